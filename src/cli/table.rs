@@ -1,0 +1,51 @@
+//! The short table for people that a command ends with.
+
+use std::io::{ErrorKind, Write};
+
+/// Longer results are for the CSV files.
+const MAX_ROWS: usize = 50;
+
+/// Prints a line to standard output. A reader that has left, such as `head`, is no error.
+pub fn print_line(text: impl std::fmt::Display) -> std::io::Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Prints aligned columns: numbers to the right, text to the left.
+pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> std::io::Result<()> {
+    print_line(render(header, rows))
+}
+
+fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
+    // Ids come from the log, and must not steer the terminal.
+    let printable = |cell: &str| cell.replace(char::is_control, " ");
+    let mut lines: Vec<Vec<String>> = vec![header.iter().map(|cell| printable(cell.as_ref())).collect()];
+    lines.extend(rows.iter().take(MAX_ROWS).map(|row| row.iter().map(|cell| printable(cell)).collect()));
+    for column in 0..header.len() {
+        let width = lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
+        let numeric =
+            lines[1..].iter().all(|line| line[column].is_empty() || line[column].parse::<f64>().is_ok());
+        for line in &mut lines {
+            let cell = &line[column];
+            line[column] = if numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") };
+        }
+    }
+    let mut text: Vec<String> = lines.iter().map(|line| line.join("  ").trim_end().to_owned()).collect();
+    if rows.len() > MAX_ROWS {
+        text.push(format!("... and {} more rows", rows.len() - MAX_ROWS));
+    }
+    text.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_align_right_and_text_left() {
+        let rows = [vec!["Zoë".into(), "2.5".into()], vec!["a\u{1b}".into(), "10.25".into()]];
+        assert_eq!(render(&["id", "nll"], &rows), "id     nll\nZoë    2.5\na    10.25");
+    }
+}

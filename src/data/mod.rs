@@ -1,0 +1,1 @@
+//! Trial logs and parameter files, in and out.

@@ -1,0 +1,225 @@
+//! A position in play, and what makes one valid.
+
+use super::rules::{MAX_K, MAX_SIDE, MAX_SQUARES, MIN_K};
+use super::{Rules, Square, SquareSet};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// Black, who moves first.
+    X,
+    /// White.
+    O,
+}
+
+impl Player {
+    pub const fn opponent(self) -> Self {
+        match self {
+            Self::X => Self::O,
+            Self::O => Self::X,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::X => "x",
+            Self::O => "o",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BoardError {
+    #[error(
+        "the board is {rows} by {cols}; it needs 2 to {MAX_SIDE} rows (joined by `/`) and columns, \
+         and at most {MAX_SQUARES} squares"
+    )]
+    Size { rows: usize, cols: usize },
+    #[error("k is {k}; the run that wins must be {MIN_K} to {MAX_K} long")]
+    RunLength { k: usize },
+    #[error("{k} in a row does not fit on a board of {rows} by {cols}; give the run that wins with --k")]
+    NoRoomToWin { rows: usize, cols: usize, k: usize },
+    #[error("the board's rows differ in length")]
+    Ragged,
+    #[error("the board holds {0:?}; write it with `x`, `o` and `.`, and `/` between rows")]
+    Character(char),
+    #[error("a piece lies outside the board")]
+    OffBoard,
+    #[error("both players hold {0}")]
+    SharedSquare(String),
+    #[error(
+        "impossible piece counts: {x} x (black) and {o} o (white), though x moves first; \
+         for a puzzle position, add a `to_move` column"
+    )]
+    PieceCounts { x: usize, o: usize },
+    #[error("the game is already over: {0} has a full line; give the board as it was before the move")]
+    Won(Player),
+    #[error("the game is already over: the board is full; give the board as it was before the move")]
+    Full,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MoveError {
+    #[error("{name:?} is not a square of this board, which runs from a1 (bottom left) to {last}")]
+    NoSuchSquare { name: String, last: String },
+    #[error("the move {0} is on an occupied square; give the board as it was before the move")]
+    Occupied(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pieces: [SquareSet; 2],
+    rules: Rules,
+    mover: Player,
+}
+
+impl Position {
+    pub const fn empty(rules: Rules) -> Self {
+        Self { pieces: [SquareSet::EMPTY; 2], rules, mover: Player::X }
+    }
+
+    /// Without a stated `mover`, the piece counts must tell. The game may be over: see
+    /// [`Self::check_in_play`].
+    pub fn new(rules: Rules, x: SquareSet, o: SquareSet, mover: Option<Player>) -> Result<Self, BoardError> {
+        if !rules.squares().contains_all(x | o) {
+            return Err(BoardError::OffBoard);
+        }
+        if let Some(square) = (x & o).iter().next() {
+            return Err(BoardError::SharedSquare(rules.square_name(square)));
+        }
+        let mover = match (mover, x.len().checked_sub(o.len())) {
+            (Some(stated), _) => stated,
+            (None, Some(0)) => Player::X,
+            (None, Some(1)) => Player::O,
+            (None, _) => return Err(BoardError::PieceCounts { x: x.len(), o: o.len() }),
+        };
+        Ok(Self { pieces: [x, o], rules, mover })
+    }
+
+    /// Reads a picture such as `x../.o./...`, top row first, in either letter case.
+    pub fn parse(board: &str, k: usize, mover: Option<Player>) -> Result<Self, BoardError> {
+        if let Some(stray) = board.chars().find(|mark| !matches!(mark, 'x' | 'X' | 'o' | 'O' | '.' | '/')) {
+            return Err(BoardError::Character(stray));
+        }
+        let cols = board.find('/').unwrap_or(board.len());
+        if board.split('/').any(|row| row.len() != cols) {
+            return Err(BoardError::Ragged);
+        }
+        let rules = Rules::new(board.split('/').count(), cols, k)?;
+        let squares_marked = |wanted: u8| {
+            let marks = board.bytes().filter(|&mark| mark != b'/').enumerate();
+            marks
+                .filter(|(_, mark)| mark.eq_ignore_ascii_case(&wanted))
+                .map(|(index, _)| Square::new(index))
+                .collect()
+        };
+        Self::new(rules, squares_marked(b'x'), squares_marked(b'o'), mover)
+    }
+
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub const fn mover(&self) -> Player {
+        self.mover
+    }
+
+    pub const fn pieces(&self, player: Player) -> SquareSet {
+        self.pieces[player as usize]
+    }
+
+    pub fn empty_squares(&self) -> SquareSet {
+        self.rules.squares() - self.pieces[0] - self.pieces[1]
+    }
+
+    pub fn winner(&self) -> Option<Player> {
+        [Player::X, Player::O].into_iter().find(|&player| self.rules.is_win(self.pieces(player)))
+    }
+
+    /// Models choose moves only in positions that pass this check.
+    pub fn check_in_play(&self) -> Result<(), BoardError> {
+        match self.winner() {
+            Some(winner) => Err(BoardError::Won(winner)),
+            None if self.empty_squares().is_empty() => Err(BoardError::Full),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_move(&self, square: Square) -> Result<(), MoveError> {
+        if self.empty_squares().contains(square) {
+            Ok(())
+        } else {
+            Err(MoveError::Occupied(self.rules.square_name(square)))
+        }
+    }
+
+    /// The position after a move, unchecked: input goes through [`Self::check_move`] first.
+    pub fn after(mut self, square: Square) -> Self {
+        debug_assert!(self.empty_squares().contains(square));
+        self.pieces[self.mover as usize] = self.pieces(self.mover).with(square);
+        self.mover = self.mover.opponent();
+        self
+    }
+}
+
+/// The picture that [`Position::parse`] reads.
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for square in self.rules.squares().iter() {
+            if square.index() > 0 && square.index() % self.rules.cols() == 0 {
+                out.write_str("/")?;
+            }
+            out.write_str(match self.pieces.map(|pieces| pieces.contains(square)) {
+                [true, _] => "x",
+                [_, true] => "o",
+                _ => ".",
+            })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finished_games(position: Position) -> u32 {
+        if position.check_in_play().is_err() {
+            return 1;
+        }
+        position.empty_squares().iter().map(|square| finished_games(position.after(square))).sum()
+    }
+
+    #[test]
+    fn tic_tac_toe_has_the_known_number_of_games() {
+        assert_eq!(finished_games(Position::empty(Rules::new(3, 3, 3).unwrap())), 255_168);
+    }
+
+    #[test]
+    fn a_picture_reads_back_and_tells_the_mover() {
+        let picture = "........./..o....../......x../x........";
+        let position = Position::parse(picture, 4, None).unwrap();
+        assert_eq!(position.to_string(), picture);
+        assert_eq!(position.mover(), Player::O);
+    }
+
+    #[test]
+    fn a_run_does_not_wrap_around_the_edge() {
+        let wrapped = Position::parse(".......xx/xx......./ooo....../.........", 4, None).unwrap();
+        assert_eq!(wrapped.winner(), None);
+        let diagonal = Position::parse("...x...../..x....../.x......./xooo.....", 4, None).unwrap();
+        assert_eq!(diagonal.check_in_play(), Err(BoardError::Won(Player::X)));
+    }
+
+    #[test]
+    fn bad_pictures_name_their_fault() {
+        let fault = |board| Position::parse(board, 3, None).unwrap_err();
+        assert_eq!(fault("xx./.../..."), BoardError::PieceCounts { x: 2, o: 0 });
+        assert_eq!(fault("o../.../..."), BoardError::PieceCounts { x: 0, o: 1 });
+        assert_eq!(fault("x../../..."), BoardError::Ragged);
+        assert_eq!(fault("x../.b./..."), BoardError::Character('b'));
+        assert!(Position::parse("xx./.../...", 3, Some(Player::X)).is_ok());
+    }
+}

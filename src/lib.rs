@@ -1,0 +1,26 @@
+//! Fit models of human planning to game logs.
+//!
+//! The product is the `planfit` command. Each module uses only those listed before it.
+
+mod seed;
+
+mod game;
+
+mod data;
+
+mod model;
+
+mod likelihood;
+
+mod optimize;
+
+mod study;
+
+mod analysis;
+
+mod cli;
+
+#[cfg(test)]
+mod reference_data;
+
+pub use cli::main;

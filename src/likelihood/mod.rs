@@ -1,0 +1,1 @@
+//! Estimators of how probable a model finds the moves that were played.

@@ -1,0 +1,1 @@
+//! Optimisers. They know nothing of games.
