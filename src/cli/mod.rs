@@ -1,6 +1,19 @@
 //! The command line: one thin file a subcommand.
 
+mod check;
 mod common;
+mod convert;
+mod crossval;
+mod elo;
+mod fit;
+mod input;
+mod loglik;
+mod output;
+mod recover;
+mod simulate;
+mod solve;
+mod trend;
+
 mod table;
 
 use clap::{Parser, Subcommand};
@@ -17,7 +30,18 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Fit(fit::Args),
+    Crossval(crossval::Args),
+    Loglik(loglik::Args),
+    Simulate(simulate::Args),
+    Recover(recover::Args),
+    Convert(convert::Args),
+    Check(check::Args),
+    Solve(solve::Args),
+    Elo(elo::Args),
+    Trend(trend::Args),
+}
 
 /// Runs the `planfit` command on this process's arguments.
 pub fn main() -> ExitCode {
@@ -32,5 +56,16 @@ pub fn main() -> ExitCode {
 
 fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
     common.start_threads()?;
-    match command {}
+    match command {
+        Command::Fit(args) => fit::run(args, &common),
+        Command::Crossval(args) => crossval::run(args, &common),
+        Command::Loglik(args) => loglik::run(args, &common),
+        Command::Simulate(args) => simulate::run(args, &common),
+        Command::Recover(args) => recover::run(args, &common),
+        Command::Convert(args) => convert::run(args, &common),
+        Command::Check(args) => check::run(args, &common),
+        Command::Solve(args) => solve::run(args, &common),
+        Command::Elo(args) => elo::run(args, &common),
+        Command::Trend(args) => trend::run(args, &common),
+    }
 }

@@ -1,4 +1,32 @@
 //! Tests of the real binary, one file a subject.
 
+mod elo;
+mod fitting;
+mod input;
 #[path = "../../src/reference_data.rs"]
 mod reference_data;
+mod runs;
+mod solve;
+mod trend;
+
+use std::path::Path;
+
+/// The binary, started in `folder` with arguments that are split at spaces.
+fn planfit(folder: &Path, arguments: &str) -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_planfit"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command
+}
+
+/// One column of a CSV file, by name.
+fn column(file: &Path, name: &str) -> Vec<String> {
+    let mut reader =
+        csv::Reader::from_path(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    let index = reader.headers().unwrap().iter().position(|header| header == name);
+    let index = index.unwrap_or_else(|| panic!("{} has no column {name}", file.display()));
+    reader.records().map(|record| record.unwrap()[index].to_owned()).collect()
+}
+
+fn numbers(file: &Path, name: &str) -> Vec<f64> {
+    column(file, name).iter().map(|cell| cell.parse().unwrap()).collect()
+}

@@ -1,0 +1,1 @@
+//! The flags that say which trials to read.
