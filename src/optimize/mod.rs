@@ -1,1 +1,3 @@
 //! Optimisers. They know nothing of games.
+
+pub mod mcs;
