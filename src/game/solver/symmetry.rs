@@ -1,0 +1,46 @@
+//! Mirror images and turns of a board, which all have one value.
+
+use crate::game::{Player, Position, Rules, Square, SquareSet};
+
+#[derive(Clone, Copy)]
+pub struct Symmetry {
+    rules: Rules,
+    flip_rows: bool,
+    flip_cols: bool,
+    transpose: bool,
+}
+
+impl Symmetry {
+    fn all(rules: Rules) -> impl Iterator<Item = Self> {
+        let count = if rules.rows() == rules.cols() { 8 } else { 4 };
+        (0..count).map(move |n| Self {
+            rules,
+            flip_rows: n & 1 > 0,
+            flip_cols: n & 2 > 0,
+            transpose: n & 4 > 0,
+        })
+    }
+
+    pub fn square(self, square: Square) -> Square {
+        let (row, col) = self.rules.coordinates(square);
+        let row = if self.flip_rows { self.rules.rows() - 1 - row } else { row };
+        let col = if self.flip_cols { self.rules.cols() - 1 - col } else { col };
+        let (row, col) = if self.transpose { (col, row) } else { (row, col) };
+        Square::new(row * self.rules.cols() + col)
+    }
+
+    fn pieces(self, position: &Position) -> [SquareSet; 2] {
+        [position.mover(), position.mover().opponent()]
+            .map(|player| position.pieces(player).iter().map(|square| self.square(square)).collect())
+    }
+}
+
+/// The one image, with x to move, that stands for all images of this position; and the way there.
+pub fn canonical(position: &Position) -> (Position, Symmetry) {
+    let symmetry = Symmetry::all(position.rules())
+        .min_by_key(|symmetry| symmetry.pieces(position).map(SquareSet::bits))
+        .expect("the identity is a symmetry");
+    let [own, other] = symmetry.pieces(position);
+    let image = Position::new(position.rules(), own, other, Some(Player::X));
+    (image.expect("an image of a valid position is valid"), symmetry)
+}
