@@ -1,0 +1,136 @@
+//! From a path to text: standard input, gzip, workbooks, encodings and line ends.
+
+use super::error::{DataError, Fault, Origin, is_standard_stream};
+use super::workbook;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use flate2::read::MultiGzDecoder;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+/// After decompression. It keeps every count of lines within a `u32`.
+pub const MAX_FILE_BYTES: u64 = 4_000_000_000;
+pub const MAX_LINE_BYTES: usize = 16_000_000;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const OLD_EXCEL_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// A file as UTF-8 with `\n` for line ends.
+pub struct Text {
+    pub origin: Origin,
+    pub content: String,
+    pub is_workbook: bool,
+    /// A guess that the user should hear of.
+    pub remark: Option<String>,
+}
+
+pub fn read(path: &Path) -> Result<Text, DataError> {
+    let origin = Origin::file(path);
+    let bytes = read_bytes(path).map_err(|fault| fault.at(origin.clone()))?;
+    decode(bytes, origin)
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+    if is_standard_stream(path) {
+        return read_within_limits(io::stdin().lock(), 0);
+    }
+    let file = std::fs::File::open(path).map_err(|error| format!("cannot open it: {error}"))?;
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err("it is a folder; name a file in it".into());
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    read_within_limits(file, metadata.len() as usize)
+}
+
+pub fn too_large() -> Fault {
+    format!("it is larger than the limit of {} GB; split it", MAX_FILE_BYTES / 1_000_000_000).into()
+}
+
+/// Checks the limits as the bytes arrive, so that an endless stream is refused early.
+fn read_within_limits(mut source: impl Read, expected_size: usize) -> Result<Vec<u8>, Fault> {
+    const CHUNK: u64 = 1 << 20;
+    let no_memory = |_| "there is not enough memory to read it";
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected_size + CHUNK as usize).map_err(no_memory)?;
+    let mut line_start = 0;
+    loop {
+        let start = bytes.len();
+        let chunk = source.by_ref().take(CHUNK).read_to_end(&mut bytes);
+        if chunk.map_err(|error| format!("cannot read it: {error}"))? == 0 {
+            return Ok(bytes);
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        if let Some(end) = bytes[start..].iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) {
+            line_start = start + end;
+        } else if bytes.len() - line_start > MAX_LINE_BYTES {
+            return Err(line_too_long());
+        }
+    }
+}
+
+pub fn line_too_long() -> Fault {
+    format!("a line is longer than the limit of {} MB", MAX_LINE_BYTES / 1_000_000).into()
+}
+
+pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Result<Text, DataError> {
+    let refuse = |fault: Fault| fault.at(origin.clone());
+    if bytes.starts_with(GZIP_MAGIC) {
+        bytes = read_within_limits(MultiGzDecoder::new(Cursor::new(bytes)), 0)
+            .map_err(|Fault(cause)| refuse(format!("in this gzip file, {cause}").into()))?;
+    }
+    if bytes.starts_with(OLD_EXCEL_MAGIC) {
+        return Err(refuse(
+            "it is an .xls workbook, or has a password; save it as plain .xlsx or CSV".into(),
+        ));
+    }
+    if bytes.starts_with(ZIP_MAGIC) {
+        let (content, remark) = workbook::as_text(bytes).map_err(refuse)?;
+        return Ok(Text { origin: origin.counted_in("row"), content, is_workbook: true, remark });
+    }
+    let (mut content, remark) = to_unicode(bytes).map_err(refuse)?;
+    if content.contains('\0') {
+        return Err(refuse(
+            "it is not text; planfit reads CSV, TSV, JSON and .xlsx, plain or gzipped".into(),
+        ));
+    }
+    if content.contains('\r') {
+        content = unix_line_ends(&content);
+    }
+    Ok(Text { origin, content, is_workbook: false, remark })
+}
+
+fn to_unicode(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
+    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let encoding = marked.unwrap_or(match bytes[..] {
+        [1..=255, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, _, ..] => UTF_16BE,
+        _ => UTF_8,
+    });
+    if encoding != UTF_8 {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        return Ok((text.ok_or("it is damaged UTF-16 text; save it again as UTF-8")?.into_owned(), None));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok((text, None)),
+        Err(_) if marked.is_some() => Err("it is damaged UTF-8 text; save it again".into()),
+        Err(error) => {
+            let text = WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned();
+            Ok((text, Some("not UTF-8, so read as Windows-1252".into())))
+        }
+    }
+}
+
+fn unix_line_ends(text: &str) -> String {
+    let mut unix = String::with_capacity(text.len());
+    let mut pieces = text.split('\r');
+    unix.extend(pieces.next());
+    for piece in pieces {
+        unix.push('\n');
+        unix.push_str(piece.strip_prefix('\n').unwrap_or(piece));
+    }
+    unix
+}

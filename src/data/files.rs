@@ -1,0 +1,170 @@
+//! Finds the files behind the paths that a user gives, and what their names say.
+
+use super::cell::is_digits;
+use super::error::{DataError, Origin, is_standard_stream};
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "json", "xlsx"];
+const MAX_DEPTH: usize = 8;
+pub const MAX_LAB_FOLDS: usize = 10;
+
+#[derive(Debug)]
+pub struct InputFile {
+    pub path: PathBuf,
+    /// The id to use if the file names nobody.
+    pub participant: String,
+    /// Set in the lab's folder of one participant, whose files `1.csv`, `2.csv`, ... are folds.
+    pub fold: Option<FoldFile>,
+    /// Whether it was found in a folder, not named by the user.
+    pub in_folder: bool,
+    pub is_only_file: bool,
+}
+
+#[derive(Debug)]
+pub struct FoldFile {
+    pub number: u32,
+    /// Another fold of the same folder.
+    pub sibling: PathBuf,
+}
+
+impl InputFile {
+    pub fn new(path: PathBuf, in_folder: bool) -> Self {
+        let participant = if is_standard_stream(&path) { "stdin".into() } else { stem(&path) };
+        Self { path, participant, fold: None, in_folder, is_only_file: true }
+    }
+
+    /// A `.txt` in a folder may as well be notes.
+    pub fn may_be_notes(&self) -> bool {
+        self.in_folder && extension(&self.path) == "txt"
+    }
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<InputFile>,
+    /// Files beside the folds of a participant, such as the lab's `data.csv` with the same moves.
+    pub left_out: Vec<PathBuf>,
+}
+
+pub fn find(paths: &[PathBuf]) -> Result<Found, DataError> {
+    let mut found = Found::default();
+    let several_folders = paths.iter().filter(|path| path.is_dir()).count() > 1;
+    for path in paths {
+        if is_standard_stream(path) || !path.is_dir() {
+            found.files.push(InputFile::new(path.clone(), false));
+            continue;
+        }
+        let before = found.files.len();
+        found.add_folder(path, 0, several_folders || is_digits(&folder_name(path)))?;
+        if found.files.len() == before {
+            let cause = format!("the folder holds no log (.{}, or .gz of those)", EXTENSIONS.join(", ."));
+            return Err(DataError::at(Origin::file(path), cause));
+        }
+    }
+    let mut seen = HashSet::new();
+    for file in &found.files {
+        if !seen.insert(fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone())) {
+            return Err(DataError::at(
+                Origin::file(&file.path),
+                "it is given twice, so its moves would count twice",
+            ));
+        }
+    }
+    let is_only_file = found.files.len() == 1;
+    found.files.iter_mut().for_each(|file| file.is_only_file = is_only_file);
+    tell_namesakes_apart(&mut found.files);
+    Ok(found)
+}
+
+impl Found {
+    fn add_folder(&mut self, folder: &Path, depth: usize, may_be_participant: bool) -> Result<(), DataError> {
+        let refuse = |cause: String| DataError::at(Origin::file(folder), cause);
+        if depth > MAX_DEPTH {
+            return Err(refuse(format!("folders are nested deeper than the limit of {MAX_DEPTH}")));
+        }
+        let entries = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
+        let mut entries: Vec<PathBuf> =
+            entries.map_err(|error| refuse(format!("cannot list it: {error}")))?;
+        entries.retain(|path| !name(path).starts_with(['.', '~']) && name(path) != "__MACOSX");
+        entries.sort_by_cached_key(|path| (natural_order(&name(path)), path.clone()));
+        let (folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
+        files.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
+
+        let folds: Vec<&PathBuf> = files.iter().filter(|path| is_digits(&stem(path))).collect();
+        if may_be_participant && are_folds(&folds) {
+            for (index, &path) in folds.iter().enumerate() {
+                let sibling = folds[(index + 1) % folds.len()].clone();
+                let fold = Some(FoldFile { number: index as u32 + 1, sibling });
+                let participant = folder_name(folder);
+                self.files.push(InputFile { participant, fold, ..InputFile::new(path.clone(), true) });
+            }
+            self.left_out.extend(files.iter().filter(|path| !folds.contains(path)).cloned());
+        } else {
+            self.files.extend(files.into_iter().map(|path| InputFile::new(path, true)));
+        }
+        // A folder with a `run.json` holds our own results.
+        for inner in folders.iter().filter(|inner| !inner.join("run.json").exists()) {
+            self.add_folder(inner, depth + 1, true)?;
+        }
+        Ok(())
+    }
+}
+
+fn are_folds(numbered: &[&PathBuf]) -> bool {
+    let in_place = |(index, path): (usize, &&PathBuf)| {
+        stem(path) == (index + 1).to_string() && extension(path) != "json"
+    };
+    (2..=MAX_LAB_FOLDS).contains(&numbered.len()) && numbered.iter().enumerate().all(in_place)
+}
+
+/// `a/log.csv` and `b/log.csv` are two people, `a/log` and `b/log`.
+fn tell_namesakes_apart(files: &mut [InputFile]) {
+    let home = |file: &InputFile| {
+        let folders = file.path.ancestors().nth(if file.fold.is_some() { 2 } else { 1 });
+        folders.unwrap_or(Path::new("")).to_owned()
+    };
+    let mut homes: HashMap<String, HashSet<PathBuf>> = HashMap::new();
+    for file in files.iter() {
+        homes.entry(file.participant.clone()).or_default().insert(home(file));
+    }
+    for file in files {
+        let (namesakes, own) = (&homes[&file.participant], home(file));
+        if namesakes.len() > 1 {
+            let shared = own.ancestors().find(|above| namesakes.iter().all(|other| other.starts_with(above)));
+            let below = shared.and_then(|shared| own.strip_prefix(shared).ok()).unwrap_or(&own);
+            file.participant = below.join(&file.participant).to_string_lossy().replace('\\', "/");
+        }
+    }
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn folder_name(folder: &Path) -> String {
+    match folder.file_name() {
+        Some(_) => name(folder),
+        None => name(&fs::canonicalize(folder).unwrap_or_default()),
+    }
+}
+
+fn without_gz(path: &Path) -> PathBuf {
+    let is_gz = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    if is_gz { path.with_extension("") } else { path.to_owned() }
+}
+
+fn stem(path: &Path) -> String {
+    without_gz(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn extension(path: &Path) -> String {
+    without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Sorts `p2` before `p10`.
+fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec())).collect()
+}

@@ -1,0 +1,208 @@
+//! Takes trials from a layout, checks them, and adds them to the log.
+
+use super::cell::{has_exponent, is_missing};
+use super::error::{DataError, Fault, Origin, quoted};
+use super::files::InputFile;
+use super::log::{ColumnId, Trial, TrialLog};
+use super::times::{TimeColumn, TimeUnit, median_time};
+use crate::game::{Position, Square};
+use std::borrow::Cow;
+
+const MAX_TRIALS: usize = 100_000_000;
+
+/// What a command needs of each trial.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Need {
+    #[default]
+    Boards,
+    /// Every trial has a move and a participant.
+    Moves,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum MoveFrom {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum ColumnSix {
+    Participant,
+    Fold,
+}
+
+/// What the user has stated. The rest is worked out from each file.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub need: Need,
+    pub k: Option<usize>,
+    pub time_unit: Option<TimeUnit>,
+    pub move_from: Option<MoveFrom>,
+    pub column_six: Option<ColumnSix>,
+    pub keep_practice: bool,
+}
+
+/// Hears of each bad row or file, and ends the reading by giving the error back.
+pub type OnInvalid<'a> = &'a mut dyn FnMut(DataError) -> Result<(), DataError>;
+
+/// A trial as a layout reads it, unchecked.
+pub struct Draft<'a> {
+    pub position: Position,
+    pub played: Option<Square>,
+    /// In the file's unit: see [`Intake::settle_times`].
+    pub time: Option<f64>,
+    pub fold: Option<u32>,
+    pub participant: Option<Cow<'a, str>>,
+    pub labels: Vec<(ColumnId, Cow<'a, str>)>,
+}
+
+impl Draft<'_> {
+    fn check(&self, need: Need) -> Result<(), Fault> {
+        self.position.check_in_play()?;
+        match self.played {
+            Some(square) => self.position.check_move(square)?,
+            None if need == Need::Moves => return Err("the move is missing".into()),
+            None => {}
+        }
+        match self.participant.as_deref() {
+            Some("") => Err("the participant is missing".into()),
+            Some(id) if is_missing(id) || (id.starts_with('#') && id.ends_with(['!', '?'])) => {
+                Err(format!("the participant is {}, which marks a missing value", quoted(id)).into())
+            }
+            Some(id) if has_exponent(id) => Err(format!(
+                "a spreadsheet has rounded the participant's id to {id}, and may have merged people; \
+                 go back to the original file"
+            )
+            .into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The log so far, over all files.
+#[derive(Default)]
+pub struct Reading {
+    pub log: TrialLog,
+    /// Trials met, valid or not.
+    pub rows: usize,
+    pub warnings: Vec<String>,
+}
+
+/// The reading of one file.
+pub struct Intake<'a> {
+    pub options: &'a ReadOptions,
+    pub file: &'a InputFile,
+    /// The layout and the choices made, for the line that says what was recognised.
+    pub findings: Vec<String>,
+    reading: &'a mut Reading,
+    on_invalid: OnInvalid<'a>,
+    origin: Origin,
+    first_trial: usize,
+    participant: ColumnId,
+    fold: ColumnId,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(
+        file: &'a InputFile,
+        origin: Origin,
+        options: &'a ReadOptions,
+        reading: &'a mut Reading,
+        on_invalid: OnInvalid<'a>,
+    ) -> Self {
+        let log = &mut reading.log;
+        log.files.push(origin.clone());
+        let (participant, fold) = (log.add_column("participant"), log.add_column("fold"));
+        let first_trial = log.trials.len();
+        Self {
+            options,
+            file,
+            findings: Vec::new(),
+            reading,
+            on_invalid,
+            origin,
+            first_trial,
+            participant,
+            fold,
+        }
+    }
+
+    pub fn column(&mut self, name: &str) -> ColumnId {
+        self.reading.log.add_column(name)
+    }
+
+    pub fn note(&mut self, finding: impl Into<String>) {
+        self.findings.push(finding.into());
+    }
+
+    pub fn warn(&mut self, doubt: impl std::fmt::Display) {
+        self.reading.warnings.push(format!("{}: {doubt}", self.origin));
+    }
+
+    /// The id for a file that names nobody.
+    pub fn participant_from_path(&mut self) -> &'a str {
+        let source = if self.file.fold.is_some() { "folder" } else { "file" };
+        self.note(format!("participant from the {source}'s name"));
+        &self.file.participant
+    }
+
+    /// Reports a fault in something that is not itself a trial.
+    pub fn reject(&mut self, line: u32, fault: Fault) -> Result<(), DataError> {
+        (self.on_invalid)(fault.at(self.origin.at(line)))
+    }
+
+    pub fn add(&mut self, line: u32, draft: Result<Draft, Fault>) -> Result<(), DataError> {
+        self.reading.rows += 1;
+        let row = self.reading.rows;
+        let draft = match draft.and_then(|draft| draft.check(self.options.need).map(|()| draft)) {
+            Ok(draft) => draft,
+            Err(fault) => return self.reject(line, fault),
+        };
+        let log = &mut self.reading.log;
+        if row > MAX_TRIALS || log.trials.try_reserve(1).is_err() {
+            let cause = format!("too many trials: the limit is {MAX_TRIALS}, or what fits in memory");
+            return Err(DataError::at(self.origin.at(line), cause));
+        }
+        let Draft { position, played, time, fold, participant, labels } = draft;
+        let file = log.files.len() as u32 - 1;
+        log.trials.push(Trial { row, position, played, rt_ms: time, fold, file, line });
+        log.set_label(row, self.participant, &participant.unwrap_or_default());
+        if let Some(fold) = fold {
+            log.set_label(row, self.fold, &fold.to_string());
+        }
+        for (column, text) in labels {
+            log.set_label(row, column, &text);
+        }
+        Ok(())
+    }
+
+    /// Turns this file's times into milliseconds. A unit that the file names outranks the user's.
+    pub fn settle_times(&mut self, column: &TimeColumn, named: Option<TimeUnit>) -> Result<(), DataError> {
+        let Some(median) = median_time(&self.reading.log.trials[self.first_trial..]) else { return Ok(()) };
+        let stated = named.or(self.options.time_unit);
+        if stated != Some(TimeUnit::Seconds) && column.has_thousands_separators(stated) {
+            let cause = "the response times seem to have thousands separators, such as 7.223 for 7223; \
+                         save the file without them";
+            return Err(DataError::at(self.origin.clone(), cause));
+        }
+        let suggested = TimeUnit::suggested_by(median);
+        let unit = stated.or(suggested).ok_or_else(|| {
+            let cause = format!(
+                "the median response time is {median}, which could be seconds or milliseconds; \
+                 say which with --time-unit s or --time-unit ms"
+            );
+            DataError::at(self.origin.clone(), cause)
+        })?;
+        if suggested.is_some_and(|suggested| suggested != unit) {
+            self.warn(format!(
+                "the median response time is {median} {}; is that the right unit?",
+                unit.name()
+            ));
+        }
+        self.note(format!("times {} {}", if stated.is_some() { "in" } else { "assumed to be" }, unit.name()));
+        for trial in &mut self.reading.log.trials[self.first_trial..] {
+            trial.rt_ms = trial.rt_ms.map(|time| unit.in_milliseconds(time));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! What the layouts with one row a trial share: every column but the board and the move.
+
+use crate::data::cell::{column_key, is_missing, is_number, whole_number};
+use crate::data::error::{DataError, Fault, quoted};
+use crate::data::intake::{Draft, Intake};
+use crate::data::records::Record;
+use crate::data::sheet::{Header, Sheet};
+use crate::data::times::{TimeColumn, TimeUnit};
+use crate::game::{Player, Position, Square};
+
+pub const PARTICIPANT: &[&str] = &["participant", "participant_id", "subject", "subject_id", "subj"];
+/// Carried columns that commands know, and that are therefore spelled one way.
+const KNOWN_LABELS: [&str; 7] = ["session", "game", "opponent", "k", "to_move", "trial", "experiment"];
+
+/// The first row that has a cell with one of the names of each list.
+pub fn find_header<'a>(sheet: &'a Sheet, required: &[&[&str]]) -> Option<Record<'a>> {
+    sheet.sample().into_iter().find(|row| {
+        required.iter().all(|names| row.filled().any(|cell| names.contains(&column_key(cell).as_str())))
+    })
+}
+
+/// The header for a file that has none, and whose first trial is the first row that is no title.
+pub fn implied_header(sheet: &Sheet, names: &[&str]) -> Result<Header, DataError> {
+    let first = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no trials"))?;
+    // R names such columns V1, V2, ... and pandas 0, 1, ...
+    let numbered = |prefix: &str, start: usize| {
+        first.filled().zip(start..).all(|(name, number)| name == format!("{prefix}{number}"))
+    };
+    let is_made_up = numbered("V", 1) || numbered("", 0);
+    if !is_made_up && !first.filled().any(is_number) {
+        let cause =
+            format!("these column names are not known; use those that apply of `{}`", names.join(","));
+        return Err(DataError::at(sheet.origin(&first), cause));
+    }
+    let names = names.iter().map(|&name| name.to_owned()).collect();
+    Ok(Header::of_names(sheet, names, first.line + u32::from(is_made_up)))
+}
+
+pub fn parse_player(text: &str) -> Result<Option<Player>, Fault> {
+    let is_any = |names: [&str; 3]| names.iter().any(|name| text.eq_ignore_ascii_case(name));
+    match whole_number(text) {
+        Some(0) => Ok(Some(Player::X)),
+        Some(1) => Ok(Some(Player::O)),
+        _ if is_any(["black", "x", "b"]) => Ok(Some(Player::X)),
+        _ if is_any(["white", "o", "w"]) => Ok(Some(Player::O)),
+        _ if is_missing(text) => Ok(None),
+        _ => {
+            Err(format!("the player to move is {}, not x, black or 0, nor o, white or 1", quoted(text))
+                .into())
+        }
+    }
+}
+
+fn parse_fold(text: &str) -> Result<Option<u32>, Fault> {
+    match whole_number(text).and_then(|fold| u32::try_from(fold).ok()) {
+        Some(fold @ 1..) => Ok(Some(fold)),
+        _ if is_missing(text) => Ok(None),
+        _ => Err(format!("the fold is {}; folds are whole numbers that count from 1", quoted(text)).into()),
+    }
+}
+
+/// The part that each column plays. Those that play none are carried through.
+pub struct Columns<'a> {
+    pub header: &'a Header,
+    /// The columns that the layout reads itself.
+    pub own: Vec<usize>,
+    pub participant: Option<usize>,
+    /// Whether a file without that column is one person's, who is named after the file.
+    pub needs_participant: bool,
+    pub fold: Option<usize>,
+    pub time: Option<usize>,
+    pub time_unit: Option<TimeUnit>,
+}
+
+impl Columns<'_> {
+    pub fn read(
+        &self,
+        sheet: &Sheet,
+        intake: &mut Intake,
+        board_and_move: impl Fn(&Record) -> Result<(Position, Option<Square>), Fault>,
+    ) -> Result<(), DataError> {
+        let mut carried = Vec::new();
+        for (at, name) in self.header.names.iter().enumerate() {
+            let has_part =
+                self.own.contains(&at) || [self.participant, self.fold, self.time].contains(&Some(at));
+            if !has_part && !name.is_empty() {
+                let key = column_key(name);
+                carried.push((
+                    at,
+                    intake.column(if KNOWN_LABELS.contains(&key.as_str()) { &key } else { name }),
+                ));
+            }
+        }
+        let unnamed = self.participant.is_none() && self.needs_participant;
+        let owner = unnamed.then(|| intake.participant_from_path());
+        let decimals = sheet.decimals;
+        let mut times = TimeColumn::default();
+        for record in sheet.records_from(self.header.first_data_line) {
+            let cell = |column: Option<usize>| column.map_or("", |at| record.cell(at));
+            let draft = self.header.check(&record).and_then(|()| {
+                let (position, played) = board_and_move(&record)?;
+                Ok(Draft {
+                    position,
+                    played,
+                    time: times.parse(cell(self.time), decimals)?,
+                    fold: parse_fold(cell(self.fold))?,
+                    participant: self
+                        .participant
+                        .map(|at| decimals.key(record.cell(at)))
+                        .or(owner.map(Into::into)),
+                    labels: carried
+                        .iter()
+                        .map(|&(at, column)| (column, decimals.key(record.cell(at))))
+                        .collect(),
+                })
+            });
+            // Files that were joined end to end repeat their header.
+            if draft.is_ok() || !self.is_header(&record) {
+                intake.add(record.line, draft)?;
+            }
+        }
+        intake.settle_times(&times, self.time_unit)
+    }
+
+    fn is_header(&self, record: &Record) -> bool {
+        record.filled().eq(self.header.names.iter().map(String::as_str).filter(|name| !name.is_empty()))
+    }
+}

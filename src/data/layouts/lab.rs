@@ -1,0 +1,254 @@
+//! The lab's 4 by 9 boards: one bitfield or one string of digits a colour.
+
+use super::columns::{Columns, PARTICIPANT, parse_player};
+use crate::data::cell::{has_exponent, is_missing, is_rounded, whole_number};
+use crate::data::error::{DataError, Fault, quoted};
+use crate::data::intake::{Intake, MoveFrom, ReadOptions};
+use crate::data::records::Record;
+use crate::data::sheet::{Header, Sheet};
+use crate::data::times::TimeUnit;
+use crate::game::{BoardError, Player, Position, Rules, Square, SquareSet};
+
+pub const BLACK: &[&str] = &["black", "black_pieces", "bp"];
+pub const WHITE: &[&str] = &["white", "white_pieces", "wp"];
+const MOVE: &[&str] = &["move", "tile", "zet"];
+const COLOUR: &[&str] = &["color", "colour", "user_color", "player_color"];
+const FOLD: &[&str] = &["fold", "cross_validation_group", "group"];
+const TIMES: [(&[&str], Option<TimeUnit>); 3] = [
+    (&["rt_ms", "time_ms", "response_time_ms"], Some(TimeUnit::Milliseconds)),
+    (&["rt_s", "time_s", "response_time_s"], Some(TimeUnit::Seconds)),
+    (&["response_time", "reaction_time", "rt", "time"], None),
+];
+const SQUARES: usize = Rules::FOUR_IN_A_ROW.square_count();
+/// Enough rows to tell how a file writes its boards and moves.
+const EVIDENCE_ROWS: usize = 10_000;
+
+pub fn rules(options: &ReadOptions) -> Result<Rules, BoardError> {
+    let usual = Rules::FOUR_IN_A_ROW;
+    Rules::new(usual.rows(), usual.cols(), options.k.unwrap_or(usual.k()))
+}
+
+fn is_binary(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|digit| matches!(digit, b'0' | b'1'))
+}
+
+pub fn is_board_string(text: &str) -> bool {
+    text.len() == SQUARES && is_binary(text)
+}
+
+/// What is left of a board string that was taken for a number.
+pub fn may_be_damaged_string(text: &str) -> bool {
+    is_binary(text)
+        || has_exponent(text)
+        || text.split_once(['.', ',']).is_some_and(|(whole, _)| is_binary(whole))
+}
+
+pub fn pieces_from_string(text: &str) -> Result<SquareSet, Fault> {
+    if !is_board_string(text) {
+        return Err(
+            format!("the pieces are {}, not a string of {SQUARES} zeros and ones", quoted(text)).into()
+        );
+    }
+    Ok(text.bytes().enumerate().filter(|&(_, digit)| digit == b'1').map(|(at, _)| Square::new(at)).collect())
+}
+
+fn bitfield(text: &str, what: &str) -> Result<SquareSet, Fault> {
+    match whole_number(text) {
+        Some(bits) if bits >> SQUARES == 0 && !is_rounded(text) => Ok(SquareSet::from_bits(bits.into())),
+        _ if is_rounded(text) => Err(rounded(text)),
+        _ => Err(format!("{what} is {}, which is no bitfield of {SQUARES} squares", quoted(text)).into()),
+    }
+}
+
+fn rounded(text: &str) -> Fault {
+    format!(
+        "a spreadsheet has taken the boards for numbers and rounded them or cut their leading zeros \
+         (here {}), so pieces may be lost; go back to the original file, or import those columns as text",
+        quoted(text)
+    )
+    .into()
+}
+
+pub fn square_from_number(text: &str, from: MoveFrom) -> Result<Square, Fault> {
+    match (whole_number(text).filter(|&number| number < SQUARES as u64), from) {
+        (Some(number), MoveFrom::Left) => Ok(Square::new(number as usize)),
+        (Some(number), MoveFrom::Right) => Ok(Square::new(SQUARES - 1 - number as usize)),
+        (None, _) => {
+            Err(format!("the move is {}, not a square from 0 to {}", quoted(text), SQUARES - 1).into())
+        }
+    }
+}
+
+fn square_from_bit(text: &str) -> Result<Square, Fault> {
+    let bits = bitfield(text, "the move")?;
+    let square = bits.iter().next().filter(|_| bits.len() == 1);
+    Ok(square
+        .ok_or_else(|| format!("the move is {text}; beside bitfields it must be one bit, a power of two"))?)
+}
+
+/// A position whose piece counts agree with the colour that the file gives the mover.
+pub fn position(rules: Rules, black: SquareSet, white: SquareSet, colour: &str) -> Result<Position, Fault> {
+    let position = Position::new(rules, black, white, None).map_err(|error| match error {
+        BoardError::PieceCounts { x, o } => {
+            format!("impossible piece counts: {x} black and {o} white, though black moves first")
+        }
+        other => other.to_string(),
+    })?;
+    match parse_player(colour)? {
+        Some(stated) if stated != position.mover() => Err(format!(
+            "wrong colour: the move is given to {}, but with {} black and {} white pieces it is {}'s turn",
+            colour_name(stated),
+            black.len(),
+            white.len(),
+            colour_name(position.mover())
+        )
+        .into()),
+        _ => Ok(position),
+    }
+}
+
+fn colour_name(player: Player) -> &'static str {
+    match player {
+        Player::X => "black",
+        Player::O => "white",
+    }
+}
+
+/// Reads any table whose header, real or implied, has the lab's column names.
+///
+/// `usual` is the end from which this layout counts a move, should its boards be strings.
+pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake) -> Result<(), DataError> {
+    let [Some(black), Some(white), Some(played)] = [BLACK, WHITE, MOVE].map(|names| header.find(names))
+    else {
+        return Err(sheet.error("beside the columns `black` and `white` there must be one named `move`"));
+    };
+    let colour = header.find(COLOUR);
+    let rules = rules(intake.options).map_err(|error| sheet.error(error))?;
+    let rows: Vec<Record> = sheet.records_from(header.first_data_line).take(EVIDENCE_ROWS).collect();
+    let evidence = Evidence { sheet, rows: &rows, boards: [black, white], played };
+    let move_from = match evidence.holds_strings()? {
+        true => Some(evidence.move_from(usual, intake)?),
+        false => None,
+    };
+    intake.note(match move_from {
+        None => "boards as bitfields",
+        Some(MoveFrom::Left) => "boards as strings, moves counted from the left",
+        Some(MoveFrom::Right) => "boards as strings, moves counted from the right",
+    });
+    let time = TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit)));
+    let columns = Columns {
+        header,
+        own: [black, white, played].into_iter().chain(colour).chain(header.find(&["board"])).collect(),
+        participant: header.find(PARTICIPANT),
+        needs_participant: true,
+        fold: header.find(FOLD),
+        time: time.map(|(column, _)| column),
+        time_unit: time.and_then(|(_, unit)| unit),
+    };
+    columns.read(sheet, intake, |record| {
+        let (black, white, played) = (record.cell(black), record.cell(white), record.cell(played));
+        if is_missing(played) {
+            return Err("the move is missing".into());
+        }
+        let (black, white, square) = match move_from {
+            Some(from) => {
+                (pieces_from_string(black)?, pieces_from_string(white)?, square_from_number(played, from)?)
+            }
+            None => (bitfield(black, "black")?, bitfield(white, "white")?, square_from_bit(played)?),
+        };
+        Ok((position(rules, black, white, colour.map_or("", |at| record.cell(at)))?, Some(square)))
+    })
+}
+
+/// The first rows of a file, from which its way of writing boards and moves is judged.
+struct Evidence<'a> {
+    sheet: &'a Sheet,
+    rows: &'a [Record<'a>],
+    boards: [usize; 2],
+    played: usize,
+}
+
+impl Evidence<'_> {
+    fn board_cells(&self) -> impl Iterator<Item = (&Record<'_>, &str)> {
+        self.rows.iter().flat_map(|row| self.boards.map(|at| (row, row.cell(at))))
+    }
+
+    fn most_boards(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.board_cells().filter(|(_, cell)| test(cell)).count() > self.rows.len()
+    }
+
+    /// Rounding refuses the whole file: the rows that survive it are only the early moves.
+    fn holds_strings(&self) -> Result<bool, DataError> {
+        let moves = self.rows.iter().filter_map(|row| whole_number(row.cell(self.played)));
+        let numbered = moves.filter(|&number| number < SQUARES as u64 && !number.is_power_of_two());
+        let moves_are_numbered = 2 * numbered.count() > self.rows.len();
+        let strings = self.most_boards(is_board_string);
+        let were_strings = !strings
+            && self.most_boards(may_be_damaged_string)
+            && (moves_are_numbered || self.board_cells().any(|(_, cell)| cell.len() > 11 && is_binary(cell)));
+        let damaged = self
+            .board_cells()
+            .find(|(_, cell)| is_rounded(cell))
+            .or_else(|| self.board_cells().find(|(_, cell)| were_strings && !is_board_string(cell)));
+        match damaged {
+            Some((row, cell)) => Err(rounded(cell).at(self.sheet.origin(row))),
+            None if !strings && moves_are_numbered => Err(self.sheet.error(
+                "the moves are square numbers, but the boards are not strings of 36 digits; \
+                 beside bitfields, a move must be one bit: 2 to the power of the square's number",
+            )),
+            None => Ok(strings),
+        }
+    }
+
+    fn illegal_moves(&self, from: MoveFrom) -> usize {
+        let is_illegal = |row: &&Record| {
+            let square = square_from_number(row.cell(self.played), from);
+            let holds =
+                |square, at| pieces_from_string(row.cell(at)).is_ok_and(|pieces| pieces.contains(square));
+            square.is_ok_and(|square| self.boards.iter().any(|&at| holds(square, at)))
+        };
+        self.rows.iter().filter(is_illegal).count()
+    }
+
+    /// Counted from the wrong end, many moves land on pieces. Going against the layout's habit takes
+    /// more of them than one bad row could give.
+    fn move_from(&self, usual: MoveFrom, intake: &mut Intake) -> Result<MoveFrom, DataError> {
+        let [left, right] = [MoveFrom::Left, MoveFrom::Right].map(|from| self.illegal_moves(from));
+        let wins = |from, own: usize, other: usize| other >= 3 * own + if from == usual { 1 } else { 3 };
+        let shown = match (wins(MoveFrom::Left, left, right), wins(MoveFrom::Right, right, left)) {
+            (true, _) => Some(MoveFrom::Left),
+            (_, true) => Some(MoveFrom::Right),
+            _ => None,
+        };
+        let counts =
+            format!("{left} moves land on a piece if counted from the left, and {right} from the right");
+        let from = intake.options.move_from.or(shown).ok_or_else(|| {
+            self.sheet.error(format!(
+                "cannot tell from which end of the board's string `move` counts: {counts}; \
+                 say which with --move-from left or --move-from right"
+            ))
+        })?;
+        if shown.is_some_and(|shown| shown != from) {
+            intake.warn(format!("--move-from seems wrong: {counts}"));
+        }
+        Ok(from)
+    }
+}
+
+/// Whether most rows of a file without a header have this shape.
+pub fn most_rows(sheet: &Sheet, has_shape: impl Fn(&Record) -> bool) -> bool {
+    let first = sheet.first_full_row().map_or(0, |row| row.line);
+    let mut rows = sheet.sample();
+    rows.retain(|row| row.line >= first);
+    2 * rows.iter().filter(|row| has_shape(row)).count() >= rows.len()
+}
+
+/// The width that most rows have, less any columns at the end that are blank throughout.
+pub fn usual_width(sheet: &Sheet) -> usize {
+    let first = sheet.first_full_row().map_or(0, |row| row.line);
+    let rows: Vec<Record> = sheet.records_from(first).take(EVIDENCE_ROWS).collect();
+    let mut counts: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
+    counts.sort_unstable();
+    let usual = counts.get(counts.len() / 2).copied().unwrap_or(0);
+    rows.iter().map(Record::width).filter(|&width| width <= usual).max().unwrap_or(usual)
+}

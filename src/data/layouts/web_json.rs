@@ -1,0 +1,104 @@
+//! The newer web task: one JSON file a person, with each game's moves by both players.
+
+use super::columns::parse_player;
+use super::{Layout, lab};
+use crate::data::cell::trim;
+use crate::data::error::{DataError, Fault};
+use crate::data::intake::{Draft, Intake, MoveFrom};
+use crate::data::sheet::Sheet;
+use crate::data::times::TimeColumn;
+use crate::game::{Position, Rules, Square};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub const LAYOUT: Layout = Layout {
+    name: "web task JSON",
+    counted_in: Some("game"),
+    recognises: |sheet| trim(&sheet.text.content).starts_with('{'),
+    read,
+};
+
+#[derive(Deserialize)]
+struct Saved {
+    free_play: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Game {
+    solution: Option<String>,
+    player_color: Value,
+    #[serde(rename = "all_move_RT")]
+    times: Option<Vec<Option<f64>>>,
+}
+
+fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+    let saved: Saved = serde_json::from_str(trim(&sheet.text.content)).map_err(|error| {
+        sheet.error(format!("it is not the web task's JSON, with a list `free_play`: {error}"))
+    })?;
+    let rules = lab::rules(intake.options).map_err(|error| sheet.error(error))?;
+    let participant = intake.participant_from_path();
+    let game_column = intake.column("game");
+    for (game, number) in saved.free_play.iter().zip(1..).filter(|(game, _)| !game.is_null()) {
+        let game = Game::deserialize(game).map_err(Fault::from);
+        let (moves, mut times) = match game.and_then(|game| Ok((own_moves(&game, rules)?, game.times))) {
+            Ok((moves, times)) => (moves, times.unwrap_or_default()),
+            Err(fault) => {
+                intake.reject(number, fault)?;
+                continue;
+            }
+        };
+        if !times.is_empty() && times.len() != moves.len() {
+            let (time_count, move_count) = (times.len(), moves.len());
+            intake.warn(format!(
+                "game {number} has {time_count} times for {move_count} moves, so they are left out"
+            ));
+            times.clear();
+        }
+        for (index, (position, square)) in moves.into_iter().enumerate() {
+            let draft = match times.get(index).copied().flatten() {
+                Some(time) if !(0.0..1e15).contains(&time) => {
+                    Err(format!("a response time is {time:?}").into())
+                }
+                time => Ok(Draft {
+                    position,
+                    played: Some(square),
+                    time,
+                    fold: None,
+                    participant: Some(participant.into()),
+                    labels: vec![(game_column, number.to_string().into())],
+                }),
+            };
+            intake.add(number, draft)?;
+        }
+    }
+    intake.settle_times(&TimeColumn::default(), None)
+}
+
+/// Replays a game, and keeps the participant's moves. One illegal move spoils it all.
+fn own_moves(game: &Game, rules: Rules) -> Result<Vec<(Position, Square)>, Fault> {
+    let solution = game.solution.as_deref().unwrap_or_default().trim();
+    if solution.is_empty() {
+        return Ok(Vec::new());
+    }
+    let colour =
+        game.player_color.as_str().map_or_else(|| game.player_color.to_string(), |name| name.trim().into());
+    let player = parse_player(&colour)?.ok_or("`player_color` is missing")?;
+    let mut position = Position::empty(rules);
+    let mut moves = Vec::new();
+    for (text, ply) in solution.split_terminator('-').zip(1..) {
+        let square =
+            legal_square(&position, text).map_err(|Fault(cause)| format!("at move {ply}, {cause}"))?;
+        if position.mover() == player {
+            moves.push((position, square));
+        }
+        position = position.after(square);
+    }
+    Ok(moves)
+}
+
+fn legal_square(position: &Position, text: &str) -> Result<Square, Fault> {
+    position.check_in_play().map_err(|_| "the game is already over")?;
+    let square = lab::square_from_number(text.trim(), MoveFrom::Left)?;
+    position.check_move(square).map_err(|_| format!("square {} is occupied", square.index()))?;
+    Ok(square)
+}

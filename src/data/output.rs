@@ -1,0 +1,166 @@
+//! Files that appear whole or not at all, and CSV that is safe to open in a spreadsheet.
+
+use super::cell::needs_guard;
+use super::error::{DataError, Origin, is_standard_stream};
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// One cell of a CSV file, as it will be written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell(String);
+
+impl Cell {
+    /// Six significant digits.
+    pub fn rounded(number: f64) -> Self {
+        format!("{number:.5e}").parse().unwrap_or(number).into()
+    }
+}
+
+/// An apostrophe goes before text that a spreadsheet would run. Our readers take it off again.
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self(if needs_guard(text) { format!("'{text}") } else { text.to_owned() })
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        if needs_guard(&text) { text.as_str().into() } else { Self(text) }
+    }
+}
+
+/// The shortest text that reads back exactly; NaN gives an empty cell.
+impl From<f64> for Cell {
+    fn from(number: f64) -> Self {
+        Self(match number.abs() {
+            size if size.is_nan() => String::new(),
+            0.0 => "0".into(),
+            1e-5..1e16 => number.to_string(),
+            _ => format!("{number:e}"),
+        })
+    }
+}
+
+macro_rules! cell_from_display {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Cell {
+            fn from(value: $type) -> Self {
+                Self(value.to_string())
+            }
+        }
+    )*};
+}
+cell_from_display!(usize, u64, u32, bool);
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or_else(Self::default, T::into)
+    }
+}
+
+enum Destination {
+    /// A temporary file, and the path that it will take.
+    Staged(NamedTempFile, PathBuf),
+    /// Standard output, a pipe or a device, which a rename must not replace.
+    Stream(Box<dyn Write + Send>),
+}
+
+impl Destination {
+    fn open(path: &Path) -> io::Result<Self> {
+        if is_standard_stream(path) {
+            return Ok(Self::Stream(Box::new(io::stdout())));
+        }
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));
+        }
+        // Write through a symbolic link.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        // `tempfile`'s own files are private to their owner.
+        let file = tempfile::Builder::new()
+            .prefix(".planfit-")
+            .suffix(".tmp")
+            .make_in(folder, |path| File::create_new(path))?;
+        Ok(Self::Staged(file, path))
+    }
+
+    fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        if let Self::Staged(file, path) = self {
+            file.as_file().sync_all()?;
+            file.persist(&path)?;
+            // Makes the rename last through a power cut, where the system can sync a folder.
+            let _ = File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
+    }
+}
+
+/// A reader that has left, such as `head`, is no error.
+fn unless_reader_left<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
+    result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(instead) } else { Err(error) })
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Staged(file, _) => file.as_file_mut().write(bytes),
+            Self::Stream(stream) => unless_reader_left(stream.write(bytes), bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Staged(..) => Ok(()),
+            Self::Stream(stream) => unless_reader_left(stream.flush(), ()),
+        }
+    }
+}
+
+fn cannot_write(path: &Path, error: impl Display) -> DataError {
+    let path = if is_standard_stream(path) { Path::new("standard output") } else { path };
+    DataError::at(Origin::file(path), format!("cannot write it: {error}"))
+}
+
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), DataError> {
+    let write = || {
+        let mut destination = Destination::open(path)?;
+        destination.write_all(bytes.as_ref())?;
+        destination.commit()
+    };
+    write().map_err(|error| cannot_write(path, error))
+}
+
+/// Nothing appears at the path before [`Self::finish`]. The path `-` is standard output.
+pub struct CsvFile {
+    writer: csv::Writer<Destination>,
+    path: PathBuf,
+}
+
+impl CsvFile {
+    pub fn create(path: &Path, header: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, DataError> {
+        let mut file = Self::without_header(path, b',')?;
+        file.row(header.into_iter().map(|name| name.as_ref().into()))?;
+        Ok(file)
+    }
+
+    pub(super) fn without_header(path: &Path, delimiter: u8) -> Result<Self, DataError> {
+        let destination = Destination::open(path).map_err(|error| cannot_write(path, error))?;
+        let writer =
+            csv::WriterBuilder::new().delimiter(delimiter).buffer_capacity(1 << 16).from_writer(destination);
+        Ok(Self { writer, path: path.to_owned() })
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), DataError> {
+        let written = self.writer.write_record(cells.into_iter().map(|Cell(text)| text));
+        written.map_err(|error| cannot_write(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<(), DataError> {
+        let destination = self.writer.into_inner().map_err(|error| error.into_error());
+        destination.and_then(Destination::commit).map_err(|error| cannot_write(&self.path, error))
+    }
+}

@@ -1,0 +1,144 @@
+//! A file as rows and columns: its delimiter, its decimal mark and its header.
+
+use super::cell::{Decimals, column_key, is_number};
+use super::decode::{self, Text};
+use super::error::{DataError, Fault, Origin, quoted};
+use super::records::{Record, Records};
+use std::collections::HashSet;
+use std::path::Path;
+
+/// The rows from which a file's form is judged.
+const SAMPLE_ROWS: usize = 200;
+/// Commas come late, because they may be decimal marks.
+const DELIMITERS: [u8; 5] = *b"\t;,| ";
+
+pub struct Sheet {
+    pub text: Text,
+    pub decimals: Decimals,
+    delimiter: u8,
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self, DataError> {
+        Self::new(decode::read(path)?)
+    }
+
+    pub fn new(text: Text) -> Result<Self, DataError> {
+        let delimiter = find_delimiter(&text.content);
+        let mut sheet = Self { text, decimals: Decimals::Point, delimiter };
+        let sample = sheet.sample();
+        if sample.is_empty() {
+            return Err(sheet.error("the file is empty"));
+        }
+        sheet.decimals = Decimals::shown_by(sample.iter().flat_map(Record::filled), delimiter);
+        Ok(sheet)
+    }
+
+    pub fn error(&self, cause: impl Into<Fault>) -> DataError {
+        cause.into().at(self.text.origin.clone())
+    }
+
+    pub fn origin(&self, record: &Record) -> Origin {
+        self.text.origin.at(record.line)
+    }
+
+    pub fn records(&self) -> Records<'_> {
+        Records::new(&self.text.content, self.delimiter)
+    }
+
+    pub fn records_from(&self, line: u32) -> impl Iterator<Item = Record<'_>> + Clone {
+        self.records().skip_while(move |record| record.line < line)
+    }
+
+    pub fn sample(&self) -> Vec<Record<'_>> {
+        self.records().take(SAMPLE_ROWS).collect()
+    }
+
+    /// The first row that is no title: it fills most of the width of the rows below it.
+    pub fn first_full_row(&self) -> Option<Record<'_>> {
+        let sample = self.sample();
+        let mut counts: Vec<usize> = later_half(&sample).iter().map(|row| row.filled().count()).collect();
+        counts.sort_unstable();
+        let usual = *counts.get(counts.len() / 2)?;
+        sample.into_iter().find(|row| {
+            let is_remark = row.cell(0).starts_with("sep=") || row.cell(0).starts_with("# ");
+            let is_data = row.filled().filter(|cell| is_number(cell)).count() > 2;
+            // pandas and R give their column of row numbers no name.
+            let filled = row.filled().count() + usize::from(row.cell(0).is_empty() && row.width() > 2);
+            !is_remark && (is_data || filled >= usual || (filled > 2 && 3 * filled > 2 * usual))
+        })
+    }
+}
+
+/// Titles stand at the top, so the later rows show the table's form.
+fn later_half<T>(rows: &[T]) -> &[T] {
+    &rows[rows.len() / 2..]
+}
+
+fn find_delimiter(text: &str) -> u8 {
+    let mut candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
+        let rows = Records::new(text, delimiter).take(SAMPLE_ROWS);
+        let widths: Vec<usize> = rows.map(|row| row.cells.len()).collect();
+        let later = later_half(&widths);
+        let splits_most = 2 * later.iter().filter(|&&width| width > 1).count() >= later.len().max(1);
+        let is_even = widths.iter().all(|&width| width == widths[0]);
+        splits_most.then(|| (delimiter, is_even, later[0]))
+    });
+    match candidates.next() {
+        None => b',',
+        Some((delimiter, true, _)) => delimiter,
+        // It may only be a mark inside one column's text.
+        Some((delimiter, false, width)) => candidates
+            .find(|&(other, is_even, other_width)| other != b' ' && is_even && other_width > width)
+            .map_or(delimiter, |(other, ..)| other),
+    }
+}
+
+/// The names of the columns, and the shape that they ask of each row.
+pub struct Header {
+    /// Empty for a column without a name, such as one of row numbers.
+    pub names: Vec<String>,
+    pub first_data_line: u32,
+    /// Rows must reach this far. A workbook stores no blank cells, so there it is 0.
+    least_cells: usize,
+}
+
+impl Header {
+    pub fn new(sheet: &Sheet, record: &Record) -> Result<Self, DataError> {
+        record.check_split().map_err(|fault| fault.at(sheet.origin(record)))?;
+        let mut seen = HashSet::new();
+        if let Some(twice) = record.filled().find(|name| !seen.insert(column_key(name))) {
+            let cause = format!("two columns are named {}; rename one", quoted(twice));
+            return Err(DataError::at(sheet.origin(record), cause));
+        }
+        let name = |cell: &str| if cell.starts_with("Unnamed: ") { String::new() } else { cell.to_owned() };
+        let names = record.cells[..record.width()].iter().map(|cell| name(cell)).collect();
+        Ok(Self::of_names(sheet, names, record.line + 1))
+    }
+
+    pub fn of_names(sheet: &Sheet, names: Vec<String>, first_data_line: u32) -> Self {
+        let least_cells = if sheet.text.is_workbook { 0 } else { names.len() };
+        Self { names, first_data_line, least_cells }
+    }
+
+    /// The column of the first of these names that there is.
+    pub fn find(&self, keys: &[&str]) -> Option<usize> {
+        keys.iter().find_map(|key| self.names.iter().position(|name| column_key(name) == *key))
+    }
+
+    pub fn check(&self, record: &Record) -> Result<(), Fault> {
+        record.check_split()?;
+        let (columns, cells) = (self.names.len(), record.cells.len());
+        if record.width() > columns {
+            let cells = record.width();
+            let advice = "a cell that holds the separator needs quotes, and each column a name";
+            return Err(
+                format!("the row has {cells} cells, but the table has {columns} columns; {advice}").into()
+            );
+        }
+        if cells < self.least_cells {
+            return Err(format!("the row has only {cells} of the table's {columns} cells").into());
+        }
+        Ok(())
+    }
+}
