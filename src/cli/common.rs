@@ -1,7 +1,9 @@
 //! The flags that every subcommand takes.
 
 use crate::seed::Seed;
+use crate::study::run::{Role, tell};
 use std::fmt::Display;
+use std::num::NonZero;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Common options")]
@@ -9,12 +11,18 @@ pub struct Common {
     /// Seed of all random draws; one seed gives the same results at any thread count
     #[arg(long, global = true, default_value_t = 1, value_name = "N")]
     pub seed: u64,
-    /// Threads to use [default: all cores]
+    /// Threads to use [default: all cores, or those that Slurm has allocated]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
     /// Show no progress and no notes; warnings and errors still appear
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// The command line after `planfit`, for `run.json`.
+    #[arg(skip)]
+    pub arguments: Vec<String>,
+    /// Set by `merge` and `slurm` for the command that they run.
+    #[arg(skip)]
+    pub role: Role,
 }
 
 impl Common {
@@ -23,17 +31,24 @@ impl Common {
     }
 
     pub fn start_threads(&self) -> anyhow::Result<()> {
-        let threads = self.threads.map_or(0, usize::from);
+        let threads = self.threads.map(usize::from).or_else(allocated_cores).unwrap_or(0);
         Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 
     pub fn note(&self, text: impl Display) {
         if !self.quiet {
-            eprintln!("{text}");
+            tell(text);
         }
     }
 
     pub fn warn(&self, text: impl Display) {
-        eprintln!("warning: {text}");
+        tell(format_args!("warning: {text}"));
     }
+}
+
+/// A Slurm task may see every core of its node, though only some are its own.
+fn allocated_cores() -> Option<usize> {
+    let read = |variable| std::env::var(variable).ok()?.parse::<NonZero<usize>>().ok();
+    let allocated = read("SLURM_CPUS_PER_TASK").or_else(|| read("SLURM_CPUS_ON_NODE"))?;
+    Some(std::thread::available_parallelism().map_or(allocated, |visible| visible.min(allocated)).get())
 }

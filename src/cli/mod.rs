@@ -16,6 +16,7 @@ mod trend;
 
 mod table;
 
+use crate::study::run::{Stop, tell};
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -45,17 +46,26 @@ enum Command {
 
 /// Runs the `planfit` command on this process's arguments.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let mut cli = Cli::parse();
+    cli.common.arguments =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let common = cli.common.clone();
+    match common.start_threads().and_then(|()| run(cli)) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+        Err(error) => match error.downcast_ref::<Stop>() {
+            Some(stop) => {
+                common.note(stop);
+                ExitCode::SUCCESS
+            }
+            None => {
+                tell(format_args!("error: {error:#}"));
+                ExitCode::FAILURE
+            }
+        },
     }
 }
 
 fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
-    common.start_threads()?;
     match command {
         Command::Fit(args) => fit::run(args, &common),
         Command::Crossval(args) => crossval::run(args, &common),

@@ -1,1 +1,75 @@
 //! The flags that say where results go.
+
+use super::common::Common;
+use crate::study::run::{Invocation, Manifest, Role, Run, Shard};
+use anyhow::{Context, ensure};
+use serde::Serialize;
+use std::path::PathBuf;
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Folder for the results; the same command resumes a run that was cut short [default: planfit-COMMAND]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Do only share I of N (counted from 1) of the jobs; `planfit merge` then writes the tables
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Do only this shard's share of the pooled stage, whose results every later job needs
+    #[arg(long, requires = "shard", hide_short_help = true)]
+    pooled_only: bool,
+}
+
+impl OutputArgs {
+    /// Locks and checks the run folder, and writes its `run.json`. `settings` holds all that decides
+    /// the results, other than the seed and the data.
+    pub fn open(&self, common: &Common, command: &str, settings: &impl Serialize) -> anyhow::Result<Run> {
+        let role = match self.shard {
+            None => common.role.clone(),
+            Some(shard) => {
+                ensure!(matches!(common.role, Role::Whole), "leave out --shard: the job array sets it");
+                if self.pooled_only { Role::PooledShard(shard) } else { Role::Shard(shard) }
+            }
+        };
+        let directory = std::env::current_dir().context("cannot find the working directory")?;
+        let repeat = Invocation {
+            directory: directory.to_string_lossy().into_owned(),
+            arguments: deciding_arguments(&common.arguments),
+        };
+        let default = || format!("planfit-{}", command.replace(' ', "-")).into();
+        let folder = self.out.clone().unwrap_or_else(default);
+        Run::open(&folder, Manifest::new(command, common.seed, settings, repeat)?, role, common.quiet)
+    }
+}
+
+/// A command line without the flags that say only where and how it runs.
+fn deciding_arguments(arguments: &[String]) -> Vec<String> {
+    const WITH_VALUE: [&str; 3] = ["--out", "--shard", "--threads"];
+    const SWITCHES: [&str; 3] = ["--pooled-only", "--quiet", "-q"];
+    let mut kept = Vec::new();
+    let mut rest = arguments.iter();
+    while let Some(argument) = rest.next() {
+        let flag = argument.split_once('=').map_or(argument.as_str(), |(flag, _)| flag);
+        if argument == "--" {
+            kept.push(argument.clone());
+            kept.extend(rest.by_ref().cloned());
+        } else if WITH_VALUE.contains(&argument.as_str()) {
+            rest.next();
+        } else if !WITH_VALUE.contains(&flag) && !SWITCHES.contains(&flag) {
+            kept.push(argument.clone());
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_decides_results_is_recorded() {
+        let line = "-q fit --out a --seed 3 --shard=1/2 --pooled-only --set a=1 --threads 2 -- --out";
+        let arguments: Vec<String> = line.split(' ').map(String::from).collect();
+        assert_eq!(deciding_arguments(&arguments).join(" "), "fit --seed 3 --set a=1 -- --out");
+    }
+}

@@ -1,0 +1,107 @@
+//! Claims a folder for a run, and keeps other processes out of it.
+
+use super::manifest::{self, Manifest};
+use super::tell;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+/// Held for the whole run: shared by shards, otherwise exclusive.
+const RUN_LOCK: &str = ".run.lock";
+/// Held while `run.json` is compared and written, since shards start at the same moment.
+const MANIFEST_LOCK: &str = ".manifest.lock";
+
+pub struct Folder {
+    path: PathBuf,
+    /// The system releases it however the process ends, so no lock is ever stale.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(path: &Path, wanted: &Manifest, shared: bool) -> Result<Self> {
+        let name = path.display();
+        fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
+        // `run.json` is the first visible file of a run, so this holds while another shard starts too.
+        if !visible_entries(path)?.is_empty() {
+            ensure!(
+                path.join(manifest::FILE).exists(),
+                "{name} is not empty and is not a run folder; give --out a new or empty folder"
+            );
+            Manifest::read(path)?;
+        }
+
+        let lock = lock_file(&path.join(RUN_LOCK))?;
+        let alone = match if shared { lock.try_lock_shared() } else { lock.try_lock() } {
+            Ok(()) => !shared,
+            Err(TryLockError::WouldBlock) => {
+                bail!("{name} is in use by another planfit; wait for it to end, or give another --out")
+            }
+            // Some cluster file systems have no locks. Each saved job still names its run and data.
+            Err(TryLockError::Error(error)) => {
+                tell(format_args!("warning: cannot lock {name} ({error}); run only one command in it"));
+                false
+            }
+        };
+        let folder = Self { path: path.to_owned(), _lock: lock };
+        folder.claim(wanted, alone)?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn claim(&self, wanted: &Manifest, alone: bool) -> Result<()> {
+        let _turn = self.wait_for_manifest()?;
+        let entries = visible_entries(&self.path)?;
+        // A run that ended before it saved anything leaves nothing to protect.
+        if entries.is_empty() || (alone && entries.len() == 1) {
+            return wanted.write(&self.path);
+        }
+        match Manifest::read(&self.path)?.difference(wanted) {
+            None => Ok(()),
+            Some(difference) => bail!(
+                "{} holds another run: {difference}. Its results are untouched; give another --out",
+                self.path.display()
+            ),
+        }
+    }
+
+    /// Brings `run.json` up to date, once the data are known to belong here.
+    pub fn record(&self, manifest: &Manifest, finished: bool) -> Result<()> {
+        let _turn = self.wait_for_manifest()?;
+        let mut manifest = manifest.clone();
+        manifest.finished = finished;
+        if Manifest::read(&self.path)? != manifest {
+            manifest.write(&self.path)?;
+        }
+        Ok(())
+    }
+
+    fn wait_for_manifest(&self) -> Result<File> {
+        let file = lock_file(&self.path.join(MANIFEST_LOCK))?;
+        // `open` has warned of a file system without locks.
+        let _ = file.lock();
+        Ok(file)
+    }
+}
+
+fn lock_file(path: &Path) -> Result<File> {
+    // NFS wants read access for a shared lock and write access for an exclusive one.
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The names in a folder, in order, without locks and unfinished files. An absent folder has none.
+pub fn visible_entries(folder: &Path) -> Result<Vec<String>> {
+    let list = || -> std::io::Result<Vec<String>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    };
+    let mut names = match list() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        names => names.with_context(|| format!("cannot read {}", folder.display()))?,
+    };
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    Ok(names)
+}
