@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "json", "xlsx"];
 const MAX_DEPTH: usize = 8;
-pub const MAX_LAB_FOLDS: usize = 10;
+pub const MAX_LAB_FOLDS: u64 = 10;
 
 #[derive(Debug)]
 pub struct InputFile {
@@ -116,7 +116,7 @@ fn are_folds(numbered: &[&PathBuf]) -> bool {
     let in_place = |(index, path): (usize, &&PathBuf)| {
         stem(path) == (index + 1).to_string() && extension(path) != "json"
     };
-    (2..=MAX_LAB_FOLDS).contains(&numbered.len()) && numbered.iter().enumerate().all(in_place)
+    (2..=MAX_LAB_FOLDS).contains(&(numbered.len() as u64)) && numbered.iter().enumerate().all(in_place)
 }
 
 /// `a/log.csv` and `b/log.csv` are two people, `a/log` and `b/log`.

@@ -17,12 +17,15 @@ mod table;
 mod times;
 mod workbook;
 
+#[cfg(test)]
+mod tests;
+
 pub use error::{DataError, Origin};
 pub use intake::{ColumnSix, MoveFrom, Need, ReadOptions};
 pub use log::{ColumnId, Trial, TrialLog};
-pub use log_writer::TrialWriter;
+pub use log_writer::{TrialWriter, write_lab_log, write_log};
 pub use output::{Cell, CsvFile, write_atomically};
-pub use params::read_params;
+pub use params::{LabForm, holds_params, read_params, write_lab_params};
 pub use read::{Loaded, read_trials};
 pub use table::{Row, Table};
-pub use times::TimeUnit;
+pub use times::{TimeUnit, median_time};

@@ -1,7 +1,10 @@
 //! Parameter files: ours, with a header, and the lab's rows of 10 or 58 numbers.
 
-use super::cell::is_number;
+use super::cell::{Decimals, column_key, is_number};
 use super::error::DataError;
+use super::layouts;
+use super::output::CsvFile;
+use super::records::Record;
 use super::sheet::{Header, Sheet};
 use super::table::{Row, Table};
 use std::path::Path;
@@ -33,13 +36,38 @@ const ROUNDING: f64 = 5e-4;
 /// Reads a parameter file, or the `params.csv` of a folder. Rows without a header get no keys.
 pub fn read_params(path: &Path) -> Result<Table, DataError> {
     let sheet = Sheet::read(&if path.is_dir() { path.join("params.csv") } else { path.to_owned() })?;
-    let Some(first) = sheet.first_full_row().filter(|row| row.filled().any(is_number)) else {
-        return Table::from_sheet(&sheet);
+    from_sheet(&sheet)
+}
+
+/// Whether this is a parameter file or a run's folder, and not a log. A pipe is left unread.
+pub fn holds_params(path: &Path) -> bool {
+    const LARGEST: u64 = 10_000_000;
+    if path.is_dir() {
+        return path.join("params.csv").is_file() && path.join("run.json").is_file();
+    }
+    let has_params = |sheet: Sheet| {
+        let is_params = |row: Record| {
+            let is_bare = matches!(row.width(), 10 | LONG_FORM_LEN) && row.filled().all(is_number);
+            is_bare || row.filled().any(|name| SHORT_FORM.contains(&column_key(name).as_str()))
+        };
+        layouts::recognise(&sheet).is_err() && sheet.first_full_row().is_some_and(is_params)
     };
-    let under = |names| Table::under(&Header::of_names(&sheet, names, first.line), &sheet);
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() < LARGEST)
+        && Sheet::read(path).is_ok_and(has_params)
+}
+
+pub(super) fn from_sheet(sheet: &Sheet) -> Result<Table, DataError> {
+    let Some(first) = sheet.first_full_row().filter(|row| row.filled().any(is_number)) else {
+        return Table::from_sheet(sheet);
+    };
+    let under = |names| Table::under(&Header::of_names(sheet, names, first.line), sheet);
     let short_names = SHORT_FORM.map(String::from).to_vec();
     match first.width() {
-        10 => under(short_names),
+        10 => {
+            let short = under(short_names)?;
+            short.rows().try_for_each(|row| numbers(row, 0..SHORT_FORM.len(), &short).map(drop))?;
+            Ok(short)
+        }
         LONG_FORM_LEN => {
             let long = under((1..=LONG_FORM_LEN).map(|place| format!("number {place}")).collect())?;
             let mut rows = Vec::new();
@@ -49,7 +77,7 @@ pub fn read_params(path: &Path) -> Result<Table, DataError> {
                 })?;
                 rows.push((*line, short.iter().map(f64::to_string).collect()));
             }
-            Ok(Table { columns: short_names, rows, decimals: super::cell::Decimals::Point, ..long })
+            Ok(Table { columns: short_names, rows, decimals: Decimals::Point, ..long })
         }
         count => Err(DataError::at(
             sheet.origin(&first),
@@ -86,12 +114,66 @@ fn shorten(long: &[f64]) -> Result<[f64; 10], String> {
     }
     let largest = (0..4).fold(0, |best, at| if mover[at].abs() > mover[best].abs() { at } else { best });
     let ratio = if mover[largest] == 0.0 { 1.0 } else { other[largest] / mover[largest] };
-    // Twelve digits shed the error of the division.
-    let scale = format!("{ratio:.11e}").parse().unwrap_or(ratio);
+    let scale = without_float_error(ratio);
     if !ratio.is_finite() || (0..TRIANGLE).any(|at| !close(other[at], scale * mover[at])) {
         return Err(
             "the other player's weights (numbers 25 to 40) are not one multiple of the mover's".into()
         );
     }
     Ok([long[1], long[2], drops[0], long[3], scale, long[6], mover[0], mover[1], mover[2], mover[3]])
+}
+
+/// The 58-number form of ten numbers.
+fn lengthen(short: &[f64]) -> Vec<f64> {
+    const EXPLORATION: f64 = 1.0;
+    const OPPONENT_SCALE: f64 = 1.0;
+    let (prune_threshold, stop_prob, drop_rate, lapse_rate) = (short[0], short[1], short[2], short[3]);
+    let (passive_scale, w_center, weights) = (short[4], short[5], &short[6..]);
+    let mut long =
+        vec![STABLE_STOP_OFF, prune_threshold, stop_prob, lapse_rate, OPPONENT_SCALE, EXPLORATION, w_center];
+    long.extend(weights.iter().cycle().take(TRIANGLE));
+    long.push(0.0);
+    long.extend(
+        weights.iter().cycle().take(TRIANGLE).map(|weight| without_float_error(weight * passive_scale)),
+    );
+    long.push(0.0);
+    long.resize(LONG_FORM_LEN, drop_rate);
+    long
+}
+
+/// Twelve digits, so that a product or ratio of short decimals is short again.
+fn without_float_error(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LabForm {
+    Short,
+    Long,
+}
+
+/// Writes the main model's rows as the lab's tools read them, and counts the rows of other models.
+pub fn write_lab_params(tables: &[Table], form: LabForm, path: &Path) -> Result<usize, DataError> {
+    let (mut rows, mut left_out) = (Vec::new(), 0);
+    for table in tables {
+        let model = table.column("model");
+        let is_main = |row: &Row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case("main"));
+        let main: Vec<Row> = table.rows().filter(is_main).collect();
+        if main.is_empty() {
+            return Err(DataError::at(
+                table.origin(),
+                "it has no row of the model `main`, which the lab's forms hold",
+            ));
+        }
+        left_out += table.rows().len() - main.len();
+        let columns: Vec<usize> =
+            SHORT_FORM.iter().map(|name| table.require(name)).collect::<Result<_, _>>()?;
+        for row in main {
+            let short = numbers(row, columns.iter().copied(), table)?;
+            rows.push(if form == LabForm::Long { lengthen(&short) } else { short });
+        }
+    }
+    let mut file = CsvFile::without_header(path, b'\t')?;
+    rows.into_iter().try_for_each(|row| file.row(row.into_iter().map(Into::into)))?;
+    file.finish().map(|()| left_out)
 }

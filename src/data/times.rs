@@ -43,9 +43,9 @@ impl TimeUnit {
 }
 
 /// Zeros are left out: computer opponents have them.
-pub fn median_time(trials: &[Trial]) -> Option<f64> {
+pub fn median_time<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Option<f64> {
     let mut times: Vec<f64> =
-        trials.iter().filter_map(|trial| trial.rt_ms).filter(|&time| time > 0.0).collect();
+        trials.into_iter().filter_map(|trial| trial.rt_ms).filter(|&time| time > 0.0).collect();
     let middle = times.len().checked_sub(1)? / 2;
     Some(*times.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

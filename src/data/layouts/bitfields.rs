@@ -39,35 +39,34 @@ fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     lab::read(sheet, &implied_header(sheet, &names)?, MoveFrom::Left, intake)
 }
 
-/// Each run of equal values in column six; `None` for text that is no fold's number.
-fn runs_in_column_six(sheet: &Sheet) -> Vec<Option<u64>> {
-    let mut runs = Vec::new();
-    for row in sheet.records().filter(|row| has_shape(row) && !row.cell(SIXTH).is_empty()) {
-        let is_padded = row.cell(SIXTH).starts_with('0');
-        let fold = whole_number(row.cell(SIXTH)).filter(|&fold| fold <= MAX_LAB_FOLDS as u64 && !is_padded);
-        if runs.last() != Some(&fold) {
-            runs.push(fold);
-        }
-    }
-    runs
+/// Column six as folds: `None` where a cell can be no fold's number.
+fn column_six_as_folds(sheet: &Sheet) -> Vec<Option<u64>> {
+    let as_fold =
+        |cell: &str| whole_number(cell).filter(|&fold| fold <= MAX_LAB_FOLDS && !cell.starts_with('0'));
+    let rows = sheet.records().filter(|row| has_shape(row) && !row.cell(SIXTH).is_empty());
+    rows.map(|row| as_fold(row.cell(SIXTH))).collect()
 }
 
 fn column_six(sheet: &Sheet, intake: &Intake) -> Result<ColumnSix, DataError> {
-    let runs = runs_in_column_six(sheet);
-    if let (Some(file), &[Some(value)]) = (&intake.file.fold, &runs[..]) {
+    let cells = column_six_as_folds(sheet);
+    // A few stray cells among folds do not make them people.
+    if 10 * cells.iter().filter(|cell| cell.is_none()).count() >= cells.len() {
+        return Ok(ColumnSix::Participant);
+    }
+    let mut runs: Vec<u64> = cells.into_iter().flatten().collect();
+    runs.dedup();
+    if let (Some(file), &[value]) = (&intake.file.fold, &runs[..]) {
         // In a participant's folder an id is the same in every file, and a fold is the file's number.
-        match Sheet::read(&file.sibling).map(|sibling| runs_in_column_six(&sibling) == runs) {
-            Ok(true) => return Ok(ColumnSix::Participant),
+        let sibling = Sheet::read(&file.sibling).map(|sibling| column_six_as_folds(&sibling));
+        match sibling.as_deref() {
+            Ok([Some(other), ..]) if *other == value => return Ok(ColumnSix::Participant),
             _ if value == u64::from(file.number) => return Ok(ColumnSix::Fold),
             _ => {}
         }
     }
-    let values: HashSet<u64> = runs.iter().flatten().copied().collect();
-    let largest = values.iter().copied().max().unwrap_or(0);
-    // One stray cell among scattered folds does not make them people.
-    let has_ids = 10 * runs.iter().filter(|run| run.is_none()).count() >= runs.len();
-    let is_in_blocks = runs.len() == values.len();
-    if has_ids || (largest > USUAL_FOLDS && is_in_blocks) {
+    let largest = runs.iter().copied().max().unwrap_or(0);
+    let is_in_blocks = runs.iter().collect::<HashSet<_>>().len() == runs.len();
+    if largest > USUAL_FOLDS && is_in_blocks {
         return Ok(ColumnSix::Participant);
     }
     Err(sheet.error(format!(
