@@ -2,21 +2,24 @@
 
 mod check;
 mod common;
+mod completions;
 mod convert;
 mod crossval;
 mod elo;
 mod fit;
 mod input;
 mod loglik;
+mod merge;
 mod output;
 mod recover;
 mod simulate;
+mod slurm;
 mod solve;
 mod trend;
 
 mod table;
 
-use crate::study::run::{Stop, tell};
+use crate::study::run::{Role, Stop, tell};
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -42,6 +45,19 @@ enum Command {
     Solve(solve::Args),
     Elo(elo::Args),
     Trend(trend::Args),
+    Merge(merge::Args),
+    Slurm(slurm::Args),
+    Completions(completions::Args),
+}
+
+impl Cli {
+    /// Parses the words that would follow `planfit`.
+    fn from_arguments(arguments: Vec<String>) -> Result<Self, clap::Error> {
+        let mut cli =
+            Self::try_parse_from(["planfit"].into_iter().chain(arguments.iter().map(String::as_str)))?;
+        cli.common.arguments = arguments;
+        Ok(cli)
+    }
 }
 
 /// Runs the `planfit` command on this process's arguments.
@@ -65,6 +81,15 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Runs a command on behalf of `merge` or `slurm`.
+fn run_within(mut cli: Cli, outer: &common::Common, role: Role) -> anyhow::Result<()> {
+    let nested = matches!(cli.command, Command::Merge(_) | Command::Slurm(_));
+    anyhow::ensure!(!nested, "`merge` and `slurm` work on commands such as `fit`, not on each other");
+    cli.common.quiet |= outer.quiet;
+    cli.common.role = role;
+    run(cli)
+}
+
 fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Fit(args) => fit::run(args, &common),
@@ -77,5 +102,8 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Solve(args) => solve::run(args, &common),
         Command::Elo(args) => elo::run(args, &common),
         Command::Trend(args) => trend::run(args, &common),
+        Command::Merge(args) => merge::run(args, &common),
+        Command::Slurm(args) => slurm::run(args, &common),
+        Command::Completions(args) => completions::run(args, &common),
     }
 }

@@ -42,6 +42,13 @@ impl OutputArgs {
     }
 }
 
+/// Whether a command line names standard input, or a pipe that only this process has.
+pub fn reads_standard_input(arguments: &[String]) -> bool {
+    let mut values =
+        arguments.iter().map(|word| word.split_once('=').map_or(word.as_str(), |(_, value)| value));
+    values.any(|value| matches!(value, "-" | "/dev/stdin") || value.starts_with("/dev/fd/"))
+}
+
 /// A command line without the flags that say only where and how it runs.
 fn deciding_arguments(arguments: &[String]) -> Vec<String> {
     const WITH_VALUE: [&str; 3] = ["--out", "--shard", "--threads"];

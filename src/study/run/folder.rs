@@ -1,6 +1,7 @@
 //! Claims a folder for a run, and keeps other processes out of it.
 
 use super::manifest::{self, Manifest};
+use super::store::Store;
 use super::tell;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File, TryLockError};
@@ -44,6 +45,12 @@ impl Folder {
         };
         let folder = Self { path: path.to_owned(), _lock: lock };
         folder.claim(wanted, alone)?;
+        if alone {
+            remove_unfinished_files(path);
+            for stage in Store::stages(path)? {
+                remove_unfinished_files(Store::new(path, &stage).folder());
+            }
+        }
         Ok(folder)
     }
 
@@ -90,6 +97,19 @@ fn lock_file(path: &Path) -> Result<File> {
     // NFS wants read access for a shared lock and write access for an exclusive one.
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Clears what a killed process was writing. Left there, it would only take up room.
+fn remove_unfinished_files(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(".planfit-") && name.ends_with(".tmp"))
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// The names in a folder, in order, without locks and unfinished files. An absent folder has none.

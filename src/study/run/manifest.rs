@@ -32,6 +32,13 @@ pub struct Invocation {
     pub arguments: Vec<String>,
 }
 
+impl Invocation {
+    /// Splits the arguments where another flag can go: before any `--`.
+    pub fn split_at_end_of_flags(&self) -> (&[String], &[String]) {
+        self.arguments.split_at(self.arguments.iter().take_while(|word| *word != "--").count())
+    }
+}
+
 impl Manifest {
     pub fn new(command: &str, seed: u64, settings: &impl Serialize, repeat: Invocation) -> Result<Self> {
         let settings: Setting = rmp_serde::from_slice(&rmp_serde::to_vec_named(settings)?)?;

@@ -3,6 +3,7 @@
 //! ```text
 //! run.json                 what was asked, and how to repeat it
 //! jobs/STAGE/DIGEST.job    one finished job; the digest is that of its name
+//! slurm/                   scripts and logs, after `planfit slurm`
 //! *.csv                    the command's tables
 //! ```
 //!
@@ -15,8 +16,11 @@ mod folder;
 mod manifest;
 mod progress;
 mod shard;
+pub mod slurm;
 mod stage;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use fingerprint::Fingerprint;
 pub use manifest::{Invocation, Manifest};

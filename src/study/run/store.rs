@@ -60,6 +60,10 @@ impl Store {
         visible_entries(&run_folder.join(FOLDER))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{}{EXTENSION}", Fingerprint::of(name)))
     }

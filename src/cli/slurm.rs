@@ -1,0 +1,102 @@
+use super::common::Common;
+use super::output::reads_standard_input;
+use super::table::print_line;
+use super::{Cli, run_within};
+use crate::study::run::slurm::{Submission, array_limit, quote};
+use crate::study::run::{Manifest, Role, Stop};
+use anyhow::{Context, ensure};
+use std::path::absolute;
+use std::process::Command;
+
+/// Spread a command over a Slurm cluster
+///
+/// Checks the input, then writes scripts into the folder `slurm` of the command's --out: a job array, a
+/// merge that waits for it, and for pooled fits an array before it. Submit them again to resume.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit slurm --time 2:00:00 --submit fit log.csv --out fits
+  planfit slurm --tasks 50 --cpus 4 --sbatch=--account=lab crossval log.csv --out cv
+  sh cv/slurm/submit.sh")]
+pub struct Args {
+    /// Submit the scripts too
+    #[arg(long)]
+    submit: bool,
+    /// Most tasks in an array [default: one a job, within the cluster's limit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    tasks: Option<u32>,
+    /// Cores for each task [default: --threads, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    cpus: Option<u16>,
+    /// Time limit of each task, such as 2:00:00 [default: the cluster's]
+    #[arg(long, value_name = "TIME")]
+    time: Option<String>,
+    /// Memory of each task, such as 1G [default: the cluster's]
+    #[arg(long, value_name = "SIZE")]
+    mem: Option<String>,
+    /// Partition to run in [default: the cluster's]
+    #[arg(long, value_name = "NAME")]
+    partition: Option<String>,
+    /// Any other option of sbatch, such as --sbatch=--account=lab (repeatable)
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true, value_parser = sbatch_option)]
+    sbatch: Vec<String>,
+    /// The command, as you would write it after `planfit`
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+}
+
+/// sbatch would take a bare word for the script to run.
+fn sbatch_option(text: &str) -> Result<String, &'static str> {
+    text.starts_with('-')
+        .then(|| text.to_owned())
+        .ok_or("write the whole option, as in --sbatch=--account=lab")
+}
+
+pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+    let own_arguments = &common.arguments[..common.arguments.len() - args.command.len()];
+    let seed_given = own_arguments.iter().any(|word| word.split('=').next() == Some("--seed"));
+    let seed = seed_given.then(|| format!("--seed={}", common.seed));
+    let words = args.command.strip_prefix(&["planfit".to_owned()]).unwrap_or(&args.command);
+    let command = Cli::from_arguments(seed.into_iter().chain(words.iter().cloned()).collect())
+        .unwrap_or_else(|usage| usage.exit());
+    ensure!(
+        !reads_standard_input(words),
+        "the cluster's nodes cannot read this standard input; save the log to a file that they can see"
+    );
+    let cpus = args.cpus.or(command.common.threads).or(common.threads).unwrap_or(1);
+
+    let Err(stop) = run_within(command, common, Role::Plan) else {
+        common.warn("this command has no jobs to spread, so it was run here and nothing was submitted");
+        return Ok(());
+    };
+    let Some(Stop::Planned(plan)) = stop.downcast_ref() else { return Err(stop) };
+
+    let limit = array_limit();
+    ensure!(limit > 0, "this cluster allows no job arrays; submit the command as one job, or with --shard");
+    let asked = args.tasks.map_or(usize::MAX, |tasks| tasks as usize).min(plan.jobs.max(1));
+    if asked > limit {
+        common.note(format_args!("an array may have {limit} tasks here, so each takes several jobs"));
+    }
+    let named = [("time", args.time), ("mem", args.mem), ("partition", args.partition)];
+    let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+    let submission = Submission {
+        program: std::env::current_exe().context("cannot find the planfit program")?,
+        command: Manifest::read(&plan.folder)?.repeat,
+        folder: absolute(&plan.folder)?,
+        pooled: plan.pooled,
+        tasks: asked.min(limit),
+        cpus,
+        options: named.chain(args.sbatch).collect(),
+    };
+    let script = submission.write()?;
+    if !args.submit {
+        let script = quote(&script.to_string_lossy());
+        return Ok(print_line(format_args!("wrote the scripts; submit them with: sh {script}"))?);
+    }
+    let status = Command::new("/bin/sh").arg(&script).status().context("cannot start /bin/sh")?;
+    ensure!(
+        status.success(),
+        "sbatch failed, as said above; the script that called it is {}",
+        script.display()
+    );
+    Ok(())
+}
