@@ -1,1 +1,3 @@
 //! Metrics, statistics and ratings.
+
+pub mod elo;
