@@ -1,0 +1,125 @@
+//! The deviance of a linear mixed model, with the coefficients and the residual variance profiled out.
+//!
+//! A person's responses have covariance s²(I + Z L L' Z'), where Z is the first few columns of the design
+//! X, and L is lower triangular. Eliminating the random effects from each person's cross products of
+//! [Z L, X, y] leaves the generalised least-squares problem, and the pivots give the determinant.
+
+use crate::optimize::mcs::{self, Axis, Options};
+use nalgebra::DMatrix;
+use std::f64::consts::TAU;
+
+/// The most that a random effect may spread, in residual standard deviations.
+pub const MAX_SPREAD: f64 = 1e4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Criterion {
+    MaximumLikelihood,
+    Restricted,
+}
+
+pub struct Model<'a> {
+    /// Each person's cross products of [X, y].
+    pub people: &'a [DMatrix<f64>],
+    pub observations: usize,
+    /// How many leading columns of X have a fixed effect.
+    pub fixed: usize,
+    /// How many leading columns of X have a random effect.
+    pub random: usize,
+    pub criterion: Criterion,
+}
+
+pub struct Solution {
+    pub deviance: f64,
+    /// L.
+    pub spread: DMatrix<f64>,
+    /// [X, y]' (I + Z L L' Z')⁻¹ [X, y], summed over people.
+    pub products: DMatrix<f64>,
+    pub residual_variance: f64,
+}
+
+impl Model<'_> {
+    pub fn solve(&self) -> Solution {
+        // A column of L may change its sign freely, which leaves no false minimum at a zero variance.
+        let axis = |(row, column)| {
+            let initial = if row == column { [0.2, 1.0, 3.0] } else { [-1.0, 0.0, 1.0] };
+            Axis { lower: -MAX_SPREAD, upper: MAX_SPREAD, initial }
+        };
+        let axes: Vec<Axis> = self.triangle().map(axis).collect();
+        if axes.is_empty() {
+            return self.at(&[]);
+        }
+        let defaults = Options::for_dimension(axes.len());
+        let options =
+            Options { stalled_sweeps: 3, max_evaluations: 20 * defaults.max_evaluations, ..defaults };
+        self.at(&mcs::minimize(&axes, &options, |entries| self.at(entries).deviance).best)
+    }
+
+    fn triangle(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.random).flat_map(|row| (0..=row).map(move |column| (row, column)))
+    }
+
+    fn at(&self, entries: &[f64]) -> Solution {
+        let (random, width) = (self.random, self.people[0].nrows());
+        let size = random + width;
+        // Each entry of L adds a multiple of one column of Z to one column of Z L.
+        let terms: Vec<((usize, usize), f64)> = self.triangle().zip(entries.iter().copied()).collect();
+        let mut products = vec![0.0; width * width];
+        let mut log_determinant = 0.0;
+        let mut work = vec![0.0; size * size];
+        for person in self.people {
+            let person = person.as_slice();
+            work.fill(0.0);
+            for row in 0..width {
+                work[(random + row) * size + random..][..width]
+                    .copy_from_slice(&person[row * width..][..width]);
+            }
+            for &((source, target), weight) in &terms {
+                for column in 0..width {
+                    work[target * size + random + column] += weight * person[source * width + column];
+                }
+                for &((other_source, other_target), other_weight) in &terms {
+                    work[target * size + other_target] +=
+                        weight * other_weight * person[source * width + other_source];
+                }
+            }
+            for effect in 0..random {
+                work[effect * size + effect] += 1.0;
+            }
+            log_determinant += eliminate(&mut work, size, random);
+            for row in 0..width {
+                for column in row..width {
+                    products[row * width + column] += work[(random + row) * size + random + column];
+                }
+            }
+        }
+        let symmetric =
+            DMatrix::from_fn(width, width, |row, column| products[row.min(column) * width + row.max(column)]);
+        let log_information = eliminate(&mut products, width, self.fixed);
+        let (freedom, penalty) = match self.criterion {
+            Criterion::MaximumLikelihood => (self.observations as f64, 0.0),
+            Criterion::Restricted => ((self.observations - self.fixed) as f64, log_information),
+        };
+        let residual_variance = products[width * width - 1] / freedom;
+        let mut spread = DMatrix::zeros(random, random);
+        terms.into_iter().for_each(|(index, weight)| spread[index] = weight);
+        let deviance = log_determinant + penalty + freedom * (1.0 + (TAU * residual_variance).ln());
+        Solution { deviance, spread, products: symmetric, residual_variance }
+    }
+}
+
+/// Gaussian elimination of the first unknowns of a symmetric matrix, of which only the upper triangle is
+/// used. Returns the log determinant of their block.
+fn eliminate(matrix: &mut [f64], size: usize, unknowns: usize) -> f64 {
+    let mut log_determinant = 0.0;
+    for pivot in 0..unknowns {
+        let diagonal = matrix[pivot * size + pivot];
+        log_determinant += diagonal.ln();
+        for row in pivot + 1..size {
+            let multiple = matrix[pivot * size + row] / diagonal;
+            for column in row..size {
+                matrix[row * size + column] -= multiple * matrix[pivot * size + column];
+            }
+        }
+    }
+    log_determinant
+}

@@ -1,0 +1,196 @@
+//! Gathers one value a unit from tables of metrics, parameters and ratings.
+
+use crate::analysis::regression::mean;
+use crate::data::{Row, Table};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// The tables of a run folder, in the order in which a column is looked for.
+const FOLDER_TABLES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
+
+/// A metric's value for each unit, which is named by its keys.
+pub type Series = BTreeMap<Vec<String>, f64>;
+
+/// Gives a row's value of one key, or `None` if it has none.
+type KeyReader<'a> = Box<dyn Fn(Row) -> Option<String> + 'a>;
+
+pub struct Sources {
+    /// The tables of each path.
+    paths: Vec<Vec<Table>>,
+    model: Option<String>,
+    /// What the user should know about the values gathered so far.
+    pub warnings: BTreeSet<String>,
+}
+
+impl Sources {
+    /// `model` chooses among the rows of tables that have such a column.
+    pub fn read(paths: &[PathBuf], model: Option<&str>) -> Result<Self> {
+        let paths = paths.iter().map(|path| read_tables(path)).collect::<Result<_>>()?;
+        Ok(Self { paths, model: model.map(String::from), warnings: BTreeSet::new() })
+    }
+
+    /// Of each path, the first table with this column.
+    fn holding<'a>(&'a self, column: &'a str) -> impl Iterator<Item = &'a Table> {
+        self.paths.iter().filter_map(move |tables| tables.iter().find(|table| table.column(column).is_some()))
+    }
+
+    pub fn has(&self, column: &str) -> bool {
+        self.holding(column).next().is_some()
+    }
+
+    /// Whether every table that gives this metric has the key too.
+    pub fn has_beside(&self, metric: &str, key: &str) -> bool {
+        self.holding(metric).all(|table| table.column(key).is_some())
+    }
+
+    /// The mean of each unit's rows. A key that a metric's table lacks is looked up in the other tables.
+    pub fn series(&mut self, metric: &str, keys: &[String]) -> Result<Series> {
+        ensure!(self.has(metric), "no input has a column `{metric}`; {}", self.known_columns());
+        let mut warnings = BTreeSet::new();
+        let mut series = Series::new();
+        for table in self.holding(metric) {
+            for (unit, value) in self.averages(table, metric, keys, &mut warnings)? {
+                let earlier = *series.entry(unit.clone()).or_insert(value);
+                ensure!(
+                    (earlier - value).abs() <= 1e-5 * value.abs(),
+                    "{}: `{metric}` of {} differs from that in an earlier input; give only one of them",
+                    table.origin(),
+                    describe(keys, &unit)
+                );
+            }
+        }
+        ensure!(!series.is_empty(), "no row has a value of `{metric}` and of {}", keys.join(", "));
+        self.warnings.append(&mut warnings);
+        Ok(series)
+    }
+
+    fn averages(
+        &self,
+        table: &Table,
+        metric: &str,
+        keys: &[String],
+        warnings: &mut BTreeSet<String>,
+    ) -> Result<Series> {
+        let (column, file) = (table.require(metric)?, table.origin());
+        let readers = keys.iter().map(|key| self.key_reader(table, key, keys)).collect::<Result<Vec<_>>>()?;
+        let rows = self.rows_of_model(table, keys)?;
+        let mut values: BTreeMap<Vec<String>, Vec<f64>> = BTreeMap::new();
+        let mut folds = HashSet::new();
+        let mut incomplete = 0;
+        for &row in &rows {
+            let unit: Option<Vec<String>> = readers.iter().map(|read| read(row)).collect();
+            let Some((unit, value)) = unit.zip(row.number(column)?) else {
+                incomplete += 1;
+                continue;
+            };
+            if !folds.insert((unit.clone(), table.column("fold").map(|fold| row.key(fold)))) {
+                warnings.insert(format!(
+                    "{file}: rows that are not folds of one fit share their {}, and were averaged; --by keeps them apart",
+                    keys.join(" and ")
+                ));
+            }
+            values.entry(unit).or_default().push(value);
+        }
+        if incomplete > 0 {
+            warnings.insert(format!(
+                "{file}: left out {incomplete} of {} rows for lack of `{metric}` or of {}",
+                rows.len(),
+                keys.join(" or ")
+            ));
+        }
+        let distinct = |name| distinct(table, &rows, name);
+        if distinct("prior").contains("population") {
+            warnings.insert(format!(
+                "{file} holds partially pooled fits (prior = population). Pooling pulls every unit toward the \
+                 group, which shrinks effects and makes units depend on each other; fit without it to test a trend"
+            ));
+        }
+        if metric == "elo" && distinct("linked_group").len() > 1 {
+            warnings
+                .insert(format!("{file} rates groups that never met, so their ratings are not comparable"));
+        }
+        Ok(values.into_iter().map(|(unit, values)| (unit, mean(&values))).collect())
+    }
+
+    fn rows_of_model<'a>(&self, table: &'a Table, keys: &[String]) -> Result<Vec<Row<'a>>> {
+        let mut rows: Vec<Row> = table.rows().collect();
+        let Some(column) = table.column("model") else { return Ok(rows) };
+        let models = distinct(table, &rows, "model");
+        if let Some(model) = &self.model {
+            ensure!(models.contains(model), "{} has no model {model:?}; it has {models:?}", table.origin());
+            rows.retain(|row| row.key(column) == *model);
+        } else if !keys.iter().any(|key| key == "model") {
+            let all: BTreeSet<String> = self
+                .paths
+                .iter()
+                .flatten()
+                .flat_map(|table| distinct(table, &table.rows().collect::<Vec<_>>(), "model"))
+                .collect();
+            ensure!(all.len() == 1, "the input holds the models {all:?}; choose one with --model");
+        }
+        Ok(rows)
+    }
+
+    fn key_reader<'a>(&'a self, table: &'a Table, key: &'a str, keys: &[String]) -> Result<KeyReader<'a>> {
+        if let Some(column) = table.column(key) {
+            return Ok(Box::new(move |row| filled(row, column)));
+        }
+        let Some(other) = self.holding(key).next() else {
+            bail!("no input has a column `{key}`; {}", self.known_columns());
+        };
+        let shared: Vec<(usize, usize)> =
+            keys.iter().filter_map(|key| table.column(key).zip(other.column(key))).collect();
+        ensure!(
+            !shared.is_empty(),
+            "{} has no `{key}`, and shares no key with {}",
+            table.origin(),
+            other.origin()
+        );
+        let column = other.require(key)?;
+        let mut lookup: HashMap<Vec<String>, Option<String>> = HashMap::new();
+        for row in other.rows() {
+            let unit = shared.iter().map(|&(_, column)| row.key(column).into_owned()).collect();
+            let value = filled(row, column);
+            ensure!(
+                *lookup.entry(unit).or_insert_with(|| value.clone()) == value,
+                "{}: a second value of `{key}` matches the same rows of {}; name all their shared keys with --by",
+                row.origin(),
+                table.origin()
+            );
+        }
+        Ok(Box::new(move |row| {
+            let unit: Vec<String> = shared.iter().map(|&(column, _)| row.key(column).into_owned()).collect();
+            lookup.get(&unit).cloned().flatten()
+        }))
+    }
+
+    fn known_columns(&self) -> String {
+        let columns: BTreeSet<&String> = self.paths.iter().flatten().flat_map(Table::columns).collect();
+        format!("there are {columns:?}")
+    }
+}
+
+fn read_tables(path: &Path) -> Result<Vec<Table>> {
+    if !path.is_dir() {
+        return Ok(vec![Table::read(path)?]);
+    }
+    let files = FOLDER_TABLES.iter().map(|name| path.join(name)).filter(|file| file.exists());
+    let tables = files.map(|file| Table::read(&file)).collect::<Result<Vec<_>, _>>()?;
+    let found = (!tables.is_empty()).then_some(tables);
+    found.with_context(|| format!("{} holds none of {}", path.display(), FOLDER_TABLES.join(", ")))
+}
+
+fn filled(row: Row, column: usize) -> Option<String> {
+    // Blanks and NA are the cells that read as no number without an error.
+    (!matches!(row.number(column), Ok(None))).then(|| row.key(column).into_owned())
+}
+
+fn distinct(table: &Table, rows: &[Row], name: &str) -> BTreeSet<String> {
+    let column = table.column(name);
+    rows.iter().filter_map(|row| Some(row.key(column?).into_owned())).collect()
+}
+
+fn describe(keys: &[String], unit: &[String]) -> String {
+    keys.iter().zip(unit).map(|(key, value)| format!("{key} {value:?}")).collect::<Vec<_>>().join(", ")
+}
