@@ -6,17 +6,18 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use std::path::PathBuf;
 
+const HEADING: &str = "Output";
+
 #[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// Folder for the results; the same command resumes a run that was cut short [default: planfit-COMMAND]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
     out: Option<PathBuf>,
     /// Do only share I of N (counted from 1) of the jobs; `planfit merge` then writes the tables
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", help_heading = HEADING)]
     shard: Option<Shard>,
     /// Do only this shard's share of the pooled stage, whose results every later job needs
-    #[arg(long, requires = "shard", hide_short_help = true)]
+    #[arg(long, requires = "shard", hide_short_help = true, help_heading = HEADING)]
     pooled_only: bool,
 }
 
