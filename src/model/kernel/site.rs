@@ -1,0 +1,140 @@
+//! A position, compiled once for the many searches that start from it.
+//!
+//! Only empty squares get a vector *lane*, and only lines that someone can still fill get a number.
+//! *Side* 0 is the player to move here.
+
+use crate::game::{Direction, MAX_K, MAX_SQUARES, Position, Square, SquareSet};
+use crate::model::heuristic::{Occupancy, centrality, occupancy};
+
+/// A line's occupancy, with a flag in the top two bits for each side that has a piece on it.
+pub type LineState = u8;
+
+pub const OCCUPANCY_BITS: LineState = (1 << MAX_K) - 1;
+
+#[inline(always)]
+pub const fn held_by(side: usize) -> LineState {
+    1 << (MAX_K + side)
+}
+
+/// A square of a line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spot {
+    pub lane: u8,
+    pub bit: Occupancy,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct OpenLine {
+    pub direction: Direction,
+    pub state: LineState,
+    /// Its empty squares come first.
+    spots: [Spot; MAX_K],
+    empty: usize,
+}
+
+impl OpenLine {
+    pub fn empty_spots(&self) -> &[Spot] {
+        &self.spots[..self.empty]
+    }
+}
+
+/// A line as seen from one of its empty squares.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub struct Crossing {
+    pub line: u16,
+    pub bit: Occupancy,
+    /// The other empty squares. The square itself pads the list, so that its length is fixed: once
+    /// played, its gains mean nothing.
+    pub others: [Spot; MAX_K - 1],
+}
+
+#[derive(Debug, Default)]
+pub struct Site {
+    pub k: usize,
+    pub board_squares: usize,
+    /// By lane, in reading order.
+    pub squares: Vec<Square>,
+    /// By lane.
+    pub centrality: Vec<f64>,
+    /// Side 0's summed centrality, less side 1's.
+    pub central_lead: f64,
+    /// Of the whole board.
+    pub total_centrality: f64,
+    /// Those with a piece come first.
+    pub lines: Vec<OpenLine>,
+    pub lines_with_pieces: usize,
+    /// By lane. Entries past the last lane keep their memory for the next position.
+    pub crossings: Vec<Vec<Crossing>>,
+    pub most_crossings: usize,
+    pub offered: Option<SquareSet>,
+}
+
+impl Site {
+    pub fn set(&mut self, position: &Position, offered: Option<SquareSet>) {
+        let rules = position.rules();
+        let pieces = [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
+        let central =
+            |squares: SquareSet| squares.iter().map(|square| centrality(rules, square)).sum::<f64>();
+        self.k = rules.k();
+        self.board_squares = rules.square_count();
+        self.offered = offered;
+        self.squares.clear();
+        self.squares.extend(position.empty_squares().iter());
+        self.centrality.clear();
+        self.centrality.extend(self.squares.iter().map(|&square| centrality(rules, square)));
+        let [own, other] = pieces.map(central);
+        self.central_lead = own - other;
+        self.total_centrality = own + other + self.centrality.iter().sum::<f64>();
+        self.set_lines(position, pieces);
+        self.set_crossings();
+    }
+
+    fn set_lines(&mut self, position: &Position, pieces: [SquareSet; 2]) {
+        let mut lanes = [None; MAX_SQUARES];
+        for (lane, square) in self.squares.iter().enumerate() {
+            lanes[square.index()] = Some(lane as u8);
+        }
+        self.lines.clear();
+        self.lines_with_pieces = 0;
+        for line in position.rules().lines() {
+            let state = match pieces.map(|pieces| (line.squares & pieces).is_empty()) {
+                [true, true] => 0,
+                [false, true] => occupancy(line, pieces[0]) | held_by(0),
+                [true, false] => occupancy(line, pieces[1]) | held_by(1),
+                [false, false] => continue,
+            };
+            let mut open = OpenLine { direction: line.direction, state, spots: Default::default(), empty: 0 };
+            for (index, square) in line.squares.iter().enumerate() {
+                if let Some(lane) = lanes[square.index()] {
+                    open.spots[open.empty] = Spot { lane, bit: 1 << index };
+                    open.empty += 1;
+                }
+            }
+            self.lines.push(open);
+            if state != 0 {
+                let last = self.lines.len() - 1;
+                self.lines.swap(self.lines_with_pieces, last);
+                self.lines_with_pieces += 1;
+            }
+        }
+    }
+
+    fn set_crossings(&mut self) {
+        self.crossings.resize_with(MAX_SQUARES, Vec::new);
+        self.crossings.iter_mut().for_each(Vec::clear);
+        for (number, line) in self.lines.iter().enumerate() {
+            for &spot in line.empty_spots() {
+                let mut others = [spot; MAX_K - 1];
+                let rest = line.empty_spots().iter().filter(|other| other.lane != spot.lane);
+                others.iter_mut().zip(rest).for_each(|(slot, other)| *slot = *other);
+                self.crossings[usize::from(spot.lane)].push(Crossing {
+                    line: number as u16,
+                    bit: spot.bit,
+                    others,
+                });
+            }
+        }
+        self.most_crossings = self.crossings.iter().map(Vec::len).max().unwrap_or(0);
+    }
+}

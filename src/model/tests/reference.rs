@@ -1,0 +1,168 @@
+//! Move counts sampled from the authors' program.
+
+use super::{Counts, Homogeneity};
+use crate::game::Position;
+use crate::model::heuristic::Pattern;
+use crate::model::{Limit, Model, Planner, Sampler, plain};
+use crate::seed::Seed;
+use rayon::prelude::*;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+use std::collections::BTreeMap;
+
+const LEVEL: f64 = 0.001;
+
+#[derive(serde::Deserialize)]
+struct Case {
+    model: String,
+    params: BTreeMap<String, f64>,
+    samples: u64,
+    stable_stop: Option<u32>,
+    positions: Vec<Sampled>,
+}
+
+#[derive(serde::Deserialize)]
+struct Sampled {
+    board: String,
+    /// Missing for a model without a tree.
+    mean_iterations: Option<f64>,
+    counts: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Copy)]
+enum Version {
+    Plain,
+    Kernel,
+}
+
+/// Every case of a model that we have, with its planner.
+fn cases() -> Option<Vec<(Case, Planner)>> {
+    let text = std::fs::read_to_string(crate::reference_data::four_in_a_row("reference/move-counts.jsonl")?)
+        .unwrap();
+    let with_planner = |case: Case| {
+        let model = Model::named(&case.model).ok()?;
+        let values: Vec<f64> = model.parameters.iter().map(|parameter| case.params[parameter.name]).collect();
+        let planner = Planner { stable_stop: case.stable_stop, ..model.planner(&values) };
+        Some((case, planner))
+    };
+    let cases: Vec<_> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).filter_map(with_planner).collect();
+    assert!(Model::ALL.iter().all(|model| cases.iter().any(|(case, _)| case.model == model.name)));
+    Some(cases)
+}
+
+/// Counts by square, and each move's iterations.
+fn sample(
+    version: Version,
+    position: &Position,
+    planner: &Planner,
+    samples: u64,
+    seed: Seed,
+) -> (Counts, Vec<f64>) {
+    let mut counts = Counts::new();
+    let mut iterations = Vec::new();
+    Sampler::at(position, |sampler| {
+        for seed in (0..samples).map(|index| seed.nth(index)) {
+            let (square, taken) = match (sampler.choose(planner, seed), version) {
+                ((square, None), _) => (square, 0),
+                ((square, Some(search)), Version::Kernel) => (square, search.iterations),
+                (_, Version::Plain) => {
+                    let (search, _) = plain::search(position, None, planner, seed.named("plain"));
+                    (search.square(), search.iterations)
+                }
+            };
+            *counts.entry(square).or_default() += 1.0;
+            iterations.push(f64::from(taken));
+        }
+    });
+    (counts, iterations)
+}
+
+/// The p-values of the moves and of the mean iterations.
+fn compare(version: Version, case: &Case, planner: &Planner, samples: u64) -> (f64, f64) {
+    let ours: Vec<_> = (case.positions.par_iter())
+        .map(|theirs| {
+            let position = Position::parse(&theirs.board, 4, None).unwrap();
+            (
+                position.rules(),
+                sample(version, &position, planner, samples, Seed::new(1).named(&theirs.board)),
+            )
+        })
+        .collect();
+    let mut moves = Homogeneity::default();
+    let mut iteration_statistic = 0.0;
+    for (theirs, (rules, (counts, iterations))) in case.positions.iter().zip(ours) {
+        moves.add(
+            &counts,
+            &theirs.counts.iter().map(|(name, &count)| (rules.parse_square(name).unwrap(), count)).collect(),
+        );
+        let mean = iterations.iter().sum::<f64>() / samples as f64;
+        let variance = iterations.iter().map(|taken| (taken - mean).powi(2)).sum::<f64>() / samples as f64;
+        // Their means are rounded to two decimals.
+        let rounding = 0.01_f64.powi(2) / 12.0;
+        let error_variance = variance / samples as f64 + variance / case.samples as f64 + rounding;
+        iteration_statistic +=
+            (mean - theirs.mean_iterations.unwrap_or(1.0 - planner.lapse_rate)).powi(2) / error_variance;
+    }
+    (moves.p_value(), ChiSquared::new(case.positions.len() as f64).unwrap().sf(iteration_statistic))
+}
+
+fn assert_matches(version: Version, sample_ratio: f64) {
+    for (case, planner) in cases().into_iter().flatten() {
+        let (moves, iterations) =
+            compare(version, &case, &planner, (case.samples as f64 * sample_ratio) as u64);
+        println!(
+            "{} {:?}: p = {moves:.3} for moves, {iterations:.3} for iterations",
+            case.model, planner.limit
+        );
+        assert!(moves > LEVEL && iterations > LEVEL);
+    }
+}
+
+#[test]
+fn the_kernel_matches_the_authors_program() {
+    assert_matches(Version::Kernel, 4.0);
+}
+
+#[test]
+fn the_plain_search_matches_the_authors_program() {
+    assert_matches(Version::Plain, 0.4);
+}
+
+/// The error must show in every case that it touches, even with the smaller of the two samples.
+fn assert_caught(mistake: impl Fn(Planner) -> Planner) {
+    let Some(cases) = cases() else { return };
+    let mut touched = 0;
+    for (case, planner) in cases.iter().filter(|(_, planner)| mistake(*planner) != *planner) {
+        let (moves, iterations) = compare(Version::Kernel, case, &mistake(*planner), case.samples * 2 / 5);
+        println!(
+            "{} {:?}: p = {moves:.1e} for moves, {iterations:.1e} for iterations",
+            case.model, planner.limit
+        );
+        assert!(moves < LEVEL || iterations < LEVEL);
+        touched += 1;
+    }
+    assert!(touched >= 3);
+}
+
+#[test]
+fn the_scale_on_the_wrong_player_is_caught() {
+    assert_caught(|mut planner| {
+        let heuristic = &mut planner.heuristic;
+        for pattern in Pattern::ALL {
+            let weight = heuristic.weights.get(crate::game::Direction::Horizontal, pattern);
+            heuristic.weights.set_pattern(pattern, weight * heuristic.passive_scale);
+        }
+        heuristic.passive_scale = heuristic.passive_scale.recip();
+        planner
+    });
+}
+
+#[test]
+fn a_fixed_iteration_limit_is_caught() {
+    assert_caught(|planner| match planner.limit {
+        Limit::Geometric(stop_prob) => {
+            Planner { limit: Limit::Fixed(stop_prob.recip() as u32 + 1), ..planner }
+        }
+        Limit::Fixed(_) => planner,
+    });
+}
