@@ -7,15 +7,19 @@ mod convert;
 mod crossval;
 mod elo;
 mod fit;
+mod fitting;
 mod input;
 mod loglik;
 mod merge;
 mod output;
+mod parameters;
 mod recover;
+mod scores;
 mod simulate;
 mod slurm;
 mod solve;
 mod trend;
+mod trial_keys;
 
 mod table;
 

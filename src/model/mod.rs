@@ -15,7 +15,7 @@ mod variants;
 #[cfg(test)]
 mod tests;
 
-pub use parameter::{LAPSE_RATE, Parameter, STOP_PROB};
+pub use parameter::{LAPSE_RATE, Parameter, STOP_PROB, Scale};
 pub use planner::{Limit, Planner};
 pub use sampler::Sampler;
 pub use search::{Search, Tree};

@@ -54,10 +54,22 @@ pub struct Parameter {
     pub prior_sd: f64,
     /// On `scale`: a step that changes move probabilities by about a fifth, or as near as makes sense.
     pub probe_step: f64,
+    /// Where `recover` draws true values, uniformly on `scale`.
+    pub plausible: RangeInclusive<f64>,
     pub apply: fn(&mut Planner, f64),
 }
 
 impl Parameter {
+    /// The value at a coordinate, within the bounds; exactly a bound at or beyond one.
+    pub fn bounded_value(&self, coordinate: f64) -> f64 {
+        let (lowest, highest) = (*self.bounds.start(), *self.bounds.end());
+        match coordinate {
+            low if low <= self.scale.coordinate(lowest) + 1e-9 => lowest,
+            high if high >= self.scale.coordinate(highest) - 1e-9 => highest,
+            within => self.scale.value(within),
+        }
+    }
+
     pub fn check(&self, value: f64) -> Result<f64, OutOfRange> {
         if self.valid.contains(&value) {
             Ok(value)
@@ -92,6 +104,7 @@ pub const PRUNE_THRESHOLD: Parameter = Parameter {
     prior_median: 4.0,
     prior_sd: 0.8,
     probe_step: 0.5,
+    plausible: 1.0..=10.0,
     apply: |planner, value| planner.prune_threshold = value,
 };
 
@@ -105,6 +118,7 @@ pub const STOP_PROB: Parameter = Parameter {
     prior_median: 0.005,
     prior_sd: 1.7,
     probe_step: 0.5,
+    plausible: 0.001..=0.1,
     apply: |planner, value| planner.limit = Limit::Geometric(value),
 };
 
@@ -117,6 +131,7 @@ pub const DROP_RATE: Parameter = Parameter {
     prior_median: 0.2,
     prior_sd: 0.9,
     probe_step: 0.5,
+    plausible: 0.05..=0.5,
     apply: |planner, value| planner.drop_rates = PatternTable::filled(value),
 };
 
@@ -129,6 +144,7 @@ pub const LAPSE_RATE: Parameter = Parameter {
     prior_median: 0.04,
     prior_sd: 0.9,
     probe_step: 0.5,
+    plausible: 0.01..=0.1,
     apply: |planner, value| planner.lapse_rate = value,
 };
 
@@ -141,6 +157,7 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
     prior_median: 0.9,
     prior_sd: 0.5,
     probe_step: 0.3,
+    plausible: 0.4..=2.0,
     apply: |planner, value| planner.heuristic.passive_scale = value,
 };
 
@@ -153,6 +170,7 @@ pub const W_CENTER: Parameter = Parameter {
     prior_median: 0.7,
     prior_sd: 0.5,
     probe_step: 0.3,
+    plausible: 0.1..=1.5,
     apply: |planner, value| planner.heuristic.center_weight = value,
 };
 
@@ -165,6 +183,7 @@ pub const W_2CONN: Parameter = Parameter {
     prior_median: 0.9,
     prior_sd: 0.4,
     probe_step: 0.22,
+    plausible: 0.3..=1.6,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::ConnectedTwo, value),
 };
 
@@ -177,6 +196,7 @@ pub const W_2UNCONN: Parameter = Parameter {
     prior_median: 0.4,
     prior_sd: 0.4,
     probe_step: 0.22,
+    plausible: 0.0..=1.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::UnconnectedTwo, value),
 };
 
@@ -189,6 +209,7 @@ pub const W_3: Parameter = Parameter {
     prior_median: 3.3,
     prior_sd: 0.5,
     probe_step: 0.3,
+    plausible: 1.5..=6.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Three, value),
 };
 
@@ -201,6 +222,7 @@ pub const W_4: Parameter = Parameter {
     prior_median: 10.0,
     prior_sd: 0.9,
     probe_step: 0.7,
+    plausible: 5.0..=25.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Four, value),
 };
 

@@ -1,3 +1,5 @@
 //! Optimisers. They know nothing of games.
 
+pub mod gaussian;
 pub mod mcs;
+pub mod scoring;

@@ -1,0 +1,44 @@
+//! The columns that start every table with a line a trial.
+
+use crate::data::{Cell, Trial, TrialLog};
+use crate::study::folds::Folds;
+use crate::study::units::{FOLD, Keys};
+
+/// `row`, the fold and the log's own labels.
+pub struct TrialKeys<'a> {
+    labels: Keys<'a>,
+    folds: Option<&'a Folds>,
+    header: Vec<String>,
+}
+
+impl<'a> TrialKeys<'a> {
+    /// A label that is named like one of the table's own `columns` gets the prefix `log_`.
+    pub fn new(log: &'a TrialLog, folds: &'a Folds, columns: &[&str]) -> Self {
+        let names = log.label_columns().iter().filter(|name| !name.eq_ignore_ascii_case(FOLD));
+        let labels = names.fold(Keys::participant(log), |keys, name| keys.and(name));
+        let folds = Some(folds).filter(|folds| log.trials().iter().any(|trial| folds.of(trial).is_some()));
+        let clashes = |name: &str| columns.iter().chain(&["row"]).any(|own| own.eq_ignore_ascii_case(name));
+        let mut header = vec!["row".to_owned()];
+        header.extend(
+            labels
+                .names()
+                .iter()
+                .map(|name| if clashes(name) { format!("log_{name}") } else { name.clone() }),
+        );
+        header.extend(folds.map(|_| FOLD.into()));
+        header.extend(columns.iter().map(|&name| name.into()));
+        Self { labels, folds, header }
+    }
+
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    pub fn row(&self, trial: &Trial, own: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+        let mut cells = vec![trial.row.into()];
+        cells.extend(self.labels.of(trial).into_iter().map(Cell::from));
+        cells.extend(self.folds.map(|folds| folds.of(trial).into()));
+        cells.extend(own);
+        cells
+    }
+}

@@ -1,0 +1,135 @@
+//! Fits, as staged jobs: what is pooled, once for each model and fold; then each unit.
+
+mod population;
+mod published;
+mod settings;
+mod single;
+mod space;
+mod warnings;
+
+pub use settings::{ALGORITHM_VERSION, Effort, McsBudget, Method, Optimizer, Prior};
+pub use single::{Fit, INTERVAL_Z};
+pub use space::Space;
+pub use warnings::Warning;
+
+use super::run::{Fingerprint, Job, Run};
+use super::units::{fingerprint, group_by};
+use crate::likelihood::Observation;
+use crate::optimize::gaussian::Gaussian;
+use crate::seed::Seed;
+use anyhow::{Result, ensure};
+use population::Evidence;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The columns of `params.csv` other than keys, parameters and their intervals.
+pub const RESULT_COLUMNS: [&str; 10] = [
+    "model",
+    "n_trials",
+    "nll",
+    "nll_se",
+    "n_test",
+    "test_nll",
+    "test_nll_se",
+    "optimizer",
+    "prior",
+    "warnings",
+];
+
+/// One fit to make. All that the fit may see is here, apart from `extra`.
+pub struct Task<'a, T> {
+    pub name: String,
+    pub space: &'a Space,
+    /// Tasks of one model and fold make one population.
+    pub fold: Option<u32>,
+    pub observations: Vec<Observation>,
+    pub seed: Seed,
+    /// For the work that follows the fit, such as held-out trials, with its fingerprint.
+    pub extra: (T, Fingerprint),
+}
+
+/// The prior that was learnt for one model and fold.
+pub struct Population<'a> {
+    pub space: &'a Space,
+    pub fold: Option<u32>,
+    pub prior: Gaussian,
+}
+
+pub struct Fitted<'a, R> {
+    /// By task; `None` where the job failed.
+    pub results: Vec<Option<(Fit, R)>>,
+    pub populations: Vec<Population<'a>>,
+}
+
+impl<T> Task<'_, T> {
+    fn pool(&self) -> (&'static str, Option<u32>) {
+        (self.space.model.name, self.fold)
+    }
+
+    fn job<U>(&self, inputs: Fingerprint, task: U) -> Job<U> {
+        // A search without a tree costs a few iterations, but gets the same budget.
+        Job { name: self.name.clone(), inputs, cost: self.observations.len() as u64, task }
+    }
+}
+
+/// Fits every task, and lets `then` use each fit within the same job.
+pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
+    run: &Run,
+    tasks: &[Task<'a, T>],
+    method: &Method,
+    then: impl Fn(&Task<T>, &Fit) -> R + Sync,
+) -> Result<Fitted<'a, R>> {
+    let populations =
+        if method.prior == Prior::Population { learn_populations(run, tasks, method)? } else { Vec::new() };
+    let job = |task| {
+        let task: &Task<T> = task;
+        let population = populations
+            .iter()
+            .find(|population| (population.space.model.name, population.fold) == task.pool());
+        let prior = population
+            .map_or_else(|| task.space.own_prior(method.prior), |population| population.prior.clone());
+        // Machines round the population's last digits differently, and shards must still agree.
+        let pooled = population.map(|_| tasks.iter().filter(|other| other.pool() == task.pool()).count());
+        task.job(Fingerprint::of(&(fingerprint(&task.observations), &task.extra.1, pooled)), (task, prior))
+    };
+    let jobs: Vec<_> = tasks.iter().map(job).collect();
+    let results = run.stage("fit", &jobs, |(task, prior), progress| {
+        const CLIMBING_SHARE: f64 = 0.85;
+        let report = |share: f64| progress.set(CLIMBING_SHARE * share.min(1.0));
+        let fit = single::fit(task.space, prior.clone(), &task.observations, method, task.seed, report);
+        let sequel = then(task, &fit);
+        Ok((fit, sequel))
+    })?;
+    Ok(Fitted { results, populations })
+}
+
+fn learn_populations<'a, T: Sync>(
+    run: &Run,
+    tasks: &[Task<'a, T>],
+    method: &Method,
+) -> Result<Vec<Population<'a>>> {
+    let pools = group_by(0..tasks.len(), |&index| tasks[index].pool());
+    ensure!(
+        pools.iter().all(|(_, members)| members.len() > 1),
+        "--prior population needs several units in every fold; use --prior weak for one"
+    );
+    let effort = if method.effort == Effort::Thorough { Effort::Standard } else { Effort::Quick };
+    let method = Method { optimizer: Optimizer::Scoring, effort, ..*method };
+    let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
+    let evidence = run.pooled_stage("population", &jobs, |task, progress| {
+        let problem = task.space.problem(task.space.weak_prior());
+        let seed = task.seed.named("population");
+        let summit = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {
+            progress.set(share)
+        });
+        Ok(Evidence::new(&problem, &summit.slope))
+    })?;
+    let learn = |(_, mut members): (_, Vec<usize>)| {
+        // Sums must not depend on the order of the log.
+        members.sort_by_key(|&index| &tasks[index].name);
+        let Task { space, fold, .. } = tasks[members[0]];
+        let evidence: Vec<&Evidence> = members.iter().filter_map(|&index| evidence[index].as_ref()).collect();
+        Population { space, fold, prior: population::learn(&evidence, &space.weak_prior()) }
+    };
+    Ok(pools.into_iter().map(learn).collect())
+}

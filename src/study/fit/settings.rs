@@ -1,0 +1,94 @@
+//! How a fit is made, and how much work it gets.
+
+use crate::optimize::scoring;
+use serde::Serialize;
+
+/// Raised whenever the same settings would give other fits, so that a run is never resumed across it.
+pub const ALGORITHM_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimizer {
+    /// Stochastic Fisher scoring, made for a simulated likelihood
+    Scoring,
+    /// Multilevel coordinate search on inverse binomial sampling; far slower
+    Mcs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    /// For a first look, or a large study
+    Quick,
+    /// For results
+    Standard,
+    /// Four times the work, for less Monte Carlo noise
+    Thorough,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Prior {
+    /// Plain maximum likelihood
+    None,
+    /// A wide built-in prior
+    Weak,
+    /// Partial pooling: the prior is learnt from all units of the log
+    Population,
+}
+
+/// The budget of multilevel coordinate search.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct McsBudget {
+    pub evaluations: usize,
+    /// Of inverse binomial sampling, in each evaluation.
+    pub repeats: f64,
+}
+
+impl McsBudget {
+    /// At most 4,000 evaluations of about 50 simulations a trial.
+    pub const PUBLISHED: Self = Self { evaluations: 4000, repeats: 2.0 };
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Method {
+    pub optimizer: Optimizer,
+    pub effort: Effort,
+    pub prior: Prior,
+    pub mcs: McsBudget,
+    /// Of inverse binomial sampling, for the in-sample score.
+    pub repeats: f64,
+}
+
+impl Effort {
+    /// `work` is in search iterations a trial.
+    pub fn scoring(self) -> scoring::Options {
+        let (work, climbing_rounds, averaging_rounds) = match self {
+            Self::Quick => (60_000.0, 6, 5),
+            Self::Standard => (330_000.0, 9, 8),
+            Self::Thorough => (1_320_000.0, 12, 12),
+        };
+        scoring::Options { work: work * scoring::tune("WORK", 1.0), climbing_rounds, averaging_rounds }
+    }
+
+    pub fn starts(self) -> usize {
+        if self == Self::Thorough { 3 } else { 2 }
+    }
+
+    pub fn mcs(self) -> McsBudget {
+        match self {
+            Self::Quick => McsBudget { evaluations: 100, repeats: 2.0 },
+            Self::Standard => McsBudget { evaluations: 200, repeats: 8.0 },
+            Self::Thorough => McsBudget { evaluations: 400, repeats: 16.0 },
+        }
+    }
+
+    /// Of inverse binomial sampling, for a score that is reported.
+    pub fn repeats(self) -> f64 {
+        match self {
+            Self::Quick => 2.0,
+            Self::Standard => 10.0,
+            Self::Thorough => 40.0,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The fit of one set of moves under a given prior.
+
+use super::{Method, Optimizer, Space, Warning, published};
+use crate::likelihood::ibs::{Allocation, Estimate};
+use crate::likelihood::{Observation, Replay, Slope, Survey, chance_nll};
+use crate::optimize::gaussian::{Gaussian, invert};
+use crate::optimize::scoring::{Outcome, Problem, Surface};
+use crate::seed::Seed;
+use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
+
+/// Intervals are central, and nominally cover 90%.
+pub const INTERVAL_Z: f64 = 1.644_853_626_951_472_2;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fit {
+    /// By parameter of the model.
+    pub values: Vec<f64>,
+    /// `None` for a parameter that was held fixed.
+    pub intervals: Vec<Option<[f64; 2]>>,
+    /// Of the free parameters' coordinates, column by column.
+    pub covariance: Vec<f64>,
+    pub trials: usize,
+    /// In-sample, from fresh draws, without the prior.
+    pub score: Estimate,
+    pub warnings: Vec<Warning>,
+}
+
+impl Surface for Survey<'_> {
+    fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
+        Survey::explore(self, point, work, weight, seed)
+    }
+
+    fn absorb(&mut self, other: &Self, weight: f64) {
+        Survey::absorb(self, other, weight);
+    }
+
+    fn slope(&self) -> Slope {
+        Survey::slope(self)
+    }
+}
+
+/// Where an optimiser ended, and what the likelihood looks like there.
+pub struct Summit {
+    pub point: DVector<f64>,
+    pub slope: Slope,
+    /// Rough, for each observed move.
+    probabilities: Vec<f64>,
+    restarts_disagree: bool,
+}
+
+pub fn climb(
+    space: &Space,
+    problem: &Problem,
+    observations: &[Observation],
+    method: &Method,
+    seed: Seed,
+    report: impl Fn(f64),
+) -> Summit {
+    let options = method.effort.scoring();
+    space.with_family(|family| {
+        let blank = Survey::new(observations, family);
+        let Outcome { best, surface, starts_disagree } = match method.optimizer {
+            Optimizer::Scoring => {
+                let starts = space.starts(&problem.prior.mean, method.effort.starts());
+                problem.maximize(&blank, &starts, options, seed, report)
+            }
+            Optimizer::Mcs => {
+                let best = published::search(space, observations, &problem.prior, method.mcs, seed, report);
+                // The survey only measures the uncertainty here.
+                let mut surface = blank;
+                surface.explore(&best, options.work / 2.0, 1.0, seed.named("survey"));
+                Outcome { best, surface, starts_disagree: false }
+            }
+        };
+        Summit {
+            point: best,
+            slope: surface.slope(),
+            probabilities: surface.probabilities(),
+            restarts_disagree: starts_disagree,
+        }
+    })
+}
+
+pub fn fit(
+    space: &Space,
+    prior: Gaussian,
+    observations: &[Observation],
+    method: &Method,
+    seed: Seed,
+    report: impl Fn(f64),
+) -> Fit {
+    let problem = space.problem(prior);
+    let summit = climb(space, &problem, observations, method, seed.named("climb"), report);
+    let values = space.values(summit.point.as_slice());
+    let replay = Replay { observations, planners: &[space.model.planner(&values)] };
+    let allocation = Allocation::from_guesses(&summit.probabilities, method.repeats);
+    let score = Estimate::mean(&allocation.estimate(&replay, seed.named("score")));
+
+    let information = problem.information(&summit.slope, 1.0);
+    let covariance =
+        invert(&information + &problem.prior.precision) + problem.noise_covariance(&summit.slope);
+    let mut intervals = vec![None; values.len()];
+    for (axis, (index, parameter)) in space.free().enumerate() {
+        let reach = INTERVAL_Z * covariance[(axis, axis)].sqrt();
+        intervals[index] =
+            Some([-reach, reach].map(|offset| parameter.bounded_value(summit.point[axis] + offset)));
+    }
+    let warnings = warnings(space, observations, &summit, &values, information);
+    Fit {
+        values,
+        intervals,
+        covariance: covariance.as_slice().to_vec(),
+        trials: observations.len(),
+        score,
+        warnings,
+    }
+}
+
+fn warnings(
+    space: &Space,
+    observations: &[Observation],
+    summit: &Summit,
+    values: &[f64],
+    information: DMatrix<f64>,
+) -> Vec<Warning> {
+    let (moves, free) = (observations.len(), summit.point.len());
+    // Random play lets each free parameter gain half a nat by luck; this asks for twice that.
+    let gain = summit.slope.log_likelihood + moves as f64 * chance_nll(observations);
+    let weak_posterior = invert(information + space.weak_prior().precision);
+    let (mut at_bound, mut unconstrained) = (Vec::new(), Vec::new());
+    for (axis, (index, parameter)) in space.free().enumerate() {
+        if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index]) {
+            at_bound.push(parameter.name.to_owned());
+        }
+        if weak_posterior[(axis, axis)].sqrt() > Warning::UNCONSTRAINED_WIDTH * parameter.prior_sd {
+            unconstrained.push(parameter.name.to_owned());
+        }
+    }
+    let warnings = [
+        (gain < free as f64).then_some(Warning::NoBetterThanChance),
+        (moves < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
+        summit.restarts_disagree.then_some(Warning::RestartsDisagree),
+        (!at_bound.is_empty()).then_some(Warning::AtBound(at_bound)),
+        (!unconstrained.is_empty()).then_some(Warning::NotConstrained(unconstrained)),
+    ];
+    warnings.into_iter().flatten().collect()
+}

@@ -1,0 +1,126 @@
+//! A model's free parameters, as real coordinates.
+
+use super::Prior;
+use crate::likelihood::Family;
+use crate::likelihood::ibs::LEAST_LAPSE_RATE;
+use crate::model::{LAPSE_RATE, Model, Parameter, Planner, STOP_PROB};
+use crate::optimize::gaussian::Gaussian;
+use crate::optimize::scoring::{Problem, tune};
+use crate::study::assignment::Setting;
+use anyhow::{Context, Result, ensure};
+use nalgebra::DVector;
+
+pub struct Space {
+    pub model: &'static Model,
+    /// By parameter of the model.
+    fixed: Vec<Option<f64>>,
+    given_starts: Vec<Option<f64>>,
+}
+
+impl Space {
+    /// A setting that `model` does not know must belong to another of `models`.
+    pub fn new(
+        model: &'static Model,
+        models: &[&Model],
+        fixed: &[Setting],
+        starts: &[Setting],
+    ) -> Result<Self> {
+        let fixed = Setting::values(fixed, model, models).context("--set")?;
+        let given_starts = Setting::values(starts, model, models).context("--start")?;
+        for ((Parameter { name, bounds, .. }, fixed), start) in
+            model.parameters.iter().zip(&fixed).zip(&given_starts)
+        {
+            ensure!(
+                start.is_none_or(|start| bounds.contains(&start)),
+                "--start: {name} must lie within the bounds of the fit, {} to {}",
+                bounds.start(),
+                bounds.end()
+            );
+            ensure!(
+                *name != LAPSE_RATE.name || fixed.is_none_or(|rate| rate >= LEAST_LAPSE_RATE),
+                "--set: a sampled likelihood needs a {name} of at least {LEAST_LAPSE_RATE}"
+            );
+        }
+        ensure!(
+            fixed.contains(&None),
+            "--set leaves model {} nothing to fit; `planfit loglik` scores given values",
+            model.name
+        );
+        Ok(Self { model, fixed, given_starts })
+    }
+
+    /// Each free parameter, with its index in the model.
+    pub fn free(&self) -> impl Iterator<Item = (usize, &'static Parameter)> {
+        self.model.parameters.iter().enumerate().filter(|&(index, _)| self.fixed[index].is_none())
+    }
+
+    pub fn vector(&self, entry: impl Fn(&Parameter) -> f64) -> DVector<f64> {
+        DVector::from_vec(self.free().map(|(_, parameter)| entry(parameter)).collect())
+    }
+
+    fn values_by(&self, point: &[f64], value: impl Fn(&Parameter, f64) -> f64) -> Vec<f64> {
+        let mut values: Vec<f64> = self.fixed.iter().map(|fixed| fixed.unwrap_or(f64::NAN)).collect();
+        for ((index, parameter), &coordinate) in self.free().zip(point) {
+            values[index] = value(parameter, coordinate);
+        }
+        values
+    }
+
+    /// All of the model's parameters, the free ones held within their bounds.
+    pub fn values(&self, point: &[f64]) -> Vec<f64> {
+        self.values_by(point, Parameter::bounded_value)
+    }
+
+    /// Also a little beyond the bounds, where slopes are probed.
+    pub fn planner(&self, point: &[f64]) -> Planner {
+        self.model.planner(&self.values_by(point, |parameter, coordinate| parameter.scale.value(coordinate)))
+    }
+
+    pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
+        let steps = self.free().map(|(_, parameter)| parameter.probe_step * tune("STEP", 1.0)).collect();
+        work(&Family { planner: &|point| self.planner(point), steps })
+    }
+
+    fn spread(&self) -> DVector<f64> {
+        self.vector(|parameter| parameter.prior_sd)
+    }
+
+    pub fn weak_prior(&self) -> Gaussian {
+        Gaussian::independent(
+            self.vector(|parameter| parameter.scale.coordinate(parameter.prior_median)),
+            &self.spread(),
+        )
+    }
+
+    /// The prior that needs no other units: flat, or else the weak one.
+    pub fn own_prior(&self, prior: Prior) -> Gaussian {
+        let weak = self.weak_prior();
+        if prior == Prior::None { Gaussian { precision: weak.precision * 0.0, ..weak } } else { weak }
+    }
+
+    pub fn problem(&self, prior: Gaussian) -> Problem {
+        Problem {
+            lower: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.start())),
+            upper: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.end())),
+            spread: self.spread(),
+            prior,
+        }
+    }
+
+    /// `centre`, then points on either side of it. They differ in depth too, and the first is
+    /// shallow, where the other parameters are cheap to find.
+    pub fn starts(&self, centre: &DVector<f64>, count: usize) -> Vec<DVector<f64>> {
+        const STOP_PROBS: [f64; 3] = [0.05, 0.005, 0.002];
+        const OFFSETS: [f64; 3] = [0.0, 0.7, -0.7];
+        let start = |number: usize| {
+            let coordinate = |(axis, (index, parameter)): (usize, (usize, &Parameter))| {
+                let depth = (parameter.name == STOP_PROB.name).then_some(STOP_PROBS[number]);
+                let side = if axis % 2 == 0 { 1.0 } else { -1.0 };
+                let shifted = centre[axis] + side * OFFSETS[number] * parameter.prior_sd;
+                self.given_starts[index].or(depth).map_or(shifted, |value| parameter.scale.coordinate(value))
+            };
+            DVector::from_vec(self.free().enumerate().map(coordinate).collect())
+        };
+        (0..count).map(start).collect()
+    }
+}
