@@ -11,13 +11,16 @@ mod fitting;
 mod input;
 mod loglik;
 mod merge;
+mod metrics;
 mod output;
 mod parameters;
 mod recover;
 mod scores;
+mod selfplay;
 mod simulate;
 mod slurm;
 mod solve;
+mod stats;
 mod trend;
 mod trial_keys;
 
@@ -47,6 +50,9 @@ enum Command {
     Crossval(crossval::Args),
     Loglik(loglik::Args),
     Simulate(simulate::Args),
+    Stats(stats::Args),
+    Selfplay(selfplay::Args),
+    Metrics(metrics::Args),
     Recover(recover::Args),
     Convert(convert::Args),
     Check(check::Args),
@@ -104,6 +110,9 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Crossval(args) => crossval::run(args, &common),
         Command::Loglik(args) => loglik::run(args, &common),
         Command::Simulate(args) => simulate::run(args, &common),
+        Command::Stats(args) => stats::run(args, &common),
+        Command::Selfplay(args) => selfplay::run(args, &common),
+        Command::Metrics(args) => metrics::run(args, &common),
         Command::Recover(args) => recover::run(args, &common),
         Command::Convert(args) => convert::run(args, &common),
         Command::Check(args) => check::run(args, &common),

@@ -3,9 +3,11 @@
 mod elo;
 mod fitting;
 mod input;
+mod metrics;
 #[path = "../../src/reference_data.rs"]
 mod reference_data;
 mod runs;
+mod simulate;
 mod solve;
 mod trend;
 
