@@ -19,7 +19,7 @@ use search::Search;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use symmetry::canonical;
+pub use symmetry::Canonical;
 
 /// The result of perfect play, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct SolverLimits {
 }
 
 impl SolverLimits {
-    pub const DEFAULT: Self = Self { nodes: 20_000_000, memory_mib: 256 };
+    pub const DEFAULT: Self = Self { nodes: 50_000_000, memory_mib: 256 };
 }
 
 /// In all results, `None` is a value that was not proved within the limits.
@@ -95,7 +95,7 @@ impl Solver {
 
     /// [`Self::value`] of each position, in parallel. Repeats and mirror images are solved once.
     pub fn values(&self, positions: &[Position]) -> Vec<Option<GameValue>> {
-        let images: Vec<Position> = positions.iter().map(|position| canonical(position).0).collect();
+        let images: Vec<Position> = positions.iter().map(|position| Canonical::of(position).image).collect();
         let distinct: Vec<Position> = HashSet::<Position>::from_iter(images.clone()).into_iter().collect();
         let values: HashMap<_, _> =
             distinct.par_iter().with_max_len(1).map(|image| (image, self.value(image))).collect();
@@ -103,7 +103,8 @@ impl Solver {
     }
 
     pub fn solve(&self, position: &Position, with_moves: bool) -> Solution {
-        let (image, symmetry) = canonical(position);
+        let canonical = Canonical::of(position);
+        let image = canonical.image;
         let mut solution = match (image.rules().square_count(), image.rules().lines().len()) {
             (..=64, ..=64) => self.solve_in::<1, 1>(&image, with_moves),
             (..=64, ..=192) => self.solve_in::<1, 3>(&image, with_moves),
@@ -112,7 +113,7 @@ impl Solver {
         if !solution.moves.is_empty() {
             let on_image: HashMap<_, _> = solution.moves.into_iter().collect();
             let squares = position.empty_squares().iter();
-            solution.moves = squares.map(|square| (square, on_image[&symmetry.square(square)])).collect();
+            solution.moves = squares.map(|square| (square, on_image[&canonical.square(square)])).collect();
         }
         solution
     }
@@ -125,16 +126,17 @@ impl Solver {
         let [root] = root;
         let mut moves = Vec::new();
         if with_moves && position.check_in_play().is_ok() {
-            let image_after = |square| canonical(&position.after(square)).0;
-            let mut claims: Vec<Claim> = Vec::new();
+            // On a symmetric board, moves that mirror each other share a claim.
+            let mut claims = Vec::new();
+            let mut claim_of_image = HashMap::new();
             let mut claim_of_move = Vec::new();
             for square in position.empty_squares().iter() {
-                let twin =
-                    claims.iter().position(|claim| canonical(&claim.position).0 == image_after(square));
-                claim_of_move.push((square, twin.unwrap_or(claims.len())));
-                if twin.is_none() {
-                    claims.push(Claim::new(position.after(square), root.at_most));
-                }
+                let next = position.after(square);
+                let claim = claim_of_image.entry(Canonical::of(&next).image).or_insert_with(|| {
+                    claims.push(Claim::new(next, root.at_most));
+                    claims.len() - 1
+                });
+                claim_of_move.push((square, *claim));
             }
             settle(&mut search, &mut claims, self.limits.nodes);
             moves =

@@ -3,7 +3,7 @@
 use crate::game::{Player, Position, Rules, Square, SquareSet};
 
 #[derive(Clone, Copy)]
-pub struct Symmetry {
+struct Symmetry {
     rules: Rules,
     flip_rows: bool,
     flip_cols: bool,
@@ -21,7 +21,7 @@ impl Symmetry {
         })
     }
 
-    pub fn square(self, square: Square) -> Square {
+    fn square(self, square: Square) -> Square {
         let (row, col) = self.rules.coordinates(square);
         let row = if self.flip_rows { self.rules.rows() - 1 - row } else { row };
         let col = if self.flip_cols { self.rules.cols() - 1 - col } else { col };
@@ -35,12 +35,25 @@ impl Symmetry {
     }
 }
 
-/// The one image, with x to move, that stands for all images of this position; and the way there.
-pub fn canonical(position: &Position) -> (Position, Symmetry) {
-    let symmetry = Symmetry::all(position.rules())
-        .min_by_key(|symmetry| symmetry.pieces(position).map(SquareSet::bits))
-        .expect("the identity is a symmetry");
-    let [own, other] = symmetry.pieces(position);
-    let image = Position::new(position.rules(), own, other, Some(Player::X));
-    (image.expect("an image of a valid position is valid"), symmetry)
+/// The one image, with x to move, that stands for all images of a position.
+#[derive(Clone, Copy)]
+pub struct Canonical {
+    pub image: Position,
+    symmetry: Symmetry,
+}
+
+impl Canonical {
+    pub fn of(position: &Position) -> Self {
+        let symmetry = Symmetry::all(position.rules())
+            .min_by_key(|symmetry| symmetry.pieces(position).map(SquareSet::bits))
+            .expect("the identity is a symmetry");
+        let [own, other] = symmetry.pieces(position);
+        let image = Position::new(position.rules(), own, other, Some(Player::X));
+        Self { image: image.expect("an image of a valid position is valid"), symmetry }
+    }
+
+    /// Where a square of the original lies in the image.
+    pub fn square(&self, original: Square) -> Square {
+        self.symmetry.square(original)
+    }
 }

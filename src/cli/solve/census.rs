@@ -1,0 +1,63 @@
+//! `solve --count-positions`.
+
+use super::Args;
+use crate::cli::common::Common;
+use crate::cli::table::print_table;
+use crate::data::{Cell, CsvFile};
+use crate::game::{Census, Rules};
+use crate::study::run::{Fingerprint, Job};
+use serde_json::json;
+use std::str::FromStr;
+
+/// With fewer effective games, a few of them carry the whole estimate.
+const ENOUGH_GAMES: f64 = 100.0;
+
+#[derive(Clone, Copy)]
+pub struct BoardSize {
+    rows: usize,
+    cols: usize,
+}
+
+impl FromStr for BoardSize {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (rows, cols) = text.split_once(['x', 'X'])?;
+            Some(Self { rows: rows.parse().ok()?, cols: cols.parse().ok()? })
+        };
+        parse().ok_or("give rows and columns, such as 4x9")
+    }
+}
+
+pub fn run(BoardSize { rows, cols }: BoardSize, args: &Args, common: &Common) -> anyhow::Result<()> {
+    let k = args.trials.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
+    let rules = Rules::new(rows, cols, k)?;
+    let settings = json!({ "rows": rows, "cols": cols, "k": k, "samples": args.samples });
+    let run = args.output.open(common, "solve", &settings)?;
+    let job = Job { name: "the count".into(), inputs: Fingerprint::of(&settings), cost: 1, task: rules };
+    let results =
+        run.stage("count", &[job], |&rules, _| Ok(Census::estimate(rules, args.samples, common.seed())))?;
+    if let [Some(Census { positions, standard_error, effective_games })] = results[..] {
+        if effective_games < ENOUGH_GAMES {
+            common.warn(format_args!(
+                "the sample is worth only {effective_games:.0} games of equal weight, so the estimate and \
+                 its error may both be far off; raise --samples"
+            ));
+        }
+        let header = ["rows", "cols", "k", "positions", "positions_se"];
+        let mut file = CsvFile::create(&run.path("count.csv"), header)?;
+        file.row([
+            rows.into(),
+            cols.into(),
+            k.into(),
+            Cell::rounded(positions),
+            Cell::rounded(standard_error),
+        ])?;
+        file.finish()?;
+        let mut row = [rows, cols, k].map(|number| number.to_string()).to_vec();
+        row.extend([format!("{positions:.4e}"), format!("{standard_error:.1e}")]);
+        print_table(&header, &[row])?;
+    }
+    run.finish()
+}
