@@ -47,7 +47,7 @@ pub fn holds_params(path: &Path) -> bool {
     }
     let has_params = |sheet: Sheet| {
         let is_params = |row: Record| {
-            let is_bare = matches!(row.width(), 10 | LONG_FORM_LEN) && row.filled().all(is_number);
+            let is_bare = row.filled().filter(|cell| is_number(cell)).count() > 8;
             is_bare || row.filled().any(|name| SHORT_FORM.contains(&column_key(name).as_str()))
         };
         layouts::recognise(&sheet).is_err() && sheet.first_full_row().is_some_and(is_params)

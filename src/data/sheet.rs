@@ -62,7 +62,9 @@ impl Sheet {
         let usual = *counts.get(counts.len() / 2)?;
         sample.into_iter().find(|row| {
             let is_remark = row.cell(0).starts_with("sep=") || row.cell(0).starts_with("# ");
-            let is_data = row.filled().filter(|cell| is_number(cell)).count() > 2;
+            // A damaged first row must be reported, not taken for a title.
+            let numbers = row.filled().filter(|cell| is_number(cell)).count();
+            let is_data = row.fault.is_some() || numbers > 2 || (numbers == 2 && row.width() == 2);
             // pandas and R give their column of row numbers no name.
             let filled = row.filled().count() + usize::from(row.cell(0).is_empty() && row.width() > 2);
             !is_remark && (is_data || filled >= usual || (filled > 2 && 3 * filled > 2 * usual))
@@ -89,9 +91,28 @@ fn find_delimiter(text: &str) -> u8 {
         Some((delimiter, true, _)) => delimiter,
         // It may only be a mark inside one column's text.
         Some((delimiter, false, width)) => candidates
-            .find(|&(other, is_even, other_width)| other != b' ' && is_even && other_width > width)
+            .find(|&(other, is_even, other_width)| {
+                other != b' ' && is_even && (other_width > width || starts_with_plain_names(text, other))
+            })
             .map_or(delimiter, |(other, ..)| other),
     }
+}
+
+/// Such as `participant,w_3`, and unlike a title with a comma in it.
+fn starts_with_plain_names(text: &str, delimiter: u8) -> bool {
+    let is_name =
+        |cell: &str| !is_number(cell) && cell.chars().all(|mark| mark.is_alphanumeric() || mark == '_');
+    text.lines().next().is_some_and(|line| line.split(char::from(delimiter)).all(is_name))
+}
+
+/// Whether two rows have their numbers and boards in the same places.
+fn are_alike(one: &Record, other: &Record) -> bool {
+    let kinds = |row: &Record| -> Vec<(bool, bool)> {
+        let is_board = |cell: &str| cell.contains('/') && cell.chars().all(|mark| "xoXO./".contains(mark));
+        row.cells[..row.width()].iter().map(|cell| (is_number(cell), is_board(cell))).collect()
+    };
+    let own = kinds(one);
+    own.iter().any(|&(number, board)| number || board) && own == kinds(other)
 }
 
 /// The names of the columns, and the shape that they ask of each row.
@@ -111,8 +132,22 @@ impl Header {
             let cause = format!("two columns are named {}; rename one", quoted(twice));
             return Err(DataError::at(sheet.origin(record), cause));
         }
+        let sample = sheet.sample();
+        let (above, below): (Vec<_>, Vec<_>) =
+            sample.iter().filter(|row| row.line != record.line).partition(|row| row.line < record.line);
+        let is_all_the_data = |row: &&&Record| below.is_empty() && row.width() == record.width();
+        if let Some(stray) =
+            above.iter().find(|title| is_all_the_data(title) || below.iter().any(|row| are_alike(title, row)))
+        {
+            let cause = "a row of data stands above the header, as after sorting; move the header to the top";
+            return Err(DataError::at(sheet.origin(stray), cause));
+        }
+        // A last column without a name counts only if every row fills it. Else it is a stray separator.
+        let is_filled =
+            |at: &usize| below.iter().all(|row| row.cells.len() == record.cells.len() && row.width() > *at);
+        let width = record.width() + (record.width()..record.cells.len()).take_while(is_filled).count();
         let name = |cell: &str| if cell.starts_with("Unnamed: ") { String::new() } else { cell.to_owned() };
-        let names = record.cells[..record.width()].iter().map(|cell| name(cell)).collect();
+        let names = record.cells[..width].iter().map(|cell| name(cell)).collect();
         Ok(Self::of_names(sheet, names, record.line + 1))
     }
 

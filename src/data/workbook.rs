@@ -69,7 +69,13 @@ fn sheet_as_text(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<Str
             return Err(too_large());
         }
     }
-    Ok(text)
+    Ok(without_left_margin(&text))
+}
+
+/// A table need not start in column A.
+fn without_left_margin(text: &str) -> String {
+    let margin = text.lines().filter_map(|line| line.find('"')).min().unwrap_or(0);
+    text.lines().flat_map(|line| [line.get(margin..).unwrap_or(""), "\n"]).collect()
 }
 
 fn cell_text(value: &DataRef) -> String {

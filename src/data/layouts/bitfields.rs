@@ -21,10 +21,11 @@ const COLUMNS: [&str; 8] = ["black", "white", "color", "move", "time", "fold", "
 const SIXTH: usize = 5;
 const USUAL_FOLDS: u64 = 5;
 
+/// It is loose, so that a bad colour or a number with separators is refused with its cause.
 fn has_shape(row: &Record) -> bool {
     (4..=COLUMNS.len()).contains(&row.width())
-        && [0, 1, 3].iter().all(|&at| is_number(row.cell(at)))
-        && matches!(parse_player(row.cell(2)), Ok(Some(_)))
+        && [0, 1, 3].iter().all(|&at| row.cell(at).starts_with(|first: char| first.is_ascii_digit()))
+        && (parse_player(row.cell(2)).is_ok() || !is_number(row.cell(2)))
 }
 
 fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {

@@ -56,7 +56,11 @@ fn bitfield(text: &str, what: &str) -> Result<SquareSet, Fault> {
     match whole_number(text) {
         Some(bits) if bits >> SQUARES == 0 && !is_rounded(text) => Ok(SquareSet::from_bits(bits.into())),
         _ if is_rounded(text) => Err(rounded(text)),
-        _ => Err(format!("{what} is {}, which is no bitfield of {SQUARES} squares", quoted(text)).into()),
+        _ => Err(format!(
+            "{what} is {}, but a bitfield is a plain whole number below 2^{SQUARES}",
+            quoted(text)
+        )
+        .into()),
     }
 }
 

@@ -34,7 +34,7 @@ const LAYOUTS: [Layout; 6] = [
 
 pub fn recognise(sheet: &Sheet) -> Result<Layout, DataError> {
     LAYOUTS.into_iter().find(|layout| (layout.recognises)(sheet)).ok_or_else(|| {
-        let first = sheet.first_full_row().map(|row| row.cells.join(",")).unwrap_or_default();
+        let first = sheet.first_full_row().map(|row| row.cells.join(" | ")).unwrap_or_default();
         sheet.error(format!(
             "it is in no layout that planfit knows: it starts with {}, and a trial log has the header \
              `participant,board,move`; `planfit convert --help` lists the other layouts",

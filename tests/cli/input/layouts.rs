@@ -1,0 +1,162 @@
+use super::{EMPTY_BOARD, LOG, Outcome, convert, first_columns, run};
+use crate::{planfit, reference_data};
+use std::fs;
+
+const SEVEN_COLUMNS: &str = "0\t0\tBlack\t4\t1500\t1\t007\n4\t0\tWhite\t8589934592\t980.5\t2\tZoë\n4\t8589934592\tBlack\t8192\t\t1\t007\n";
+
+fn string(squares: &[usize]) -> String {
+    (0..36).map(|square| if squares.contains(&square) { '1' } else { '0' }).collect()
+}
+
+/// Squares 2 and 33 mirror each other, so the second move is legal from one end only.
+fn strings(moves: [usize; 3]) -> String {
+    let (none, black, white) = (string(&[]), string(&[2]), string(&[33]));
+    let [first, second, third] = moves;
+    format!(
+        "007,0,{none},{none},{first},1500\nZoë,1,{black},{none},{second},980.5\n007,0,{black},{white},{third},\n"
+    )
+}
+
+#[test]
+fn every_sample_of_the_lab_reads_as_expected_or_is_refused() {
+    let Some(folder) = reference_data::four_in_a_row("layouts") else { return };
+    let expected = fs::read_to_string(folder.join("expected.csv")).unwrap();
+    let convert = |file: &str| Outcome::of(&mut planfit(&folder, &format!("convert {file}")));
+    for (file, columns) in [
+        ("expected.csv", 5),
+        ("bitfields-7.tsv", 5),
+        ("bitfields-6-seconds.csv", 4),
+        ("bitfields-header.csv", 5),
+        ("strings-move-from-right.csv", 5),
+        ("strings-move-from-left.csv", 4),
+        ("psiturk-events.csv", 4),
+    ] {
+        assert_eq!(first_columns(&convert(file).out, 5), first_columns(&expected, columns), "{file}");
+    }
+    convert("refuse-occupied-line-9.tsv").refuses("line 9: the move f3 is on an occupied square");
+    convert("refuse-spreadsheet-rounded.csv").refuses("a spreadsheet has taken the boards for numbers");
+}
+
+#[test]
+fn the_published_logs_read_whole_and_convert_both_ways() {
+    let Some(folder) = reference_data::four_in_a_row("") else { return };
+    let text = |file| fs::read_to_string(folder.join(file)).unwrap().replace('\r', "");
+    let run = |arguments| Outcome::of(&mut planfit(&folder, arguments));
+    run("convert hvh.tsv").gives(&text("hvh.csv")).says("5482 trials of 40 participants");
+    run("convert hvh.csv --to lab").gives(&text("hvh.tsv"));
+    run("convert learning.csv").gives(&text("learning.csv"));
+    run("check generalization-games.csv").says("14248 trials").says("counted from the left");
+}
+
+#[test]
+fn seven_columns_of_bitfields_read_and_are_written() {
+    convert(SEVEN_COLUMNS, "").gives(LOG).says("bitfields, times assumed to be milliseconds");
+    convert(LOG, "--to lab").gives(&SEVEN_COLUMNS.replace("\t\t", "\t0\t")).says("wrote 0 for 1 missing");
+    convert("board,move\nx../.../...,b2\n", "--k 3 --to lab").refuses("line 2: the lab's layout holds only");
+}
+
+#[test]
+fn an_eighth_column_is_the_trial() {
+    let expected = format!("participant,board,move,rt_ms,fold,trial\n9,{EMPTY_BOARD},a4,700,2,41\n");
+    convert("0 0 black 1 700 2 9 41\n", "").gives(&expected);
+}
+
+#[test]
+fn named_columns_stand_in_any_order_and_seconds_become_milliseconds() {
+    let named = "Move,Subject,Time,White,Black,Group\n4,007,1.5,0,0,1\n8589934592,Zoë,0.9805,0,4,2\n8192,007,NA,8589934592,4,1\n";
+    convert(named, "").gives(LOG).says("times assumed to be seconds");
+    convert("black,white,move\n0,0,1\n", "")
+        .gives(&format!("participant,board,move\nlog,{EMPTY_BOARD},a4\n"))
+        .says("participant from the file's name");
+}
+
+#[test]
+fn times_that_fit_neither_unit_need_the_flag() {
+    let log = "0,0,Black,1,120,1,1\n";
+    convert(log, "").refuses("--time-unit s or --time-unit ms");
+    convert(log, "--time-unit s")
+        .gives(&format!("participant,board,move,rt_ms,fold\n1,{EMPTY_BOARD},a4,120000,1\n"));
+}
+
+#[test]
+fn column_six_needs_the_flag_when_it_could_be_either() {
+    let log = "0,0,0,1,700,1\n0,0,0,1,700,2\n";
+    let row = format!("{EMPTY_BOARD},a4,700");
+    convert(log, "").refuses("--column-six fold or --column-six participant");
+    convert(log, "--column-six participant")
+        .gives(&format!("participant,board,move,rt_ms\n1,{row}\n2,{row}\n"));
+    convert(log, "--column-six fold")
+        .gives(&format!("participant,board,move,rt_ms,fold\nlog,{row},1\nlog,{row},2\n"));
+    convert("0,0,0,1,700,31\n", "").gives(&format!("participant,board,move,rt_ms\n31,{row}\n"));
+}
+
+#[test]
+fn the_legal_moves_tell_from_which_end_strings_count() {
+    let header = "participant,color,black_pieces,white_pieces,move,response_time\n";
+    let (left, right) = (strings([2, 33, 13]), strings([33, 2, 22]));
+    let expected = first_columns(LOG, 4);
+    convert(&left, "").gives(&expected).says("from the left");
+    convert(format!("{header}{right}"), "").gives(&expected).says("from the right");
+
+    // Against a layout's habit, one illegal move is not enough.
+    convert(&right, "").refuses("--move-from left or --move-from right");
+    convert(&right, "--move-from right").gives(&expected);
+    convert(right.repeat(3), "--exclude 007").says("from the right");
+    convert(&left, "--move-from right --skip-invalid").says("--move-from seems wrong");
+
+    let legal_from_both_ends = left.lines().next().unwrap();
+    convert(legal_from_both_ends, "").refuses("cannot tell from which end");
+}
+
+#[test]
+fn psiturk_events_give_times_and_leave_practice_out() {
+    let event = |kind: &str, time: u32, info: &str| {
+        let json = format!(r#"{{"event_type": "{kind}", "event_time": {time}, "event_info": {{{info}}}}}"#);
+        format!("w1:a1,0,{time},\"{}\"\n", json.replace('"', "\"\""))
+    };
+    let tile = |tile: &str| {
+        format!(r#""bp": "{0}", "wp": "{0}", "user_color": "black", "tile": {tile}"#, string(&[]))
+    };
+    let events = [
+        event("show instructions", 0, ""),
+        event("start game", 10, r#""is_practice": true"#),
+        event("user move", 500, &tile("0")),
+        event("start game", 1000, r#""is_practice": false"#),
+        event("your turn", 1100, ""),
+        event("user move", 1800, &tile("\"2\"")),
+    ]
+    .concat();
+    convert(&events, "")
+        .gives(&format!("participant,board,move,rt_ms,game\nw1:a1,{EMPTY_BOARD},c4,700,2\n"))
+        .says("practice games left out");
+    convert(&events, "--keep-practice").gives(&format!(
+        "participant,board,move,rt_ms,game,practice\n\
+         w1:a1,{EMPTY_BOARD},a4,,1,true\nw1:a1,{EMPTY_BOARD},c4,700,2,false\n"
+    ));
+}
+
+#[test]
+fn the_web_task_gives_the_participants_own_moves() {
+    let json = r#"{"free_play": [
+        {"solution": "2-33-13", "player_color": "black", "all_move_RT": [1200, 900]}, null,
+        {"solution": "2-33-13", "player_color": "White", "all_move_RT": [800]}]}"#;
+    run(&[("ann.json", json)], "convert ann.json").gives(
+        "participant,board,move,rt_ms,game
+ann,........./........./........./.........,c4,1200,1
+ann,..x....../........./........./......o..,e3,900,1
+ann,..x....../........./........./.........,g1,800,3
+",
+    );
+    convert(json.replacen("13", "33", 1), "").refuses("log.csv, game 1: at move 3, square 33 is occupied");
+    convert(json.replace("[800]", "[800, 1]"), "").says("game 3 has 2 times for 1 moves");
+}
+
+#[test]
+fn boards_alone_other_games_and_puzzles_read() {
+    let ratings = format!("board,Rating\n{EMPTY_BOARD},-1\n");
+    convert(&ratings, "").gives(&ratings);
+    convert(&ratings, "--to lab").refuses("line 1: there is no column `move`");
+    convert("board,move,to_move\nxx./.../...,c3,x\n", "--k 3")
+        .gives("board,move,k,to_move\nxx./.../...,c3,3,x\n");
+    convert("board,k\n..../..../..../....,3\n", "--k 4").refuses("k is 3 here, but --k says 4");
+}

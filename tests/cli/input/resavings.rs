@@ -1,0 +1,83 @@
+use super::{EMPTY_BOARD, LOG, Outcome, convert};
+use crate::planfit;
+use std::io::Write;
+use std::path::Path;
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn each_line(change: impl Fn(usize, &str) -> String) -> String {
+    LOG.lines().enumerate().map(|(index, line)| change(index, line) + "\n").collect()
+}
+
+#[test]
+fn encodings_and_compression_change_nothing() {
+    let marked = format!("\u{feff}{LOG}");
+    for bytes in [
+        marked.clone().into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(LOG, u16::to_le_bytes),
+        gzip(LOG),
+    ] {
+        convert(bytes, "").gives(LOG);
+    }
+    convert(encoding_rs::WINDOWS_1252.encode(LOG).0, "").gives(LOG).says("Windows-1252");
+    convert(&gzip(LOG)[..60], "").refuses("in this gzip file, cannot read it");
+}
+
+#[test]
+fn the_habits_of_spreadsheets_and_data_frames_change_nothing() {
+    let header = LOG.lines().next().unwrap();
+    for text in [
+        LOG.replace('\n', "\r\n"),
+        LOG.replace('\n', "\r"),
+        LOG.replace(',', "\t"),
+        LOG.replace(',', " , "),
+        LOG.replace(',', ";").replace("980.5", "980,5"),
+        LOG.replace('\n', ",\n,,,,,\n\n"),
+        LOG.replace(header, "Participant,BOARD,Move,RT (ms),Fold").replace('x', "X").replace("c4", "C4"),
+        LOG.replace(",1\n", ",1.0\n").replace("1500", "1.5E+03").replace("e3,", "e3,NA"),
+        LOG.replace("...", "…"),
+        LOG.replace("Zoë", &format!("{header}\nZoë")),
+        format!("Pilot, second wave\nExported,2024\n\n{LOG}"),
+        format!("sep=;\n{}", LOG.replace(',', ";")),
+        each_line(|_, line| format!("\"{}\"", line.replace(',', "\", \""))),
+        each_line(|index, line| if index == 0 { format!(",{line}") } else { format!("{index},{line}") }),
+    ] {
+        convert(text, "").gives(LOG);
+    }
+}
+
+#[test]
+fn standard_input_is_read() {
+    Outcome::of(planfit(Path::new("."), "convert -").write_stdin(gzip(LOG)))
+        .gives(LOG)
+        .says("standard input");
+}
+
+#[test]
+fn a_workbook_is_read_from_its_sheet_of_data() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    Outcome::of(&mut planfit(&fixtures, "convert trials.xlsx")).gives(LOG).says("sheet \"Moves\"");
+    Outcome::of(&mut planfit(&fixtures, "convert rounded.xlsx")).refuses("row 3: a spreadsheet has taken");
+}
+
+#[test]
+fn text_that_a_spreadsheet_would_run_is_guarded_and_reads_back() {
+    let log = |ids: [&str; 4]| {
+        format!("participant,board\n{}", ids.map(|id| format!("{id},{EMPTY_BOARD}\n")).concat())
+    };
+    let guarded = log(["'=cmd", "'@a", "''=x", "-1"]);
+    convert(log(["=cmd", "@a", "''=x", "-1"]), "").gives(&guarded);
+    convert(&guarded, "").gives(&guarded);
+    convert(&guarded, "--participant -1").gives(&format!("participant,board\n-1,{EMPTY_BOARD}\n"));
+    convert(&guarded, "--participant==cmd").gives(&format!("participant,board\n'=cmd,{EMPTY_BOARD}\n"));
+}
