@@ -1,0 +1,176 @@
+//! Reads fixations, and turns them into each trial's attention to its empty squares.
+
+use crate::data::{ColumnId, DataError, Row, Table, Trial, TrialLog};
+use crate::game::Position;
+use crate::study::units::group_by;
+use statrs::function::erf::erf;
+use std::collections::HashMap;
+use std::f64::consts::SQRT_2;
+
+/// With less of its gaze on empty squares than this, a trial's attention would be mere Gaussian tails.
+const LEAST_SHARE: f64 = 0.01;
+const OWN_COLUMNS: [&str; 4] = ["row", "x", "y", "duration_ms"];
+
+/// The centre of a1 is (1, 1), and that of c2 is (3, 2).
+struct Fixation {
+    x: f64,
+    y: f64,
+    duration: f64,
+}
+
+impl Fixation {
+    fn is_on_board(&self, position: &Position) -> bool {
+        let within = |at: f64, squares: usize| (0.5..=squares as f64 + 0.5).contains(&at);
+        within(self.x, position.rules().cols()) && within(self.y, position.rules().rows())
+    }
+}
+
+/// Finds the trial of a fixation by `row`, or else by all the labels that both files have.
+struct Join<'a> {
+    log: &'a TrialLog,
+    row: Option<usize>,
+    shared: Vec<(usize, ColumnId)>,
+    places: HashMap<Vec<String>, Vec<usize>>,
+}
+
+impl<'a> Join<'a> {
+    fn new(table: &Table, log: &'a TrialLog) -> Result<Self, DataError> {
+        let own = OWN_COLUMNS.map(|name| table.column(name));
+        let others = table.columns().iter().enumerate().filter(|&(at, _)| !own.contains(&Some(at)));
+        let shared: Vec<_> = others.filter_map(|(at, name)| Some((at, log.column(name)?))).collect();
+        let row = table.column("row");
+        if row.is_none() && shared.is_empty() {
+            let cause = "it does not say which trial a fixation belongs to; add `row` (the trial's number \
+                         in the log, from 1), or columns of the log such as `participant` and `trial`";
+            return Err(DataError::at(table.origin(), cause));
+        }
+        let key = |trial: &Trial| match row {
+            Some(_) => vec![trial.row.to_string()],
+            None => shared.iter().map(|&(_, column)| log.label(trial, column).to_owned()).collect(),
+        };
+        let places = group_by(0..log.trials().len(), |&at| key(&log.trials()[at])).into_iter().collect();
+        Ok(Self { log, row, shared, places })
+    }
+
+    fn place(&self, line: Row) -> Result<Option<usize>, DataError> {
+        let key: Vec<String> = match self.row {
+            Some(row) => vec![line.key(row).into()],
+            None => self.shared.iter().map(|&(at, _)| line.key(at).into()).collect(),
+        };
+        let Some(places) = self.places.get(&key) else { return Ok(None) };
+        if places.len() > 1 {
+            let cause = format!(
+                "this fixation fits {} trials; add `row`, or give both files a column that tells them apart",
+                places.len()
+            );
+            return Err(DataError::at(line.origin(), cause));
+        }
+        let trial = &self.log.trials()[places[0]];
+        let mut labels =
+            self.shared.iter().map(|&(at, column)| (line.key(at), self.log.label(trial, column)));
+        if let Some((here, there)) = labels.find(|(here, there)| here != there) {
+            let cause = format!(
+                "it has {here:?} where its trial ({}) has {there:?}; `row` counts the trials of the whole log from 1",
+                self.log.origin(trial)
+            );
+            return Err(DataError::at(line.origin(), cause));
+        }
+        Ok(Some(places[0]))
+    }
+}
+
+/// For each trial in the log's order, the share of its gaze on each empty square, in reading order.
+/// `blur` is the standard deviation of the Gaussian around a fixation, in squares.
+pub fn read_attention(
+    table: &Table,
+    log: &TrialLog,
+    blur: f64,
+    warn: impl Fn(&str),
+) -> Result<Vec<Option<Vec<f64>>>, DataError> {
+    let (x, y, duration) = (table.require("x")?, table.require("y")?, table.column("duration_ms"));
+    if duration.is_none() {
+        warn("the fixations have no column `duration_ms`, so each counts the same");
+    }
+    let join = Join::new(table, log)?;
+    let mut by_trial: Vec<Vec<Fixation>> = log.trials().iter().map(|_| Vec::new()).collect();
+    let (mut unmatched, mut incomplete, mut off_board) = (0, 0, 0);
+    for line in table.rows() {
+        let duration = duration.map_or(Ok(Some(1.0)), |column| line.number(column))?;
+        if duration.is_some_and(|duration| !(0.0..1e15).contains(&duration)) {
+            return Err(DataError::at(line.origin(), "duration_ms must be a time of 0 or more"));
+        }
+        match (join.place(line)?, line.number(x)?, line.number(y)?, duration) {
+            (None, ..) => unmatched += 1,
+            (Some(place), Some(x), Some(y), Some(duration)) => {
+                let fixation = Fixation { x, y, duration };
+                off_board += usize::from(!fixation.is_on_board(&log.trials()[place].position));
+                by_trial[place].push(fixation);
+            }
+            _ => incomplete += 1,
+        }
+    }
+    let all = table.rows().len();
+    if unmatched == all {
+        return Err(DataError::at(table.origin(), "no fixation belongs to a trial of the log"));
+    }
+    if 2 * off_board > all - unmatched - incomplete {
+        let cause = "most fixations lie off the board; give x and y in squares, with the centre of a1 \
+                     (bottom left) at x = 1, y = 1";
+        return Err(DataError::at(table.origin(), cause));
+    }
+    for (count, what) in [
+        (unmatched, "belong to no trial in use, and are left out"),
+        (incomplete, "lack a coordinate or duration, and are left out"),
+        (off_board, "lie off the board (the centre of a1, bottom left, is x = 1, y = 1)"),
+    ] {
+        if count > 0 {
+            warn(&format!("{count} of {all} fixations {what}"));
+        }
+    }
+    let trials = log.trials().iter().zip(&by_trial);
+    Ok(trials.map(|(trial, fixations)| attention(&trial.position, fixations, blur)).collect())
+}
+
+fn attention(position: &Position, fixations: &[Fixation], blur: f64) -> Option<Vec<f64>> {
+    let (rules, empty) = (position.rules(), position.empty_squares());
+    // The mass of the Gaussian over each of a run of squares.
+    let masses = |at: f64, squares: usize| -> Vec<f64> {
+        let below = |edge: f64| erf((edge - at) / (blur.max(1e-9) * SQRT_2)) / 2.0;
+        (1..=squares).map(|centre| below(centre as f64 + 0.5) - below(centre as f64 - 0.5)).collect()
+    };
+    let mut times = vec![0.0; empty.len()];
+    for Fixation { x, y, duration } in fixations {
+        let (across, up) = (masses(*x, rules.cols()), masses(*y, rules.rows()));
+        for (time, (row, col)) in times.iter_mut().zip(empty.iter().map(|square| rules.coordinates(square))) {
+            *time += duration * across[col] * up[rules.rows() - 1 - row];
+        }
+    }
+    let on_empty: f64 = times.iter().sum();
+    let total: f64 = fixations.iter().map(|fixation| fixation.duration).sum();
+    (on_empty > LEAST_SHARE * total).then(|| times.iter().map(|time| time / on_empty).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn looking_at(fixations: &[(f64, f64, f64)], blur: f64) -> Option<Vec<f64>> {
+        let fixations: Vec<_> =
+            fixations.iter().map(|&(x, y, duration)| Fixation { x, y, duration }).collect();
+        attention(&Position::parse("x../.../...", 3, None).unwrap(), &fixations, blur)
+    }
+
+    #[test]
+    fn without_blur_a_fixation_gives_its_time_to_the_square_under_it() {
+        let shares = looking_at(&[(2.2, 3.4, 100.0), (0.9, 1.0, 300.0), (1.0, 3.0, 900.0)], 0.0);
+        assert_eq!(shares.unwrap(), [0.25, 0.0, 0.0, 0.0, 0.0, 0.75, 0.0, 0.0]);
+        assert_eq!(looking_at(&[(1.0, 3.0, 900.0)], 0.0), None);
+    }
+
+    #[test]
+    fn blur_spreads_a_fixation_as_a_gaussian() {
+        let shares = looking_at(&[(2.0, 2.0, 1.0)], 0.5).unwrap();
+        // One to three standard deviations out on one side, against one on either side.
+        assert!((shares[0] / shares[3] - 0.157_305 / 0.682_689).abs() < 1e-5);
+    }
+}

@@ -1,0 +1,89 @@
+//! Predictions for a whole log, as saved jobs.
+
+use super::{Prediction, Sampling};
+use crate::data::{Trial, TrialLog};
+use crate::game::SquareSet;
+use crate::model::Planner;
+use crate::seed::Seed;
+use crate::study::assignment::{Assignment, Parameters};
+use crate::study::run::{Fingerprint, Job, JobProgress, Run};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A large unit is cut into jobs of this many trials, so that it can be resumed and sharded.
+const TRIALS_A_JOB: usize = 2000;
+
+/// A model's parameter rows, and the trials that each applies to.
+pub struct Predictor<'a> {
+    /// Starts the names of its jobs, and differs between the predictors of one run.
+    pub prefix: &'static str,
+    pub parameters: &'a Parameters,
+    pub assignment: &'a Assignment<'a>,
+}
+
+struct Batch<'a> {
+    predictor: usize,
+    trials: &'a [&'a Trial],
+    planners: Vec<Planner>,
+    seed: Seed,
+}
+
+/// For each predictor, a prediction for each trial in the log's order. `None` if a job failed, which
+/// [`Run::finish`] reports.
+pub fn predict_log(
+    run: &Run,
+    log: &TrialLog,
+    predictors: &[Predictor],
+    offered: impl Fn(&Trial) -> Option<SquareSet> + Sync,
+    sampling: Sampling,
+    seed: Seed,
+) -> Result<Option<Vec<Vec<Prediction>>>> {
+    let mut jobs = Vec::new();
+    for (predictor, Predictor { prefix, parameters, assignment }) in predictors.iter().enumerate() {
+        for group in &assignment.groups {
+            let values: Vec<_> = group.rows.iter().map(|&row| &parameters.rows[row].values).collect();
+            for (part, trials) in group.trials.chunks(TRIALS_A_JOB).enumerate() {
+                let mut inputs = Fingerprint::builder();
+                inputs.value(&values);
+                for trial in trials {
+                    inputs.position(&trial.position).value(&offered(trial).map(SquareSet::bits));
+                }
+                let planners = group.rows.iter().map(|&row| parameters.planner(row)).collect();
+                let seed = assignment.seed(group, seed.named("predict")).nth(part as u64);
+                jobs.push(Job {
+                    name: format!("{prefix}{}, part {}", group.name, part + 1),
+                    inputs: inputs.finish(),
+                    cost: trials.len() as u64,
+                    task: Batch { predictor, trials, planners, seed },
+                });
+            }
+        }
+    }
+    let work = |batch: &Batch, progress: &JobProgress| {
+        const STEPS: f64 = (1u64 << 40) as f64;
+        let done = AtomicU64::new(0);
+        let on_progress = |share: f64| {
+            let steps = (share * STEPS) as u64;
+            progress.set((done.fetch_add(steps, Relaxed) + steps) as f64 / STEPS / batch.trials.len() as f64);
+        };
+        let predict = |(index, trial): (usize, &&Trial)| {
+            let seed = batch.seed.nth(index as u64);
+            sampling.predict(&trial.position, offered(trial), &batch.planners, seed, &on_progress)
+        };
+        Ok(batch.trials.par_iter().enumerate().map(predict).collect::<Vec<_>>())
+    };
+    let results = run.stage("predict", &jobs, work)?;
+
+    let mut by_row: Vec<Vec<(usize, Prediction)>> =
+        predictors.iter().map(|_| Vec::with_capacity(log.trials().len())).collect();
+    for (Job { task, .. }, result) in jobs.iter().zip(results) {
+        let Some(predictions) = result else { return Ok(None) };
+        by_row[task.predictor].extend(task.trials.iter().map(|trial| trial.row).zip(predictions));
+    }
+    let in_order = |mut predictions: Vec<(usize, Prediction)>| {
+        predictions.sort_unstable_by_key(|&(row, _)| row);
+        predictions.into_iter().map(|(_, prediction)| prediction).collect()
+    };
+    Ok(Some(by_row.into_iter().map(in_order).collect()))
+}

@@ -1,0 +1,105 @@
+//! Reads what each trial asked for: a free move, a choice between two, or a rating.
+
+use crate::data::{ColumnId, DataError, Trial, TrialLog};
+use crate::game::{GameValue, Square, SquareSet};
+use anyhow::{Context, Result, bail, ensure};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Task {
+    pub options: Option<[Square; 2]>,
+    /// The move played, or the option chosen.
+    pub response: Option<Square>,
+    /// From 1 to 7.
+    pub rating: Option<f64>,
+    /// Of each option, for the player who takes it.
+    pub option_values: [Option<GameValue>; 2],
+    /// Of a rated position, for the mover.
+    pub value: Option<GameValue>,
+}
+
+impl Task {
+    pub fn offered(&self) -> Option<SquareSet> {
+        self.options.map(SquareSet::from_iter)
+    }
+}
+
+/// A column that the log may lack.
+#[derive(Clone, Copy)]
+struct Column<'a> {
+    log: &'a TrialLog,
+    name: &'static str,
+    id: Option<ColumnId>,
+}
+
+impl<'a> Column<'a> {
+    fn text(self, trial: &Trial) -> Option<&'a str> {
+        const GAPS: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"];
+        let text = self.log.label(trial, self.id?);
+        (!GAPS.iter().any(|gap| text.eq_ignore_ascii_case(gap))).then_some(text)
+    }
+
+    fn square(self, trial: &Trial) -> Result<Option<Square>> {
+        let Some(text) = self.text(trial) else { return Ok(None) };
+        let square = trial.position.rules().parse_square(text).context(self.name)?;
+        trial.position.check_move(square).context(self.name)?;
+        Ok(Some(square))
+    }
+
+    fn rating(self, trial: &Trial) -> Result<Option<f64>> {
+        let Some(text) = self.text(trial) else { return Ok(None) };
+        let rating = text.parse().ok().filter(|rating| (1.0..=7.0).contains(rating));
+        rating.map(Some).with_context(|| format!("rating is {text:?}; it must be from 1 (loss) to 7 (win)"))
+    }
+
+    fn value(self, trial: &Trial) -> Result<Option<GameValue>> {
+        Ok(match self.text(trial).map(str::to_ascii_lowercase).as_deref() {
+            None | Some("unknown") => None,
+            Some("win" | "1" | "+1") => Some(GameValue::Win),
+            Some("draw" | "0" | "-0") => Some(GameValue::Draw),
+            Some("loss" | "-1") => Some(GameValue::Loss),
+            Some(text) => bail!("{} is {text:?}; write win, draw or loss, or 1, 0 or -1", self.name),
+        })
+    }
+}
+
+/// A task for each trial, in the log's order.
+pub fn read_tasks(log: &TrialLog, warn: impl Fn(&str)) -> Result<Vec<Task>, DataError> {
+    let [option_1, option_2, choice, mut rating, value, value_1, value_2] =
+        ["option_1", "option_2", "choice", "rating", "value", "value_1", "value_2"].map(|name| Column {
+            log,
+            name,
+            id: log.column(name),
+        });
+    // Logs of games may carry each player's Elo rating under this name.
+    if rating.id.is_some() && !log.trials().iter().any(|trial| matches!(rating.rating(trial), Ok(Some(_)))) {
+        warn("the column `rating` holds no number from 1 to 7, so it is not compared with the model's");
+        rating.id = None;
+    }
+    let read = |trial: &Trial| -> Result<Task> {
+        let mut task = Task { response: trial.played, rating: rating.rating(trial)?, ..Task::default() };
+        if task.rating.is_some() {
+            task.value = value.value(trial)?;
+        }
+        let options = match (option_1.square(trial)?, option_2.square(trial)?) {
+            (None, None) => return Ok(task),
+            (Some(first), Some(second)) if first != second => [first, second],
+            _ => bail!("option_1 and option_2 must be two different squares, or both be blank"),
+        };
+        ensure!(task.rating.is_none(), "this trial has both options and a rating; give each its own line");
+        let chosen = match choice.text(trial) {
+            Some("1") => Some(options[0]),
+            Some("2") => Some(options[1]),
+            _ => choice.square(trial)?,
+        };
+        ensure!(chosen.zip(trial.played).is_none_or(|(a, b)| a == b), "the choice and the move differ");
+        let response = chosen.or(trial.played);
+        ensure!(
+            response.is_none_or(|square| options.contains(&square)),
+            "the square chosen is neither option_1 nor option_2"
+        );
+        let option_values = [value_1.value(trial)?, value_2.value(trial)?];
+        Ok(Task { options: Some(options), response, option_values, ..task })
+    };
+    let located = |trial| read(trial).map_err(|error| DataError::at(log.origin(trial), format!("{error:#}")));
+    log.trials().iter().map(located).collect()
+}
