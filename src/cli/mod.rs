@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod crossval;
 mod elo;
+mod example;
 mod fit;
 mod fitting;
 mod input;
@@ -61,6 +62,7 @@ enum Command {
     Trend(trend::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
+    Example(example::Args),
     Completions(completions::Args),
 }
 
@@ -121,6 +123,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Trend(args) => trend::run(args, &common),
         Command::Merge(args) => merge::run(args, &common),
         Command::Slurm(args) => slurm::run(args, &common),
+        Command::Example(args) => example::run(args, &common),
         Command::Completions(args) => completions::run(args, &common),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Invocation;
 use crate::data::write_atomically;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -37,20 +37,13 @@ impl Submission {
             let share = format!("--shard=\"$SLURM_ARRAY_TASK_ID/{}\"", self.tasks);
             format!("{start}{} --out={folder} {share}{more}{}\n", quote_all(before), quote_all(after))
         };
-        let array = format!("--array=1-{} --cpus-per-task={}", self.tasks, self.cpus);
-        let mut steps = vec![
-            ("jobs", shard(""), format!("{array} --output=logs/jobs-%A_%a.log")),
-            (
-                "merge",
-                format!("{start} merge {folder}\n"),
-                "--cpus-per-task=1 --output=logs/merge-%j.log".into(),
-            ),
-        ];
+        let one_task = format!("--cpus-per-task=1 {}", log_option(&logs, "%x-%j.log")?);
+        let in_array = log_option(&logs, "%x-%A_%a.log")?;
+        let array = format!("--array=1-{} --cpus-per-task={} {in_array}", self.tasks, self.cpus);
+        let mut steps =
+            vec![("jobs", shard(""), &array), ("merge", format!("{start} merge {folder}\n"), &one_task)];
         if self.pooled {
-            steps.insert(
-                0,
-                ("pooled", shard(" --pooled-only"), format!("{array} --output=logs/pooled-%A_%a.log")),
-            );
+            steps.insert(0, ("pooled", shard(" --pooled-only"), &array));
         }
 
         let mut submit = format!("{PREAMBLE}cd {}\n", quote_path(&scripts)?);
@@ -68,6 +61,13 @@ impl Submission {
         write_atomically(&path, submit)?;
         Ok(path)
     }
+}
+
+/// Slurm reads patterns in the whole path, and a task whose log cannot be opened dies without a word.
+fn log_option(logs: &Path, pattern: &str) -> Result<String> {
+    let logs = logs.to_string_lossy();
+    ensure!(!logs.contains('\\'), "Slurm cannot write to {logs}; give --out a path without a backslash");
+    Ok(quote(&format!("--output={}/{pattern}", logs.replace('%', "%%"))))
 }
 
 /// The most tasks that an array may have on this cluster, or by default where Slurm does not answer.

@@ -1,0 +1,23 @@
+use super::common::Common;
+use crate::data::write_atomically;
+use anyhow::ensure;
+use std::path::PathBuf;
+
+const LOG: &str = include_str!("../../data/example.csv");
+
+/// Write a small trial log to try planfit on; its moves are simulated, not human
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit example > example.csv
+  planfit fit example.csv --effort quick")]
+pub struct Args {
+    /// File to write, or - for standard output
+    #[arg(value_name = "FILE", default_value = "-")]
+    file: PathBuf,
+}
+
+pub fn run(Args { file }: Args, _common: &Common) -> anyhow::Result<()> {
+    let holds_other_data = file.is_file() && std::fs::read(&file)? != LOG.as_bytes();
+    ensure!(!holds_other_data, "{} exists already; give another name", file.display());
+    Ok(write_atomically(&file, LOG)?)
+}
