@@ -1,0 +1,17 @@
+use super::*;
+
+fn stdout(arguments: &str) -> String {
+    String::from_utf8(planfit(Path::new("."), arguments).assert().success().get_output().stdout.clone())
+        .unwrap()
+}
+
+#[test]
+fn the_example_is_a_valid_log_and_overwrites_nothing() {
+    let folder = folder_with_log(1);
+    let folder = folder.path();
+    exits_with(0, folder, "example example.csv");
+    exits_with(0, folder, "check example.csv");
+    assert_eq!(fs::read_to_string(folder.join("example.csv")).unwrap(), stdout("example"));
+    assert_says(&exits_with(1, folder, "example log.csv"), "exists already");
+    assert_eq!(fs::read_to_string(folder.join("log.csv")).unwrap(), log(1));
+}

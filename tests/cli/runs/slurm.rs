@@ -1,0 +1,103 @@
+#![cfg(unix)]
+
+use super::cluster::Cluster;
+use super::*;
+
+/// A name that a shell or sbatch would act on, if it reached them unquoted.
+const AWKWARD: &str = "Zoë's $(touch oops) `touch oops` 100%j \"run\"";
+
+/// planfit with no Slurm to be found, whatever the machine has.
+fn without_slurm(folder: &Path, arguments: &str) -> assert_cmd::Command {
+    let mut command = planfit(folder, arguments);
+    command.env("PATH", folder);
+    command
+}
+
+#[test]
+fn a_pooled_run_on_a_real_slurm_equals_the_local_one() {
+    let Some(cluster) = Cluster::start() else { return };
+    let folder = folder_with_log(3);
+    let (folder, run) = (folder.path(), folder.path().join(AWKWARD));
+    let mut submit = planfit(folder, &format!("slurm --submit --time 5 {POOLED_FIT} --out"));
+    let notes = stderr(submit.arg(AWKWARD).env("SLURM_CONF", cluster.configuration()).assert().success());
+    assert_says(&notes, "an array may have 2 tasks here");
+    cluster.wait_for_jobs();
+
+    let logs = files(&run.join("slurm/logs"));
+    assert_eq!(logs.len(), 5, "two arrays of two tasks, and the merge");
+    for (name, text) in &logs {
+        let text = String::from_utf8_lossy(text);
+        let name = name.to_string_lossy();
+        if name.contains("jobs") {
+            assert_says(&text, "0 jobs to do on 1 thread, 3 already saved");
+        }
+        assert_says(&text, if name.contains("merge") { "nll" } else { "this shard is done" });
+    }
+    exits_with(0, folder, &format!("{POOLED_FIT} --out local"));
+    assert_same_run(&run, &folder.join("local"));
+}
+
+#[test]
+fn the_scripts_keep_names_as_text_and_carry_the_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path().join(format!("{AWKWARD}\n#SBATCH --hold"));
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join(AWKWARD), log(2)).unwrap();
+    let options = FIT.replace("log.csv", "--out whole");
+    planfit(&folder, &format!("--seed=5 {options} --")).arg(AWKWARD).assert().success();
+    let options = FIT.replace("log.csv", "--out split");
+    without_slurm(&folder, &format!("slurm --seed 5 {options} --")).arg(AWKWARD).assert().success();
+    assert_eq!(saved_jobs(&folder.join("split")), 0);
+
+    let scripts = folder.join("split/slurm");
+    assert_says(&fs::read_to_string(scripts.join("submit.sh")).unwrap(), "--array=1-2 --cpus-per-task=1");
+    assert!(!scripts.join("pooled.sh").exists());
+    for (script, task) in [("jobs.sh", "1"), ("jobs.sh", "2"), ("merge.sh", "")] {
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.arg(script).current_dir(&scripts).env("SLURM_ARRAY_TASK_ID", task).assert().success();
+    }
+    assert!(!folder.join("oops").exists() && !scripts.join("oops").exists());
+    assert_same_run(&folder.join("split"), &folder.join("whole"));
+}
+
+#[test]
+fn an_array_stays_within_the_default_limit() {
+    let folder = folder_with_log(1001);
+    without_slurm(folder.path(), &format!("slurm --mem 1G {FIT} --threads 3")).assert().success();
+    let script = fs::read_to_string(folder.path().join("planfit-fit/slurm/submit.sh")).unwrap();
+    assert_says(&script, "--array=1-1000 --cpus-per-task=3");
+    assert_says(&script, r#"--dependency="afterany:$id" --mem=1G merge.sh"#);
+}
+
+#[test]
+fn what_cannot_work_on_a_cluster_is_refused_at_once() {
+    let folder = folder_with_log(1);
+    for (arguments, status, problem) in [
+        ("slurm fit absent.csv", 1, "absent.csv"),
+        ("slurm fit -", 1, "standard input"),
+        ("slurm fit log.csv --shard 1/2", 1, "leave out --shard"),
+        (r"slurm fit log.csv --out a\b", 1, "without a backslash"),
+        ("slurm merge fits", 1, "not on each other"),
+        ("slurm fit log.csv --submit", 2, "--submit"),
+        ("slurm --sbatch account fit log.csv", 2, "write the whole option"),
+        ("slurm --submit fit log.csv", 1, "sbatch failed"),
+    ] {
+        assert_says(&stderr(without_slurm(folder.path(), arguments).assert().code(status)), problem);
+    }
+}
+
+#[test]
+fn threads_follow_the_allocation_unless_given() {
+    let folder = folder_with_log(1);
+    for (variable, flag, expected) in [
+        ("SLURM_CPUS_PER_TASK", "", "on 1 thread,"),
+        ("SLURM_CPUS_ON_NODE", "", "on 1 thread,"),
+        ("SLURM_CPUS_PER_TASK", "--threads 3", "on 3 threads,"),
+    ] {
+        let mut fit = planfit(folder.path(), &format!("{FIT} {flag}"));
+        assert_says(
+            &stderr(fit.env_remove("SLURM_CPUS_PER_TASK").env(variable, "1").assert().success()),
+            expected,
+        );
+    }
+}
