@@ -4,6 +4,8 @@
 
 mod seed;
 
+mod gaussian;
+
 mod game;
 
 mod data;

@@ -52,8 +52,6 @@ pub struct Parameter {
     pub prior_median: f64,
     /// On `scale`.
     pub prior_sd: f64,
-    /// On `scale`: a step that changes move probabilities by about a fifth, or as near as makes sense.
-    pub probe_step: f64,
     /// Where `recover` draws true values, uniformly on `scale`.
     pub plausible: RangeInclusive<f64>,
     pub apply: fn(&mut Planner, f64),
@@ -101,9 +99,8 @@ pub const PRUNE_THRESHOLD: Parameter = Parameter {
     bounds: 0.1..=10.0,
     initial: [3.0, 5.0, 7.0],
     scale: Scale::Log,
-    prior_median: 4.0,
-    prior_sd: 0.8,
-    probe_step: 0.5,
+    prior_median: 3.0,
+    prior_sd: 0.9,
     plausible: 1.0..=10.0,
     apply: |planner, value| planner.prune_threshold = value,
 };
@@ -115,9 +112,8 @@ pub const STOP_PROB: Parameter = Parameter {
     bounds: 0.001..=1.0,
     initial: [0.005, 0.01, 0.02],
     scale: Scale::Log,
-    prior_median: 0.005,
+    prior_median: 0.01,
     prior_sd: 1.7,
-    probe_step: 0.5,
     plausible: 0.001..=0.1,
     apply: |planner, value| planner.limit = Limit::Geometric(value),
 };
@@ -130,7 +126,6 @@ pub const DROP_RATE: Parameter = Parameter {
     scale: Scale::Logit,
     prior_median: 0.2,
     prior_sd: 0.9,
-    probe_step: 0.5,
     plausible: 0.05..=0.5,
     apply: |planner, value| planner.drop_rates = PatternTable::filled(value),
 };
@@ -141,9 +136,8 @@ pub const LAPSE_RATE: Parameter = Parameter {
     bounds: 0.01..=1.0,
     initial: [0.01, 0.02, 0.03],
     scale: Scale::Logit,
-    prior_median: 0.04,
+    prior_median: 0.02,
     prior_sd: 0.9,
-    probe_step: 0.5,
     plausible: 0.01..=0.1,
     apply: |planner, value| planner.lapse_rate = value,
 };
@@ -154,9 +148,8 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
     bounds: 0.25..=4.0,
     initial: [0.5, 1.0, 2.0],
     scale: Scale::Log,
-    prior_median: 0.9,
-    prior_sd: 0.5,
-    probe_step: 0.3,
+    prior_median: 0.6,
+    prior_sd: 0.6,
     plausible: 0.4..=2.0,
     apply: |planner, value| planner.heuristic.passive_scale = value,
 };
@@ -167,9 +160,8 @@ pub const W_CENTER: Parameter = Parameter {
     bounds: -10.0..=10.0,
     initial: [0.4, 0.8, 1.0],
     scale: Scale::SignedLog { unit: 1.0 },
-    prior_median: 0.7,
-    prior_sd: 0.5,
-    probe_step: 0.3,
+    prior_median: 0.75,
+    prior_sd: 0.45,
     plausible: 0.1..=1.5,
     apply: |planner, value| planner.heuristic.center_weight = value,
 };
@@ -180,9 +172,8 @@ pub const W_2CONN: Parameter = Parameter {
     bounds: -10.0..=10.0,
     initial: [0.8, 1.0, 1.5],
     scale: Scale::SignedLog { unit: 1.0 },
-    prior_median: 0.9,
+    prior_median: 1.3,
     prior_sd: 0.4,
-    probe_step: 0.22,
     plausible: 0.3..=1.6,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::ConnectedTwo, value),
 };
@@ -193,9 +184,8 @@ pub const W_2UNCONN: Parameter = Parameter {
     bounds: -10.0..=10.0,
     initial: [0.0, 0.3, 0.5],
     scale: Scale::SignedLog { unit: 1.0 },
-    prior_median: 0.4,
-    prior_sd: 0.4,
-    probe_step: 0.22,
+    prior_median: 0.9,
+    prior_sd: 0.45,
     plausible: 0.0..=1.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::UnconnectedTwo, value),
 };
@@ -206,9 +196,8 @@ pub const W_3: Parameter = Parameter {
     bounds: -30.0..=30.0,
     initial: [1.5, 2.5, 3.5],
     scale: Scale::SignedLog { unit: 2.0 },
-    prior_median: 3.3,
+    prior_median: 5.0,
     prior_sd: 0.5,
-    probe_step: 0.3,
     plausible: 1.5..=6.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Three, value),
 };
@@ -219,9 +208,8 @@ pub const W_4: Parameter = Parameter {
     bounds: -100.0..=100.0,
     initial: [10.0, 15.0, 20.0],
     scale: Scale::SignedLog { unit: 5.0 },
-    prior_median: 10.0,
+    prior_median: 20.0,
     prior_sd: 0.9,
-    probe_step: 0.7,
     plausible: 5.0..=25.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Four, value),
 };

@@ -1,5 +1,4 @@
 //! Optimisers. They know nothing of games.
 
-pub mod gaussian;
 pub mod mcs;
 pub mod scoring;

@@ -1,21 +1,40 @@
 //! Stochastic Fisher scoring: Newton's method for a likelihood that is known only by simulation.
 //!
-//! Each round simulates at the current guess, folds the result into running means, and steps to the
-//! top of the quadratic that those means describe. Rounds grow, and old ones fade. Several starts
-//! climb on their own; then those that found the best hill pool their means, and the rest of the work
-//! is averaged with equal weight, so that the noise falls as one over its square root.
+//! Each round simulates at the current guess, folds the result into running means, and steps towards
+//! the top of the quadratic that those means describe. First each start *climbs* on its own, in growing
+//! rounds that soon fade. Then the best goes on *averaging*, in rounds that fade slowly, so that the
+//! noise falls as about one over the square root of the work.
 
-use super::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
+use crate::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
 use crate::likelihood::Slope;
 use crate::seed::Seed;
 use nalgebra::{DMatrix, DVector};
+
+/// The share of the work that goes into climbing, and the least that is left for averaging.
+const CLIMBING_SHARE: f64 = 0.4;
+const LEAST_AVERAGING_SHARE: f64 = 0.3;
+/// The last round of a climb gets this many times the work of the first.
+const CLIMBING_GROWTH: f64 = 5.0;
+/// The weight of the latest climbing round in the means.
+const CLIMBING_WEIGHT: f64 = 0.7;
+/// The share of its weight that an averaging round keeps in the next.
+const AVERAGING_MEMORY: f64 = 0.9;
+/// Steps as multiples of Newton's. The means lag and the information overstates the curvature far from
+/// the top, so a climb overshoots; the last step is never checked, so it is timid.
+const CLIMBING_GAIN: f64 = 1.5;
+const LAST_GAIN: f64 = 0.5;
+/// A lead of this many standard errors is clear.
+const CLEAR_LEAD: f64 = 2.0;
+
+pub fn tune(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
 
 /// Running means of simulations, from which a [`Slope`] can be read.
 pub trait Surface: Clone {
     /// Spends about `work` at `point`, gives the result `weight` in the means, and returns the work spent.
     fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64;
-    fn absorb(&mut self, other: &Self, weight: f64);
-    fn slope(&self) -> Slope;
+    fn slope(&self) -> &Slope;
 }
 
 pub struct Problem {
@@ -29,140 +48,111 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub work: f64,
-    /// Rounds of each start on its own.
+    /// Of each start.
     pub climbing_rounds: usize,
     pub averaging_rounds: usize,
-}
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
 pub struct Outcome<S> {
     pub best: DVector<f64>,
     pub surface: S,
-    pub starts_disagree: bool,
+    /// The other starts that ended far from the best.
+    pub rivals: Vec<Rival>,
 }
 
-struct Climber<S> {
-    surface: S,
-    point: DVector<f64>,
+pub struct Rival {
+    pub point: DVector<f64>,
+    /// Whether it was not clearly worse.
+    pub is_credible: bool,
 }
 
 impl Problem {
-    /// The Fisher information less a share of the part that is Monte Carlo noise, and never negative.
-    pub fn information(&self, slope: &Slope, noise_share: f64) -> DMatrix<f64> {
-        let corrected =
-            &slope.noisy_information - DMatrix::from_diagonal(&slope.information_noise) * noise_share;
-        // Negative eigenvalues are cut where all axes are equally noisy, or a noisy axis would spoil a clear one.
-        let scale = slope.noisy_information.diagonal().map(|entry| entry.sqrt().max(1e-9));
-        let scale = &scale * scale.transpose();
-        map_eigenvalues(corrected.component_div(&scale), |value| value.max(0.0)).component_mul(&scale)
-    }
-
-    /// The curvature that steps use: some noise is left in, and more is added where the gradient is
-    /// too noisy to be followed.
+    /// The curvature that steps use. Some noise is left in, and damping is added, more of it where the
+    /// gradient is too noisy to be followed. Damping slows the steps, and does not move their goal.
     fn damped_curvature(&self, slope: &Slope) -> DMatrix<f64> {
-        let curvature = self.information(slope, tune("NOISE_SHARE", 0.9)) + &self.prior.precision;
-        let damping = slope.gradient_noise.zip_map(&self.spread, |noise, spread| {
-            tune("DAMP_NOISE", 0.7) * noise.sqrt() / spread + tune("DAMP", 0.1) / (spread * spread)
-        });
-        curvature + DMatrix::from_diagonal(&damping)
+        let scale = &self.spread * self.spread.transpose();
+        let damp = |noise: f64| tune("DAMP_NOISE", 0.6) * noise.max(0.0).sqrt() + tune("DAMP", 2.0);
+        let damping = map_eigenvalues(slope.gradient_noise.component_mul(&scale), damp).component_div(&scale);
+        slope.information(0.9) + &self.prior.precision + damping
     }
 
-    fn next_point(&self, slope: &Slope) -> DVector<f64> {
-        let gradient = &slope.gradient + self.prior.gradient(&slope.at);
-        let reach = &self.spread * tune("REACH", 1.0);
-        let lower = (&self.lower - &slope.at).sup(&-&reach);
-        let upper = (&self.upper - &slope.at).inf(&reach);
+    fn next_point(&self, slope: &Slope, gain: f64) -> DVector<f64> {
+        let gradient = (&slope.gradient + self.prior.gradient(&slope.at)) * gain;
+        let lower = (&self.lower - &slope.at).sup(&-&self.spread);
+        let upper = (&self.upper - &slope.at).inf(&self.spread);
         let step = best_step_within(&gradient, &self.damped_curvature(slope), &lower, &upper);
         (&slope.at + step).sup(&self.lower).inf(&self.upper)
     }
 
     /// The covariance that Monte Carlo noise gives to the optimum.
-    pub fn noise_covariance(&self, slope: &Slope) -> DMatrix<f64> {
+    fn noise_covariance(&self, slope: &Slope) -> DMatrix<f64> {
         let response = invert(self.damped_curvature(slope));
-        &response * DMatrix::from_diagonal(&slope.gradient_noise) * &response
+        &response * &slope.gradient_noise * &response
     }
 
-    /// Whether two climbers lie further apart than the data's uncertainty and their own noise allow.
-    fn disagree<S: Surface>(&self, climbers: [&Climber<S>; 2]) -> bool {
-        let mut covariance = DMatrix::zeros(self.spread.len(), self.spread.len());
-        for slope in climbers.map(|climber| climber.surface.slope()) {
-            let vague = Gaussian::independent(slope.at.clone(), &self.spread).precision;
-            covariance += invert(self.information(&slope, 1.0) + vague) / 2.0 + self.noise_covariance(&slope);
-        }
-        let gap = &climbers[0].point - &climbers[1].point;
-        let distance = gap.dot(&(invert(covariance) * &gap));
-        if tune("TRACE", 0.0) > 0.0 {
-            eprintln!("distance {distance:.1}");
-        }
+    /// The Laplace approximation, widened by the Monte Carlo noise. Where neither data nor prior
+    /// hold a coordinate, its bounds do.
+    pub fn covariance(&self, slope: &Slope) -> DMatrix<f64> {
+        let bounds = DMatrix::from_diagonal(&(&self.upper - &self.lower).map(|width| width.powi(-2)));
+        invert(slope.information(1.0) + &self.prior.precision + bounds) + self.noise_covariance(slope)
+    }
+
+    /// Whether two ends lie further apart than the data's uncertainty and their own noise allow.
+    fn disagree(&self, ends: [&Slope; 2]) -> bool {
+        let vague = Gaussian::independent(ends[0].at.clone(), &self.spread).precision;
+        let [first, second] = ends.map(|end| invert(end.information(1.0) + &vague) / 2.0 + self.noise_covariance(end));
+        let gap = &ends[0].at - &ends[1].at;
         // Roughly the 95% point of a chi-square with this many degrees of freedom.
         let axes = gap.len() as f64;
-        distance > axes + 2.7 * axes.sqrt()
+        gap.dot(&(invert(first + second) * &gap)) > axes + 2.7 * axes.sqrt()
+    }
+
+    /// How far the first log posterior lies above the second, in standard errors. One nat counts as
+    /// error too, since so small a difference means nothing.
+    fn lead(&self, [first, second]: [&Slope; 2]) -> f64 {
+        let height = |slope: &Slope| slope.log_likelihood + self.prior.log_density(&slope.at);
+        (height(first) - height(second)) / (first.log_likelihood_variance + second.log_likelihood_variance + 1.0).sqrt()
     }
 
     /// `report` hears the share of the work that is done.
-    pub fn maximize<S: Surface>(
-        &self,
-        blank: &S,
-        starts: &[DVector<f64>],
-        options: Options,
-        seed: Seed,
-        report: impl Fn(f64),
-    ) -> Outcome<S> {
-        let climbing_share = tune("CLIMB_SHARE", 0.4);
-        let growth = tune("GROWTH", 1.25);
-        let fade = tune("FADE", 0.7);
-        let done = std::cell::Cell::new(0.0);
-        let round = |climber: &mut Climber<S>, share: f64, weight: f64, seed: Seed| {
-            let spent = climber.surface.explore(&climber.point, share * options.work, weight, seed);
-            climber.point = self.next_point(&climber.surface.slope());
-            if tune("TRACE", 0.0) > 1.0 {
-                eprintln!(
-                    "{share:.3} {:.1} {:.2?}",
-                    climber.surface.slope().log_likelihood,
-                    climber.point.as_slice()
-                );
-            }
-            done.set(done.get() + spent / options.work);
-            report(done.get());
+    pub fn maximize<S: Surface>(&self, blank: &S, starts: &[DVector<f64>], options: Options, seed: Seed, report: impl Fn(f64)) -> Outcome<S> {
+        let mut done = 0.0;
+        let mut explore = |surface: &mut S, point: &DVector<f64>, share: f64, weight: f64, seed: Seed| {
+            done += surface.explore(point, share * options.work, weight, seed) / options.work;
+            report(done);
+            done
         };
 
-        let sizes: Vec<f64> = (0..options.climbing_rounds).map(|index| growth.powi(index as i32)).collect();
-        let unit = climbing_share / (starts.len() as f64 * sizes.iter().sum::<f64>());
-        let mut climbers = Vec::new();
+        let size = |round: usize| CLIMBING_GROWTH.powf(round as f64 / options.climbing_rounds as f64);
+        let unit = CLIMBING_SHARE / (starts.len() as f64 * (0..options.climbing_rounds).map(size).sum::<f64>());
+        let (mut climbs, mut climbed) = (Vec::new(), 0.0);
         for (number, start) in starts.iter().enumerate() {
-            let mut climber =
-                Climber { surface: blank.clone(), point: start.sup(&self.lower).inf(&self.upper) };
-            for (index, size) in sizes.iter().enumerate() {
-                round(
-                    &mut climber,
-                    unit * size,
-                    fade,
-                    seed.named("climb").nth(number as u64).nth(index as u64),
-                );
+            let (mut surface, mut point) = (blank.clone(), start.sup(&self.lower).inf(&self.upper));
+            for round in 0..options.climbing_rounds {
+                let seed = seed.named("climb").nth(number as u64).nth(round as u64);
+                climbed = explore(&mut surface, &point, unit * size(round), CLIMBING_WEIGHT, seed);
+                point = self.next_point(surface.slope(), CLIMBING_GAIN);
             }
-            let slope = climber.surface.slope();
-            climbers.push((slope.log_likelihood + self.prior.log_density(&slope.at), climber));
+            if tune("TRACE", 0.0) > 0.0 { let s = surface.slope(); eprintln!("{:.1} {:.1} {:.1} {:.2?}", s.log_likelihood, s.log_likelihood_variance.sqrt(), self.prior.log_density(&s.at), s.at.as_slice()); }
+            climbs.push(surface);
         }
 
-        climbers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (_, mut leader) = climbers.remove(0);
-        let (apart, together): (Vec<_>, Vec<_>) =
-            climbers.iter().partition(|(_, other)| self.disagree([&leader, other]));
-        for (index, (_, other)) in together.iter().enumerate() {
-            leader.surface.absorb(&other.surface, 1.0 / (index + 2) as f64);
+        // A toss-up goes to the earlier start, so that it goes the same way under any seed.
+        let overtakes = |later: usize, earlier: usize| self.lead([climbs[later].slope(), climbs[earlier].slope()]) > tune("LEAD", CLEAR_LEAD);
+        let best = (1..climbs.len()).fold(0, |best, next| if overtakes(next, best) { next } else { best });
+        let mut surface = climbs.remove(best);
+        let share = (1.0 - climbed).max(LEAST_AVERAGING_SHARE) / options.averaging_rounds as f64;
+        // The climb counts as one round.
+        let mut rounds_held = 1.0;
+        for round in 0..options.averaging_rounds {
+            rounds_held = rounds_held * AVERAGING_MEMORY + 1.0;
+            let point = self.next_point(surface.slope(), 1.0);
+            explore(&mut surface, &point, share, rounds_held.recip(), seed.named("average").nth(round as u64));
         }
-        leader.point = self.next_point(&leader.surface.slope());
 
-        let share = (1.0 - done.get()).max(0.3) / options.averaging_rounds as f64;
-        // What the climbers learnt last counts as about this many rounds.
-        let mut rounds_held = tune("HELD", 1.0);
-        for index in 0..options.averaging_rounds {
-            rounds_held = rounds_held * tune("KEEP", 0.9) + 1.0;
-            round(&mut leader, share, rounds_held.recip(), seed.named("average").nth(index as u64));
-        }
-        Outcome { best: leader.point, surface: leader.surface, starts_disagree: !apart.is_empty() }
+        let end = surface.slope();
+        let rival = |other: &Slope| Rival { point: other.at.clone(), is_credible: self.lead([end, other]) < CLEAR_LEAD };
+        let rivals = climbs.iter().map(S::slope).filter(|other| self.disagree([end, other])).map(rival).collect();
+        Outcome { best: self.next_point(end, LAST_GAIN), rivals, surface }
     }
 }

@@ -8,31 +8,59 @@
 mod probe;
 
 use super::Observation;
+use crate::gaussian::{invert, map_eigenvalues};
 use crate::model::{Limit, Planner};
 use crate::seed::Seed;
 use nalgebra::{DMatrix, DVector};
-use probe::{Batch, Counts, Derivative, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
+use probe::{Batch, Counts, Derivative, Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
 
 /// Planners as a function of real coordinates.
 pub struct Family<'a> {
     pub planner: &'a (dyn Fn(&[f64]) -> Planner + Sync),
-    /// How far each coordinate is shifted.
-    pub steps: Vec<f64>,
+    /// The largest useful shift of each coordinate.
+    pub reach: DVector<f64>,
 }
 
 /// A noisy quadratic picture of a log-likelihood.
 #[derive(Clone, Debug)]
 pub struct Slope {
+    /// The running mean of the points explored, which is where the means of the simulations belong.
     pub at: DVector<f64>,
-    /// Rough, and biased by its noise: fit only to rank points that lie far apart.
+    /// Only roughly unbiased: fit to rank points, never to be reported.
     pub log_likelihood: f64,
+    pub log_likelihood_variance: f64,
     pub gradient: DVector<f64>,
-    /// The Monte Carlo variance of each entry of the gradient.
-    pub gradient_noise: DVector<f64>,
-    /// The expected Fisher information, with `information_noise` still on its diagonal.
-    pub noisy_information: DMatrix<f64>,
-    pub information_noise: DVector<f64>,
+    /// The Monte Carlo covariance of the gradient.
+    pub gradient_noise: DMatrix<f64>,
+    /// The expected Fisher information, plus `information_noise`.
+    noisy_information: DMatrix<f64>,
+    information_noise: DMatrix<f64>,
+}
+
+impl Slope {
+    fn flat(at: DVector<f64>) -> Self {
+        let zeros = || DMatrix::zeros(at.len(), at.len());
+        Self {
+            log_likelihood: 0.0,
+            log_likelihood_variance: 0.0,
+            gradient: DVector::zeros(at.len()),
+            gradient_noise: zeros(),
+            noisy_information: zeros(),
+            information_noise: zeros(),
+            at,
+        }
+    }
+
+    /// The expected Fisher information. Removing less than all of the noise leaves it too large, but steadier.
+    pub fn information(&self, noise_removed: f64) -> DMatrix<f64> {
+        // Negative eigenvalues are cut where all directions are equally noisy, so that a noisy one
+        // cannot spoil a clear one.
+        let root = map_eigenvalues(self.noisy_information.clone(), |value| value.max(1e-9).sqrt());
+        let inverse_root = invert(root.clone());
+        let signal = &self.noisy_information - &self.information_noise * noise_removed;
+        &root * map_eigenvalues(&inverse_root * signal * &inverse_root, |value| value.max(0.0)) * &root
+    }
 }
 
 /// Running means for one trial.
@@ -51,6 +79,16 @@ fn blend(old: &mut f64, new: f64, weight: f64) {
     *old += weight * (new - *old);
 }
 
+/// Until unshifted searches have played a square about this often, the shifted ones stand in.
+const BORROWED_HITS: f64 = 4.0;
+/// A move that only shifted searches play would get a huge weight, so its probability is taken to be
+/// at least this share of what all searches show.
+const LEAST_SHARE: f64 = 0.5;
+/// Each direction is shifted so far that it changes log probabilities with this variance.
+const SHIFT_INFORMATION: f64 = 0.06;
+/// The weight of the latest round in the shape of the shifts.
+const SHAPE_WEIGHT: f64 = 0.25;
+
 impl Tally {
     fn from_batch(batch: Batch, mean_limit: f64) -> Self {
         let blocks = batch.blocks as f64;
@@ -65,16 +103,15 @@ impl Tally {
     }
 
     fn blend(&mut self, other: &Self, weight: f64) {
-        let blend_variance = |old: f64, new: f64| (1.0 - weight).powi(2) * old + weight * weight * new;
         for (old, new) in self.moves.iter_mut().zip(&other.moves) {
             blend(&mut old.at_centre, new.at_centre, weight);
             blend(&mut old.around, new.around, weight);
         }
-        for (old, new) in self.derivatives.iter_mut().zip(&other.derivatives) {
-            old.mean += weight as f32 * (new.mean - old.mean);
-            old.variance = blend_variance(old.variance.into(), new.variance.into()) as f32;
+        for (old, new) in self.derivatives.as_flattened_mut().iter_mut().zip(other.derivatives.as_flattened())
+        {
+            *old += weight as f32 * (new - *old);
         }
-        self.thinness = blend_variance(self.thinness, other.thinness);
+        self.thinness = (1.0 - weight).powi(2) * self.thinness + weight * weight * other.thinness;
         blend(&mut self.persistence, other.persistence, weight);
     }
 
@@ -82,14 +119,19 @@ impl Tally {
         SETUP_WORK + mean_limit * self.persistence
     }
 
-    /// The chance that an unshifted search plays a square. Until that has been seen a few times, the
-    /// more numerous shifted searches stand in.
+    /// The chance that an unshifted search plays a square.
     fn search_probability(&self, square: usize) -> f64 {
-        const BORROWED_HITS: f64 = 4.0;
         let Counts { at_centre, around } = self.moves[square];
         let pooled = (at_centre + around) / SEARCHES_A_BLOCK;
         let borrowed = BORROWED_HITS * self.thinness;
-        pooled * (at_centre + borrowed) / (pooled + borrowed)
+        pooled * ((at_centre + borrowed) / (pooled + borrowed)).max(LEAST_SHARE)
+    }
+
+    /// Roughly the Monte Carlo variance of that chance.
+    fn search_variance(&self, searched: f64) -> f64 {
+        let own_share = searched / (searched + BORROWED_HITS * self.thinness);
+        let shifted_share = (1.0 - own_share * own_share) / (SEARCHES_A_BLOCK - 1.0);
+        searched * (1.0 - searched) * self.thinness * (own_share * own_share + shifted_share)
     }
 }
 
@@ -98,40 +140,68 @@ impl Tally {
 pub struct Survey<'a> {
     observations: &'a [Observation],
     family: &'a Family<'a>,
-    /// The running mean of the points, which is where the means of the simulations belong.
-    at: DVector<f64>,
+    slope: Slope,
     /// Empty before the first round.
     tallies: Vec<Tally>,
+    /// A steady running mean of the information in one trial, which shapes the shifts.
+    sensitivity: DMatrix<f64>,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(observations: &'a [Observation], family: &'a Family<'a>) -> Self {
-        Self { observations, family, at: DVector::zeros(family.steps.len()), tallies: Vec::new() }
+        // Until more is known, each coordinate is shifted by about half its reach.
+        let sensitivity = DMatrix::from_diagonal(
+            &family.reach.map(|reach| 3.0 * SHIFT_INFORMATION / (reach * reach)),
+        );
+        Self {
+            observations,
+            family,
+            slope: Slope::flat(DVector::zeros(family.reach.len())),
+            tallies: Vec::new(),
+            sensitivity,
+        }
+    }
+
+    /// Shifts are longest in the directions that change the moves least, such as all weights together.
+    fn probe<'p>(&self, point: &'p [f64], effects: &'p Effects) -> Probe<'p>
+    where
+        'a: 'p,
+    {
+        let axes = &effects.shifted_axes;
+        let limit = DMatrix::from_diagonal(&self.family.reach.map(|reach| reach.powi(-2)));
+        let precision =
+            (&self.sensitivity / SHIFT_INFORMATION + limit).select_rows(axes).select_columns(axes);
+        let inverse_shape = map_eigenvalues(precision, f64::sqrt);
+        Probe { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
     }
 
     /// Spends about `work` iterations a trial at `point`, and gives them `weight` in the means.
     /// Returns the work planned, which is more if `work` would not give each trial one block.
     pub fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
-        let probe = Probe::new(self.family, point.as_slice());
-        let mean_limit = match probe.centre.limit {
+        let effects = Effects::at(self.family, point.as_slice());
+        let probe = self.probe(point.as_slice(), &effects);
+        let mean_limit = match effects.centre.limit {
             Limit::Geometric(stop_prob) => stop_prob.recip(),
             Limit::Fixed(iterations) => iterations.into(),
         };
-        let blocks = self.allocate(work, mean_limit, probe.centre.lapse_rate, seed.named("rounding"));
+        let blocks = self.allocate(work, mean_limit, effects.centre.lapse_rate, seed.named("rounding"));
         let simulate = |trial: usize| {
             Tally::from_batch(
                 probe.run(&self.observations[trial], blocks[trial], seed.nth(trial as u64)),
                 mean_limit,
             )
         };
+        let mut at = point.clone();
         if self.tallies.is_empty() {
-            self.at = point.clone();
             self.tallies = (0..blocks.len()).into_par_iter().with_max_len(1).map(simulate).collect();
         } else {
-            self.at += weight * (point - &self.at);
+            at = self.slope.at.lerp(point, weight);
             let tallies = self.tallies.par_iter_mut().enumerate().with_max_len(1);
             tallies.for_each(|(trial, tally)| tally.blend(&simulate(trial), weight));
         }
+        self.slope = self.measure_slope(at);
+        let sensitivity = self.slope.information(1.0) / blocks.len() as f64;
+        self.sensitivity += SHAPE_WEIGHT * (sensitivity - &self.sensitivity);
         let cost = |(tally, &blocks): (&Tally, &usize)| {
             blocks as f64 * SEARCHES_A_BLOCK * tally.search_cost(mean_limit)
         };
@@ -158,15 +228,9 @@ impl<'a> Survey<'a> {
         trials.iter().enumerate().map(blocks).collect()
     }
 
-    /// Averages in a survey of the same trials.
-    pub fn absorb(&mut self, other: &Self, weight: f64) {
-        self.at += weight * (&other.at - &self.at);
-        self.tallies.iter_mut().zip(&other.tallies).for_each(|(tally, other)| tally.blend(other, weight));
-    }
-
     /// A rough probability for each observed move.
     pub fn probabilities(&self) -> Vec<f64> {
-        let lapse_rate = (self.family.planner)(self.at.as_slice()).lapse_rate;
+        let lapse_rate = (self.family.planner)(self.slope.at.as_slice()).lapse_rate;
         let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
             (1.0 - lapse_rate) * tally.search_probability(played.index())
                 + lapse_rate / position.empty_squares().len() as f64
@@ -174,36 +238,35 @@ impl<'a> Survey<'a> {
         self.tallies.iter().zip(self.observations).map(probability).collect()
     }
 
-    pub fn slope(&self) -> Slope {
-        let axes = self.at.len();
-        let probe = Probe::new(self.family, self.at.as_slice());
-        let lapse_rate = probe.centre.lapse_rate;
-        let mut slope = Slope {
-            at: self.at.clone(),
-            log_likelihood: 0.0,
-            gradient: DVector::zeros(axes),
-            gradient_noise: DVector::zeros(axes),
-            noisy_information: DMatrix::zeros(axes, axes),
-            information_noise: DVector::zeros(axes),
-        };
+    pub fn slope(&self) -> &Slope {
+        &self.slope
+    }
+
+    fn measure_slope(&self, at: DVector<f64>) -> Slope {
+        let axes = at.len();
+        let effects = Effects::at(self.family, at.as_slice());
+        let lapse_rate = effects.centre.lapse_rate;
+        let mut slope = Slope::flat(at);
         let (mut derivative, mut noise) = (DVector::zeros(axes), DVector::zeros(axes));
         for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
             let uniform = (position.empty_squares().len() as f64).recip();
             for square in position.empty_squares().iter() {
                 let searched = tally.search_probability(square.index());
                 let probability = (1.0 - lapse_rate) * searched + lapse_rate * uniform;
-                for (axis, estimate) in tally.derivatives[square.index() * axes..][..axes].iter().enumerate()
-                {
-                    derivative[axis] = (1.0 - lapse_rate) * f64::from(estimate.mean)
-                        + (uniform - searched) * probe.lapse_slopes[axis];
-                    noise[axis] = (1.0 - lapse_rate).powi(2) * f64::from(estimate.variance);
+                for (axis, halves) in tally.derivatives[square.index() * axes..][..axes].iter().enumerate() {
+                    let [first, second] = halves.map(|half| (1.0 - lapse_rate) * f64::from(half) / 2.0);
+                    derivative[axis] = first + second + (uniform - searched) * effects.lapse_slopes[axis];
+                    noise[axis] = first - second;
                 }
                 slope.noisy_information.ger(probability.recip(), &derivative, &derivative, 1.0);
-                slope.information_noise.axpy(probability.recip(), &noise, 1.0);
+                slope.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
                 if square == *played {
-                    slope.log_likelihood += probability.ln();
+                    // Noise lowers a logarithm by about half its variance, more so in a thinner survey.
+                    let variance = tally.search_variance(searched) / (probability * probability);
+                    slope.log_likelihood += probability.ln() + variance / 2.0;
+                    slope.log_likelihood_variance += variance;
                     slope.gradient.axpy(probability.recip(), &derivative, 1.0);
-                    slope.gradient_noise.axpy(probability.powi(-2), &noise, 1.0);
+                    slope.gradient_noise.ger(probability.powi(-2), &noise, &noise, 1.0);
                 }
             }
         }

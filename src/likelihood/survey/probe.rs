@@ -4,23 +4,22 @@ use super::Family;
 use crate::likelihood::Observation;
 use crate::model::{Limit, Planner, Sampler, Search};
 use crate::seed::Seed;
+use nalgebra::{DMatrix, DVector};
 
-/// A block is one search at the point itself, and this many pairs around it.
-const PAIRS_A_BLOCK: usize = 2;
-pub const SEARCHES_A_BLOCK: f64 = 1.0 + 2.0 * PAIRS_A_BLOCK as f64;
-/// The cost of starting a search, in iterations.
-pub const SETUP_WORK: f64 = 5.0;
+/// A block is one search at the point itself, and one pair around it for each half of the sample.
+pub const SEARCHES_A_BLOCK: f64 = 5.0;
+/// What a search is charged beyond its iterations. It is twice the true cost, so that shallow fits,
+/// which are precise long before the budget is spent, end sooner.
+pub const SETUP_WORK: f64 = 16.0;
 
 /// How each coordinate acts on the planner near one point.
-pub struct Probe<'a> {
-    family: &'a Family<'a>,
-    point: &'a [f64],
+pub struct Effects {
     pub centre: Planner,
-    /// By coordinate; zero where it acts only through the lapse rate or the stop probability, whose
-    /// derivatives need no second search.
-    steps: Vec<f64>,
     pub lapse_slopes: Vec<f64>,
     stop_slopes: Vec<f64>,
+    /// The coordinates that act on more than the lapse rate and the stop probability, whose
+    /// derivatives need no second search.
+    pub shifted_axes: Vec<usize>,
 }
 
 fn stop_prob(planner: &Planner) -> f64 {
@@ -30,72 +29,84 @@ fn stop_prob(planner: &Planner) -> f64 {
     }
 }
 
-impl<'a> Probe<'a> {
+impl Effects {
     /// Nearer to 1, second iterations become too rare to show what they would change.
     const HIGHEST_STOP_PROB: f64 = 0.9;
 
-    pub fn new(family: &'a Family<'a>, point: &'a [f64]) -> Self {
+    pub fn at(family: &Family, point: &[f64]) -> Self {
         const NUDGE: f64 = 1e-6;
         let mut centre = (family.planner)(point);
-        let (mut steps, mut lapse_slopes, mut stop_slopes) = (Vec::new(), Vec::new(), Vec::new());
-        for (axis, &step) in family.steps.iter().enumerate() {
+        if let Limit::Geometric(stop_prob) = &mut centre.limit {
+            *stop_prob = stop_prob.min(Self::HIGHEST_STOP_PROB);
+        }
+        let mut effects =
+            Self { centre, lapse_slopes: Vec::new(), stop_slopes: Vec::new(), shifted_axes: Vec::new() };
+        for axis in 0..point.len() {
             let [below, above] = [-NUDGE, NUDGE].map(|nudge| {
                 let mut nudged = point.to_vec();
                 nudged[axis] += nudge;
                 (family.planner)(&nudged)
             });
-            lapse_slopes.push((above.lapse_rate - below.lapse_rate) / (2.0 * NUDGE));
-            stop_slopes.push((stop_prob(&above) - stop_prob(&below)) / (2.0 * NUDGE));
-            let acts_otherwise =
-                Planner { lapse_rate: below.lapse_rate, limit: below.limit, ..above } != below;
-            steps.push(if acts_otherwise { step } else { 0.0 });
-        }
-        if let Limit::Geometric(stop_prob) = &mut centre.limit {
-            *stop_prob = stop_prob.min(Self::HIGHEST_STOP_PROB);
-        }
-        Self { family, point, centre, steps, lapse_slopes, stop_slopes }
-    }
-
-    pub fn run(&self, observation: &Observation, blocks: usize, seed: Seed) -> Batch {
-        let position = &observation.position;
-        let mut batch = Batch::new(position.rules().square_count(), self.point.len(), blocks);
-        let pairs = blocks * PAIRS_A_BLOCK;
-        // Limits are drawn one from each slice of their distribution.
-        let limit = |index: usize, count: usize, seed: Seed| {
-            Limit::Fixed(self.centre.limit.quantile((index as f64 + seed.uniform()) / count as f64))
-        };
-        let mut shifted = self.point.to_vec();
-        Sampler::at(position, |sampler| {
-            for block in 0..blocks {
-                let seed = seed.nth(0).nth(block as u64);
-                let search = sampler
-                    .search(&Planner { limit: limit(block, blocks, seed), ..self.centre }, seed.nth(0));
-                batch.moves[search.square().index()].at_centre += 1.0;
-                self.note(search, &mut batch);
-                self.close_group(&mut batch);
+            effects.lapse_slopes.push((above.lapse_rate - below.lapse_rate) / (2.0 * NUDGE));
+            effects.stop_slopes.push((stop_prob(&above) - stop_prob(&below)) / (2.0 * NUDGE));
+            if (Planner { lapse_rate: below.lapse_rate, limit: below.limit, ..above }) != below {
+                effects.shifted_axes.push(axis);
             }
-            for pair in 0..pairs {
-                let seed = seed.nth(1).nth(pair as u64);
-                let sign = |axis: usize| if seed.nth(1).bits() >> (axis % 64) & 1 == 1 { 1.0 } else { -1.0 };
-                let limit = limit(pair, pairs, seed);
-                // The two share their random draws, so they differ only where the shift matters.
-                let [above, below] = [1.0, -1.0].map(|side| {
-                    for (axis, shifted) in shifted.iter_mut().enumerate() {
-                        *shifted = self.point[axis] + side * sign(axis) * self.steps[axis];
+        }
+        effects
+    }
+}
+
+pub struct Probe<'a> {
+    pub family: &'a Family<'a>,
+    pub point: &'a [f64],
+    pub effects: &'a Effects,
+    /// Over the shifted axes. A pair is shifted by this times a vector of random signs.
+    pub shape: DMatrix<f64>,
+    pub inverse_shape: DMatrix<f64>,
+}
+
+impl Probe<'_> {
+    pub fn run(&self, observation: &Observation, blocks: usize, seed: Seed) -> Batch {
+        let Effects { centre, shifted_axes, .. } = self.effects;
+        let mut batch = Batch::new(observation.position.rules().square_count(), self.point.len(), blocks);
+        let mut shifted = self.point.to_vec();
+        let mut signs = DVector::zeros(shifted_axes.len());
+        let (mut shift, mut response) = (signs.clone(), signs.clone());
+        Sampler::at(&observation.position, |sampler| {
+            for block in 0..blocks {
+                // Limits are drawn one from each slice of their distribution.
+                let limit = |seed: Seed| {
+                    Limit::Fixed(centre.limit.quantile((block as f64 + seed.uniform()) / blocks as f64))
+                };
+                let seed = seed.nth(block as u64);
+                let search = sampler.search(&Planner { limit: limit(seed), ..*centre }, seed.nth(2));
+                batch.moves[search.square().index()].at_centre += 1.0;
+                self.note(search, (seed.nth(3).bits() % 2) as usize, &mut batch);
+                for half in 0..2 {
+                    let seed = seed.nth(half as u64);
+                    for (axis, sign) in signs.iter_mut().enumerate() {
+                        *sign = if seed.nth(1).bits() >> (axis % 64) & 1 == 1 { 1.0 } else { -1.0 };
                     }
-                    let search =
-                        sampler.search(&Planner { limit, ..(self.family.planner)(&shifted) }, seed.nth(0));
-                    batch.moves[search.square().index()].around += 1.0;
-                    self.note(search, &mut batch);
-                    search.square().index()
-                });
-                self.close_group(&mut batch);
-                for (axis, &step) in
-                    self.steps.iter().enumerate().filter(|&(_, &step)| step > 0.0 && above != below)
-                {
-                    let change = sign(axis) / (2.0 * step * pairs as f64);
-                    batch.add_slope(above, axis, change);
-                    batch.add_slope(below, axis, -change);
+                    shift.gemv(1.0, &self.shape, &signs, 0.0);
+                    let limit = limit(seed);
+                    // The two share their random draws, so they differ only where the shift matters.
+                    let [above, below] = [1.0, -1.0].map(|side| {
+                        for (&axis, shift) in shifted_axes.iter().zip(&shift) {
+                            shifted[axis] = self.point[axis] + side * shift;
+                        }
+                        let search = sampler
+                            .search(&Planner { limit, ..(self.family.planner)(&shifted) }, seed.nth(0));
+                        batch.moves[search.square().index()].around += 1.0;
+                        self.note(search, half, &mut batch);
+                        search.square().index()
+                    });
+                    if above != below {
+                        response.gemv(0.5 / blocks as f64, &self.inverse_shape, &signs, 0.0);
+                        for (&axis, &change) in shifted_axes.iter().zip(&response) {
+                            batch.shift_probability(half, axis, [below, above], change);
+                        }
+                    }
                 }
             }
         });
@@ -104,28 +115,17 @@ impl<'a> Probe<'a> {
 
     /// A change of mind at iteration t happens only if the limit reaches t, and the logarithm of that
     /// chance falls by (t - 1) / (1 - p) for each unit of stop probability p.
-    fn note(&self, search: &Search, batch: &mut Batch) {
+    fn note(&self, search: &Search, half: usize, batch: &mut Batch) {
         batch.iterations += f64::from(search.iterations);
-        for change in search.preferences.windows(2) {
-            let weight = f64::from(change[1].since - 1) / (1.0 - stop_prob(&self.centre));
-            batch.stop_changes.push((change[0].square.index(), weight));
-            batch.stop_changes.push((change[1].square.index(), -weight));
-        }
-    }
-
-    /// Adds up searches that share their draws first, so that the variance counts them as one.
-    fn close_group(&self, batch: &mut Batch) {
-        let mut changes = std::mem::take(&mut batch.stop_changes);
-        changes.sort_by_key(|&(square, _)| square);
-        for group in changes.chunk_by(|a, b| a.0 == b.0) {
-            let change = group.iter().map(|(_, weight)| weight).sum::<f64>()
-                / (batch.blocks as f64 * SEARCHES_A_BLOCK);
-            for (axis, &slope) in self.stop_slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0) {
-                batch.add_slope(group[0].0, axis, change * slope);
+        let searches = batch.blocks as f64 * SEARCHES_A_BLOCK / 2.0;
+        for (axis, &slope) in self.effects.stop_slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0)
+        {
+            let rate = slope / ((1.0 - stop_prob(&self.effects.centre)) * searches);
+            for change in search.preferences.windows(2) {
+                let squares = [change[1].square.index(), change[0].square.index()];
+                batch.shift_probability(half, axis, squares, rate * f64::from(change[1].since - 1));
             }
         }
-        changes.clear();
-        batch.stop_changes = changes;
     }
 }
 
@@ -136,13 +136,9 @@ pub struct Counts {
     pub around: f64,
 }
 
-/// The derivative of one square's probability along one coordinate.
-#[derive(Clone, Copy, Default)]
-pub struct Derivative {
-    pub mean: f32,
-    /// Of the mean.
-    pub variance: f32,
-}
+/// The derivative of one square's probability along one coordinate, from each of two independent
+/// halves of the sample. Their difference measures the noise.
+pub type Derivative = [f32; 2];
 
 pub struct Batch {
     pub blocks: usize,
@@ -152,19 +148,17 @@ pub struct Batch {
     /// By square and coordinate.
     pub derivatives: Vec<Derivative>,
     axes: usize,
-    stop_changes: Vec<(usize, f64)>,
 }
 
 impl Batch {
     fn new(squares: usize, axes: usize, blocks: usize) -> Self {
         let (moves, derivatives) =
             (vec![Counts::default(); squares], vec![Derivative::default(); squares * axes]);
-        Self { blocks, iterations: 0.0, moves, derivatives, axes, stop_changes: Vec::new() }
+        Self { blocks, iterations: 0.0, moves, derivatives, axes }
     }
 
-    fn add_slope(&mut self, square: usize, axis: usize, term: f64) {
-        let derivative = &mut self.derivatives[square * self.axes + axis];
-        derivative.mean += term as f32;
-        derivative.variance += (term * term) as f32;
+    fn shift_probability(&mut self, half: usize, axis: usize, [from, to]: [usize; 2], amount: f64) {
+        self.derivatives[from * self.axes + axis][half] -= amount as f32;
+        self.derivatives[to * self.axes + axis][half] += amount as f32;
     }
 }

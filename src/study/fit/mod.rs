@@ -14,8 +14,8 @@ pub use warnings::Warning;
 
 use super::run::{Fingerprint, Job, Run};
 use super::units::{fingerprint, group_by};
+use crate::gaussian::Gaussian;
 use crate::likelihood::Observation;
-use crate::optimize::gaussian::Gaussian;
 use crate::seed::Seed;
 use anyhow::{Result, ensure};
 use population::Evidence;
@@ -122,7 +122,7 @@ fn learn_populations<'a, T: Sync>(
         let summit = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {
             progress.set(share)
         });
-        Ok(Evidence::new(&problem, &summit.slope))
+        Ok(Evidence::new(&summit.slope))
     })?;
     let learn = |(_, mut members): (_, Vec<usize>)| {
         // Sums must not depend on the order of the log.

@@ -1,8 +1,8 @@
 //! Partial pooling: a normal population, learnt from each unit's likelihood by expectation-maximisation.
 
+use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::Slope;
-use crate::optimize::gaussian::{Gaussian, invert};
-use crate::optimize::scoring::{Problem, tune};
+use crate::optimize::scoring::tune;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,11 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn new(problem: &Problem, slope: &Slope) -> Self {
-        let information = problem.information(slope, 1.0);
+    pub fn new(slope: &Slope) -> Self {
+        let information = slope.information(1.0);
         let pull = &information * &slope.at + &slope.gradient;
         // Monte Carlo noise must not be taken for differences between people.
-        let trust = &information * invert(&information + DMatrix::from_diagonal(&slope.gradient_noise));
+        let trust = &information * invert(&information + &slope.gradient_noise);
         Self {
             pull: (&trust * pull).as_slice().to_vec(),
             information: (trust * information).as_slice().to_vec(),

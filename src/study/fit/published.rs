@@ -1,10 +1,10 @@
 //! The published method: multilevel coordinate search on inverse binomial sampling.
 
 use super::{McsBudget, Space};
+use crate::gaussian::Gaussian;
 use crate::likelihood::ibs::Allocation;
 use crate::likelihood::{Observation, Replay, chance_nll};
 use crate::model::Parameter;
-use crate::optimize::gaussian::Gaussian;
 use crate::optimize::mcs;
 use crate::seed::Seed;
 use nalgebra::DVector;

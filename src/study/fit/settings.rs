@@ -64,11 +64,15 @@ impl Effort {
     /// `work` is in search iterations a trial.
     pub fn scoring(self) -> scoring::Options {
         let (work, climbing_rounds, averaging_rounds) = match self {
-            Self::Quick => (60_000.0, 6, 5),
-            Self::Standard => (330_000.0, 9, 8),
-            Self::Thorough => (1_320_000.0, 12, 12),
+            Self::Quick => (60_000.0, 9_usize, 6_usize),
+            Self::Standard => (300_000.0, 16, 12),
+            Self::Thorough => (1_000_000.0, 20, 16),
         };
-        scoring::Options { work: work * scoring::tune("WORK", 1.0), climbing_rounds, averaging_rounds }
+        scoring::Options {
+            work: work * scoring::tune("WORK", 1.0),
+            climbing_rounds: (climbing_rounds as f64 * scoring::tune("CR", 1.0)) as usize,
+            averaging_rounds: (averaging_rounds as f64 * scoring::tune("AR", 1.0)) as usize,
+        }
     }
 
     pub fn starts(self) -> usize {

@@ -1,12 +1,12 @@
 //! The fit of one set of moves under a given prior.
 
 use super::{Method, Optimizer, Space, Warning, published};
+use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::ibs::{Allocation, Estimate};
 use crate::likelihood::{Observation, Replay, Slope, Survey, chance_nll};
-use crate::optimize::gaussian::{Gaussian, invert};
-use crate::optimize::scoring::{Outcome, Problem, Surface};
+use crate::optimize::scoring::{Outcome, Problem, Rival, Surface};
 use crate::seed::Seed;
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
 
 /// Intervals are central, and nominally cover 90%.
@@ -31,11 +31,7 @@ impl Surface for Survey<'_> {
         Survey::explore(self, point, work, weight, seed)
     }
 
-    fn absorb(&mut self, other: &Self, weight: f64) {
-        Survey::absorb(self, other, weight);
-    }
-
-    fn slope(&self) -> Slope {
+    fn slope(&self) -> &Slope {
         Survey::slope(self)
     }
 }
@@ -46,7 +42,7 @@ pub struct Summit {
     pub slope: Slope,
     /// Rough, for each observed move.
     probabilities: Vec<f64>,
-    restarts_disagree: bool,
+    rivals: Vec<Rival>,
 }
 
 pub fn climb(
@@ -60,9 +56,9 @@ pub fn climb(
     let options = method.effort.scoring();
     space.with_family(|family| {
         let blank = Survey::new(observations, family);
-        let Outcome { best, surface, starts_disagree } = match method.optimizer {
+        let Outcome { best, surface, rivals } = match method.optimizer {
             Optimizer::Scoring => {
-                let starts = space.starts(&problem.prior.mean, method.effort.starts());
+                let starts = space.starts(method.effort.starts());
                 problem.maximize(&blank, &starts, options, seed, report)
             }
             Optimizer::Mcs => {
@@ -70,15 +66,10 @@ pub fn climb(
                 // The survey only measures the uncertainty here.
                 let mut surface = blank;
                 surface.explore(&best, options.work / 2.0, 1.0, seed.named("survey"));
-                Outcome { best, surface, starts_disagree: false }
+                Outcome { best, surface, rivals: Vec::new() }
             }
         };
-        Summit {
-            point: best,
-            slope: surface.slope(),
-            probabilities: surface.probabilities(),
-            restarts_disagree: starts_disagree,
-        }
+        Summit { point: best, slope: surface.slope().clone(), probabilities: surface.probabilities(), rivals }
     })
 }
 
@@ -97,16 +88,19 @@ pub fn fit(
     let allocation = Allocation::from_guesses(&summit.probabilities, method.repeats);
     let score = Estimate::mean(&allocation.estimate(&replay, seed.named("score")));
 
-    let information = problem.information(&summit.slope, 1.0);
-    let covariance =
-        invert(&information + &problem.prior.precision) + problem.noise_covariance(&summit.slope);
+    let mut covariance = problem.covariance(&summit.slope);
+    // The intervals must reach any other hill that might be as high.
+    for rival in summit.rivals.iter().filter(|rival| rival.is_credible) {
+        let gap = (&rival.point - &summit.point) / INTERVAL_Z;
+        covariance += &gap * gap.transpose();
+    }
     let mut intervals = vec![None; values.len()];
     for (axis, (index, parameter)) in space.free().enumerate() {
         let reach = INTERVAL_Z * covariance[(axis, axis)].sqrt();
         intervals[index] =
             Some([-reach, reach].map(|offset| parameter.bounded_value(summit.point[axis] + offset)));
     }
-    let warnings = warnings(space, observations, &summit, &values, information);
+    let warnings = warnings(space, observations, &summit, &values);
     Fit {
         values,
         intervals,
@@ -117,17 +111,11 @@ pub fn fit(
     }
 }
 
-fn warnings(
-    space: &Space,
-    observations: &[Observation],
-    summit: &Summit,
-    values: &[f64],
-    information: DMatrix<f64>,
-) -> Vec<Warning> {
+fn warnings(space: &Space, observations: &[Observation], summit: &Summit, values: &[f64]) -> Vec<Warning> {
     let (moves, free) = (observations.len(), summit.point.len());
     // Random play lets each free parameter gain half a nat by luck; this asks for twice that.
     let gain = summit.slope.log_likelihood + moves as f64 * chance_nll(observations);
-    let weak_posterior = invert(information + space.weak_prior().precision);
+    let weak_posterior = invert(summit.slope.information(1.0) + space.weak_prior().precision);
     let (mut at_bound, mut unconstrained) = (Vec::new(), Vec::new());
     for (axis, (index, parameter)) in space.free().enumerate() {
         if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index]) {
@@ -140,7 +128,7 @@ fn warnings(
     let warnings = [
         (gain < free as f64).then_some(Warning::NoBetterThanChance),
         (moves < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
-        summit.restarts_disagree.then_some(Warning::RestartsDisagree),
+        (!summit.rivals.is_empty()).then_some(Warning::RestartsDisagree),
         (!at_bound.is_empty()).then_some(Warning::AtBound(at_bound)),
         (!unconstrained.is_empty()).then_some(Warning::NotConstrained(unconstrained)),
     ];

@@ -1,10 +1,10 @@
 //! A model's free parameters, as real coordinates.
 
 use super::Prior;
+use crate::gaussian::Gaussian;
 use crate::likelihood::Family;
 use crate::likelihood::ibs::LEAST_LAPSE_RATE;
 use crate::model::{LAPSE_RATE, Model, Parameter, Planner, STOP_PROB};
-use crate::optimize::gaussian::Gaussian;
 use crate::optimize::scoring::{Problem, tune};
 use crate::study::assignment::Setting;
 use anyhow::{Context, Result, ensure};
@@ -77,8 +77,7 @@ impl Space {
     }
 
     pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
-        let steps = self.free().map(|(_, parameter)| parameter.probe_step * tune("STEP", 1.0)).collect();
-        work(&Family { planner: &|point| self.planner(point), steps })
+        work(&Family { planner: &|point| self.planner(point), reach: self.spread() * tune("STEP", 1.0) })
     }
 
     fn spread(&self) -> DVector<f64> {
@@ -107,20 +106,23 @@ impl Space {
         }
     }
 
-    /// `centre`, then points on either side of it. They differ in depth too, and the first is
-    /// shallow, where the other parameters are cheap to find.
-    pub fn starts(&self, centre: &DVector<f64>, count: usize) -> Vec<DVector<f64>> {
-        const STOP_PROBS: [f64; 3] = [0.05, 0.005, 0.002];
-        const OFFSETS: [f64; 3] = [0.0, 0.7, -0.7];
-        let start = |number: usize| {
-            let coordinate = |(axis, (index, parameter)): (usize, (usize, &Parameter))| {
-                let depth = (parameter.name == STOP_PROB.name).then_some(STOP_PROBS[number]);
-                let side = if axis % 2 == 0 { 1.0 } else { -1.0 };
-                let shifted = centre[axis] + side * OFFSETS[number] * parameter.prior_sd;
-                self.given_starts[index].or(depth).map_or(shifted, |value| parameter.scale.coordinate(value))
-            };
-            DVector::from_vec(self.free().enumerate().map(coordinate).collect())
-        };
-        (0..count).map(start).collect()
+    /// People's likelihoods often have two hills: a deep search with mild weights, and a shallow one
+    /// with strong weights that favour blocking. The published start vector lies on the first, and
+    /// its mirror image through the weak prior's centre near the second. A third start is that centre.
+    pub fn starts(&self, count: usize) -> Vec<DVector<f64>> {
+        let published = self.vector(|parameter| parameter.scale.coordinate(parameter.initial[1]));
+        let centre = self.weak_prior().mean;
+        let mut starts = vec![published.clone(), &centre + (&centre - published) / 2.0, centre];
+        starts.truncate(count);
+        for (start, stop_prob) in starts.iter_mut().zip([0.01, tune("STOP2", 0.2), 0.002]) {
+            for (coordinate, (index, parameter)) in start.iter_mut().zip(self.free()) {
+                if let Some(value) =
+                    self.given_starts[index].or((parameter.name == STOP_PROB.name).then_some(stop_prob))
+                {
+                    *coordinate = parameter.scale.coordinate(value);
+                }
+            }
+        }
+        starts
     }
 }

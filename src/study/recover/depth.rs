@@ -1,8 +1,8 @@
 //! Planning depth on a person's own positions, with its interval.
 
+use crate::gaussian::map_eigenvalues;
 use crate::likelihood::Observation;
 use crate::model::{Limit, Planner, Sampler};
-use crate::optimize::gaussian::map_eigenvalues;
 use crate::seed::Seed;
 use crate::study::fit::{Fit, Space};
 use nalgebra::{DMatrix, DVector};
