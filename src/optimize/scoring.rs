@@ -23,12 +23,13 @@ const AVERAGING_MEMORY: f64 = 0.9;
 /// the top, so a climb overshoots; the last step is never checked, so it is timid.
 const CLIMBING_GAIN: f64 = 1.5;
 const LAST_GAIN: f64 = 0.5;
+/// Curvature added to each step, in units of the spread: a constant, and a multiple of the gradient's noise.
+const BASE_DAMPING: f64 = 2.0;
+const NOISE_DAMPING: f64 = 0.6;
+/// The share of a climb's rounds in which the late axis stays put.
+const HELD_SHARE: f64 = 0.4;
 /// A lead of this many standard errors is clear.
 const CLEAR_LEAD: f64 = 2.0;
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
 
 /// Running means of simulations, from which a [`Slope`] can be read.
 pub trait Surface: Clone {
@@ -37,12 +38,15 @@ pub trait Surface: Clone {
     fn slope(&self) -> &Slope;
 }
 
+#[derive(Clone)]
 pub struct Problem {
     pub lower: DVector<f64>,
     pub upper: DVector<f64>,
     /// A distance along each axis that is large but not absurd. It limits steps, and pulls nowhere.
     pub spread: DVector<f64>,
     pub prior: Gaussian,
+    /// An axis that decides which hill a climb is on. It stays put until the others have suited it.
+    pub late_axis: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +75,7 @@ impl Problem {
     /// gradient is too noisy to be followed. Damping slows the steps, and does not move their goal.
     fn damped_curvature(&self, slope: &Slope) -> DMatrix<f64> {
         let scale = &self.spread * self.spread.transpose();
-        let damp = |noise: f64| tune("DAMP_NOISE", 0.6) * noise.max(0.0).sqrt() + tune("DAMP", 2.0);
+        let damp = |noise: f64| NOISE_DAMPING * noise.max(0.0).sqrt() + BASE_DAMPING;
         let damping = map_eigenvalues(slope.gradient_noise.component_mul(&scale), damp).component_div(&scale);
         slope.information(0.9) + &self.prior.precision + damping
     }
@@ -100,7 +104,8 @@ impl Problem {
     /// Whether two ends lie further apart than the data's uncertainty and their own noise allow.
     fn disagree(&self, ends: [&Slope; 2]) -> bool {
         let vague = Gaussian::independent(ends[0].at.clone(), &self.spread).precision;
-        let [first, second] = ends.map(|end| invert(end.information(1.0) + &vague) / 2.0 + self.noise_covariance(end));
+        let [first, second] =
+            ends.map(|end| invert(end.information(1.0) + &vague) / 2.0 + self.noise_covariance(end));
         let gap = &ends[0].at - &ends[1].at;
         // Roughly the 95% point of a chi-square with this many degrees of freedom.
         let axes = gap.len() as f64;
@@ -111,11 +116,19 @@ impl Problem {
     /// error too, since so small a difference means nothing.
     fn lead(&self, [first, second]: [&Slope; 2]) -> f64 {
         let height = |slope: &Slope| slope.log_likelihood + self.prior.log_density(&slope.at);
-        (height(first) - height(second)) / (first.log_likelihood_variance + second.log_likelihood_variance + 1.0).sqrt()
+        (height(first) - height(second))
+            / (first.log_likelihood_variance + second.log_likelihood_variance + 1.0).sqrt()
     }
 
     /// `report` hears the share of the work that is done.
-    pub fn maximize<S: Surface>(&self, blank: &S, starts: &[DVector<f64>], options: Options, seed: Seed, report: impl Fn(f64)) -> Outcome<S> {
+    pub fn maximize<S: Surface>(
+        &self,
+        blank: &S,
+        starts: &[DVector<f64>],
+        options: Options,
+        seed: Seed,
+        report: impl Fn(f64),
+    ) -> Outcome<S> {
         let mut done = 0.0;
         let mut explore = |surface: &mut S, point: &DVector<f64>, share: f64, weight: f64, seed: Seed| {
             done += surface.explore(point, share * options.work, weight, seed) / options.work;
@@ -124,21 +137,29 @@ impl Problem {
         };
 
         let size = |round: usize| CLIMBING_GROWTH.powf(round as f64 / options.climbing_rounds as f64);
-        let unit = CLIMBING_SHARE / (starts.len() as f64 * (0..options.climbing_rounds).map(size).sum::<f64>());
+        let unit =
+            CLIMBING_SHARE / (starts.len() as f64 * (0..options.climbing_rounds).map(size).sum::<f64>());
         let (mut climbs, mut climbed) = (Vec::new(), 0.0);
         for (number, start) in starts.iter().enumerate() {
             let (mut surface, mut point) = (blank.clone(), start.sup(&self.lower).inf(&self.upper));
+            let mut held = self.clone();
+            if let Some(axis) = self.late_axis {
+                (held.lower[axis], held.upper[axis]) = (point[axis], point[axis]);
+            }
             for round in 0..options.climbing_rounds {
                 let seed = seed.named("climb").nth(number as u64).nth(round as u64);
                 climbed = explore(&mut surface, &point, unit * size(round), CLIMBING_WEIGHT, seed);
-                point = self.next_point(surface.slope(), CLIMBING_GAIN);
+                let problem =
+                    if (round as f64) < HELD_SHARE * options.climbing_rounds as f64 { &held } else { self };
+                point = problem.next_point(surface.slope(), CLIMBING_GAIN);
             }
-            if tune("TRACE", 0.0) > 0.0 { let s = surface.slope(); eprintln!("{:.1} {:.1} {:.1} {:.2?}", s.log_likelihood, s.log_likelihood_variance.sqrt(), self.prior.log_density(&s.at), s.at.as_slice()); }
             climbs.push(surface);
         }
 
         // A toss-up goes to the earlier start, so that it goes the same way under any seed.
-        let overtakes = |later: usize, earlier: usize| self.lead([climbs[later].slope(), climbs[earlier].slope()]) > tune("LEAD", CLEAR_LEAD);
+        let overtakes = |later: usize, earlier: usize| {
+            self.lead([climbs[later].slope(), climbs[earlier].slope()]) > CLEAR_LEAD
+        };
         let best = (1..climbs.len()).fold(0, |best, next| if overtakes(next, best) { next } else { best });
         let mut surface = climbs.remove(best);
         let share = (1.0 - climbed).max(LEAST_AVERAGING_SHARE) / options.averaging_rounds as f64;
@@ -147,12 +168,22 @@ impl Problem {
         for round in 0..options.averaging_rounds {
             rounds_held = rounds_held * AVERAGING_MEMORY + 1.0;
             let point = self.next_point(surface.slope(), 1.0);
-            explore(&mut surface, &point, share, rounds_held.recip(), seed.named("average").nth(round as u64));
+            explore(
+                &mut surface,
+                &point,
+                share,
+                rounds_held.recip(),
+                seed.named("average").nth(round as u64),
+            );
         }
 
         let end = surface.slope();
-        let rival = |other: &Slope| Rival { point: other.at.clone(), is_credible: self.lead([end, other]) < CLEAR_LEAD };
-        let rivals = climbs.iter().map(S::slope).filter(|other| self.disagree([end, other])).map(rival).collect();
+        let rival = |other: &Slope| Rival {
+            point: other.at.clone(),
+            is_credible: self.lead([end, other]) < CLEAR_LEAD,
+        };
+        let rivals =
+            climbs.iter().map(S::slope).filter(|other| self.disagree([end, other])).map(rival).collect();
         Outcome { best: self.next_point(end, LAST_GAIN), rivals, surface }
     }
 }

@@ -150,9 +150,8 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(observations: &'a [Observation], family: &'a Family<'a>) -> Self {
         // Until more is known, each coordinate is shifted by about half its reach.
-        let sensitivity = DMatrix::from_diagonal(
-            &family.reach.map(|reach| 3.0 * SHIFT_INFORMATION / (reach * reach)),
-        );
+        let sensitivity =
+            DMatrix::from_diagonal(&family.reach.map(|reach| 3.0 * SHIFT_INFORMATION / (reach * reach)));
         Self {
             observations,
             family,

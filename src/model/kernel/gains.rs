@@ -195,11 +195,11 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
                 rate[pattern as usize] = (planner.drop_rates.get(direction, pattern) * 65_536.0 + 0.5) as i32;
             }
             scaled[Pattern::Four as usize] += 1;
-            for held in 0..1 << k {
+            for (held, drop_below) in drop_below[direction as usize][..1 << k].iter_mut().enumerate() {
                 if let Some(pattern) = Pattern::of(held as u8, k) {
                     whole[direction as usize].plain[held] = plain[pattern as usize];
                     whole[direction as usize].scaled[held] = scaled[pattern as usize];
-                    drop_below[direction as usize][held] = rate[pattern as usize];
+                    *drop_below = rate[pattern as usize];
                 }
             }
         }

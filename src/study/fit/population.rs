@@ -2,7 +2,6 @@
 
 use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::Slope;
-use crate::optimize::scoring::tune;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -30,15 +29,15 @@ impl Evidence {
 /// worth of a few units, so that a small study stays close to it.
 pub fn learn(evidence: &[&Evidence], weak: &Gaussian) -> Gaussian {
     const ROUNDS: usize = 200;
-    let prior_units = tune("PRIOR_UNITS", 8.0);
+    const PRIOR_UNITS: f64 = 8.0;
     // The weak prior is wider than any one population.
-    let expected_covariance = invert(weak.precision.clone()) * tune("POP_SHARE", 0.4);
+    let expected_covariance = invert(weak.precision.clone()) * 0.4;
     let (size, units) = (weak.mean.len(), evidence.len() as f64);
     let (mut mean, mut covariance) = (weak.mean.clone(), expected_covariance.clone());
     let mut mean_covariance = covariance.clone();
     for _ in 0..ROUNDS {
         let precision = invert(covariance.clone());
-        let mut scatter = &expected_covariance * prior_units;
+        let mut scatter = &expected_covariance * PRIOR_UNITS;
         let (mut mean_precision, mut mean_pull) = (weak.precision.clone(), &weak.precision * &weak.mean);
         for unit in evidence {
             let pull = DVector::from_column_slice(&unit.pull);
@@ -50,7 +49,7 @@ pub fn learn(evidence: &[&Evidence], weak: &Gaussian) -> Gaussian {
             mean_pull += passed_on * pull;
             scatter += &gap * gap.transpose() + uncertainty;
         }
-        covariance = scatter / (units + prior_units);
+        covariance = scatter / (units + PRIOR_UNITS);
         mean_covariance = invert(mean_precision);
         mean = &mean_covariance * mean_pull;
     }

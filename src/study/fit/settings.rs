@@ -22,7 +22,7 @@ pub enum Effort {
     Quick,
     /// For results
     Standard,
-    /// Four times the work, for less Monte Carlo noise
+    /// About three times the work and a third start, for less Monte Carlo noise
     Thorough,
 }
 
@@ -64,15 +64,11 @@ impl Effort {
     /// `work` is in search iterations a trial.
     pub fn scoring(self) -> scoring::Options {
         let (work, climbing_rounds, averaging_rounds) = match self {
-            Self::Quick => (60_000.0, 9_usize, 6_usize),
+            Self::Quick => (60_000.0, 9, 6),
             Self::Standard => (300_000.0, 16, 12),
             Self::Thorough => (1_000_000.0, 20, 16),
         };
-        scoring::Options {
-            work: work * scoring::tune("WORK", 1.0),
-            climbing_rounds: (climbing_rounds as f64 * scoring::tune("CR", 1.0)) as usize,
-            averaging_rounds: (averaging_rounds as f64 * scoring::tune("AR", 1.0)) as usize,
-        }
+        scoring::Options { work, climbing_rounds, averaging_rounds }
     }
 
     pub fn starts(self) -> usize {

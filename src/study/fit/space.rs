@@ -5,7 +5,7 @@ use crate::gaussian::Gaussian;
 use crate::likelihood::Family;
 use crate::likelihood::ibs::LEAST_LAPSE_RATE;
 use crate::model::{LAPSE_RATE, Model, Parameter, Planner, STOP_PROB};
-use crate::optimize::scoring::{Problem, tune};
+use crate::optimize::scoring::Problem;
 use crate::study::assignment::Setting;
 use anyhow::{Context, Result, ensure};
 use nalgebra::DVector;
@@ -77,7 +77,7 @@ impl Space {
     }
 
     pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
-        work(&Family { planner: &|point| self.planner(point), reach: self.spread() * tune("STEP", 1.0) })
+        work(&Family { planner: &|point| self.planner(point), reach: self.spread() })
     }
 
     fn spread(&self) -> DVector<f64> {
@@ -103,26 +103,19 @@ impl Space {
             upper: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.end())),
             spread: self.spread(),
             prior,
+            late_axis: self.free().position(|(_, parameter)| parameter.name == STOP_PROB.name),
         }
     }
 
-    /// People's likelihoods often have two hills: a deep search with mild weights, and a shallow one
-    /// with strong weights that favour blocking. The published start vector lies on the first, and
-    /// its mirror image through the weak prior's centre near the second. A third start is that centre.
+    /// The deep hill, the shallow hill, and the published start vector, as far as `count` goes.
     pub fn starts(&self, count: usize) -> Vec<DVector<f64>> {
-        let published = self.vector(|parameter| parameter.scale.coordinate(parameter.initial[1]));
-        let centre = self.weak_prior().mean;
-        let mut starts = vec![published.clone(), &centre + (&centre - published) / 2.0, centre];
-        starts.truncate(count);
-        for (start, stop_prob) in starts.iter_mut().zip([0.01, tune("STOP2", 0.2), 0.002]) {
-            for (coordinate, (index, parameter)) in start.iter_mut().zip(self.free()) {
-                if let Some(value) =
-                    self.given_starts[index].or((parameter.name == STOP_PROB.name).then_some(stop_prob))
-                {
-                    *coordinate = parameter.scale.coordinate(value);
-                }
-            }
-        }
-        starts
+        let start = |number: usize| {
+            let coordinate = |(index, parameter): (usize, &Parameter)| {
+                let usual = parameter.hills.get(number).unwrap_or(&parameter.initial[1]);
+                parameter.scale.coordinate(self.given_starts[index].unwrap_or(*usual))
+            };
+            DVector::from_vec(self.free().map(coordinate).collect())
+        };
+        (0..count).map(start).collect()
     }
 }
