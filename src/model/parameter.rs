@@ -61,6 +61,11 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    /// Whether it is measured against the value noise, like the weights.
+    pub fn is_in_value_units(&self) -> bool {
+        matches!(self.scale, Scale::SignedLog { .. }) || self.name == PRUNE_THRESHOLD.name
+    }
+
     /// The value at a coordinate, within the bounds; exactly a bound at or beyond one.
     pub fn bounded_value(&self, coordinate: f64) -> f64 {
         let (lowest, highest) = (*self.bounds.start(), *self.bounds.end());
@@ -101,9 +106,9 @@ pub const PRUNE_THRESHOLD: Parameter = Parameter {
     valid: 1e-6..=1e9,
     bounds: 0.1..=10.0,
     initial: [3.0, 5.0, 7.0],
-    hills: [1.5, 6.0],
+    hills: [2.5, 6.0],
     scale: Scale::Log,
-    prior_median: 2.5,
+    prior_median: 3.0,
     prior_sd: 0.9,
     plausible: 1.0..=10.0,
     apply: |planner, value| planner.prune_threshold = value,
@@ -115,7 +120,7 @@ pub const STOP_PROB: Parameter = Parameter {
     valid: 1e-5..=1.0,
     bounds: 0.001..=1.0,
     initial: [0.005, 0.01, 0.02],
-    hills: [0.007, 0.4],
+    hills: [0.02, 0.4],
     scale: Scale::Log,
     prior_median: 0.01,
     prior_sd: 1.7,
@@ -143,7 +148,7 @@ pub const LAPSE_RATE: Parameter = Parameter {
     initial: [0.01, 0.02, 0.03],
     hills: [0.02, 0.02],
     scale: Scale::Logit,
-    prior_median: 0.02,
+    prior_median: 0.025,
     prior_sd: 0.9,
     plausible: 0.01..=0.1,
     apply: |planner, value| planner.lapse_rate = value,
@@ -154,9 +159,9 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
     valid: 0.0..=1e3,
     bounds: 0.25..=4.0,
     initial: [0.5, 1.0, 2.0],
-    hills: [0.6, 0.45],
+    hills: [0.8, 0.45],
     scale: Scale::Log,
-    prior_median: 0.6,
+    prior_median: 0.7,
     prior_sd: 0.6,
     plausible: 0.4..=2.0,
     apply: |planner, value| planner.heuristic.passive_scale = value,
@@ -170,7 +175,7 @@ pub const W_CENTER: Parameter = Parameter {
     hills: [0.8, 0.8],
     scale: Scale::SignedLog { unit: 1.0 },
     prior_median: 0.75,
-    prior_sd: 0.45,
+    prior_sd: 0.5,
     plausible: 0.1..=1.5,
     apply: |planner, value| planner.heuristic.center_weight = value,
 };
@@ -180,10 +185,10 @@ pub const W_2CONN: Parameter = Parameter {
     valid: ANY_WEIGHT,
     bounds: -10.0..=10.0,
     initial: [0.8, 1.0, 1.5],
-    hills: [1.3, 1.5],
+    hills: [1.1, 1.5],
     scale: Scale::SignedLog { unit: 1.0 },
-    prior_median: 1.3,
-    prior_sd: 0.45,
+    prior_median: 1.15,
+    prior_sd: 0.5,
     plausible: 0.3..=1.6,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::ConnectedTwo, value),
 };
@@ -193,9 +198,9 @@ pub const W_2UNCONN: Parameter = Parameter {
     valid: ANY_WEIGHT,
     bounds: -10.0..=10.0,
     initial: [0.0, 0.3, 0.5],
-    hills: [1.1, 1.2],
+    hills: [0.7, 1.2],
     scale: Scale::SignedLog { unit: 1.0 },
-    prior_median: 0.9,
+    prior_median: 0.7,
     prior_sd: 0.5,
     plausible: 0.0..=1.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::UnconnectedTwo, value),
@@ -206,9 +211,9 @@ pub const W_3: Parameter = Parameter {
     valid: ANY_WEIGHT,
     bounds: -30.0..=30.0,
     initial: [1.5, 2.5, 3.5],
-    hills: [6.0, 7.0],
+    hills: [4.5, 7.0],
     scale: Scale::SignedLog { unit: 2.0 },
-    prior_median: 5.0,
+    prior_median: 4.2,
     prior_sd: 0.6,
     plausible: 1.5..=6.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Three, value),
@@ -219,10 +224,10 @@ pub const W_4: Parameter = Parameter {
     valid: ANY_WEIGHT,
     bounds: -100.0..=100.0,
     initial: [10.0, 15.0, 20.0],
-    hills: [30.0, 25.0],
+    hills: [18.0, 25.0],
     scale: Scale::SignedLog { unit: 5.0 },
-    prior_median: 20.0,
-    prior_sd: 1.0,
+    prior_median: 15.0,
+    prior_sd: 0.9,
     plausible: 5.0..=25.0,
     apply: |planner, value| planner.heuristic.weights.set_pattern(Pattern::Four, value),
 };

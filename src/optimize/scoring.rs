@@ -27,7 +27,7 @@ const LAST_GAIN: f64 = 0.5;
 const BASE_DAMPING: f64 = 2.0;
 const NOISE_DAMPING: f64 = 0.6;
 /// The share of a climb's rounds in which the late axis stays put.
-const HELD_SHARE: f64 = 0.4;
+const HELD_SHARE: f64 = 0.3;
 /// A lead of this many standard errors is clear.
 const CLEAR_LEAD: f64 = 2.0;
 
@@ -137,8 +137,10 @@ impl Problem {
         };
 
         let size = |round: usize| CLIMBING_GROWTH.powf(round as f64 / options.climbing_rounds as f64);
-        let unit =
-            CLIMBING_SHARE / (starts.len() as f64 * (0..options.climbing_rounds).map(size).sum::<f64>());
+        // Later starts are checks on the first, and get less.
+        let portion = |number: usize| if number == 0 { 2.0 } else { 1.0 };
+        let portions: f64 = (0..starts.len()).map(portion).sum();
+        let unit = CLIMBING_SHARE / (portions * (0..options.climbing_rounds).map(size).sum::<f64>());
         let (mut climbs, mut climbed) = (Vec::new(), 0.0);
         for (number, start) in starts.iter().enumerate() {
             let (mut surface, mut point) = (blank.clone(), start.sup(&self.lower).inf(&self.upper));
@@ -148,7 +150,13 @@ impl Problem {
             }
             for round in 0..options.climbing_rounds {
                 let seed = seed.named("climb").nth(number as u64).nth(round as u64);
-                climbed = explore(&mut surface, &point, unit * size(round), CLIMBING_WEIGHT, seed);
+                climbed = explore(
+                    &mut surface,
+                    &point,
+                    unit * portion(number) * size(round),
+                    CLIMBING_WEIGHT,
+                    seed,
+                );
                 let problem =
                     if (round as f64) < HELD_SHARE * options.climbing_rounds as f64 { &held } else { self };
                 point = problem.next_point(surface.slope(), CLIMBING_GAIN);

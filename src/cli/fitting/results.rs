@@ -93,7 +93,7 @@ impl FitTable<'_> {
         }
         let mut file =
             CsvFile::create(&run.path("population.csv"), ["model", FOLD, "parameter", "median", "lo", "hi"])?;
-        for Population { space, fold, prior } in self.populations {
+        for Population { space, fold, prior, .. } in self.populations {
             let covariance = invert(prior.precision.clone());
             for (axis, (_, parameter)) in space.free().enumerate() {
                 let reach = INTERVAL_Z * covariance[(axis, axis)].sqrt();

@@ -6,14 +6,16 @@
 //! is zero too: large shifts buy precision without the bias of a smoothed likelihood.
 
 mod probe;
+mod tally;
 
 use super::Observation;
 use crate::gaussian::{invert, map_eigenvalues};
 use crate::model::{Limit, Planner};
 use crate::seed::Seed;
 use nalgebra::{DMatrix, DVector};
-use probe::{Batch, Counts, Derivative, Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
+use probe::{Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
+use tally::{Tally, calibrate};
 
 /// Planners as a function of real coordinates.
 pub struct Family<'a> {
@@ -63,77 +65,13 @@ impl Slope {
     }
 }
 
-/// Running means for one trial.
-#[derive(Clone)]
-struct Tally {
-    /// By square, as counts a block.
-    moves: Vec<Counts>,
-    derivatives: Vec<Derivative>,
-    /// One over the number of blocks that the means are worth.
-    thinness: f64,
-    /// Iterations taken, as a share of those allowed: low where the search soon settles.
-    persistence: f64,
-}
-
-fn blend(old: &mut f64, new: f64, weight: f64) {
-    *old += weight * (new - *old);
-}
-
-/// Until unshifted searches have played a square about this often, the shifted ones stand in.
-const BORROWED_HITS: f64 = 4.0;
-/// A move that only shifted searches play would get a huge weight, so its probability is taken to be
-/// at least this share of what all searches show.
-const LEAST_SHARE: f64 = 0.5;
+/// With fewer searches a trial behind the means, too many moves go unseen, and the gradient is biased
+/// towards large weights and lapses.
+const FEWEST_SEARCHES: f64 = 150.0;
 /// Each direction is shifted so far that it changes log probabilities with this variance.
 const SHIFT_INFORMATION: f64 = 0.06;
 /// The weight of the latest round in the shape of the shifts.
 const SHAPE_WEIGHT: f64 = 0.25;
-
-impl Tally {
-    fn from_batch(batch: Batch, mean_limit: f64) -> Self {
-        let blocks = batch.blocks as f64;
-        let a_block =
-            |counts: &Counts| Counts { at_centre: counts.at_centre / blocks, around: counts.around / blocks };
-        Self {
-            moves: batch.moves.iter().map(a_block).collect(),
-            derivatives: batch.derivatives,
-            thinness: blocks.recip(),
-            persistence: batch.iterations / (blocks * SEARCHES_A_BLOCK * mean_limit),
-        }
-    }
-
-    fn blend(&mut self, other: &Self, weight: f64) {
-        for (old, new) in self.moves.iter_mut().zip(&other.moves) {
-            blend(&mut old.at_centre, new.at_centre, weight);
-            blend(&mut old.around, new.around, weight);
-        }
-        for (old, new) in self.derivatives.as_flattened_mut().iter_mut().zip(other.derivatives.as_flattened())
-        {
-            *old += weight as f32 * (new - *old);
-        }
-        self.thinness = (1.0 - weight).powi(2) * self.thinness + weight * weight * other.thinness;
-        blend(&mut self.persistence, other.persistence, weight);
-    }
-
-    fn search_cost(&self, mean_limit: f64) -> f64 {
-        SETUP_WORK + mean_limit * self.persistence
-    }
-
-    /// The chance that an unshifted search plays a square.
-    fn search_probability(&self, square: usize) -> f64 {
-        let Counts { at_centre, around } = self.moves[square];
-        let pooled = (at_centre + around) / SEARCHES_A_BLOCK;
-        let borrowed = BORROWED_HITS * self.thinness;
-        pooled * ((at_centre + borrowed) / (pooled + borrowed)).max(LEAST_SHARE)
-    }
-
-    /// Roughly the Monte Carlo variance of that chance.
-    fn search_variance(&self, searched: f64) -> f64 {
-        let own_share = searched / (searched + BORROWED_HITS * self.thinness);
-        let shifted_share = (1.0 - own_share * own_share) / (SEARCHES_A_BLOCK - 1.0);
-        searched * (1.0 - searched) * self.thinness * (own_share * own_share + shifted_share)
-    }
-}
 
 /// What simulations at and near a moving point have shown, as running means.
 #[derive(Clone)]
@@ -174,8 +112,8 @@ impl<'a> Survey<'a> {
         Probe { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
     }
 
-    /// Spends about `work` iterations a trial at `point`, and gives them `weight` in the means.
-    /// Returns the work planned, which is more if `work` would not give each trial one block.
+    /// Spends about `work` iterations a trial at `point`, and returns what it did spend. The result
+    /// gets `weight` in the means, or less if it rests on few searches.
     pub fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
         let effects = Effects::at(self.family, point.as_slice());
         let probe = self.probe(point.as_slice(), &effects);
@@ -183,21 +121,35 @@ impl<'a> Survey<'a> {
             Limit::Geometric(stop_prob) => stop_prob.recip(),
             Limit::Fixed(iterations) => iterations.into(),
         };
+        let work = if self.tallies.is_empty() {
+            work.max(FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_limit))
+        } else {
+            work
+        };
         let blocks = self.allocate(work, mean_limit, effects.centre.lapse_rate, seed.named("rounding"));
-        let simulate = |trial: usize| {
+        let searches = SEARCHES_A_BLOCK * blocks.iter().sum::<usize>() as f64 / blocks.len() as f64;
+        let weight = weight.min(2.0 * searches / (FEWEST_SEARCHES + searches));
+        let simulate = |trial: usize, so_far: Option<&Tally>| {
+            let expected = |square| so_far.map_or(0.0, |tally| tally.probabilities[square]);
             Tally::from_batch(
-                probe.run(&self.observations[trial], blocks[trial], seed.nth(trial as u64)),
+                probe.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64)),
+                self.observations[trial].position.empty_squares(),
                 mean_limit,
             )
         };
         let mut at = point.clone();
         if self.tallies.is_empty() {
-            self.tallies = (0..blocks.len()).into_par_iter().with_max_len(1).map(simulate).collect();
+            self.tallies = (0..blocks.len())
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|trial| simulate(trial, None))
+                .collect();
         } else {
             at = self.slope.at.lerp(point, weight);
             let tallies = self.tallies.par_iter_mut().enumerate().with_max_len(1);
-            tallies.for_each(|(trial, tally)| tally.blend(&simulate(trial), weight));
+            tallies.for_each(|(trial, tally)| tally.blend(&simulate(trial, Some(tally)), weight));
         }
+        calibrate(&mut self.tallies);
         self.slope = self.measure_slope(at);
         let sensitivity = self.slope.information(1.0) / blocks.len() as f64;
         self.sensitivity += SHAPE_WEIGHT * (sensitivity - &self.sensitivity);
@@ -214,7 +166,7 @@ impl<'a> Survey<'a> {
             let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_limit) };
             let Observation { position, played } = &self.observations[trial];
             // Half a hit more, so that a move not yet seen is looked for.
-            let searched = tally.search_probability(played.index()) + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
+            let searched = tally.probabilities[played.index()] + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
             let probability = searched + lapse_rate / position.empty_squares().len() as f64;
             (searched.sqrt() / probability, tally.search_cost(mean_limit))
         };
@@ -231,7 +183,7 @@ impl<'a> Survey<'a> {
     pub fn probabilities(&self) -> Vec<f64> {
         let lapse_rate = (self.family.planner)(self.slope.at.as_slice()).lapse_rate;
         let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
-            (1.0 - lapse_rate) * tally.search_probability(played.index())
+            (1.0 - lapse_rate) * tally.probabilities[played.index()]
                 + lapse_rate / position.empty_squares().len() as f64
         };
         self.tallies.iter().zip(self.observations).map(probability).collect()
@@ -250,7 +202,7 @@ impl<'a> Survey<'a> {
         for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
             let uniform = (position.empty_squares().len() as f64).recip();
             for square in position.empty_squares().iter() {
-                let searched = tally.search_probability(square.index());
+                let searched = tally.probabilities[square.index()];
                 let probability = (1.0 - lapse_rate) * searched + lapse_rate * uniform;
                 for (axis, halves) in tally.derivatives[square.index() * axes..][..axes].iter().enumerate() {
                     let [first, second] = halves.map(|half| (1.0 - lapse_rate) * f64::from(half) / 2.0);
@@ -261,7 +213,7 @@ impl<'a> Survey<'a> {
                 slope.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
                 if square == *played {
                     // Noise lowers a logarithm by about half its variance, more so in a thinner survey.
-                    let variance = tally.search_variance(searched) / (probability * probability);
+                    let variance = tally.variance(searched) / (probability * probability);
                     slope.log_likelihood += probability.ln() + variance / 2.0;
                     slope.log_likelihood_variance += variance;
                     slope.gradient.axpy(probability.recip(), &derivative, 1.0);

@@ -67,7 +67,14 @@ pub struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    pub fn run(&self, observation: &Observation, blocks: usize, seed: Seed) -> Batch {
+    /// `expected` guesses each square's probability, from earlier rounds.
+    pub fn run(
+        &self,
+        observation: &Observation,
+        blocks: usize,
+        expected: impl Fn(usize) -> f64,
+        seed: Seed,
+    ) -> Batch {
         let Effects { centre, shifted_axes, .. } = self.effects;
         let mut batch = Batch::new(observation.position.rules().square_count(), self.point.len(), blocks);
         let mut shifted = self.point.to_vec();
@@ -80,9 +87,10 @@ impl Probe<'_> {
                     Limit::Fixed(centre.limit.quantile((block as f64 + seed.uniform()) / blocks as f64))
                 };
                 let seed = seed.nth(block as u64);
-                let search = sampler.search(&Planner { limit: limit(seed), ..*centre }, seed.nth(2));
+                let own_limit = limit(seed);
+                let search = sampler.search(&Planner { limit: own_limit, ..*centre }, seed.nth(2));
                 batch.moves[search.square().index()].at_centre += 1.0;
-                self.note(search, (seed.nth(3).bits() % 2) as usize, &mut batch);
+                self.note(search, own_limit, (seed.nth(3).bits() % 2) as usize, &mut batch);
                 for half in 0..2 {
                     let seed = seed.nth(half as u64);
                     for (axis, sign) in signs.iter_mut().enumerate() {
@@ -98,7 +106,7 @@ impl Probe<'_> {
                         let search = sampler
                             .search(&Planner { limit, ..(self.family.planner)(&shifted) }, seed.nth(0));
                         batch.moves[search.square().index()].around += 1.0;
-                        self.note(search, half, &mut batch);
+                        self.note(search, limit, half, &mut batch);
                         search.square().index()
                     });
                     if above != below {
@@ -110,20 +118,36 @@ impl Probe<'_> {
                 }
             }
         });
+        self.add_stop_derivatives(&mut batch, expected);
         batch
     }
 
-    /// A change of mind at iteration t happens only if the limit reaches t, and the logarithm of that
-    /// chance falls by (t - 1) / (1 - p) for each unit of stop probability p.
-    fn note(&self, search: &Search, half: usize, batch: &mut Batch) {
+    /// Credits the move played with the derivative of the log probability of the search's length.
+    ///
+    /// Crediting every change of mind would be less noisy, but biased: a move that was only ever
+    /// preferred in passing would get a derivative and no probability to divide it by.
+    fn note(&self, search: &Search, limit: Limit, half: usize, batch: &mut Batch) {
         batch.iterations += f64::from(search.iterations);
-        let searches = batch.blocks as f64 * SEARCHES_A_BLOCK / 2.0;
-        for (axis, &slope) in self.effects.stop_slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0)
-        {
-            let rate = slope / ((1.0 - stop_prob(&self.effects.centre)) * searches);
-            for change in search.preferences.windows(2) {
-                let squares = [change[1].square.index(), change[0].square.index()];
-                batch.shift_probability(half, axis, squares, rate * f64::from(change[1].since - 1));
+        if let Limit::Geometric(stop_prob) = self.effects.centre.limit {
+            // A search that settled early shows only that its limit was not reached.
+            let stopped = if limit == Limit::Fixed(search.iterations) { stop_prob.recip() } else { 0.0 };
+            let went_on = if stopped > 0.0 { search.iterations - 1 } else { search.iterations };
+            let score = (stopped - f64::from(went_on) / (1.0 - stop_prob))
+                / (batch.blocks as f64 * SEARCHES_A_BLOCK / 2.0);
+            batch.stop_scores[search.square().index()][half] += score;
+        }
+    }
+
+    /// The scores sum to zero on average, so taking each square's `expected` share of their actual
+    /// sum removes noise and nothing else.
+    fn add_stop_derivatives(&self, batch: &mut Batch, expected: impl Fn(usize) -> f64) {
+        for half in 0..2 {
+            let total: f64 = batch.stop_scores.iter().map(|scores| scores[half]).sum();
+            for (square, scores) in batch.stop_scores.iter().enumerate() {
+                let derivative = scores[half] - total * expected(square);
+                for (axis, slope) in self.effects.stop_slopes.iter().enumerate() {
+                    batch.derivatives[square * batch.axes + axis][half] += (slope * derivative) as f32;
+                }
             }
         }
     }
@@ -147,6 +171,8 @@ pub struct Batch {
     pub moves: Vec<Counts>,
     /// By square and coordinate.
     pub derivatives: Vec<Derivative>,
+    /// By square and half.
+    stop_scores: Vec<[f64; 2]>,
     axes: usize,
 }
 
@@ -154,7 +180,7 @@ impl Batch {
     fn new(squares: usize, axes: usize, blocks: usize) -> Self {
         let (moves, derivatives) =
             (vec![Counts::default(); squares], vec![Derivative::default(); squares * axes]);
-        Self { blocks, iterations: 0.0, moves, derivatives, axes }
+        Self { blocks, iterations: 0.0, moves, derivatives, stop_scores: vec![[0.0; 2]; squares], axes }
     }
 
     fn shift_probability(&mut self, half: usize, axis: usize, [from, to]: [usize; 2], amount: f64) {

@@ -53,6 +53,9 @@ pub struct Population<'a> {
     pub space: &'a Space,
     pub fold: Option<u32>,
     pub prior: Gaussian,
+    /// Of the moves that it was learnt from. Its own numbers will not do: machines round their last
+    /// digits differently, and shards must still agree.
+    source: Fingerprint,
 }
 
 pub struct Fitted<'a, R> {
@@ -88,8 +91,7 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
             .find(|population| (population.space.model.name, population.fold) == task.pool());
         let prior = population
             .map_or_else(|| task.space.own_prior(method.prior), |population| population.prior.clone());
-        // Machines round the population's last digits differently, and shards must still agree.
-        let pooled = population.map(|_| tasks.iter().filter(|other| other.pool() == task.pool()).count());
+        let pooled = population.map(|population| &population.source);
         task.job(Fingerprint::of(&(fingerprint(&task.observations), &task.extra.1, pooled)), (task, prior))
     };
     let jobs: Vec<_> = tasks.iter().map(job).collect();
@@ -128,8 +130,10 @@ fn learn_populations<'a, T: Sync>(
         // Sums must not depend on the order of the log.
         members.sort_by_key(|&index| &tasks[index].name);
         let Task { space, fold, .. } = tasks[members[0]];
+        members.retain(|&index| evidence[index].is_some());
+        let source = Fingerprint::of(&members.iter().map(|&index| &jobs[index].inputs).collect::<Vec<_>>());
         let evidence: Vec<&Evidence> = members.iter().filter_map(|&index| evidence[index].as_ref()).collect();
-        Population { space, fold, prior: population::learn(&evidence, &space.weak_prior()) }
+        Population { space, fold, prior: population::learn(&evidence, &space.weak_prior()), source }
     };
     Ok(pools.into_iter().map(learn).collect())
 }

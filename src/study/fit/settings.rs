@@ -64,8 +64,8 @@ impl Effort {
     /// `work` is in search iterations a trial.
     pub fn scoring(self) -> scoring::Options {
         let (work, climbing_rounds, averaging_rounds) = match self {
-            Self::Quick => (60_000.0, 9, 6),
-            Self::Standard => (300_000.0, 16, 12),
+            Self::Quick => (80_000.0, 9, 6),
+            Self::Standard => (320_000.0, 16, 12),
             Self::Thorough => (1_000_000.0, 20, 16),
         };
         scoring::Options { work, climbing_rounds, averaging_rounds }

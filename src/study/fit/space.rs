@@ -1,7 +1,7 @@
 //! A model's free parameters, as real coordinates.
 
 use super::Prior;
-use crate::gaussian::Gaussian;
+use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::Family;
 use crate::likelihood::ibs::LEAST_LAPSE_RATE;
 use crate::model::{LAPSE_RATE, Model, Parameter, Planner, STOP_PROB};
@@ -85,10 +85,16 @@ impl Space {
     }
 
     pub fn weak_prior(&self) -> Gaussian {
-        Gaussian::independent(
-            self.vector(|parameter| parameter.scale.coordinate(parameter.prior_median)),
-            &self.spread(),
-        )
+        // A less noisy player has larger weights all round.
+        const VALUE_CORRELATION: f64 = 0.5;
+        let spread = self.spread();
+        let shared = self.vector(|parameter| f64::from(parameter.is_in_value_units()) * parameter.prior_sd);
+        let mut covariance = &shared * shared.transpose() * VALUE_CORRELATION;
+        covariance.set_diagonal(&spread.component_mul(&spread));
+        Gaussian {
+            mean: self.vector(|parameter| parameter.scale.coordinate(parameter.prior_median)),
+            precision: invert(covariance),
+        }
     }
 
     /// The prior that needs no other units: flat, or else the weak one.

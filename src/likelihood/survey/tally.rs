@@ -1,0 +1,134 @@
+//! Running means for each trial, and the move probabilities that they imply.
+//!
+//! The gradient is unbiased if each probability is the *expected* one given the simulations, which
+//! raw frequencies are not: they give an unseen move none, and shifted searches are less decided than
+//! unshifted ones. Both faults would be taken for lapses or for larger weights.
+
+use super::probe::{Batch, Counts, Derivative, SEARCHES_A_BLOCK, SETUP_WORK};
+use crate::game::SquareSet;
+
+const SHIFTED_A_BLOCK: f64 = SEARCHES_A_BLOCK - 1.0;
+/// The two searches of a pair often agree, so a block's four are worth about three.
+const INDEPENDENT_A_BLOCK: f64 = 3.0;
+/// The most that the shifted searches count for against unshifted ones, in hits.
+const BORROWED_HITS: f64 = 6.0;
+/// A move that only shifted searches play would get a huge weight, so the unshifted ones may lower
+/// a probability to this share at most.
+const LEAST_SHARE: f64 = 0.5;
+
+#[derive(Clone)]
+pub struct Tally {
+    empty: SquareSet,
+    /// By square, as counts a block.
+    moves: Vec<Counts>,
+    pub derivatives: Vec<Derivative>,
+    /// By square: the chance that an unshifted search plays it. [`calibrate`] sets it.
+    pub probabilities: Vec<f64>,
+    /// One over the number of blocks that the means are worth.
+    pub thinness: f64,
+    /// Iterations taken, as a share of those allowed: low where the search soon settles.
+    persistence: f64,
+}
+
+impl Tally {
+    pub fn from_batch(batch: Batch, empty: SquareSet, mean_limit: f64) -> Self {
+        let blocks = batch.blocks as f64;
+        let a_block =
+            |counts: &Counts| Counts { at_centre: counts.at_centre / blocks, around: counts.around / blocks };
+        Self {
+            empty,
+            moves: batch.moves.iter().map(a_block).collect(),
+            probabilities: vec![0.0; batch.moves.len()],
+            derivatives: batch.derivatives,
+            thinness: blocks.recip(),
+            persistence: batch.iterations / (blocks * SEARCHES_A_BLOCK * mean_limit),
+        }
+    }
+
+    pub fn blend(&mut self, other: &Self, weight: f64) {
+        let blend = |old: &mut f64, new: f64| *old += weight * (new - *old);
+        for (old, new) in self.moves.iter_mut().zip(&other.moves) {
+            blend(&mut old.at_centre, new.at_centre);
+            blend(&mut old.around, new.around);
+        }
+        for (old, new) in self.derivatives.as_flattened_mut().iter_mut().zip(other.derivatives.as_flattened())
+        {
+            *old += weight as f32 * (new - *old);
+        }
+        self.thinness = (1.0 - weight).powi(2) * self.thinness + weight * weight * other.thinness;
+        blend(&mut self.persistence, other.persistence);
+    }
+
+    pub fn search_cost(&self, mean_limit: f64) -> f64 {
+        SETUP_WORK + mean_limit * self.persistence
+    }
+
+    /// How much the shifted searches count for, in hits, where they suggest this probability.
+    fn borrowed_hits(&self, probability: f64) -> f64 {
+        let hits = (probability * INDEPENDENT_A_BLOCK / self.thinness).max(0.3);
+        (hits.recip() + BORROWED_HITS.recip()).recip()
+    }
+
+    /// Roughly the Monte Carlo variance of a probability.
+    pub fn variance(&self, probability: f64) -> f64 {
+        let own_share = probability / (probability + self.borrowed_hits(probability) * self.thinness);
+        let shifted_share = (1.0 - own_share).powi(2) / INDEPENDENT_A_BLOCK;
+        probability * (1.0 - probability) * self.thinness * (own_share * own_share + shifted_share)
+    }
+
+    /// Frequencies among the shifted searches. Unseen moves share as much as the rarely seen ones
+    /// suggest is missing, after Good and Turing.
+    fn guess_from_shifted(&mut self) {
+        let searches = INDEPENDENT_A_BLOCK / self.thinness;
+        let (mut missing, mut unseen) = (0.0, 0.0);
+        for square in self.empty.iter() {
+            let frequency = self.moves[square.index()].around / SHIFTED_A_BLOCK;
+            let rarity = (-frequency * searches).exp();
+            // The factor is right where probabilities are spread evenly on a log scale.
+            missing += (std::f64::consts::E - 1.0) * frequency * rarity;
+            unseen += rarity.powi(3);
+        }
+        for square in self.empty.iter() {
+            let frequency = self.moves[square.index()].around / SHIFTED_A_BLOCK;
+            let share = (-3.0 * frequency * searches).exp() / unseen.max(1.0);
+            self.probabilities[square.index()] = (frequency + missing * share) / (1.0 + missing);
+        }
+    }
+
+    fn add_unshifted(&mut self, correction: &[f64; BANDS]) {
+        for square in self.empty.iter().map(|square| square.index()) {
+            let guess = self.probabilities[square] * correction[band(self.probabilities[square])];
+            let borrowed = self.borrowed_hits(guess) * self.thinness;
+            self.probabilities[square] =
+                guess * ((self.moves[square].at_centre + borrowed) / (guess + borrowed)).max(LEAST_SHARE);
+        }
+        let total: f64 = self.probabilities.iter().sum();
+        self.probabilities.iter_mut().for_each(|probability| *probability /= total);
+    }
+}
+
+const BANDS: usize = 8;
+
+/// Each band spans a factor of e.
+fn band(probability: f64) -> usize {
+    (-probability.ln() as usize).min(BANDS - 1)
+}
+
+/// Sets all probabilities. How often unshifted searches play the moves of each band, over all
+/// trials, corrects what the shifted ones suggest.
+pub fn calibrate(tallies: &mut [Tally]) {
+    // Bands with few hits stay near a correction of 1.
+    const PRIOR_HITS: f64 = 10.0;
+    let (mut found, mut expected) = ([PRIOR_HITS; BANDS], [PRIOR_HITS; BANDS]);
+    for tally in tallies.iter_mut() {
+        tally.guess_from_shifted();
+        for (counts, &guess) in
+            tally.moves.iter().zip(&tally.probabilities).filter(|&(_, &guess)| guess > 0.0)
+        {
+            found[band(guess)] += counts.at_centre / tally.thinness;
+            expected[band(guess)] += guess / tally.thinness;
+        }
+    }
+    let correction = std::array::from_fn(|band| found[band] / expected[band]);
+    tallies.iter_mut().for_each(|tally| tally.add_unshifted(&correction));
+}
