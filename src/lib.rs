@@ -22,6 +22,9 @@ mod analysis;
 
 mod cli;
 
+#[doc(hidden)]
+pub mod bench;
+
 #[cfg(test)]
 mod reference_data;
 

@@ -195,3 +195,68 @@ impl Problem {
         Outcome { best: self.next_point(end, LAST_GAIN), rivals, surface }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::RngExt;
+    use rand_distr::StandardNormal;
+
+    /// In one dimension: a hill at -2, and one at 2 that is `lead` nats higher.
+    #[derive(Clone)]
+    struct Hills {
+        lead: f64,
+        slope: Option<Slope>,
+    }
+
+    impl Surface for Hills {
+        fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
+            const CURVATURE: f64 = 50.0;
+            let noise = seed.stream().sample::<f64, _>(StandardNormal) / work.sqrt();
+            let gap = point[0] - 2.0 * point[0].signum();
+            let height = if point[0] > 0.0 { self.lead } else { 0.0 } - CURVATURE * gap * gap / 2.0;
+            let new = [point[0], height, noise - CURVATURE * gap];
+            let old = self.slope.as_ref().map_or(new, |old| [old.at[0], old.log_likelihood, old.gradient[0]]);
+            let [at, log_likelihood, gradient] =
+                [0, 1, 2].map(|index| old[index] + weight * (new[index] - old[index]));
+            let mut slope = Slope { log_likelihood, ..Slope::flat(DVector::repeat(1, at)) };
+            (slope.gradient[0], slope.noisy_information[0]) = (gradient, CURVATURE);
+            self.slope = Some(slope);
+            work
+        }
+
+        fn slope(&self) -> &Slope {
+            self.slope.as_ref().unwrap()
+        }
+    }
+
+    fn climb(lead: f64, upper: f64, prior_sd: f64) -> Outcome<Hills> {
+        let one = |value: f64| DVector::repeat(1, value);
+        let prior = Gaussian::independent(one(0.0), &one(prior_sd));
+        let problem =
+            Problem { lower: one(-9.0), upper: one(upper), spread: one(1.0), prior, late_axis: None };
+        let options = Options { work: 10.0, climbing_rounds: 12, averaging_rounds: 10 };
+        problem.maximize(&Hills { lead, slope: None }, &[one(-5.0), one(1.0)], options, Seed::new(1), |_| ())
+    }
+
+    #[test]
+    fn a_clearly_higher_hill_wins() {
+        let outcome = climb(10.0, 9.0, f64::INFINITY);
+        assert!((outcome.best[0] - 2.0).abs() < 0.03, "{}", outcome.best);
+        assert!(matches!(outcome.rivals[..], [Rival { is_credible: false, .. }]));
+    }
+
+    #[test]
+    fn a_toss_up_goes_to_the_first_start_and_names_its_rival() {
+        let outcome = climb(0.5, 9.0, f64::INFINITY);
+        assert!((outcome.best[0] + 2.0).abs() < 0.03, "{}", outcome.best);
+        assert!(outcome.rivals[0].is_credible && (outcome.rivals[0].point[0] - 2.0).abs() < 0.3);
+    }
+
+    #[test]
+    fn bounds_and_priors_hold() {
+        assert_eq!(climb(100.0, 1.5, f64::INFINITY).best[0], 1.5);
+        // A prior as strong as the data halves the distance from zero.
+        assert!((climb(100.0, 9.0, 50.0_f64.sqrt().recip()).best[0] - 1.0).abs() < 0.03);
+    }
+}

@@ -7,6 +7,8 @@
 
 mod probe;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use super::Observation;
 use crate::gaussian::{invert, map_eigenvalues};
@@ -36,12 +38,12 @@ pub struct Slope {
     /// The Monte Carlo covariance of the gradient.
     pub gradient_noise: DMatrix<f64>,
     /// The expected Fisher information, plus `information_noise`.
-    noisy_information: DMatrix<f64>,
-    information_noise: DMatrix<f64>,
+    pub noisy_information: DMatrix<f64>,
+    pub information_noise: DMatrix<f64>,
 }
 
 impl Slope {
-    fn flat(at: DVector<f64>) -> Self {
+    pub fn flat(at: DVector<f64>) -> Self {
         let zeros = || DMatrix::zeros(at.len(), at.len());
         Self {
             log_likelihood: 0.0,

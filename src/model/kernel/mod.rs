@@ -8,6 +8,8 @@
 mod gains;
 mod random;
 mod site;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use super::{Planner, Search, Tree};
@@ -34,6 +36,7 @@ enum Instructions {
 impl VectorPath {
     /// Slowest first.
     pub fn available() -> Vec<Self> {
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
         let mut paths = vec![Self(Instructions::Portable)];
         #[cfg(target_arch = "x86_64")]
         {
@@ -45,12 +48,17 @@ impl VectorPath {
                 }
             }
         }
-        paths.shrink_to_fit();
         paths
     }
 
     pub fn fastest() -> Self {
         Self::available().pop().unwrap_or(Self(Instructions::Portable))
+    }
+}
+
+impl std::fmt::Display for VectorPath {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{:?}", self.0)
     }
 }
 

@@ -12,6 +12,10 @@ use serde::{Deserialize, Serialize};
 /// Intervals are central, and nominally cover 90%.
 pub const INTERVAL_Z: f64 = 1.644_853_626_951_472_2;
 
+/// The likelihood's ridges curve, which a Laplace approximation misses: in simulations, its 90%
+/// intervals covered about 85% until they were widened by this factor.
+const WIDENING: f64 = 1.25;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fit {
     /// By parameter of the model.
@@ -88,7 +92,7 @@ pub fn fit(
     let allocation = Allocation::from_guesses(&summit.probabilities, method.repeats);
     let score = Estimate::mean(&allocation.estimate(&replay, seed.named("score")));
 
-    let mut covariance = problem.covariance(&summit.slope);
+    let mut covariance = problem.covariance(&summit.slope) * WIDENING.powi(2);
     // The intervals must reach any other hill that might be as high.
     for rival in summit.rivals.iter().filter(|rival| rival.is_credible) {
         let gap = (&rival.point - &summit.point) / INTERVAL_Z;

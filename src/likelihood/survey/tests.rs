@@ -1,0 +1,64 @@
+use super::*;
+use crate::game::{Position, Rules};
+use crate::model::{Model, Sampler};
+
+const TRUTH: [f64; 10] = [3.0, 0.15, 0.2, 0.05, 0.9, 0.7, 0.9, 0.45, 3.2, 12.0];
+
+fn planner(point: &[f64]) -> Planner {
+    let values = Model::MAIN.parameters.iter().zip(point).map(|(parameter, &at)| parameter.scale.value(at));
+    Model::MAIN.planner(&values.collect::<Vec<_>>())
+}
+
+fn truth() -> DVector<f64> {
+    DVector::from_fn(TRUTH.len(), |axis, _| Model::MAIN.parameters[axis].scale.coordinate(TRUTH[axis]))
+}
+
+/// The true player's games against itself.
+fn observations(count: u64) -> Vec<Observation> {
+    let start = Position::empty(Rules::FOUR_IN_A_ROW);
+    let mut next = start;
+    let observe = |index| {
+        let position = if next.check_in_play().is_ok() { next } else { start };
+        let played = Sampler::at(&position, |sampler| {
+            sampler.choose(&Model::MAIN.planner(&TRUTH), Seed::new(index)).0
+        });
+        next = position.after(played);
+        Observation { position, played }
+    };
+    (0..count).map(observe).collect()
+}
+
+fn slope_at(observations: &[Observation], point: &DVector<f64>) -> Slope {
+    let family = Family { planner: &planner, reach: DVector::repeat(TRUTH.len(), 0.5) };
+    let mut survey = Survey::new(observations, &family);
+    for round in 0..3 {
+        survey.explore(point, 4000.0, 1.0 / (round + 1) as f64, Seed::new(round));
+    }
+    survey.slope
+}
+
+#[test]
+fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
+    let observations = observations(2000);
+    let distance = |slope: &Slope, gradient: DVector<f64>| {
+        gradient.dot(&(invert(slope.information(1.0) + &slope.gradient_noise) * &gradient))
+    };
+    // The 99.9% point of a chi-square with ten degrees of freedom.
+    const BY_CHANCE: f64 = 29.6;
+    let at_truth = slope_at(&observations, &truth());
+    assert!(distance(&at_truth, at_truth.gradient.clone()) < BY_CHANCE, "{}", at_truth.gradient);
+
+    // One parameter for each way of taking a derivative.
+    for (name, offset) in [("stop_prob", -1.0), ("lapse_rate", 1.2), ("w_center", 0.3)] {
+        let axis = Model::MAIN.index_of(name).unwrap();
+        let mut point = truth();
+        point[axis] += offset;
+        let slope = slope_at(&observations, &point);
+        let step = slope.gradient[axis] / slope.information(1.0)[(axis, axis)];
+        assert!(
+            (0.45..1.6).contains(&(-step / offset)),
+            "{name}: a step of {step} from an offset of {offset}"
+        );
+        assert!(distance(&slope, slope.gradient.clone()) > BY_CHANCE, "{name}");
+    }
+}
