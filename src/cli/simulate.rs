@@ -1,5 +1,7 @@
 mod tables;
 
+pub use tables::shown;
+
 use super::common::Common;
 use super::input::{Need, TrialArgs, counted};
 use super::output::OutputArgs;
@@ -7,7 +9,7 @@ use super::parameters::ParameterArgs;
 use crate::analysis::prediction::fixations::read_attention;
 use crate::analysis::prediction::gaze::Gaze;
 use crate::analysis::prediction::response_time::Timing;
-use crate::analysis::prediction::task::read_tasks;
+use crate::analysis::prediction::task::{Side, read_tasks};
 use crate::analysis::prediction::{
     ALGORITHM_VERSION, Case, MAX_SAMPLES, Predictor, Sampling, measures, oracle, place, predict_log,
 };
@@ -32,15 +34,12 @@ use std::path::PathBuf;
   planfit simulate choices.csv --params fits --average --solve --out choices
   planfit simulate moves.csv --params fits --fixations fixations.csv --out gaze")]
 pub struct Args {
-    /// Searches in each position, at most 1000000000; a probability's error is at most 0.5 / sqrt(N)
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
-    samples: u32,
-    /// End a search once its choice has stood for N iterations [default: never, but `effort` uses 50]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    stable_stop: Option<u32>,
     /// Use response times only in positions with at least N pieces and N empty squares
     #[arg(long, value_name = "N", default_value_t = 6)]
     rt_margin: usize,
+    /// Whose win the log's value columns mean [default: the mover's for words; numbers need this flag]
+    #[arg(long, value_name = "SIDE", conflicts_with = "solve")]
+    values_for: Option<Side>,
     /// Give the oracle the solver's values, in place of any in the log
     #[arg(long)]
     solve: bool,
@@ -48,13 +47,32 @@ pub struct Args {
     trials: TrialArgs,
     #[command(flatten)]
     parameters: ParameterArgs,
-    /// Where several rows apply to a trial, average their predictions; they share the samples
-    #[arg(long)]
-    average: bool,
+    #[command(flatten)]
+    samples: SampleArgs,
     #[command(flatten)]
     gaze: GazeArgs,
     #[command(flatten)]
     output: OutputArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct SampleArgs {
+    /// Searches in each position, at most 1000000000; a probability's error is at most 0.5 / sqrt(N)
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
+    samples: u32,
+    /// End a search once its choice has stood for N iterations [default: never; `effort` assumes 50]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    stable_stop: Option<u32>,
+    /// Where several rows apply to a trial, average their predictions; they share the samples
+    #[arg(long)]
+    pub average: bool,
+}
+
+impl SampleArgs {
+    pub fn sampling(&self, with_visits: bool) -> Sampling {
+        Sampling { samples: self.samples, stable_stop: self.stable_stop, with_visits }
+    }
 }
 
 #[derive(clap::Args)]
@@ -81,9 +99,9 @@ fn parse_blur(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let parameters = args.parameters.read()?;
     let log = args.trials.read(common, Need::Boards)?;
-    let assignment = parameters.assign(&log, args.average)?;
+    let assignment = parameters.assign(&log, args.samples.average)?;
     let warn = |text: &str| common.warn(text);
-    let mut tasks = read_tasks(&log, warn)?;
+    let mut tasks = read_tasks(&log, args.values_for.or(args.solve.then_some(Side::Mover)), warn)?;
     ensure!(
         !args.solve || tasks.iter().any(|task| task.options.is_some() || task.rating.is_some()),
         "--solve serves the oracle, which needs option_1 and option_2, or rating; for the values of \
@@ -94,7 +112,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         None => Vec::new(),
     };
     let with_visits = args.gaze.visits || args.gaze.fixations.is_some();
-    let sampling = Sampling { samples: args.samples, stable_stop: args.stable_stop, with_visits };
+    let sampling = args.samples.sampling(with_visits);
     let solver = args.solve.then_some(SolverLimits::DEFAULT);
     let settings = json!({
         "algorithm": ALGORITHM_VERSION, "model": parameters.model.name, "sampling": sampling, "solver": solver,

@@ -71,7 +71,7 @@ pub struct Summary {
 }
 
 /// Takes each unit's measures, with the participant whose unit it is.
-pub fn summarise<'a>(measures: impl IntoIterator<Item = (&'a str, &'a Measure)>) -> Vec<Summary> {
+pub fn summarise<'a, 'b>(measures: impl IntoIterator<Item = (&'a str, &'b Measure)>) -> Vec<Summary> {
     let mean_of =
         |units: &[(&str, &Measure)]| mean(&units.iter().map(|(_, own)| own.value).collect::<Vec<_>>());
     let summary = |(name, mut units): (&str, Vec<(&str, &Measure)>)| {

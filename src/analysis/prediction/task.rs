@@ -1,7 +1,7 @@
 //! Reads what each trial asked for: a free move, a choice between two, or a rating.
 
 use crate::data::{ColumnId, DataError, Trial, TrialLog};
-use crate::game::{GameValue, Square, SquareSet};
+use crate::game::{GameValue, Player, Square, SquareSet};
 use anyhow::{Context, Result, bail, ensure};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +21,13 @@ impl Task {
     pub fn offered(&self) -> Option<SquareSet> {
         self.options.map(SquareSet::from_iter)
     }
+}
+
+/// Whose win a log's game-theoretic values mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Side {
+    Mover,
+    X,
 }
 
 /// A column that the log may lack.
@@ -51,20 +58,28 @@ impl<'a> Column<'a> {
         rating.map(Some).with_context(|| format!("rating is {text:?}; it must be from 1 (loss) to 7 (win)"))
     }
 
-    fn value(self, trial: &Trial) -> Result<Option<GameValue>> {
-        Ok(match self.text(trial).map(str::to_ascii_lowercase).as_deref() {
+    /// Whether this cell is a signed number whose meaning depends on the [`Side`].
+    fn is_ambiguous(self, trial: &Trial) -> bool {
+        trial.position.mover() == Player::O && matches!(self.text(trial), Some("1" | "+1" | "-1"))
+    }
+
+    /// For the mover.
+    fn value(self, trial: &Trial, side: Option<Side>) -> Result<Option<GameValue>> {
+        let value = match self.text(trial).map(str::to_ascii_lowercase).as_deref() {
             None | Some("unknown") => None,
             Some("win" | "1" | "+1") => Some(GameValue::Win),
             Some("draw" | "0" | "-0") => Some(GameValue::Draw),
             Some("loss" | "-1") => Some(GameValue::Loss),
             Some(text) => bail!("{} is {text:?}; write win, draw or loss, or 1, 0 or -1", self.name),
-        })
+        };
+        let is_opponents = side == Some(Side::X) && trial.position.mover() == Player::O;
+        Ok(value.map(|value| if is_opponents { value.for_opponent() } else { value }))
     }
 }
 
 /// A task for each trial, in the log's order.
-pub fn read_tasks(log: &TrialLog, warn: impl Fn(&str)) -> Result<Vec<Task>, DataError> {
-    let [option_1, option_2, choice, mut rating, value, value_1, value_2] =
+pub fn read_tasks(log: &TrialLog, side: Option<Side>, warn: impl Fn(&str)) -> Result<Vec<Task>, DataError> {
+    let [option_1, option_2, choice, mut rating, mut value, mut value_1, mut value_2] =
         ["option_1", "option_2", "choice", "rating", "value", "value_1", "value_2"].map(|name| Column {
             log,
             name,
@@ -75,10 +90,21 @@ pub fn read_tasks(log: &TrialLog, warn: impl Fn(&str)) -> Result<Vec<Task>, Data
         warn("the column `rating` holds no number from 1 to 7, so it is not compared with the model's");
         rating.id = None;
     }
+    for (task, values) in [(rating, vec![&mut value]), (option_1, vec![&mut value_1, &mut value_2])] {
+        let is_ambiguous =
+            |trial| task.text(trial).is_some() && values.iter().any(|own| own.is_ambiguous(trial));
+        if side.is_none() && log.trials().iter().any(is_ambiguous) {
+            warn(
+                "the oracle is not scored, since a value of 1 could be a win for the mover or for x; say which \
+                 with --values-for (van Opheusden et al. give them for x), or use --solve",
+            );
+            values.into_iter().for_each(|column| column.id = None);
+        }
+    }
     let read = |trial: &Trial| -> Result<Task> {
         let mut task = Task { response: trial.played, rating: rating.rating(trial)?, ..Task::default() };
         if task.rating.is_some() {
-            task.value = value.value(trial)?;
+            task.value = value.value(trial, side)?;
         }
         let options = match (option_1.square(trial)?, option_2.square(trial)?) {
             (None, None) => return Ok(task),
@@ -97,7 +123,7 @@ pub fn read_tasks(log: &TrialLog, warn: impl Fn(&str)) -> Result<Vec<Task>, Data
             response.is_none_or(|square| options.contains(&square)),
             "the square chosen is neither option_1 nor option_2"
         );
-        let option_values = [value_1.value(trial)?, value_2.value(trial)?];
+        let option_values = [value_1.value(trial, side)?, value_2.value(trial, side)?];
         Ok(Task { options: Some(options), response, option_values, ..task })
     };
     let located = |trial| read(trial).map_err(|error| DataError::at(log.origin(trial), format!("{error:#}")));

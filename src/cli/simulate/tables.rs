@@ -27,7 +27,8 @@ fn favourite(case: &Case) -> Square {
     case.prediction.favourites(case.offered()).iter().next().expect("a position in play has a move")
 }
 
-fn shown(number: f64) -> String {
+/// A number for people.
+pub fn shown(number: f64) -> String {
     if number.is_nan() { String::new() } else { format!("{number:.3}") }
 }
 

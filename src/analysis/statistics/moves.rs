@@ -1,0 +1,139 @@
+//! The nine summary statistics of van Opheusden et al. (2021, section S6).
+
+use crate::game::{Position, Square, SquareSet};
+
+pub const STATISTICS: [&str; 9] = [
+    "distance_to_center",
+    "distance_to_own",
+    "distance_to_opponent",
+    "distance_to_own_centroid",
+    "distance_to_opponent_centroid",
+    "own_neighbors",
+    "opponent_neighbors",
+    "threat_made",
+    "threat_parried",
+];
+
+/// In the order of [`STATISTICS`]. A distance to the pieces of a player who has none is NaN.
+#[derive(Clone, Copy, Debug)]
+pub struct Statistics(pub [f64; STATISTICS.len()]);
+
+impl Statistics {
+    pub fn of_move(position: &Position, square: Square) -> Self {
+        Scene::new(position).statistics(square)
+    }
+
+    /// The mean over a distribution on the empty squares.
+    pub fn expected(position: &Position, probability: impl Fn(Square) -> f64) -> Self {
+        let scene = Scene::new(position);
+        let mut sums = [0.0; STATISTICS.len()];
+        for square in position.empty_squares().iter() {
+            let weight = probability(square);
+            sums.iter_mut().zip(scene.statistics(square).0).for_each(|(sum, value)| *sum += weight * value);
+        }
+        Self(sums)
+    }
+}
+
+/// A row and a column.
+type Point = (f64, f64);
+
+fn distance(from: Point, to: Point) -> f64 {
+    ((from.0 - to.0).powi(2) + (from.1 - to.1).powi(2)).sqrt()
+}
+
+fn centroid(points: &[Point]) -> Point {
+    let mean = |part: fn(&Point) -> f64| points.iter().map(part).sum::<f64>() / points.len() as f64;
+    (mean(|point| point.0), mean(|point| point.1))
+}
+
+fn point(position: &Position, square: Square) -> Point {
+    let (row, col) = position.rules().coordinates(square);
+    (row as f64, col as f64)
+}
+
+/// What all moves in one position share.
+struct Scene<'a> {
+    position: &'a Position,
+    /// The mover's, then the opponent's.
+    pieces: [Vec<Point>; 2],
+    threatening: SquareSet,
+    parrying: SquareSet,
+}
+
+impl<'a> Scene<'a> {
+    fn new(position: &'a Position) -> Self {
+        let [own, other] =
+            [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
+        let gaps_in_open_lines = |held: SquareSet, gaps: usize| {
+            let lacking = position.rules().lines().iter().map(|line| line.squares - held);
+            let open =
+                lacking.filter(|&lack| lack.len() == gaps && position.empty_squares().contains_all(lack));
+            open.fold(SquareSet::EMPTY, |all, lack| all | lack)
+        };
+        Self {
+            position,
+            pieces: [own, other].map(|set| set.iter().map(|square| point(position, square)).collect()),
+            // A winning move leaves no next move to threaten.
+            threatening: gaps_in_open_lines(own, 2) - gaps_in_open_lines(own, 1),
+            parrying: gaps_in_open_lines(other, 1),
+        }
+    }
+
+    fn statistics(&self, square: Square) -> Statistics {
+        let (rules, here) = (self.position.rules(), point(self.position, square));
+        let center = ((rules.rows() - 1) as f64 / 2.0, (rules.cols() - 1) as f64 / 2.0);
+        let nearest =
+            |pieces: &[Point]| pieces.iter().map(|&piece| distance(here, piece)).fold(f64::NAN, f64::min);
+        let neighbors =
+            |pieces: &[Point]| pieces.iter().filter(|&&piece| distance(here, piece) < 1.5).count() as f64;
+        let [own, other] = &self.pieces;
+        Statistics([
+            distance(here, center),
+            nearest(own),
+            nearest(other),
+            distance(here, centroid(own)),
+            distance(here, centroid(other)),
+            neighbors(own),
+            neighbors(other),
+            self.threatening.contains(square).into(),
+            self.parrying.contains(square).into(),
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(board: &str, square: &str) -> [f64; 9] {
+        let position = Position::parse(board, 4, None).unwrap();
+        Statistics::of_move(&position, position.rules().parse_square(square).unwrap()).0
+    }
+
+    #[test]
+    fn a_worked_example() {
+        let root = f64::sqrt;
+        let values = of("........./....xx.../ooo....../........x", "d2");
+        let expected = [root(1.25), root(2.0), 1.0, root(65.0) / 3.0, 2.0, 1.0, 1.0, 0.0, 1.0];
+        assert!(
+            values.iter().zip(expected).all(|(value, wanted)| (value - wanted).abs() < 1e-12),
+            "{values:?}"
+        );
+    }
+
+    #[test]
+    fn a_threat_needs_an_open_line_and_a_game_that_goes_on() {
+        let threat = |board, square| of(board, square)[7];
+        assert_eq!(threat("........./xx......./........./o.......o", "d3"), 1.0);
+        assert_eq!(threat("........./xx......./........./o.......o", "e3"), 0.0);
+        assert_eq!(threat("........./xx.o...../........./........o", "c3"), 0.0);
+        assert_eq!(threat("........./xxx....../........./o...o...o", "d3"), 0.0);
+    }
+
+    #[test]
+    fn there_is_no_distance_to_a_player_without_pieces() {
+        let undefined = of("........./....x..../........./.........", "a1").map(f64::is_nan);
+        assert_eq!(undefined, [false, true, false, true, false, false, false, false, false]);
+    }
+}
