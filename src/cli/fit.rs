@@ -1,17 +1,23 @@
 use super::common::Common;
 use super::fitting::{FitArgs, FitRow, FitTable, UnitArgs};
 use super::input::{Need, TrialArgs};
+use super::metrics::{MetricsRow, MetricsTable};
 use super::output::OutputArgs;
+use super::table::print_line;
+use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
+use crate::game::Rules;
 use crate::model::Model;
 use crate::study::fit::{Task, fit_all};
-use crate::study::run::Fingerprint;
-use crate::study::units::{Unit, observations};
+use crate::study::units::{Unit, group_by, observations};
+use clap::ValueEnum;
 use serde_json::json;
+use std::collections::HashMap;
 
 /// Fit a model to each participant's moves
 ///
 /// Writes params.csv: a row for each participant, with the parameters, their 90% intervals, the
-/// negative log-likelihood a move (NLL) and any warnings.
+/// negative log-likelihood a move (NLL) and any warnings. Writes metrics.csv too, with planning
+/// depth and heuristic quality; see `planfit metrics --help`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit fit moves.csv --out fits
@@ -38,22 +44,34 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let space = &args.fitting.spaces(&[model])?[0];
     let log = args.trials.read(common, Need::Moves)?;
     let keys = args.units.keys(&log)?;
-    let settings = json!({ "model": model.name, "by": keys.names(), "fit": args.fitting.recorded(method) });
+    let settings = json!({
+        "model": model.name, "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
+    });
     let run = args.output.open(common, "fit", &settings)?;
 
     let units = keys.units();
+    let mut probes = HashMap::new();
+    for rules in units.iter().map(commonest_game) {
+        probes.entry(rules).or_insert_with(|| {
+            let probes = Probes::built_in(rules);
+            (probes.digest(), probes)
+        });
+    }
+    let probes_of = |unit: &Unit| &probes[&commonest_game(unit)];
     let task = |unit: &Unit| Task {
         name: unit.name.clone(),
         space,
         fold: None,
         observations: observations(unit.trials.iter().copied()),
         seed: unit.seed(common.seed()).named(model.name),
-        extra: ((), Fingerprint::of(&())),
+        extra: (&probes_of(unit).1, probes_of(unit).0.clone()),
     };
-    let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |_, _| ())?;
+    let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit| {
+        Metrics::of_fit(task.extra.0, space, fit, method.effort, task.seed.named("metrics"))
+    })?;
 
     let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
-        let (fit, ()) = result.as_ref()?;
+        let (fit, _) = result.as_ref()?;
         Some(FitRow { keys: unit.keys.iter().map(|&key| key.into()).collect(), model, fit, test: None })
     });
     let table = FitTable {
@@ -65,5 +83,27 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     table.write(&run)?;
     table.print()?;
     table.tell_warnings(common);
+
+    let prior = method.prior.to_possible_value();
+    let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
+        let (fit, metrics) = result.as_ref()?;
+        let prior = prior.as_ref().map(|prior| prior.get_name());
+        Some(MetricsRow {
+            keys: unit.keys.clone(),
+            prior,
+            values: &fit.values,
+            probes: &probes_of(unit).1,
+            metrics,
+        })
+    });
+    let key_names = keys.names().iter().map(String::as_str).collect();
+    print_line("")?;
+    MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
     run.finish()
+}
+
+/// The board and k whose probes measure this unit.
+fn commonest_game(unit: &Unit) -> Rules {
+    let games = group_by(&unit.trials, |trial| trial.position.rules());
+    games.iter().max_by_key(|(_, trials)| trials.len()).expect("a unit has a trial").0
 }

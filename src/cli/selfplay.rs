@@ -3,7 +3,7 @@ use super::input::{Need, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use super::table::{print_line, print_table};
-use crate::analysis::selfplay::{Contestant, Fixture, Roster, Start, series};
+use crate::analysis::selfplay::{Contestant, Fixture, Roster, Start, play, series};
 use crate::data::{Cell, Trial, TrialLog, TrialWriter};
 use crate::game::{Player, Position, Rules, Square};
 use crate::study::assignment::Parameters;
@@ -65,7 +65,7 @@ fn parse_pair(text: &str) -> Result<[String; 2], &'static str> {
     Ok([first, second].map(|id| id.trim().to_owned()))
 }
 
-fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
+pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(rows, cols)| Some([rows.parse().ok()?, cols.parse().ok()?]));
     sides.ok_or("write it as ROWSxCOLS, such as 4x9")
@@ -102,8 +102,11 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     }
     let max_moves = args.max_moves.map_or(usize::MAX, usize::from);
     let results = run.stage("games", &jobs, |fixtures, _| {
-        let play = |fixture: &Fixture| fixture.play(max_moves).iter().map(|square| square.index()).collect();
-        Ok(fixtures.par_iter().map(play).collect::<Vec<Vec<usize>>>())
+        let game = |Fixture { sides, start, seed }: &Fixture| {
+            let moves = play(sides.map(|side| &side.planner), start.position, max_moves, *seed);
+            moves.iter().map(|square| square.index()).collect()
+        };
+        Ok(fixtures.par_iter().map(game).collect::<Vec<Vec<usize>>>())
     })?;
 
     let played: Vec<Played> = (jobs.iter().zip(results))

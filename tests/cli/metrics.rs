@@ -1,5 +1,6 @@
 //! `selfplay` and `metrics`.
 
+mod measures;
 mod selfplay;
 
 use std::path::Path;

@@ -1,5 +1,159 @@
 //! What is derived from a parameter vector: planning depth, heuristic quality and their kin.
 
-mod rows;
+mod budget;
+mod entropy;
+mod probes;
 
-pub use rows::row_names;
+pub use probes::Probes;
+
+use crate::model::{Planner, Sampler};
+use crate::seed::Seed;
+use crate::study::fit::{Effort, Fit, Space};
+use crate::study::recover::Depths;
+use budget::Budget;
+use serde::{Deserialize, Serialize};
+
+/// Raised whenever the same settings would give other metrics, so that a run is never resumed across it.
+pub const METRICS_VERSION: u32 = 1;
+
+/// A mean over simulations.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sampled {
+    pub mean: f64,
+    /// The Monte Carlo standard error.
+    pub error: f64,
+}
+
+impl Sampled {
+    fn of_strata(values: impl Iterator<Item = f64>) -> Self {
+        let [mean, error] = Depths::stratified_mean(&values.collect::<Vec<_>>());
+        Self { mean, error }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Metrics {
+    pub planning_depth: Sampled,
+    /// The central 90% under a fit's uncertainty.
+    pub depth_interval: Option<[f64; 2]>,
+    pub heuristic_quality: Option<f64>,
+    pub tree_size: Sampled,
+    pub mean_leaf_depth: Sampled,
+    pub move_entropy: Sampled,
+}
+
+impl Metrics {
+    pub const DEEP: f64 = 4.0;
+    pub const USELESS: f64 = 0.25;
+
+    pub fn measure(probes: &Probes, planner: &Planner, effort: Effort, seed: Seed) -> Self {
+        let (budget, positions) = (Budget::new(effort, probes), probes.positions());
+        let shapes =
+            Depths::sample(positions, planner, budget.trees(planner), seed.named("trees"), Shape::of);
+        let mean = |field: fn(&Shape) -> f64| Sampled::of_strata(shapes.iter().map(field));
+        let entropies = entropy::sample(positions, planner, budget.entropies(planner), seed.named("entropy"));
+        Self {
+            planning_depth: mean(|shape| shape.planning_depth),
+            depth_interval: None,
+            heuristic_quality: probes.heuristic_quality(planner),
+            tree_size: mean(|shape| shape.nodes),
+            mean_leaf_depth: mean(|shape| shape.mean_leaf_depth),
+            move_entropy: Sampled::of_strata(entropies.into_iter()),
+        }
+    }
+
+    /// Also gives the depth an interval, if the effort pays for one.
+    pub fn of_fit(probes: &Probes, space: &Space, fit: &Fit, effort: Effort, seed: Seed) -> Self {
+        let metrics = Self::measure(probes, &space.model.planner(&fit.values), effort, seed);
+        let depth_interval = Budget::new(effort, probes).each_draw().map(|searches| {
+            let [low, high] =
+                Depths::interval_of_fit(space, probes.positions(), fit, searches, seed.named("interval"));
+            let depth = metrics.planning_depth.mean;
+            [low.min(depth), high.max(depth)]
+        });
+        Self { depth_interval, ..metrics }
+    }
+
+    /// Such a search follows noise, so its depth is no sign of planning.
+    pub fn is_deep_but_blind(&self) -> bool {
+        self.planning_depth.mean >= Self::DEEP
+            && self.heuristic_quality.is_some_and(|quality| quality < Self::USELESS)
+    }
+}
+
+/// Of one search's tree.
+#[derive(Debug, PartialEq)]
+struct Shape {
+    planning_depth: f64,
+    /// The root, and every child that was not pruned.
+    nodes: f64,
+    mean_leaf_depth: f64,
+}
+
+impl Shape {
+    fn of(sampler: &Sampler) -> Self {
+        let tree = sampler.tree();
+        let mut depths: Vec<usize> = Vec::with_capacity(tree.expansions.len());
+        let (mut nodes, mut summed_leaf_depth) = (1, 0);
+        for expansion in &tree.expansions {
+            let depth = expansion.parent.map_or(0, |(parent, _)| depths[parent] + 1);
+            depths.push(depth);
+            nodes += expansion.children;
+            // One leaf gives way to its children.
+            summed_leaf_depth = summed_leaf_depth + expansion.children * (depth + 1) - depth;
+        }
+        Self {
+            planning_depth: Depths::of_search(sampler) as f64,
+            nodes: nodes as f64,
+            mean_leaf_depth: summed_leaf_depth as f64 / (nodes - tree.expansions.len()) as f64,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Position, Rules};
+    use crate::model::{Limit, Model};
+    use crate::study::moments::{covariance, mean, standard_error};
+
+    #[test]
+    fn a_second_iteration_turns_one_leaf_into_its_children() {
+        let planner = Planner { limit: Limit::Fixed(2), ..Planner::BARE };
+        let shape = Sampler::at(&Position::empty(Rules::FOUR_IN_A_ROW), |sampler| {
+            sampler.search(&planner, Seed::new(1));
+            Shape::of(sampler)
+        });
+        assert_eq!((shape.nodes, shape.mean_leaf_depth), (1.0 + 36.0 + 35.0, 1.5));
+    }
+
+    #[test]
+    fn depth_agrees_with_plain_sampling_and_errors_match_the_spread_over_seeds() {
+        let planner = Model::MAIN.planner(&[4.0, 0.01, 0.2, 0.05, 1.0, 0.7, 1.0, 0.4, 3.0, 10.0]);
+        let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
+        let runs: Vec<Metrics> =
+            (0..40).map(|seed| Metrics::measure(&probes, &planner, Effort::Quick, Seed::new(seed))).collect();
+        let fields: [fn(&Metrics) -> Sampled; 4] = [
+            |run| run.planning_depth,
+            |run| run.tree_size,
+            |run| run.mean_leaf_depth,
+            |run| run.move_entropy,
+        ];
+        for field in fields {
+            let (means, errors): (Vec<f64>, Vec<f64>) =
+                runs.iter().map(field).map(|sampled| (sampled.mean, sampled.error)).unzip();
+            let ratio = mean(&errors) / covariance(&means, &means).sqrt();
+            assert!((0.7..1.4).contains(&ratio), "{ratio}");
+        }
+        let search = |(index, position)| {
+            Sampler::at(position, |sampler| {
+                sampler.search(&planner, Seed::new(99).nth(index));
+                Depths::of_search(sampler) as f64
+            })
+        };
+        let plain: Vec<f64> = (0..).zip(&probes.positions().repeat(10)).map(search).collect();
+        let stratified: Vec<f64> = runs.iter().map(|run| run.planning_depth.mean).collect();
+        let error = standard_error(&plain).hypot(standard_error(&stratified));
+        assert!((mean(&plain) - mean(&stratified)).abs() < 3.5 * error);
+    }
+}

@@ -2,10 +2,10 @@
 
 mod roster;
 
-pub use roster::{Contestant, Roster};
+pub use roster::{Contestant, Roster, row_names};
 
 use crate::game::{Position, Square};
-use crate::model::Sampler;
+use crate::model::{Planner, Sampler};
 use crate::seed::Seed;
 
 /// A position from which games are played.
@@ -43,16 +43,14 @@ pub fn series<'a>(
     })
 }
 
-impl Fixture<'_> {
-    /// The moves until the game ends, or `max_moves` of them.
-    pub fn play(&self, max_moves: usize) -> Vec<Square> {
-        let (mut position, mut moves) = (self.start.position, Vec::new());
-        while moves.len() < max_moves && position.check_in_play().is_ok() {
-            let (planner, seed) = (&self.sides[moves.len() % 2].planner, self.seed.nth(moves.len() as u64));
-            let square = Sampler::at(&position, |sampler| sampler.choose(planner, seed).0);
-            position = position.after(square);
-            moves.push(square);
-        }
-        moves
+/// The moves until the game ends, or `max_moves` of them. The first planner moves first.
+pub fn play(planners: [&Planner; 2], mut position: Position, max_moves: usize, seed: Seed) -> Vec<Square> {
+    let mut moves = Vec::new();
+    while moves.len() < max_moves && position.check_in_play().is_ok() {
+        let (planner, seed) = (planners[moves.len() % 2], seed.nth(moves.len() as u64));
+        let square = Sampler::at(&position, |sampler| sampler.choose(planner, seed).0);
+        position = position.after(square);
+        moves.push(square);
     }
+    moves
 }

@@ -1,10 +1,10 @@
 //! Who plays, and against whom.
 
-use crate::analysis::metrics::row_names;
 use crate::model::Planner;
-use crate::study::assignment::Parameters;
+use crate::study::assignment::{ParameterRow, Parameters};
 use crate::study::units::{PARTICIPANT, group_by};
 use anyhow::{Result, bail, ensure};
+use std::collections::HashMap;
 
 /// One row of a parameter file.
 pub struct Contestant {
@@ -15,6 +15,24 @@ pub struct Contestant {
     /// Unlike that of any other row.
     pub name: String,
     pub planner: Planner,
+}
+
+/// Names from which jobs and random streams derive, such as "participant 7, fold 2".
+/// Rows that their labels do not tell apart are counted.
+pub fn row_names(parameters: &Parameters) -> Vec<String> {
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    let name = |row: &ParameterRow| {
+        let cells = parameters.labels.iter().zip(&row.labels);
+        let mut parts: Vec<String> =
+            cells.map(|(label, cell)| format!("{label} {}", cell.replace(',', ",,"))).collect();
+        let count = seen.entry(parts.join(", ")).or_default();
+        *count += 1;
+        if parts.is_empty() || *count > 1 {
+            parts.push(format!("row {count}"));
+        }
+        parts.join(", ")
+    };
+    parameters.rows.iter().map(name).collect()
 }
 
 pub struct Roster(Vec<Contestant>);

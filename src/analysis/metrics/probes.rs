@@ -1,0 +1,169 @@
+//! The positions over which metrics are averaged, and their game-theoretic values.
+
+use crate::analysis::selfplay::play;
+use crate::data::{DataError, Trial, TrialLog};
+use crate::game::{Canonical, GameValue, Position, Rules, Solver};
+use crate::model::{Model, Planner};
+use crate::seed::Seed;
+use crate::study::moments::correlation;
+use crate::study::run::{Fingerprint, Job, Run};
+use crate::study::units::group_by;
+use anyhow::Result;
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// Published metrics depend on these positions: another set needs another name.
+const PROVED: &str = include_str!("../../../data/probes.csv");
+const PROVED_NAME: &str = "built-in-1";
+
+/// The player whose games give the probes of other boards: `sim3` of the example.
+const PROBE_PLAYER: [f64; 10] = [5.0, 0.008, 0.18, 0.03, 0.8, 0.9, 0.9, 0.3, 4.0, 12.0];
+const SIMULATED_GAMES: u64 = 100;
+
+pub struct Probes {
+    pub name: String,
+    /// Emptiest first.
+    positions: Vec<Position>,
+    /// For the mover; `None` where it is not known.
+    values: Vec<Option<GameValue>>,
+}
+
+impl Probes {
+    /// How the name of a set for another board begins.
+    pub const SIMULATED: &str = "simulated-1";
+
+    fn new(name: String, mut probes: Vec<(Position, Option<GameValue>)>) -> Self {
+        probes.sort_by_key(|(position, _)| Reverse(position.empty_squares().len()));
+        let (positions, values) = probes.into_iter().unzip();
+        Self { name, positions, values }
+    }
+
+    /// The same for every log and seed. Only those of the standard game have values.
+    pub fn built_in(rules: Rules) -> Self {
+        if rules != Rules::FOUR_IN_A_ROW {
+            return Self::simulated(rules);
+        }
+        let parse = |line: &str| {
+            let (board, value) = line.split_once(',')?;
+            Some((Position::parse(board, rules.k(), None).ok()?, parse_value(value)?))
+        };
+        let probes = PROVED.lines().skip(1).map(|line| parse(line).expect("the tests read every probe"));
+        Self::new(PROVED_NAME.into(), probes.collect())
+    }
+
+    fn simulated(rules: Rules) -> Self {
+        let (planner, empty) = (Model::MAIN.planner(&PROBE_PLAYER), Position::empty(rules));
+        let game = |game: u64| {
+            let moves = play([&planner; 2], empty, usize::MAX, Seed::new(game));
+            let before =
+                |position: &mut Position, square| Some(std::mem::replace(position, position.after(square)));
+            moves.into_iter().scan(empty, before).map(|position| (position, None))
+        };
+        let name = format!("{}-{}x{}-k{}", Self::SIMULATED, rules.rows(), rules.cols(), rules.k());
+        Self::new(name, (0..SIMULATED_GAMES).into_par_iter().flat_map_iter(game).collect())
+    }
+
+    /// Every trial's position, with the log's `value` if it has that column.
+    pub fn of_log(name: String, log: &TrialLog) -> Result<Self, DataError> {
+        let column = log.column("value");
+        let probe = |trial: &Trial| {
+            let text = column.map_or("", |column| log.label(trial, column));
+            let value = parse_value(text).ok_or_else(|| {
+                let cause = format!(
+                    "`value` is {text:?}; it must be win, draw or loss for the player to move, or unknown. \
+                     Without that column, planfit proves the values itself"
+                );
+                DataError::at(log.origin(trial), cause)
+            })?;
+            Ok((trial.position, value))
+        };
+        Ok(Self::new(name, log.trials().iter().map(probe).collect::<Result<_, _>>()?))
+    }
+
+    /// Replaces the values with the solver's, in saved jobs.
+    pub fn prove(&mut self, run: &Run, solver: Solver) -> Result<()> {
+        const MAX_JOBS: usize = 64;
+        let images: Vec<Position> =
+            self.positions.iter().map(|position| Canonical::of(position).image).collect();
+        let distinct: Vec<Position> =
+            group_by(&images, |&&image| image).into_iter().map(|(image, _)| image).collect();
+        // Dealt in turn, the hard early positions spread over the jobs.
+        let job = |number: usize| {
+            let task: Vec<Position> = distinct.iter().skip(number).step_by(MAX_JOBS).copied().collect();
+            Job { name: format!("probes, part {}", number + 1), inputs: digest(&task, &[]), cost: 1, task }
+        };
+        let jobs: Vec<_> = (0..distinct.len().min(MAX_JOBS)).map(job).collect();
+        let results = run.pooled_stage("values", &jobs, |positions, _| Ok(solver.values(positions)))?;
+        let proved: HashMap<&Position, Option<GameValue>> = (jobs.iter().zip(results))
+            .flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()))
+            .collect();
+        self.values = images.iter().map(|image| proved.get(image).copied().flatten()).collect();
+        Ok(())
+    }
+
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    /// How many positions have a value.
+    pub fn valued(&self) -> usize {
+        self.values.iter().flatten().count()
+    }
+
+    pub fn digest(&self) -> Fingerprint {
+        digest(&self.positions, &self.values)
+    }
+
+    /// `None` if the known values do not vary. A heuristic that does not vary tells nothing, and gets 0.
+    pub fn heuristic_quality(&self, planner: &Planner) -> Option<f64> {
+        const SQUASH: f64 = 20.0;
+        let pair = |(position, value): (&Position, &Option<GameValue>)| {
+            let truth = match (*value)? {
+                GameValue::Loss => -1.0,
+                GameValue::Draw => 0.0,
+                GameValue::Win => 1.0,
+            };
+            Some(((planner.heuristic.value(position) / SQUASH).tanh(), truth))
+        };
+        let (guesses, truths): (Vec<f64>, Vec<f64>) =
+            self.positions.iter().zip(&self.values).filter_map(pair).unzip();
+        let varies = |values: &[f64]| values.windows(2).any(|pair| pair[0] != pair[1]);
+        varies(&truths).then(|| if varies(&guesses) { correlation(&guesses, &truths) } else { 0.0 })
+    }
+}
+
+fn digest(positions: &[Position], values: &[Option<GameValue>]) -> Fingerprint {
+    let mut builder = Fingerprint::builder();
+    for position in positions {
+        builder.position(position);
+    }
+    builder.value(values).finish()
+}
+
+/// The outer `None` is text that is no value at all.
+fn parse_value(text: &str) -> Option<Option<GameValue>> {
+    match text.to_ascii_lowercase().as_str() {
+        "win" => Some(Some(GameValue::Win)),
+        "draw" => Some(Some(GameValue::Draw)),
+        "loss" => Some(Some(GameValue::Loss)),
+        "unknown" | "na" | "" => Some(None),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::SolverLimits;
+
+    #[test]
+    fn the_built_in_values_are_the_solvers() {
+        let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
+        assert_eq!(probes.valued(), probes.positions.len());
+        let first_late = probes.positions.partition_point(|position| position.empty_squares().len() > 26);
+        let late = &probes.positions[first_late..];
+        assert!(late.len() > 1000);
+        assert_eq!(Solver::new(SolverLimits::DEFAULT).values(late), probes.values[first_late..]);
+    }
+}
