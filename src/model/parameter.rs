@@ -47,8 +47,7 @@ pub struct Parameter {
     pub bounds: RangeInclusive<f64>,
     /// The published initialisation list of multilevel coordinate search.
     pub initial: [f64; 3],
-    /// Typical values on the two hills that people's likelihoods have: a deep, narrow search, and
-    /// hardly any search.
+    /// Starts below the two hills that people's likelihoods have: a deep search, and hardly any.
     pub hills: [f64; 2],
     pub scale: Scale,
     /// The weak prior is normal on `scale`, around this value.

@@ -3,7 +3,7 @@
 //! A trial adds (derivative of p) / p to the gradient. The derivative comes from pairs of searches
 //! shifted in opposite, random directions, and p from searches that are not shifted. The derivatives
 //! of all moves sum to zero however large the shift, so at the true parameters the expected gradient
-//! is zero too: large shifts buy precision without the bias of a smoothed likelihood.
+//! is zero too: large shifts buy precision with little of the bias of a smoothed likelihood.
 
 mod probe;
 mod tally;

@@ -70,7 +70,6 @@ impl<T> Task<'_, T> {
     }
 
     fn job<U>(&self, inputs: Fingerprint, task: U) -> Job<U> {
-        // A search without a tree costs a few iterations, but gets the same budget.
         Job { name: self.name.clone(), inputs, cost: self.observations.len() as u64, task }
     }
 }

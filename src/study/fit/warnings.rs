@@ -52,7 +52,7 @@ impl Warning {
                 "the fit is mostly prior or noise; pool with --prior population or a coarser --by"
             }
             Self::RestartsDisagree => {
-                "two starts ended far apart, and the better was kept; try a higher --effort or another --seed"
+                "two starts ended far apart; go by the intervals, above all for stop_prob and planning depth"
             }
             Self::AtBound(_) => "the best value may lie beyond the bound; report it as a limit",
             Self::NotConstrained(_) => {
