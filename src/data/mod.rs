@@ -20,6 +20,7 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
+pub use cell::is_missing;
 pub use error::{DataError, Origin};
 pub use intake::{ColumnSix, MoveFrom, Need, ReadOptions};
 pub use log::{ColumnId, Trial, TrialLog};

@@ -40,9 +40,8 @@ struct Column<'a> {
 
 impl<'a> Column<'a> {
     fn text(self, trial: &Trial) -> Option<&'a str> {
-        const GAPS: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"];
         let text = self.log.label(trial, self.id?);
-        (!GAPS.iter().any(|gap| text.eq_ignore_ascii_case(gap))).then_some(text)
+        (!crate::data::is_missing(text)).then_some(text)
     }
 
     fn square(self, trial: &Trial) -> Result<Option<Square>> {
