@@ -6,6 +6,20 @@ fn stdout(arguments: &str) -> String {
 }
 
 #[test]
+fn every_command_has_examples_and_completions() {
+    let (help, completions) = (stdout("--help"), stdout("completions fish"));
+    assert_says(&help, "Examples:");
+    let listing = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let commands = listing.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = commands.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.contains(&"fit"));
+    for command in commands {
+        assert_says(&stdout(&format!("{command} --help")), "Examples:");
+        assert_says(&completions, &format!("-a \"{command}\""));
+    }
+}
+
+#[test]
 fn the_example_is_a_valid_log_and_overwrites_nothing() {
     let folder = folder_with_log(1);
     let folder = folder.path();
