@@ -88,11 +88,6 @@ impl Solver {
         self.solve(position, false).value
     }
 
-    /// The value of each legal move for the player who makes it, in reading order.
-    pub fn move_values(&self, position: &Position) -> Vec<(Square, Option<GameValue>)> {
-        self.solve(position, true).moves
-    }
-
     /// [`Self::value`] of each position, in parallel. Repeats and mirror images are solved once.
     pub fn values(&self, positions: &[Position]) -> Vec<Option<GameValue>> {
         let images: Vec<Position> = positions.iter().map(|position| Canonical::of(position).image).collect();

@@ -101,7 +101,7 @@ fn finished_games_have_a_value_and_no_moves() {
     for (board, value) in [("xxx/oo./...", Loss), ("xox/xoo/oxx", Draw)] {
         let position = Position::parse(board, 3, None).unwrap();
         assert_eq!(SOLVER.value(&position), Some(value));
-        assert_eq!(SOLVER.move_values(&position), []);
+        assert_eq!(SOLVER.solve(&position, true).moves, []);
     }
 }
 
@@ -113,7 +113,7 @@ fn tight_limits_leave_values_unknown_but_never_wrong() {
         let position = quiet_position(Rules::FOUR_IN_A_ROW, 22, &mut random);
         let tight = Solver::new(SolverLimits { nodes, memory_mib: 0 }).solve(&position, true);
         assert!(tight.nodes <= 2 * nodes);
-        for (found, exact) in tight.moves.into_iter().zip(SOLVER.move_values(&position)) {
+        for (found, exact) in tight.moves.into_iter().zip(SOLVER.solve(&position, true).moves) {
             assert!(found.1.is_none() || found == exact, "{position}");
             *if found.1.is_some() { &mut proved } else { &mut unknown } += 1;
         }
