@@ -5,7 +5,7 @@ pub use crate::data::Need;
 use crate::data::{self, ColumnSix, DataError, Loaded, MoveFrom, Origin, ReadOptions, TimeUnit, TrialLog};
 use anyhow::{Context, bail, ensure};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const HEADING: &str = "Reading trials";
 
@@ -40,12 +40,6 @@ pub struct TrialArgs {
     /// Keep the practice games of psiTurk files
     #[arg(long, help_heading = HEADING)]
     keep_practice: bool,
-}
-
-/// Reads a second log, such as one of probe positions, with the default options.
-pub fn read_log(path: &Path, common: &Common, need: Need) -> anyhow::Result<TrialLog> {
-    let args = TrialArgs { paths: vec![path.to_owned()], ..TrialArgs::default() };
-    args.read_with(common, need, &mut Err)
 }
 
 impl TrialArgs {

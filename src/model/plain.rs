@@ -157,5 +157,11 @@ pub fn search(
         }
     }
     search.value = root.value;
-    (search, Tree { expansions: searcher.expansions, planning_depth: root.selected_depth().max(1) })
+    let expansions = searcher.expansions;
+    let parent = |&index: &usize| expansions[index].parent.map(|(parent, _)| parent);
+    let planning_depth = match root.selected_depth() {
+        0 => std::iter::successors(Some(expansions.len() - 1), parent).count(),
+        depth => depth,
+    };
+    (search, Tree { expansions, planning_depth })
 }

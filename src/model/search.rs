@@ -50,6 +50,7 @@ pub struct Expansion {
 pub struct Tree {
     /// One for each iteration, in order.
     pub expansions: Vec<Expansion>,
-    /// Moves from the root to the leaf that would be expanded next; 1 if no child is unsettled.
+    /// Moves from the root to the leaf that would be expanded next. If every child of the root is
+    /// settled, the length of the line that settled the last of them.
     pub planning_depth: usize,
 }

@@ -170,7 +170,7 @@ fn recovery_finds_a_well_measured_weight() {
     succeed(folder.path(), &format!("recover example.csv {CHEAP} --people 12 --moves 100 --out recovery"));
     let summary = folder.path().join("recovery/summary.csv");
     let place = column(&summary, "parameter").iter().position(|name| name == "w_center").unwrap();
-    assert!(numbers(&summary, "correlation")[place] > 0.6);
+    assert!(column(&summary, "correlation")[place].parse::<f64>().unwrap() > 0.6);
     let coverage = numbers(&summary, "coverage");
     assert!(coverage.iter().sum::<f64>() / coverage.len() as f64 > 0.8, "{coverage:?}");
 }

@@ -6,7 +6,7 @@ mod probes;
 
 pub use probes::Probes;
 
-use crate::model::{Planner, Sampler};
+use crate::model::{Limit, Planner, Sampler};
 use crate::seed::Seed;
 use crate::study::fit::{Effort, Fit, Space};
 use crate::study::recover::Depths;
@@ -34,6 +34,8 @@ impl Sampled {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metrics {
     pub planning_depth: Sampled,
+    /// As the authors' depth tool counts: with a fixed limit in place of the random one, and less 1.
+    pub depth_as_published: Sampled,
     /// The central 90% under a fit's uncertainty.
     pub depth_interval: Option<[f64; 2]>,
     pub heuristic_quality: Option<f64>,
@@ -52,7 +54,20 @@ impl Metrics {
             Depths::sample(positions, planner, budget.trees(planner), seed.named("trees"), Shape::of);
         let mean = |field: fn(&Shape) -> f64| Sampled::of_strata(shapes.iter().map(field));
         let entropies = entropy::sample(positions, planner, budget.entropies(planner), seed.named("entropy"));
+        let limit = match planner.limit {
+            Limit::Geometric(stop_prob) => Limit::Fixed(stop_prob.recip() as u32 + 1),
+            fixed => fixed,
+        };
+        let less_one = |sampler: &Sampler| sampler.planning_depth() as f64 - 1.0;
+        let published = Depths::sample(
+            positions,
+            &Planner { limit, ..*planner },
+            budget.trees(planner),
+            seed.named("published"),
+            less_one,
+        );
         Self {
+            depth_as_published: Sampled::of_strata(published.into_iter()),
             planning_depth: mean(|shape| shape.planning_depth),
             depth_interval: None,
             heuristic_quality: probes.heuristic_quality(planner),
@@ -103,7 +118,7 @@ impl Shape {
             summed_leaf_depth = summed_leaf_depth + expansion.children * (depth + 1) - depth;
         }
         Self {
-            planning_depth: Depths::of_search(sampler) as f64,
+            planning_depth: sampler.planning_depth() as f64,
             nodes: nodes as f64,
             mean_leaf_depth: summed_leaf_depth as f64 / (nodes - tree.expansions.len()) as f64,
         }
@@ -114,7 +129,7 @@ impl Shape {
 mod tests {
     use super::*;
     use crate::game::{Position, Rules};
-    use crate::model::{Limit, Model};
+    use crate::model::Model;
     use crate::study::moments::{covariance, mean, standard_error};
 
     #[test]
@@ -148,7 +163,7 @@ mod tests {
         let search = |(index, position)| {
             Sampler::at(position, |sampler| {
                 sampler.search(&planner, Seed::new(99).nth(index));
-                Depths::of_search(sampler) as f64
+                sampler.planning_depth() as f64
             })
         };
         let plain: Vec<f64> = (0..).zip(&probes.positions().repeat(10)).map(search).collect();

@@ -14,12 +14,14 @@ pub const FILE: &str = "metrics.csv";
 
 const BLIND: &str = "deep search with a useless heuristic";
 
-const COLUMNS: [&str; 18] = [
+const COLUMNS: [&str; 20] = [
     "planning_depth",
     "planning_depth_minus_1",
     "planning_depth_se",
     "planning_depth_lo",
     "planning_depth_hi",
+    "depth_as_published",
+    "depth_as_published_se",
     "drop_rate",
     "heuristic_quality",
     "tree_size",
@@ -81,6 +83,9 @@ impl MetricsTable<'_> {
             let depth = (depth * 1e4).round() / 1e4;
             cells.extend([depth, depth - 1.0, error].map(Cell::rounded));
             cells.extend(metrics.depth_interval.unwrap_or([f64::NAN; 2]).map(Cell::rounded));
+            cells.extend(
+                [metrics.depth_as_published.mean, metrics.depth_as_published.error].map(Cell::rounded),
+            );
             cells.extend(
                 [self.drop_rate(row), metrics.heuristic_quality].map(|value| value.map(Cell::rounded).into()),
             );

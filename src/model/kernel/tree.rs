@@ -334,7 +334,8 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
     }
 
     pub fn selected_depth(&self) -> usize {
-        usize::from(self.nodes[self.select(0)].head.ply) + 1
+        let last = if self.nodes[0].head.best == NO_CHILD { self.used - 1 } else { self.select(0) };
+        usize::from(self.nodes[last].head.ply) + 1
     }
 
     pub fn expansions(&self, site: &Site) -> Vec<Expansion> {

@@ -31,7 +31,7 @@ fn positions(observations: &[Observation]) -> Vec<Position> {
 
 /// The mean and its standard error.
 fn mean_depth(probes: &[Position], planner: &Planner, searches: usize, seed: Seed) -> [f64; 2] {
-    let depths = Depths::sample(probes, planner, searches, seed, |sampler| Depths::of_search(sampler) as f64);
+    let depths = Depths::sample(probes, planner, searches, seed, |sampler| sampler.planning_depth() as f64);
     Depths::stratified_mean(&depths)
 }
 
@@ -63,22 +63,6 @@ fn central_depths(
 impl Depths {
     /// Parameter vectors behind an interval.
     pub const DRAWS: usize = 79;
-
-    /// Moves from the root to the leaf that the latest search would expand next. If every child of the
-    /// root is settled there is no such leaf, and the line that settled the last of them counts.
-    pub fn of_search(sampler: &Sampler) -> usize {
-        let depth = sampler.planning_depth();
-        if depth > 1 {
-            return depth;
-        }
-        let expansions = sampler.tree().expansions;
-        let parent = |&index: &usize| expansions[index].parent.map(|(parent, _)| parent);
-        let expanded_children = (0..expansions.len()).filter(|index| parent(index) == Some(0)).count();
-        if expanded_children < expansions[0].children {
-            return depth;
-        }
-        std::iter::successors(Some(expansions.len() - 1), parent).count()
-    }
 
     /// Reads each of `searches` searches from random probes. Each has its iteration limit from its own
     /// equally likely slice of the limits, in order.
