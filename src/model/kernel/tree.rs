@@ -10,6 +10,7 @@ use super::random::{Noise, WideStream};
 use super::site::Site;
 use crate::model::Search;
 use crate::model::search::{Expansion, Preference};
+use std::hint::select_unpredictable;
 
 type Key = i32;
 
@@ -103,32 +104,32 @@ impl<const LANES: usize, const LINES: usize> Node<LANES, LINES> {
         }
         let best = largest(&keys);
         let pruned = (i64::from(best | TAG) - threshold).max(NO_CHILD.into()) as Key;
-        let (mut kept, mut wins) = (0_u32, 0);
+        let (mut kept, mut wins, mut rival) = (0_u32, 0, NO_CHILD);
         for lane in 0..LANES {
-            let keep = keys[lane] > pruned;
-            kept = kept.wrapping_add(keep.into());
-            wins |= if keep { gains[lane] } else { 0 };
-            self.keys[lane] = if keep && keys[lane] != best { keys[lane] } else { NO_CHILD };
+            let (key, gain) = (keys[lane], gains[lane]);
+            let keep = -i32::from(key > pruned);
+            kept = kept.wrapping_sub(keep as u32);
+            wins |= gain & keep;
+            self.keys[lane] = if key > pruned && key != best { key } else { NO_CHILD };
+            rival = rival.max(self.keys[lane]);
         }
         let win_now = limits.quickest_win.wrapping_sub(head.ply as i8);
-        (head.best, head.rival, head.best_settled) = (best, largest(&self.keys), NO_CHILD);
+        (head.best, head.rival, head.best_settled) = (best, rival, NO_CHILD);
         (head.lower, head.upper) = (1 - win_now, win_now - 1);
         (head.kept, head.expanded) = (kept as u8, 0);
 
         // A child that ends the game settles its parent, so it never needs a node.
         if wins & WINS != 0 {
-            let mut first_win = NO_CHILD;
+            let (mut first_win, mut best_open) = (NO_CHILD, NO_CHILD);
             for lane in 0..LANES {
-                first_win = first_win.max(if gains[lane] & WINS != 0 { keys[lane] } else { NO_CHILD });
+                let (key, wins) = (keys[lane], gains[lane] & WINS != 0);
+                first_win = first_win.max(select_unpredictable(wins, key, NO_CHILD));
+                best_open = best_open.max(select_unpredictable(wins, NO_CHILD, key));
             }
             head.best_settled = limits.win | (first_win & TAG);
             (head.lower, head.upper) = (win_now, win_now);
             // The winning moves are settled, so their noisy values no longer count.
-            head.best = NO_CHILD;
-            for lane in 0..LANES {
-                let open = keys[lane] > pruned && gains[lane] & WINS == 0;
-                head.best = head.best.max(if open { keys[lane] } else { NO_CHILD });
-            }
+            head.best = if best_open > pruned { best_open } else { NO_CHILD };
         } else if limits.empty_squares == usize::from(head.ply) + 1 {
             (head.best, head.best_settled, head.lower, head.upper) = (NO_CHILD, best & TAG, 0, 0);
         } else if head.is_settled() {
@@ -143,7 +144,8 @@ impl<const LANES: usize, const LINES: usize> Node<LANES, LINES> {
         let rival = self.head.rival;
         let mut next = NO_CHILD;
         for other in &mut self.keys {
-            *other ^= if *other == rival { rival ^ key } else { 0 };
+            // Any plainer form becomes a masked store, which is very slow on AMD's AVX2.
+            *other = (*other).min(if *other == rival { key } else { rival });
             next = next.max(*other);
         }
         (self.head.best, self.head.rival) = (rival, next);
