@@ -20,6 +20,8 @@ mod study;
 
 mod analysis;
 
+mod report;
+
 mod cli;
 
 #[doc(hidden)]

@@ -125,5 +125,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     table.write(&run)?;
     super::scores::report(&run, &log, &keys, &folds, scores)?;
     table.tell_warnings(common);
-    run.finish()
+    super::report::finish_and_draw(run, common)
 }

@@ -99,7 +99,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let key_names = keys.names().iter().map(String::as_str).collect();
     print_line("")?;
     MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
-    run.finish()
+    super::report::finish_and_draw(run, common)
 }
 
 /// The board and k whose probes measure this unit.

@@ -16,6 +16,7 @@ mod metrics;
 mod output;
 mod parameters;
 mod recover;
+mod report;
 mod scores;
 mod selfplay;
 mod simulate;
@@ -60,6 +61,7 @@ enum Command {
     Solve(solve::Args),
     Elo(elo::Args),
     Trend(trend::Args),
+    Report(report::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Example(example::Args),
@@ -121,6 +123,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Solve(args) => solve::run(args, &common),
         Command::Elo(args) => elo::run(args, &common),
         Command::Trend(args) => trend::run(args, &common),
+        Command::Report(args) => report::run(args, &common),
         Command::Merge(args) => merge::run(args, &common),
         Command::Slurm(args) => slurm::run(args, &common),
         Command::Example(args) => example::run(args, &common),

@@ -2,7 +2,9 @@
 
 use super::table::print_table;
 use super::trial_keys::TrialKeys;
+use crate::analysis::prediction::piece_count;
 use crate::data::{Cell, CsvFile, TrialLog};
+use crate::likelihood::{Observation, chance_nll};
 use crate::study::folds::Folds;
 use crate::study::run::Run;
 use crate::study::scores::Scores;
@@ -17,7 +19,7 @@ pub fn report<'a>(
     folds: &Folds,
     mut models: Vec<Scores<'a>>,
 ) -> Result<()> {
-    let trial_keys = TrialKeys::new(log, folds, &["model", "nll", "nll_se"]);
+    let trial_keys = TrialKeys::new(log, folds, &["model", "nll", "nll_se", "n_pieces", "chance_nll"]);
     let mut trials = CsvFile::create(&run.path("trials.csv"), trial_keys.header())?;
     let unit_header =
         keys.names().iter().map(String::as_str).chain(["model", "n_trials", "nll", "nll_se", "chance_nll"]);
@@ -29,10 +31,12 @@ pub fn report<'a>(
         let name = scores.model.name;
         scores.trials.sort_by_key(|(trial, _)| trial.row);
         for (trial, estimate) in &scores.trials {
-            trials.row(trial_keys.row(
-                trial,
-                [name.into(), Cell::rounded(estimate.nll), Cell::rounded(estimate.standard_error())],
-            ))?;
+            let [nll, error, chance] =
+                [estimate.nll, estimate.standard_error(), chance_nll(&[Observation::of(trial)])]
+                    .map(Cell::rounded);
+            trials.row(
+                trial_keys.row(trial, [name.into(), nll, error, piece_count(&trial.position).into(), chance]),
+            )?;
         }
         for unit in scores.by_unit(keys) {
             let numbers =

@@ -8,6 +8,6 @@ mod square;
 
 pub use census::Census;
 pub use position::{BoardError, MoveError, Player, Position};
-pub use rules::{Direction, Line, MAX_K, MAX_SQUARES, Rules};
+pub use rules::{Direction, Line, MAX_K, MAX_SQUARES, MIN_K, Rules};
 pub use solver::{Canonical, GameValue, Solver, SolverLimits};
 pub use square::{Square, SquareSet};

@@ -59,7 +59,10 @@ impl Tables<'_> {
     /// A column that no trial has a value for is left out.
     pub fn write_trials(&self, predicted_ms: &[Option<f64>]) -> Result<()> {
         type Column<'a> = (&'static str, &'a dyn Fn(usize, &Case) -> Option<Cell>);
-        let columns: [Column; 12] = [
+        let columns: [Column; 15] = [
+            ("board", &|_, case| Some(case.trial.position.to_string().into())),
+            ("k", &|_, case| Some(case.trial.position.rules().k().into())),
+            ("to_move", &|_, case| Some(case.trial.position.mover().to_string().into())),
             ("n_pieces", &|_, case| Some(piece_count(&case.trial.position).into())),
             ("mean_iterations", &|_, case| Some(Cell::rounded(case.prediction.mean_iterations))),
             ("effort", &|_, case| Some(Cell::rounded(case.prediction.effort))),

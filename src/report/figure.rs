@@ -1,0 +1,39 @@
+//! Panels that belong together. They flow in the page, and stand in a grid in the figure's own file.
+
+use super::draw::plot::PANEL_WIDTH;
+use super::draw::style::{Style, legend};
+use super::draw::svg::Svg;
+
+const FULL_WIDTH: f64 = 3.0 * PANEL_WIDTH;
+
+pub struct Figure {
+    /// Of its file, without `.svg`.
+    pub name: String,
+    pub caption: String,
+    pub panels: Vec<Svg>,
+    pub legend: Vec<(String, Style)>,
+}
+
+impl Figure {
+    pub fn new(name: &str, panels: Vec<Svg>, caption: &str) -> Self {
+        Self { name: name.into(), caption: caption.into(), panels, legend: Vec::new() }
+    }
+
+    pub fn with_legend<'a>(self, entries: impl IntoIterator<Item = (&'a str, Style)>) -> Self {
+        Self { legend: entries.into_iter().map(|(name, style)| (name.into(), style)).collect(), ..self }
+    }
+
+    pub fn whole(&self) -> Svg {
+        let mut grid = Svg::default();
+        let mut corner = [0.0, 0.0];
+        for panel in &self.panels {
+            if corner[0] + panel.width > FULL_WIDTH + 0.5 {
+                corner = [0.0, grid.height];
+            }
+            grid.place(corner, panel);
+            corner[0] += panel.width;
+        }
+        grid.place([0.0, grid.height], &legend(&self.legend, grid.width));
+        grid
+    }
+}

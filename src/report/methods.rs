@@ -1,0 +1,159 @@
+//! The methods paragraph: what `run.json` records, in sentences, and what to cite.
+
+use super::numbers::{counted, listed};
+use super::page::Page;
+use super::source::Run;
+use serde_json::Value;
+
+/// How a sentence cites a work, and its entry in the references.
+const WORKS: [(&str, &str); 4] = [
+    (
+        "Amir et al.",
+        "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic problems. \
+         PLoS Computational Biology, 18(8), e1010358.",
+    ),
+    (
+        "Huyer & Neumaier",
+        "Huyer, W., & Neumaier, A. (1999). Global optimization by multilevel coordinate search. Journal of \
+         Global Optimization, 14, 331–355.",
+    ),
+    (
+        "van Opheusden, Acerbi & Ma",
+        "van Opheusden, B., Acerbi, L., & Ma, W. J. (2020). Unbiased and efficient log-likelihood estimation \
+         with inverse binomial sampling. PLoS Computational Biology, 16, e1008483.",
+    ),
+    (
+        "van Opheusden et al.",
+        "van Opheusden, B., Galbiati, G., Kuperwajs, I., Bnaya, Z., Li, Y., & Ma, W. J. (2021). Revealing the \
+         impact of expertise on human planning with a two-player board game.",
+    ),
+];
+
+pub fn say(page: &mut Page, sentence: impl Into<String>) {
+    page.methods.push(sentence.into());
+}
+
+/// A setting as it stands in a sentence.
+pub fn shown(setting: &Value) -> String {
+    match setting {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => listed(&items.iter().map(shown).collect::<Vec<_>>()),
+        Value::Number(number) => number
+            .as_f64()
+            .filter(|_| number.is_f64())
+            .map_or(number.to_string(), |number| number.to_string()),
+        _ => setting.to_string(),
+    }
+}
+
+pub fn models(names: &[&str]) -> String {
+    const MAIN: &str = "the best-first search model of van Opheusden et al. (2021)";
+    let quoted: Vec<String> = names.iter().map(|name| format!("“{name}”")).collect();
+    match names {
+        ["main"] => MAIN.into(),
+        [_] => format!("planfit’s model {}", quoted[0]),
+        _ if names.contains(&"main") => format!("planfit’s models {} (“main” is {MAIN})", listed(&quoted)),
+        _ => format!("planfit’s models {}", listed(&quoted)),
+    }
+}
+
+/// The model in the run's settings.
+pub fn model(run: &Run) -> String {
+    let recorded = [&run.settings()["model"], &run.settings()["models"]];
+    let lists = recorded
+        .into_iter()
+        .flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), |all| all));
+    models(&lists.filter_map(Value::as_str).collect::<Vec<_>>())
+}
+
+/// Such as "5,482 moves of 40 participants". `people` holds an id for each unit, blank if there is none.
+pub fn sample<'a>(moves: f64, people: impl IntoIterator<Item = &'a str>) -> String {
+    let people: std::collections::HashSet<&str> = people.into_iter().filter(|id| !id.is_empty()).collect();
+    let moves = counted(moves as usize, "move");
+    if people.is_empty() { moves } else { format!("{moves} of {}", counted(people.len(), "participant")) }
+}
+
+pub fn grain(run: &Run) -> String {
+    let by = &run.settings()["by"];
+    match by.as_array().map_or(0, Vec::len) {
+        0 => "with one parameter vector for all moves".into(),
+        1 => format!("with one parameter vector for each {}", shown(by)),
+        _ => format!("with one parameter vector for each combination of {}", shown(by)),
+    }
+}
+
+pub fn fitting(page: &mut Page, run: &Run) {
+    let fit = &run.settings()["fit"];
+    let aim = match fit["prior"].as_str() {
+        Some("none") => "maximum-likelihood estimates within fixed bounds".into(),
+        Some("weak") => "maximum a posteriori estimates under planfit’s weak normal prior".into(),
+        Some("population") => {
+            "maximum a posteriori estimates under a normal population prior, which was learnt from the \
+             training moves of all units by expectation-maximisation (partial pooling)"
+                .into()
+        }
+        _ => format!("estimates under the prior “{}”", shown(&fit["prior"])),
+    };
+    let search = match fit["optimizer"].as_str() {
+        Some("mcs") => format!(
+            "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the likelihood",
+            shown(&fit["mcs"]["evaluations"])
+        ),
+        Some("scoring") => format!("stochastic Fisher scoring at the effort “{}”", shown(&fit["effort"])),
+        _ => format!("the optimiser “{}”", shown(&fit["optimizer"])),
+    };
+    say(page, format!("Parameters are {aim}, found by {search}."));
+    for (setting, verb) in [("set", "held"), ("start", "started")] {
+        let values = fit[setting].as_object().into_iter().flatten();
+        let values: Vec<String> = values.map(|(name, value)| format!("{name} at {}", shown(value))).collect();
+        if !values.is_empty() {
+            say(page, format!("We {verb} {}.", listed(&values)));
+        }
+    }
+}
+
+/// A likelihood without Monte Carlo error was not sampled.
+pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
+    let sampled = errors.iter().filter(|&&error| error > 0.0).count();
+    if sampled > 0 {
+        let which = if sampled < errors.len() { ", where not exact," } else { "" };
+        say(
+            page,
+            format!(
+                "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial sampling \
+                 (van Opheusden, Acerbi & Ma, 2020), with the precision of {} repeats.",
+                shown(repeats)
+            ),
+        );
+    }
+}
+
+pub fn sampling(run: &Run) -> String {
+    let sampling = &run.settings()["sampling"];
+    let stop = sampling["stable_stop"].as_u64();
+    let stop = stop.map(|count| format!(", each ended once its choice had stood for {count} iterations"));
+    format!("from {} simulations a position{}", shown(&sampling["samples"]), stop.unwrap_or_default())
+}
+
+fn for_shell(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|mark| mark.is_alphanumeric() || "-_.,/=:+".contains(mark));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Ends the page.
+pub fn section(page: &mut Page, run: &Run) {
+    let version = shown(&run.record["planfit"]);
+    say(page, format!("The analysis used planfit {version} with seed {}.", shown(&run.record["seed"])));
+    let paragraph = page.methods.join(" ");
+    page.section("Methods");
+    page.text(&paragraph);
+    let arguments = run.record["repeat"]["arguments"].as_array().into_iter().flatten();
+    let words: Vec<String> = arguments.filter_map(Value::as_str).map(for_shell).collect();
+    page.command("To repeat the run:", &format!("planfit {}", words.join(" ")));
+    page.text("Cite these works, and the source of your data:");
+    for (_, reference) in WORKS.iter().filter(|(citation, _)| paragraph.contains(citation)) {
+        page.note(reference);
+    }
+    page.note(&format!("planfit {version}: fit models of human planning to game logs [computer software]."));
+}

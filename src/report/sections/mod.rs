@@ -1,0 +1,83 @@
+//! What the page shows for each kind of run.
+
+mod calibration;
+mod comparison;
+mod fits;
+mod games;
+mod move_number;
+mod predictions;
+mod ratings;
+mod recovery;
+mod response_times;
+mod solved;
+mod statistics;
+mod trend;
+mod warnings;
+mod worst_moves;
+
+use super::methods;
+use super::numbers::brief;
+use super::page::Page;
+use super::source::{Results, Run};
+use anyhow::{Result, ensure};
+
+type Fill = fn(&mut Page, &Run) -> Result<()>;
+
+fn kind(run: &Run) -> (&str, Fill) {
+    match run.command.as_str() {
+        "fit" => ("Model fits", fits::of_fit),
+        "metrics" => ("Metrics", fits::of_metrics),
+        "crossval" => ("Cross-validation", comparison::of_crossval),
+        "loglik" => ("Likelihoods", comparison::of_loglik),
+        "simulate" => ("Predictions", predictions::fill),
+        "stats" => ("Summary statistics", statistics::fill),
+        "recover" => ("Recovery", recovery::fill),
+        "trend" if run.has("regression.csv") => ("Regression on the metrics", trend::of_regression),
+        "trend" => ("Trends", trend::of_trends),
+        "elo" => ("Playing strength", ratings::fill),
+        "solve" if run.has("count.csv") => ("Size of the game", solved::of_count),
+        "solve" => ("Exact values", solved::of_positions),
+        "selfplay" => ("Simulated games", games::fill),
+        other => (other, summary_only),
+    }
+}
+
+pub fn compose(run: &Run) -> Result<Page> {
+    const RESUME: &str = "repeat its command to resume it, or use `planfit merge` after shards";
+    let (title, fill) = kind(run);
+    let mut page = Page::default();
+    page.title = title.into();
+    if run.record["finished"] != true {
+        let mut files = std::fs::read_dir(&run.folder)?.flatten();
+        let has_tables = files.any(|file| file.path().extension().is_some_and(|ending| ending == "csv"));
+        ensure!(has_tables, "{} has no results yet; {RESUME}", run.folder.display());
+        page.warn(
+            "The run is not finished.",
+            &format!("Its tables may be partial or out of date; {RESUME}."),
+            "",
+        );
+    }
+    fill(&mut page, run)?;
+    methods::section(&mut page, run);
+    Ok(page)
+}
+
+fn summary_only(page: &mut Page, run: &Run) -> Result<()> {
+    page.text("This kind of run has no figures. Its results are in the folder’s CSV files.");
+    run.optional("summary.csv")?.map_or(Ok(()), |summary| copy_table(page, &summary, 1))
+}
+
+/// A table under its own column names, with numbers rounded. The first `labels` columns are text.
+fn copy_table(page: &mut Page, table: &Results, labels: usize) -> Result<()> {
+    let mut rows = Vec::new();
+    for row in table.rows() {
+        let cell = |(at, column): (usize, &String)| {
+            let text = row.text(column)?;
+            let is_rounded = at >= labels && text.parse::<u64>().is_err();
+            Ok(row.number(column).ok().filter(|_| is_rounded).map_or(text.into(), brief))
+        };
+        rows.push(table.columns().iter().enumerate().map(cell).collect::<Result<_>>()?);
+    }
+    page.table(table.columns(), labels, &rows);
+    Ok(())
+}

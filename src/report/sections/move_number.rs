@@ -1,0 +1,82 @@
+//! Where in a game the models fit.
+
+use crate::report::charts::WIDE;
+use crate::report::draw::axis::Axis;
+use crate::report::draw::plot::{Estimate, Plot};
+use crate::report::draw::style::Style;
+use crate::report::figure::Figure;
+use crate::report::glossary::NLL;
+use crate::report::numbers::mean_curve;
+use crate::report::page::Page;
+use crate::report::source::{Run, number};
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap};
+
+const MOVE_NUMBER: &str = "Move number (pieces + 1)";
+
+/// Means by move number and participant.
+#[derive(Default)]
+struct Cells(BTreeMap<(usize, usize), (f64, f64)>);
+
+impl Cells {
+    fn add(&mut self, cell: (usize, usize), value: f64) {
+        let (sum, count) = self.0.entry(cell).or_default();
+        *sum += value;
+        *count += 1.0;
+    }
+
+    fn mean(&self, cell: &(usize, usize)) -> f64 {
+        self.0.get(cell).map_or(f64::NAN, |(sum, count)| sum / count)
+    }
+
+    /// Across participants, less the `baseline` of the same cell.
+    fn curve(&self, baseline: Option<&Self>) -> Vec<(f64, Estimate)> {
+        let value = |cell| self.mean(cell) - baseline.map_or(0.0, |baseline| baseline.mean(cell));
+        mean_curve(self.0.keys().map(|cell| (cell.0, value(cell))))
+    }
+}
+
+pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Result<()> {
+    let mut scores: HashMap<&str, Cells> = models.iter().map(|&model| (model, Cells::default())).collect();
+    let (mut chance, mut people) = (Cells::default(), HashMap::<String, usize>::new());
+    let columns = ["participant?", "model", "nll", "n_pieces?", "chance_nll?"];
+    run.scan("trials.csv", columns, |[id, model, nll, pieces, chance_nll]| {
+        let Some(cells) = scores.get_mut(model).filter(|_| !pieces.is_empty()) else { return Ok(()) };
+        let person = people.get(id).copied().unwrap_or_else(|| {
+            people.insert(id.into(), people.len());
+            people.len() - 1
+        });
+        let cell = ((number(pieces)? + 1.0) as usize, person);
+        cells.add(cell, number(nll)?);
+        if model == reference {
+            chance.add(cell, number(chance_nll)?);
+        }
+        Ok(())
+    })?;
+    page.section("Fit by move number");
+    if people.is_empty() {
+        page.text("trials.csv has no column n_pieces. Repeat the run’s command to write it again from the saved jobs.");
+        return Ok(());
+    }
+    let bands = if people.len() > 1 { " Bands are one standard error across participants." } else { "" };
+    let baseline = &scores[reference];
+    let plot = Plot::new(reference, Axis::whole(MOVE_NUMBER), Axis::linear(NLL).including([0.0]))
+        .sized(WIDE, 160.0)
+        .curve(&chance.curve(None), Style::RANDOM)
+        .curve(&baseline.curve(None), Style::MODEL);
+    let caption = format!("Negative log-likelihood through the game.{bands}");
+    let legend = [(reference, Style::MODEL), ("Random", Style::RANDOM)];
+    page.figure(Figure::new("move-number", vec![plot.draw()], &caption).with_legend(legend));
+
+    let rivals = models.iter().filter(|&&model| model != reference);
+    let panel = |model: &&str| {
+        let plot =
+            Plot::new(model, Axis::whole(MOVE_NUMBER), Axis::linear("Difference in NLL (nats a move)"));
+        plot.guide_at_y(0.0).curve(&scores[model].curve(Some(baseline)), Style::MODEL).draw()
+    };
+    let caption = format!(
+        "Each model less {reference}, on the same moves; above 0 is worse. Each panel has its own scale.{bands}"
+    );
+    page.figure(Figure::new("move-number-differences", rivals.map(panel).collect(), &caption));
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! The `warnings` column of fits and metrics, gathered by kind.
+
+use crate::report::glossary::capitalised;
+use crate::report::numbers::counted;
+use crate::report::page::Page;
+use crate::report::source::Results;
+use crate::study::fit::Warning;
+use crate::study::units::group_by;
+use anyhow::Result;
+
+const MOST_NAMED: usize = 200;
+
+fn advice(title: &str) -> &'static str {
+    let known = [
+        Warning::NoBetterThanChance,
+        Warning::TooFewMoves,
+        Warning::RestartsDisagree,
+        Warning::AtBound(Vec::new()),
+        Warning::NotConstrained(Vec::new()),
+    ];
+    match known.iter().find(|warning| warning.title() == title) {
+        Some(warning) => warning.advice(),
+        None if title.starts_with("deep search") => {
+            "such a search follows noise; do not read its depth as planning"
+        }
+        None => "see the column `warnings`",
+    }
+}
+
+pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
+    let (rows, keys) = (table.rows(), table.keys_before("model")?);
+    let models = table.groups("model")?.len();
+    let keys = &table.columns()[..keys.len() + usize::from(models > 1)];
+    let mut found = Vec::new();
+    for row in &rows {
+        for warning in row.label("warnings").split("; ").filter(|warning| !warning.is_empty()) {
+            let (title, parameters) = warning.split_once(": ").unwrap_or((warning, ""));
+            found.push((title, parameters, row));
+        }
+    }
+    let mut kinds = group_by(found, |(title, ..)| *title);
+    // Those that concern a whole fit come first.
+    kinds.sort_by_key(|(_, cases)| !cases[0].1.is_empty());
+    for (title, cases) in kinds {
+        let mut parameters = group_by(cases.iter().flat_map(|case| case.1.split_whitespace()), |name| *name);
+        parameters.sort_by_key(|(_, times)| std::cmp::Reverse(times.len()));
+        let parameters: Vec<String> =
+            parameters.iter().map(|(name, times)| format!("{name} ({})", times.len())).collect();
+        let parameters = if parameters.is_empty() { String::new() } else { parameters.join(", ") + ". " };
+        let describe = |&(_, parameters, row): &(&str, &str, &crate::report::source::Record)| {
+            let labels: Vec<String> = keys.iter().map(|key| format!("{key} {}", row.label(key))).collect();
+            let parts = [labels.join(", "), parameters.to_owned()];
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+        };
+        let mut concerned: Vec<String> = cases.iter().take(MOST_NAMED).map(describe).collect();
+        if cases.len() > MOST_NAMED {
+            concerned.push(format!("and {} more, in the column `warnings`", cases.len() - MOST_NAMED));
+        }
+        page.warn(
+            &format!("{}, in {} of {}.", capitalised(title), cases.len(), counted(rows.len(), "fit")),
+            &format!("{parameters}{}.", capitalised(advice(title))),
+            &concerned.join("; "),
+        );
+    }
+    Ok(())
+}
