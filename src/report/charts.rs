@@ -22,7 +22,7 @@ fn with_estimates(plot: Plot, estimates: &[Estimate]) -> Plot {
     let rows = || estimates.iter().enumerate().map(|(at, estimate)| (at as f64, estimate));
     let paint = match estimates.len() {
         0..=32 => Paint::stroke(BLUE, 1.2),
-        count => Paint::stroke(SKY, (100.0 / count as f64).clamp(0.3, 1.2)),
+        count => Paint::stroke(SKY, (100.0 / count as f64).clamp(0.3, 1.2)).faded(0.7),
     };
     plot.lines(rows().map(|(y, estimate)| [[estimate.low, y], [estimate.high, y]]), paint)
         .series(rows().map(|(y, estimate)| [estimate.value, y]), Style::ESTIMATE)
@@ -45,7 +45,11 @@ pub fn forest(title: &str, axis: Axis, rows: &[(String, Estimate)], behind: &[Ve
 /// A few units by name, or many in the order of their values.
 pub fn ranked(title: &str, axis: Axis, units: &[(String, Estimate)], noun: &str) -> Plot {
     if units.len() <= MOST_NAMED {
-        return forest(title, axis, units, &[], PANEL_WIDTH);
+        // A bare number would look like a tick of a scale.
+        let named = |(name, estimate): &(String, Estimate)| {
+            (if name.parse::<f64>().is_ok() { format!("id {name}") } else { name.clone() }, *estimate)
+        };
+        return forest(title, axis, &units.iter().map(named).collect::<Vec<_>>(), &[], PANEL_WIDTH);
     }
     let mut estimates: Vec<Estimate> = units.iter().map(|(_, estimate)| *estimate).collect();
     estimates.retain(|estimate| !estimate.value.is_nan());

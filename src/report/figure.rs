@@ -12,11 +12,13 @@ pub struct Figure {
     pub caption: String,
     pub panels: Vec<Svg>,
     pub legend: Vec<(String, Style)>,
+    /// Two panels a row, in place of three.
+    pub in_pairs: bool,
 }
 
 impl Figure {
     pub fn new(name: &str, panels: Vec<Svg>, caption: &str) -> Self {
-        Self { name: name.into(), caption: caption.into(), panels, legend: Vec::new() }
+        Self { name: name.into(), caption: caption.into(), panels, legend: Vec::new(), in_pairs: false }
     }
 
     pub fn with_legend<'a>(self, entries: impl IntoIterator<Item = (&'a str, Style)>) -> Self {
@@ -26,8 +28,10 @@ impl Figure {
     pub fn whole(&self) -> Svg {
         let mut grid = Svg::default();
         let mut corner = [0.0, 0.0];
-        for panel in &self.panels {
-            if corner[0] + panel.width > FULL_WIDTH + 0.5 {
+        for (at, panel) in self.panels.iter().enumerate() {
+            let is_row_full =
+                if self.in_pairs { at % 2 == 0 } else { corner[0] + panel.width > FULL_WIDTH + 0.5 };
+            if is_row_full {
                 corner = [0.0, grid.height];
             }
             grid.place(corner, panel);

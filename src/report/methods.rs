@@ -47,13 +47,15 @@ pub fn shown(setting: &Value) -> String {
 }
 
 pub fn models(names: &[&str]) -> String {
-    const MAIN: &str = "the best-first search model of van Opheusden et al. (2021)";
-    let quoted: Vec<String> = names.iter().map(|name| format!("“{name}”")).collect();
+    let name = |name: &&str| match *name {
+        "main" => "“main” (the best-first search model of van Opheusden et al., 2021)".into(),
+        other => format!("“{other}”"),
+    };
+    let quoted = listed(&names.iter().map(name).collect::<Vec<String>>());
     match names {
-        ["main"] => MAIN.into(),
-        [_] => format!("planfit’s model {}", quoted[0]),
-        _ if names.contains(&"main") => format!("planfit’s models {} (“main” is {MAIN})", listed(&quoted)),
-        _ => format!("planfit’s models {}", listed(&quoted)),
+        ["main"] => "the best-first search model of van Opheusden et al. (2021)".into(),
+        [_] => format!("planfit’s model {quoted}"),
+        _ => format!("planfit’s models {quoted}"),
     }
 }
 
@@ -121,8 +123,8 @@ pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
             page,
             format!(
                 "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial sampling \
-                 (van Opheusden, Acerbi & Ma, 2020), with the precision of {} repeats.",
-                shown(repeats)
+                 (van Opheusden, Acerbi & Ma, 2020), with the precision of {}.",
+                counted(repeats.as_f64().unwrap_or(0.0) as usize, "repeat")
             ),
         );
     }

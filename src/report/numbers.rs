@@ -16,6 +16,11 @@ pub fn brief(value: f64) -> String {
     text.replace('-', "−")
 }
 
+/// A stored 0 is a p-value too small to compute.
+pub fn p_value(p: f64) -> String {
+    if p == 0.0 { "< 1e−15".into() } else { brief(p) }
+}
+
 pub fn fixed(value: f64, decimals: usize) -> String {
     if value.is_nan() { String::new() } else { format!("{value:.decimals$}").replace('-', "−") }
 }

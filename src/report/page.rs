@@ -99,7 +99,8 @@ impl Page {
         if self.files.iter().any(|(taken, _)| *taken == file) {
             file = format!("{stem}_{number}.svg");
         }
-        self.body += "<figure><div class=\"panels\">\n";
+        self.body +=
+            &format!("<figure><div class=\"panels{}\">\n", if figure.in_pairs { " pairs" } else { "" });
         for (index, panel) in figure.panels.iter().enumerate() {
             let svg = panel.finish(&format!("Figure {number}, panel {}", index + 1));
             // Shrunk to a phone's width, it could not be read.

@@ -4,7 +4,7 @@ use super::draw::plot::Estimate;
 use crate::data::{DataError, Origin, Row, Table, is_missing};
 use crate::game::{MIN_K, Player, Position, Square};
 use crate::study::run::Manifest;
-use crate::study::units::PARTICIPANT;
+use crate::study::units::{PARTICIPANT, group_by};
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -12,6 +12,8 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+
+pub const REWRITE: &str = "repeat the run's command to write the tables again";
 
 pub struct Run {
     pub folder: PathBuf,
@@ -72,8 +74,7 @@ impl Run {
         if let Some((name, _)) =
             columns.iter().zip(places).find(|(name, at)| at.is_none() && !name.ends_with('?'))
         {
-            let advice = "repeat the run's command to write the tables again";
-            return Err(anyhow!("{origin}: it has no column `{name}`; {advice}"));
+            return Err(anyhow!("{origin}: its first line has no `{name}` between commas; {REWRITE}"));
         }
         let mut record = csv::StringRecord::new();
         while reader.read_record(&mut record).with_context(|| origin.to_string())? {
@@ -122,13 +123,21 @@ impl Results {
 
     /// A table's keys stand before its first own column.
     pub fn keys_before(&self, column: &str) -> Result<&[String]> {
-        Ok(&self.columns()[..self.table.require(column)?])
+        let end = self.table.require(column)?;
+        if self.places.get(PARTICIPANT).is_some_and(|&at| at > end) {
+            return Err(DataError::at(
+                self.table.origin(),
+                format!("its columns have been moved; {REWRITE}"),
+            )
+            .into());
+        }
+        Ok(&self.columns()[..end])
     }
 
     /// The rows by their text in a column, in the order of first appearance.
     pub fn groups(&self, column: &str) -> Result<Vec<(&str, Vec<Record<'_>>)>> {
         let at = self.table.require(column)?;
-        Ok(crate::study::units::group_by(self.rows(), |record| record.row.text(at)))
+        Ok(group_by(self.rows(), |record| record.row.text(at)))
     }
 }
 

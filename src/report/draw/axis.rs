@@ -51,6 +51,10 @@ impl Axis {
         self
     }
 
+    pub fn may_be_log(&self) -> bool {
+        self.kind == Kind::Log
+    }
+
     /// `room` gives the pixels that a tick's label needs along the axis, whose length is `length`.
     pub fn ruler(&self, values: &[f64], length: f64, room: impl Fn(&str) -> f64) -> Ruler {
         let values = values.iter().chain(&self.included).copied().filter(|value| value.is_finite());

@@ -5,7 +5,7 @@ use super::svg::{Anchor, Font, Paint, Svg};
 use super::text::{shortened, width};
 
 const TEXT: f64 = 11.0;
-const LONGEST_NAME: f64 = 130.0;
+const LONGEST_NAME: f64 = 140.0;
 
 /// The label of the rows or of the columns, and their names.
 pub type Side<'a> = (&'a str, &'a [&'a str]);
@@ -15,9 +15,13 @@ pub fn matrix((row_label, rows): Side, (col_label, cols): Side, share: impl Fn(u
     let side = (160.0 / rows.len().max(cols.len()) as f64).clamp(22.0, 60.0);
     let short = |name: &&str| shortened(name, TEXT, LONGEST_NAME);
     let room = |names: &[&str]| names.iter().map(|name| width(&short(name), TEXT)).fold(0.0, f64::max);
-    let (left, top) = (26.0 + room(rows), 6.0);
+    // A label may be longer than its side of the matrix.
+    let overhang =
+        |label: &str, cells: usize| ((width(label, TEXT) - side * cells as f64) / 2.0).max(0.0) + 6.0;
+    let (top, beside) = (overhang(row_label, rows.len()), overhang(col_label, cols.len()));
+    let left = (26.0 + room(rows)).max(beside + 16.0);
     let (right, bottom) = (left + side * cols.len() as f64, top + side * rows.len() as f64);
-    let mut svg = Svg::new(right + 6.0, bottom + room(cols) + 30.0);
+    let mut svg = Svg::new(right + beside, bottom + top.max(room(cols) + 30.0));
     let (middle, end) = (Font::new(TEXT, Anchor::Middle), Font::new(TEXT, Anchor::End));
     for (row, name) in rows.iter().enumerate() {
         let y = top + side * row as f64;

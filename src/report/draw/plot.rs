@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, Ruler};
 use super::palette::{Color, GREY, INK};
-use super::style::Style;
+use super::style::{Shape, Style};
 use super::svg::{Anchor, Font, Paint, Point, Svg};
 use super::text::{shortened, width, wrapped};
 
@@ -40,6 +40,7 @@ enum Mark {
         opacity: f64,
     },
     Lines(Vec<Vec<Point>>, Paint),
+    Circled(Vec<Point>),
     /// A line across the frame, where the coordinate of this index has this value.
     Guide(usize, f64),
     Diagonal,
@@ -106,8 +107,7 @@ impl Plot {
             self.lines(bars, Paint::stroke(style.0, 1.0).faded(if curve.len() > 20 { 0.5 } else { 1.0 }))
         };
         // A line through one point would not show.
-        let style =
-            if curve.len() == 1 && style.is_line() { Style(style.0, Style::SERIES[3].1) } else { style };
+        let style = if curve.len() == 1 && style.is_line() { Style(style.0, Shape::Diamond) } else { style };
         plot.series(curve.iter().map(|(x, estimate)| [*x, estimate.value]), style)
     }
 
@@ -120,6 +120,11 @@ impl Plot {
         self.lines(runs.map(outline), Paint::fill(color).faded(0.2))
     }
 
+    /// Singles out points that a series has drawn.
+    pub fn circled(self, points: impl IntoIterator<Item = Point>) -> Self {
+        self.with(Mark::Circled(points.into_iter().filter(is_finite).collect()))
+    }
+
     pub fn guide_at_x(self, x: f64) -> Self {
         self.with(Mark::Guide(0, x))
     }
@@ -128,7 +133,7 @@ impl Plot {
         self.with(Mark::Guide(1, y))
     }
 
-    /// The line y = x. Both axes get one range.
+    /// The line y = x. The y axis covers the range of x too.
     pub fn diagonal(self) -> Self {
         self.with(Mark::Diagonal)
     }
@@ -141,12 +146,14 @@ impl Plot {
                     Mark::Series { points, .. } => values.extend(points.iter().map(|point| point[axis])),
                     Mark::Lines(lines, _) => values.extend(lines.iter().flatten().map(|point| point[axis])),
                     Mark::Guide(own, value) => values.extend((*own == axis).then_some(*value)),
-                    Mark::Diagonal => {}
+                    Mark::Circled(_) | Mark::Diagonal => {}
                 }
             }
         }
         if self.marks.iter().any(|mark| matches!(mark, Mark::Diagonal)) {
-            return [values.concat(), values.concat()];
+            // The line is straight only if both axes are logarithmic or neither is.
+            let both = values.concat();
+            values = [if self.axes[0].may_be_log() { both.clone() } else { values[0].clone() }, both];
         }
         values
     }
@@ -204,6 +211,7 @@ impl Plot {
                     style.draw(svg, &points.iter().map(at).collect::<Vec<_>>(), *radius, *opacity);
                 }
                 Mark::Lines(lines, paint) => svg.lines(lines.iter().map(|line| line.iter().map(at)), *paint),
+                Mark::Circled(points) => svg.circles(points.iter().map(at), 6.5, Paint::stroke(INK, 0.8)),
                 Mark::Guide(_, value) if value.is_nan() => {}
                 Mark::Guide(0, value) => {
                     svg.lines([[0.0, 1.0].map(|end| frame.at([x.share(*value), end]))], GUIDE)

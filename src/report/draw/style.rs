@@ -25,13 +25,19 @@ impl Style {
     pub const MODEL: Self = Self(BLUE, Shape::Line);
     pub const RANDOM: Self = Self(GREY, Shape::Dashes);
     pub const ESTIMATE: Self = Self(BLUE, Shape::Disc);
-    pub const SERIES: [Self; 5] = [
+    const SERIES: [Self; 5] = [
         Self(BLUE, Shape::Disc),
         Self(VERMILION, Shape::Square),
         Self(INK, Shape::Triangle),
-        Self(ORANGE, Shape::Diamond),
-        Self(SKY, Shape::Ring),
+        Self(SKY, Shape::Diamond),
+        Self(ORANGE, Shape::Ring),
     ];
+
+    /// One of 25 different markers.
+    pub fn nth(index: usize) -> Self {
+        let count = Self::SERIES.len();
+        Self(Self::SERIES[index % count].0, Self::SERIES[(index + index / count) % count].1)
+    }
 
     pub fn is_line(self) -> bool {
         matches!(self.1, Shape::Line | Shape::Dashes)

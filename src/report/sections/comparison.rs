@@ -3,14 +3,15 @@
 use super::{fits, move_number, warnings};
 use crate::report::charts::{PERSON, WIDE, forest};
 use crate::report::draw::axis::Axis;
+use crate::report::draw::plot::Estimate;
 use crate::report::draw::style::Style;
 use crate::report::figure::Figure;
 use crate::report::glossary::{self, NLL};
 use crate::report::methods::{self, say};
 use crate::report::numbers::{Mean, counted, fixed, known};
 use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run, numbers};
-use anyhow::Result;
+use crate::report::source::{REWRITE, Record, Results, Run, numbers};
+use anyhow::{Result, ensure};
 use std::collections::HashMap;
 
 /// With more models, single units would hide the means.
@@ -43,6 +44,10 @@ impl<'a> Comparison<'a> {
         let (reference, baseline) = stated.and_then(named).or(named("main")).unwrap_or(&groups[0]);
         let scores: HashMap<Vec<&str>, f64> =
             baseline.iter().map(|row| row.labels(keys)).zip(numbers(baseline, "nll")?).collect();
+        ensure!(
+            scores.len() == baseline.len(),
+            baseline[0].error(format!("{reference} has several rows for one unit; {REWRITE}"))
+        );
         let mut models = Vec::new();
         for (name, rows) in &groups {
             let (own, people) = (numbers(rows, "nll")?, || rows.iter().map(Record::participant));
@@ -74,32 +79,30 @@ impl<'a> Comparison<'a> {
         self.models.iter().map(|model| model.name).collect()
     }
 
-    fn rivals(&self) -> Vec<&Model<'a>> {
-        self.models.iter().filter(|model| model.name != self.reference).collect()
-    }
-
     fn has_people(&self) -> bool {
         self.models.iter().any(|model| model.nll.count > 1)
     }
 
     fn figure(&self, kind: &str) -> Figure {
         let with_units = self.models.len() <= MOST_WITH_UNITS && self.models[0].units.len() > 1;
-        let panel = |title: &str, label: &str, models: &[&Model], pick: fn(&Model) -> (Mean, Vec<f64>)| {
-            let rows: Vec<_> =
-                models.iter().map(|model| (model.name.into(), pick(model).0.with_interval())).collect();
-            let behind: Vec<_> = models.iter().filter(|_| with_units).map(|model| pick(model).1).collect();
+        let panel = |title: &str, label: &str, pick: &dyn Fn(&Model) -> (Estimate, Vec<f64>)| {
+            let rows: Vec<_> = self.models.iter().map(|model| (model.name.into(), pick(model).0)).collect();
+            let behind: Vec<_> =
+                self.models.iter().filter(|_| with_units).map(|model| pick(model).1).collect();
             forest(title, Axis::linear(label), &rows, &behind, WIDE)
         };
-        let all: Vec<&Model> = self.models.iter().collect();
-        let scores = panel(kind, NLL, &all, |model| (model.nll, model.units.clone()));
+        let scores = panel(kind, NLL, &|model| (model.nll.with_interval(), model.units.clone()));
         let mut panels = vec![scores.guide_at_x(self.chance).draw()];
         let mut caption =
             "Negative log-likelihood (NLL); lower is better, and the dashed line is random play.".to_owned();
         if self.models.len() > 1 {
             let title = format!("Paired difference from {}", self.reference);
             let label = "Difference in NLL (nats a move)";
-            let differences =
-                panel(&title, label, &self.rivals(), |model| (model.difference, model.differences.clone()));
+            // The reference keeps its line, so that the two panels' lines are level.
+            let differences = panel(&title, label, &|model| {
+                let units = if model.name == self.reference { Vec::new() } else { model.differences.clone() };
+                (model.difference.with_interval(), units)
+            });
             panels.push(differences.guide_at_x(0.0).draw());
             caption +=
                 &format!(" A difference above 0 means a worse prediction than that of {}.", self.reference);
@@ -140,10 +143,8 @@ impl<'a> Comparison<'a> {
         let header =
             ["Model", "NLL", "SEM", "Monte Carlo SE", "Difference", "SEM", "95% from", "to", "Better in"];
         page.table(&header, 1, &self.models.iter().map(line).collect::<Vec<_>>());
-        page.note(&format!(
-            "Random play scores {}. SEM is the standard error across participants.",
-            fixed(self.chance, 3)
-        ));
+        let sem = if self.has_people() { " SEM is the standard error across participants." } else { "" };
+        page.note(&format!("Random play scores {}.{sem}", fixed(self.chance, 3)));
         if self.models.len() > 1 && self.has_people() {
             say(
                 page,

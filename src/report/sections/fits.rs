@@ -77,7 +77,13 @@ fn show(page: &mut Page, file: &str, caption: &str, measures: &[Measure], keys: 
             if keys.len() > 1 { listed(keys) } else { noun.into() }
         );
     }
-    page.figure(Figure::new(file, measures.iter().map(panel).collect(), &caption));
+    // A lone dot says no more than the table.
+    let drawn: Vec<_> =
+        measures.iter().filter(|measure| !is_single || measure.has_intervals()).map(panel).collect();
+    if drawn.is_empty() {
+        page.text(&caption);
+    }
+    page.figure(Figure::new(file, drawn, &caption));
     let line = |measure: &Measure| {
         let ([lower, median, upper], own) = (measure.quartiles(), measure.fits[0].1);
         let values = if is_single { [own.value, own.low, own.high] } else { [median, lower, upper] };

@@ -9,6 +9,7 @@ mod predictions;
 mod ratings;
 mod recovery;
 mod response_times;
+mod sandbox;
 mod solved;
 mod statistics;
 mod trend;
@@ -16,7 +17,7 @@ mod warnings;
 mod worst_moves;
 
 use super::methods;
-use super::numbers::brief;
+use super::numbers::{brief, p_value};
 use super::page::Page;
 use super::source::{Results, Run};
 use anyhow::{Result, ensure};
@@ -38,6 +39,11 @@ fn kind(run: &Run) -> (&str, Fill) {
         "solve" if run.has("count.csv") => ("Size of the game", solved::of_count),
         "solve" => ("Exact values", solved::of_positions),
         "selfplay" => ("Simulated games", games::fill),
+        "sandbox fit" => ("Sandbox strategies", sandbox::strategies::fill),
+        "sandbox stats" => ("Sandbox behaviour", sandbox::behaviour::fill),
+        "sandbox search" => ("Sandbox search", sandbox::search::fill),
+        "sandbox simulate" => ("Simulated sandbox players", sandbox::of_simulation),
+        "sandbox generate" => ("Generated puzzles", sandbox::of_puzzles),
         other => (other, summary_only),
     }
 }
@@ -73,8 +79,12 @@ fn copy_table(page: &mut Page, table: &Results, labels: usize) -> Result<()> {
     for row in table.rows() {
         let cell = |(at, column): (usize, &String)| {
             let text = row.text(column)?;
-            let is_rounded = at >= labels && text.parse::<u64>().is_err();
-            Ok(row.number(column).ok().filter(|_| is_rounded).map_or(text.into(), brief))
+            let is_rounded = at >= labels && (column == "p" || text.parse::<u64>().is_err());
+            Ok(row
+                .number(column)
+                .ok()
+                .filter(|_| is_rounded)
+                .map_or(text.into(), if column == "p" { p_value } else { brief }))
         };
         rows.push(table.columns().iter().enumerate().map(cell).collect::<Result<_>>()?);
     }

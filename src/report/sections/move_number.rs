@@ -9,7 +9,7 @@ use crate::report::glossary::NLL;
 use crate::report::numbers::mean_curve;
 use crate::report::page::Page;
 use crate::report::source::{Run, number};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::collections::{BTreeMap, HashMap};
 
 const MOVE_NUMBER: &str = "Move number (pieces + 1)";
@@ -41,7 +41,10 @@ pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Res
     let (mut chance, mut people) = (Cells::default(), HashMap::<String, usize>::new());
     let columns = ["participant?", "model", "nll", "n_pieces?", "chance_nll?"];
     run.scan("trials.csv", columns, |[id, model, nll, pieces, chance_nll]| {
-        let Some(cells) = scores.get_mut(model).filter(|_| !pieces.is_empty()) else { return Ok(()) };
+        let cells = scores.get_mut(model).with_context(|| format!("units.csv has no model {model:?}"))?;
+        if pieces.is_empty() {
+            return Ok(());
+        }
         let person = people.get(id).copied().unwrap_or_else(|| {
             people.insert(id.into(), people.len());
             people.len() - 1
@@ -58,7 +61,11 @@ pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Res
         page.text("trials.csv has no column n_pieces. Repeat the run’s command to write it again from the saved jobs.");
         return Ok(());
     }
-    let bands = if people.len() > 1 { " Bands are one standard error across participants." } else { "" };
+    let bands = if people.len() > 1 {
+        " Bands are one standard error across participants, where several made that move."
+    } else {
+        ""
+    };
     let baseline = &scores[reference];
     let plot = Plot::new(reference, Axis::whole(MOVE_NUMBER), Axis::linear(NLL).including([0.0]))
         .sized(WIDE, 160.0)

@@ -11,7 +11,7 @@ use crate::report::glossary;
 use crate::report::methods::{self, say};
 use crate::report::numbers::{Mean, counted, mean_curve};
 use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run};
+use crate::report::source::{Record, Results, Run, number};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;
 
@@ -61,7 +61,7 @@ fn read_trials<'a>(run: &Run, table: &'a Results) -> Result<Vec<Trial<'a>>> {
         let trial =
             &mut trials[*places.get(row).with_context(|| format!("trials.csv has no row {row:?}"))?];
         let square = trial.position.rules().parse_square(square)?;
-        trial.probabilities[square.index()] = crate::report::source::number(probability)?;
+        trial.probabilities[square.index()] = number(probability)?;
         Ok(())
     })?;
     for trial in &trials {

@@ -19,13 +19,12 @@ use std::collections::HashMap;
 pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let confusion = run.optional("confusion.csv")?;
     let people = counted(run.settings()["people"].as_u64().unwrap_or(0) as usize, "player");
-    let (source, people) = match &confusion {
-        Some(table) => {
-            (format!("each of {}", methods::models(&names(table, "true_model")?)), people + " a model")
-        }
-        None => (methods::model(run), people),
+    let source = match &confusion {
+        Some(table) => format!("each of {}", methods::models(&names(table, "true_model")?)),
+        None => methods::model(run),
     };
-    page.subtitle = format!("Simulated: {people}");
+    page.subtitle =
+        format!("Simulated: {people}{}", if confusion.is_some() { " from each model" } else { "" });
     say(
         page,
         format!(

@@ -45,7 +45,7 @@ pub fn of_positions(page: &mut Page, run: &Run) -> Result<()> {
         rows.iter().filter(|row| [row.label("value"), row.label("blunder")].contains(&"unknown")).count();
     if unknown > 0 {
         let text = "Unknown does not mean drawn, and such positions are mostly early ones. A larger --nodes may prove them.";
-        page.warn(&format!("A value is unknown in {unknown} of {}.", counted(rows.len(), "trial")), text, "");
+        page.warn(&format!("A value is unknown in {}.", counted(unknown, "trial")), text, "");
     }
     page.section("Values");
     let line = |value: &str| {

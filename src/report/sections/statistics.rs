@@ -128,7 +128,7 @@ fn show_units(page: &mut Page, units: &Results) -> Result<()> {
         panels.push(plot.draw());
     }
     let caption = format!(
-        "A mark is the mean of one {}. People meet different positions, so even random moves may correlate with theirs.",
+        "A mark is the mean of one {}, and the dashed line is equality. People meet different positions, so even random moves may correlate with theirs.",
         glossary::noun(keys)
     );
     page.section("Differences between people");

@@ -10,7 +10,7 @@ use crate::report::draw::svg::{Paint, Point, Svg};
 use crate::report::figure::Figure;
 use crate::report::glossary::{self, capitalised};
 use crate::report::methods::{self, say};
-use crate::report::numbers::{Mean, brief, counted, fixed, listed};
+use crate::report::numbers::{Mean, brief, counted, fixed, listed, p_value};
 use crate::report::page::Page;
 use crate::report::source::{Record, Run, numbers};
 use crate::study::units::group_by;
@@ -109,7 +109,7 @@ pub fn of_trends(page: &mut Page, run: &Run) -> Result<()> {
         }
         // The test is of all a predictor's terms together, so it stands once.
         let mut result =
-            [brief(test.number("chi_square")?), test.text("df")?.into(), brief(test.number("p_value")?)];
+            [brief(test.number("chi_square")?), test.text("df")?.into(), p_value(test.number("p_value")?)];
         for term in
             terms.iter().filter(|row| row.label("metric") == metric && row.label("term") != "intercept")
         {
@@ -159,8 +159,9 @@ pub fn of_regression(page: &mut Page, run: &Run) -> Result<()> {
     let title = format!("{outcome}, R² = {}", fixed(regression.rows()[0].number("r_squared")?, 2));
     let plot = Plot::new(&title, glossary::axis("Predicted", &outcome), glossary::axis("Observed", &outcome));
     let mut panels = vec![plot.diagonal().series(points, Style::ESTIMATE).draw()];
-    let mut caption =
-        format!("Observed {outcome} against its prediction from the metrics, in-sample; a dot is one unit.");
+    let mut caption = format!(
+        "Observed {outcome} against its prediction from the metrics, in-sample; a dot is one unit, and the dashed line is equality."
+    );
     if let Some(changes) = run.optional("changes.csv")? {
         let rows = changes.rows();
         let change = |row: &Record| {

@@ -3,7 +3,7 @@
 use crate::report::glossary::capitalised;
 use crate::report::numbers::counted;
 use crate::report::page::Page;
-use crate::report::source::Results;
+use crate::report::source::{Record, Results};
 use crate::study::fit::Warning;
 use crate::study::units::group_by;
 use anyhow::Result;
@@ -44,10 +44,13 @@ pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
     for (title, cases) in kinds {
         let mut parameters = group_by(cases.iter().flat_map(|case| case.1.split_whitespace()), |name| *name);
         parameters.sort_by_key(|(_, times)| std::cmp::Reverse(times.len()));
-        let parameters: Vec<String> =
-            parameters.iter().map(|(name, times)| format!("{name} ({})", times.len())).collect();
+        let is_single = rows.len() == 1;
+        let tally = |(name, times): &(&str, Vec<&str>)| {
+            if is_single { name.to_string() } else { format!("{name} ({})", times.len()) }
+        };
+        let parameters: Vec<String> = parameters.iter().map(tally).collect();
         let parameters = if parameters.is_empty() { String::new() } else { parameters.join(", ") + ". " };
-        let describe = |&(_, parameters, row): &(&str, &str, &crate::report::source::Record)| {
+        let describe = |&(_, parameters, row): &(&str, &str, &Record)| {
             let labels: Vec<String> = keys.iter().map(|key| format!("{key} {}", row.label(key))).collect();
             let parts = [labels.join(", "), parameters.to_owned()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
@@ -56,11 +59,13 @@ pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
         if cases.len() > MOST_NAMED {
             concerned.push(format!("and {} more, in the column `warnings`", cases.len() - MOST_NAMED));
         }
-        page.warn(
-            &format!("{}, in {} of {}.", capitalised(title), cases.len(), counted(rows.len(), "fit")),
-            &format!("{parameters}{}.", capitalised(advice(title))),
-            &concerned.join("; "),
-        );
+        let (title, text) = (capitalised(title), format!("{parameters}{}.", capitalised(advice(title))));
+        if is_single {
+            page.warn(&format!("{title}."), &text, "");
+        } else {
+            let title = format!("{title}, in {} of {}.", cases.len(), counted(rows.len(), "fit"));
+            page.warn(&title, &text, &concerned.join("; "));
+        }
     }
     Ok(())
 }

@@ -24,7 +24,7 @@ fn plausibility(trial: &Trial) -> f64 {
 
 fn panel(trial: &Trial) -> Svg {
     let (person, row) = (trial.record.participant(), trial.record.label("row"));
-    let title = if person.is_empty() { format!("Row {row}") } else { format!("Participant {person}") };
+    let title = if person.is_empty() { "Position".into() } else { format!("Participant {person}") };
     let mover = side(trial.position.mover());
     let note = match trial.played {
         Some(square) => {
