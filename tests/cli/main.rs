@@ -6,6 +6,7 @@ mod input;
 mod metrics;
 #[path = "../../src/reference_data.rs"]
 mod reference_data;
+mod report;
 mod runs;
 mod simulate;
 mod solve;

@@ -1,0 +1,87 @@
+//! `report`, and the reports that `fit` and `crossval` write.
+
+mod browser;
+mod content;
+mod runs;
+
+use crate::planfit;
+use std::fs;
+use std::path::Path;
+use tempfile::TempDir;
+
+const TINY_LOG: &str = "participant,board,move,k\n1,..../..../....,b2,3\n1,..../.x../....,c2,3\n";
+const TINY_FIT: &str = "log.csv --model no-tree --effort quick --out run";
+
+fn folder_with(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Checks the exit status, and gives standard output and then standard error.
+#[track_caller]
+fn exits_with(status: i32, folder: &Path, arguments: &str) -> String {
+    let output = planfit(folder, arguments).assert().code(status).get_output().clone();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}
+
+fn page(run: &Path) -> String {
+    fs::read_to_string(run.join("report.html")).unwrap()
+}
+
+/// What a reader sees, with one space in place of each run of tags.
+fn words(markup: &str) -> String {
+    let texts = markup.split('<').filter_map(|part| Some(part.split_once('>')?.1));
+    texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn fit_and_crossval_draw_their_results_and_say_where() {
+    for command in ["fit", "crossval --folds 2"] {
+        let folder = folder_with(&[("log.csv", TINY_LOG)]);
+        let said = exits_with(0, folder.path(), &format!("{command} {TINY_FIT}"));
+        assert_says(&said, &format!("Report: {}", Path::new("run").join("report.html").display()));
+        exits_with(0, folder.path(), "report run --out again");
+        assert_eq!(page(&folder.path().join("again")), page(&folder.path().join("run")));
+        assert!(folder.path().join("again/figures/parameters.svg").exists());
+    }
+}
+
+#[test]
+fn a_failure_to_draw_neither_loses_nor_fails_the_fit() {
+    let folder = folder_with(&[("log.csv", TINY_LOG)]);
+    let folder = folder.path();
+    exits_with(0, folder, &format!("fit {TINY_FIT} --shard 1/1"));
+    assert_says(&exits_with(1, folder, "report run"), "has no results yet");
+    fs::write(folder.join("run/figures"), "in the way").unwrap();
+    let said = exits_with(0, folder, &format!("fit {TINY_FIT}"));
+    assert_says(&said, "warning: the tables are saved, but not the report");
+    assert!(folder.join("run/params.csv").exists());
+    assert_says(&fs::read_to_string(folder.join("run/run.json")).unwrap(), "\"finished\": true");
+    assert_says(&exits_with(1, folder, "report run"), "cannot make the folder");
+}
+
+#[test]
+fn a_foreign_or_damaged_folder_is_refused_with_the_cause() {
+    let folder = folder_with(&[("log.csv", TINY_LOG)]);
+    let folder = folder.path();
+    assert_says(&exits_with(1, folder, "report ."), "is not a run folder");
+    exits_with(0, folder, &format!("crossval --folds 2 {TINY_FIT}"));
+    let before = page(&folder.join("run"));
+    fs::write(folder.join("run/trials.csv"), "model,nll,n_pieces\nno-tree,1,0\nno-tree,many,1\n").unwrap();
+    assert_says(&exits_with(1, folder, "report run"), "trials.csv, line 3: \"many\" is not a number");
+    fs::write(folder.join("run/units.csv"), "model,participant,nll\nno-tree,1,2\n").unwrap();
+    assert_says(&exits_with(1, folder, "report run"), "units.csv: its columns have been moved");
+    fs::write(folder.join("run/units.csv"), "participant,model,n_trials\n1,no-tree,2\n").unwrap();
+    assert_says(&exits_with(1, folder, "report run"), "units.csv: it has no column `nll`");
+    assert_eq!(page(&folder.join("run")), before);
+}

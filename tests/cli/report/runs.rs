@@ -1,0 +1,104 @@
+//! One small run of every kind, each with its report, made once for all tests.
+
+use super::exits_with;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub const IDS: [&str; 4] = [
+    "<script>console.error(1)</script>",
+    "\"><img src=x onerror=console.error(2)>",
+    "a very long id, as recruiting platforms make them: 5f3c9e1ab27d4c0098e6f7a1",
+    "Zoë &amp; 李",
+];
+const PLAYER: &str = "--params true.csv --set stop_prob=0.1";
+const CHEAP: &str = "--model no-tree --effort quick";
+
+/// Each run's folder, its command, and the figures that it must have.
+fn kinds() -> Vec<(&'static str, String, &'static str)> {
+    let predictions = "accuracy calibration response-times statistics worst-moves-1";
+    vec![
+        (
+            "fit",
+            format!("fit few.csv --by participant,session {CHEAP} --set w_4=9"),
+            "likelihood metrics parameters",
+        ),
+        ("one", format!("fit few.csv --by none {CHEAP} --prior none"), "parameters"),
+        ("crossval", format!("crossval few.csv --folds 2 {CHEAP}"), "comparison move-number parameters"),
+        ("loglik", format!("loglik log.csv {PLAYER} --repeats 1"), "comparison move-number"),
+        ("simulate", format!("simulate log.csv {PLAYER} --samples 20"), predictions),
+        (
+            "untimed",
+            format!("simulate few.csv {PLAYER} --samples 20"),
+            "accuracy calibration statistics worst-moves-1",
+        ),
+        ("boards", format!("simulate boards.csv {PLAYER}"), "predicted-moves"),
+        (
+            "stats",
+            format!("stats log.csv {PLAYER} --samples 20 --against true.csv --against-set stop_prob=1"),
+            "disagreement statistics statistics-by-unit",
+        ),
+        ("metrics", format!("metrics {PLAYER} --effort quick"), ""),
+        ("recover", format!("recover few.csv --people 3 {CHEAP}"), "recovery"),
+        ("trend", "trend fit --metric drop_rate,w_3".into(), "trend"),
+        ("conditions", "trend fit --metric drop_rate --categorical".into(), "trend"),
+        ("regression", "trend fit --explain w_3 --metric drop_rate".into(), "regression"),
+        ("elo", "elo log.csv".into(), "ratings"),
+        ("solve", "solve log.csv --played-only --nodes 200".into(), "blunders positions"),
+        ("count", "solve --count-positions 4x4 --samples 100".into(), ""),
+        ("selfplay", format!("selfplay {PLAYER} --games 3"), "game-lengths games"),
+    ]
+}
+
+fn write_inputs(folder: &Path) {
+    let example: Vec<Vec<&str>> = include_str!("../../../data/example.csv")
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').collect())
+        .collect();
+    let id =
+        |name: &str| format!("\"{}\"", IDS[name[3..].parse::<usize>().unwrap() - 1].replace('"', "\"\""));
+    let mut log = "participant,board,move,rt_ms\n".to_owned();
+    for (at, row) in example.iter().enumerate() {
+        log += &format!("{},{},{},{}\n", id(row[0]), row[1], row[2], 800 + at * 7919 % 9000);
+    }
+    let mut few = "participant,session,board,move\n".to_owned();
+    for player in ["sim1", "sim2", "sim3", "sim4"] {
+        for (at, row) in example.iter().filter(|row| row[0] == player).take(6).enumerate() {
+            few += &format!("{},{},{},{}\n", id(player), at % 2 + 1, row[1], row[2]);
+        }
+    }
+    let params = include_str!("../../../data/example-params.csv").lines().take(2);
+    let params: String = params.map(|line| format!("{}\n", line.split_once(',').unwrap().1)).collect();
+    let boards = format!("board\n.../.x./...\n{}\n", ["................"; 8].join("/"));
+    let boards = boards.replace('\n', ",3\n").replacen(",3", ",k", 1);
+    for (name, text) in [("log.csv", log), ("few.csv", few), ("true.csv", params), ("boards.csv", boards)] {
+        fs::write(folder.join(name), text).unwrap();
+    }
+}
+
+pub struct Runs {
+    pub folder: PathBuf,
+    /// Each run's name, and those of its figures.
+    pub figures: Vec<(&'static str, Vec<&'static str>)>,
+}
+
+pub static RUNS: LazyLock<Runs> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reports");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    write_inputs(&folder);
+    let mut figures = Vec::new();
+    for (name, command, names) in kinds() {
+        exits_with(0, &folder, &format!("{command} --out {name}"));
+        figures.push((name, names.split_whitespace().collect()));
+    }
+    super::content::write_many_models(&folder.join("many"), 30, 20);
+    figures.push(("many", vec!["comparison", "move-number", "move-number-differences", "parameters"]));
+    super::content::write_confusion(&folder.join("confusion"));
+    figures.push(("confusion", vec!["confusion"]));
+    for (name, _) in &figures {
+        exits_with(0, &folder, &format!("report {name}"));
+    }
+    Runs { folder, figures }
+});
