@@ -9,8 +9,8 @@ use serde_json::Value;
 const WORKS: [(&str, &str); 4] = [
     (
         "Amir et al.",
-        "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic problems. \
-         PLoS Computational Biology, 18(8), e1010358.",
+        "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic \
+         problems. PLoS Computational Biology, 18(8), e1010358.",
     ),
     (
         "Huyer & Neumaier",
@@ -24,8 +24,8 @@ const WORKS: [(&str, &str); 4] = [
     ),
     (
         "van Opheusden et al.",
-        "van Opheusden, B., Galbiati, G., Kuperwajs, I., Bnaya, Z., Li, Y., & Ma, W. J. (2021). Revealing the \
-         impact of expertise on human planning with a two-player board game.",
+        "van Opheusden, B., Galbiati, G., Kuperwajs, I., Bnaya, Z., Li, Y., & Ma, W. J. (2021). Revealing \
+         the impact of expertise on human planning with a two-player board game.",
     ),
 ];
 
@@ -98,7 +98,8 @@ pub fn fitting(page: &mut Page, run: &Run) {
     };
     let search = match fit["optimizer"].as_str() {
         Some("mcs") => format!(
-            "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the likelihood",
+            "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the \
+             likelihood",
             shown(&fit["mcs"]["evaluations"])
         ),
         Some("scoring") => format!("stochastic Fisher scoring at the effort “{}”", shown(&fit["effort"])),
@@ -122,8 +123,8 @@ pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
         say(
             page,
             format!(
-                "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial sampling \
-                 (van Opheusden, Acerbi & Ma, 2020), with the precision of {}.",
+                "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial \
+                 sampling (van Opheusden, Acerbi & Ma, 2020), with the precision of {}.",
                 counted(repeats.as_f64().unwrap_or(0.0) as usize, "repeat")
             ),
         );

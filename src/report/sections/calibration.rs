@@ -47,9 +47,9 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
     };
     let mut panels = vec![panel("All squares", Axis::linear, &curve)];
     panels.extend((rare.len() > 2).then(|| panel("Improbable squares", Axis::log, &rare)));
-    let caption = "Squares in bins of their predicted probability, and how often they were played. A calibrated model lies on \
-                   the dashed line. Bars are 95% Wilson intervals, which take the squares as independent. Few simulations \
-                   make the model look overconfident.";
+    let caption = "Squares in bins of their predicted probability, and how often they were played. A \
+                   calibrated model lies on the dashed line. Bars are 95% Wilson intervals, which take the \
+                   squares as independent. Few simulations make the model look overconfident.";
     page.section("Calibration");
     page.figure(Figure::new("calibration", panels, caption));
     let line = |bin: &Bin| {

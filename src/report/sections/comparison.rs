@@ -149,8 +149,9 @@ impl<'a> Comparison<'a> {
             say(
                 page,
                 format!(
-                    "Each model was compared with “{}” by the paired differences of the {}s’ mean negative log-likelihoods, \
-                 with 95% t intervals across participants and no correction for multiple comparisons.",
+                    "Each model was compared with “{}” by the paired differences of the {}s’ mean negative \
+                     log-likelihoods, with 95% t intervals across participants and no correction for \
+                     multiple comparisons.",
                     self.reference, self.noun
                 ),
             );

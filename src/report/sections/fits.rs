@@ -132,7 +132,10 @@ fn show_parameters<'a>(
 
 fn show_population(page: &mut Page, run: &Run) -> Result<()> {
     let Some(population) = run.optional("population.csv")? else { return Ok(()) };
-    page.note("Partial pooling shrinks the differences between these fits, so do not test such differences on them.");
+    page.note(
+        "Partial pooling shrinks the differences between these fits, so do not test such differences \
+               on them.",
+    );
     page.folded("The population: its median and central 90%", |page| copy_table(page, &population, 3))
 }
 
@@ -180,8 +183,8 @@ pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
     }
 
     page.section("Fit to the moves");
-    let caption = "Negative log-likelihood (NLL) of the moves that were fitted; lower is better. Being in-sample, it \
-                   flatters the model: compare models with planfit crossval.";
+    let caption = "Negative log-likelihood (NLL) of the moves that were fitted; lower is better. Being \
+                   in-sample, it flatters the model: compare models with planfit crossval.";
     show(page, "likelihood", caption, &Measure::all(&["nll"], &rows, keys)?, keys);
     page.command(
         "To see the model’s predictions on boards:",
@@ -221,8 +224,9 @@ fn show_metrics(page: &mut Page, metrics: &Results) -> Result<()> {
     let has = |name: &str| measures.iter().any(|measure| measure.name == name);
     if has("depth_as_published") {
         page.note(
-            "planning_depth is the length of the line that the search would extend next. depth_as_published counts \
-             as the authors’ tool does, with a fixed number of iterations and less 1: set that one beside published depths.",
+            "planning_depth is the length of the line that the search would extend next. depth_as_published \
+             counts as the authors’ tool does, with a fixed number of iterations and less 1: set that one \
+             beside published depths.",
         );
     }
     let definitions = [

@@ -58,7 +58,10 @@ pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Res
     })?;
     page.section("Fit by move number");
     if people.is_empty() {
-        page.text("trials.csv has no column n_pieces. Repeat the run’s command to write it again from the saved jobs.");
+        page.text(
+            "trials.csv has no column n_pieces. Repeat the run’s command to write it again from the \
+                   saved jobs.",
+        );
         return Ok(());
     }
     let bands = if people.len() > 1 {
@@ -82,7 +85,8 @@ pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Res
         plot.guide_at_y(0.0).curve(&scores[model].curve(Some(baseline)), Style::MODEL).draw()
     };
     let caption = format!(
-        "Each model less {reference}, on the same moves; above 0 is worse. Each panel has its own scale.{bands}"
+        "Each model less {reference}, on the same moves; above 0 is worse. Each panel has its own \
+         scale.{bands}"
     );
     page.figure(Figure::new("move-number-differences", rivals.map(panel).collect(), &caption));
     Ok(())

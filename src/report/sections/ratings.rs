@@ -44,8 +44,9 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "We estimated {} as the posterior mode of an Elo model with a draw margin and, where sides were known, a first-move \
-         advantage, under a normal prior on ratings with a standard deviation of {} points. Intervals come from the posterior’s curvature.",
+            "We estimated {} as the posterior mode of an Elo model with a draw margin and, where sides were \
+             known, a first-move advantage, under a normal prior on ratings with a standard deviation of {} \
+             points. Intervals come from the posterior’s curvature.",
             page.subtitle,
             methods::shown(&run.settings()["prior_sd"])
         ),

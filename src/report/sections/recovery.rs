@@ -28,7 +28,8 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "We simulated {people} with known parameters from {source}, on the positions of the log, and fitted their moves."
+            "We simulated {people} with known parameters from {source}, on the positions of the log, and \
+             fitted their moves."
         ),
     );
     methods::fitting(page, run);
@@ -60,7 +61,8 @@ fn show_confusion(page: &mut Page, table: &Results) -> Result<()> {
         shares.get(&(truths[row].into(), fitted[col].into())).copied().unwrap_or(0.0)
     };
     let panel = matrix(("True model", &truths), ("Best model (% of players)", &fitted), share);
-    let caption = "How often each model came out best, in percent of the players that a row’s model simulated. Models that can be told apart fill the diagonal.";
+    let caption = "How often each model came out best, in percent of the players that a row’s model \
+                   simulated. Models that can be told apart fill the diagonal.";
     page.section("Model recovery");
     page.figure(Figure::new("confusion", vec![panel], caption));
     Ok(())
@@ -87,14 +89,18 @@ fn show_parameters(page: &mut Page, run: &Run) -> Result<()> {
             panels.push(plot.draw());
         }
         let caption = format!(
-            "True against fitted values{}{model}. A dot is one simulated player, with a 90% interval; the dashed line is \
-             perfect recovery. r is the correlation on the scale on which the parameter is fitted.",
+            "True against fitted values{}{model}. A dot is one simulated player, with a 90% interval; the \
+             dashed line is perfect recovery. r is the correlation on the scale on which the parameter is \
+             fitted.",
             if model.is_empty() { "" } else { " of the model " }
         );
         page.figure(Figure::new(format!("recovery {model}").trim(), panels, &caption));
     }
     copy_table(page, &summary, summary.keys_before("parameter")?.len() + 1)?;
-    page.note("coverage is the share of 90% intervals that hold the truth. A slope below 1 understates differences between people.");
+    page.note(
+        "coverage is the share of 90% intervals that hold the truth. A slope below 1 understates \
+               differences between people.",
+    );
     match run.optional("tradeoffs.csv")? {
         Some(pairs) => page.folded("Correlations between errors, strongest first", |page| {
             copy_table(page, &pairs, pairs.columns().len() - 1)

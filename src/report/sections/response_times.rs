@@ -47,7 +47,10 @@ pub fn show(page: &mut Page, table: &Results) -> Result<()> {
     page.section("Response times");
     if trials.is_empty() {
         page.text(match table.has("rt_ms") {
-            true => "No times were predicted. That takes five timed moves from the middle of a game, and a search whose effort varies.",
+            true => {
+                "No times were predicted. That takes five timed moves from the middle of a game, and a \
+                     search whose effort varies."
+            }
             false => "The log has no response times.",
         });
         return Ok(());
@@ -67,8 +70,9 @@ pub fn show(page: &mut Page, table: &Results) -> Result<()> {
     let by_pieces = Plot::new("Through the game", Axis::whole("Pieces on the board"), Axis::log(TIME))
         .curve(&curve(|trial| trial.predicted), Style::MODEL)
         .curve(&curve(|trial| trial.time), Style::HUMAN);
-    let caption = "Geometric means, with one standard error over moves. Effort is in bins of equal size, after \
-                   removing each participant’s mean effort and time. Each time is predicted from the other moves of its unit.";
+    let caption = "Geometric means, with one standard error over moves. Effort is in bins of equal size, \
+                   after removing each participant’s mean effort and time. Each time is predicted from the \
+                   other moves of its unit.";
     let figure = Figure::new(
         "response-times",
         vec![by_effort.curve(&bins, Style::HUMAN).draw(), by_pieces.draw()],
@@ -77,7 +81,8 @@ pub fn show(page: &mut Page, table: &Results) -> Result<()> {
     page.figure(figure.with_legend([("Human", Style::HUMAN), ("Model", Style::MODEL)]));
     say(
         page,
-        "Log response time was regressed on the log of the model’s search effort within each unit, and each time was predicted from the unit’s other moves.",
+        "Log response time was regressed on the log of the model’s search effort within each unit, and each \
+         time was predicted from the unit’s other moves.",
     );
     Ok(())
 }

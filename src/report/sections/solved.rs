@@ -22,7 +22,8 @@ pub fn of_count(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "We estimated the number of positions that are neither won nor full from {games} random games, each weighted by the choices that it had."
+            "We estimated the number of positions that are neither won nor full from {games} random games, \
+             each weighted by the choices that it had."
         ),
     );
     copy_table(page, &run.table("count.csv")?, 0)
@@ -36,7 +37,8 @@ pub fn of_positions(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "We sought the game-theoretic values of {} by exact search, within {nodes} each; what was not proved is unknown.",
+            "We sought the game-theoretic values of {} by exact search, within {nodes} each; what was not \
+             proved is unknown.",
             page.subtitle
         ),
     );
@@ -44,7 +46,8 @@ pub fn of_positions(page: &mut Page, run: &Run) -> Result<()> {
     let unknown =
         rows.iter().filter(|row| [row.label("value"), row.label("blunder")].contains(&"unknown")).count();
     if unknown > 0 {
-        let text = "Unknown does not mean drawn, and such positions are mostly early ones. A larger --nodes may prove them.";
+        let text = "Unknown does not mean drawn, and such positions are mostly early ones. A larger --nodes \
+                    may prove them.";
         page.warn(&format!("A value is unknown in {}.", counted(unknown, "trial")), text, "");
     }
     page.section("Values");

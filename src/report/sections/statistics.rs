@@ -32,15 +32,16 @@ fn show_curves(page: &mut Page, curves: &Curves) {
         let plot = Plot::new(name, Axis::whole("Pieces on the board"), glossary::axis("", name));
         curves.iter().zip(SOURCES).fold(plot, |plot, (curve, (.., style))| plot.curve(curve, style)).draw()
     };
-    let caption = "Statistics of the square played, in the same positions; “own” is the player who moves. Means, with one \
-                   standard error over the moves of all participants.";
+    let caption = "Statistics of the square played, in the same positions; “own” is the player who moves. \
+                   Means, with one standard error over the moves of all participants.";
     let present = SOURCES.iter().zip(&curves[0]).filter(|(_, curve)| !curve.is_empty()).rev();
     let figure = Figure::new("statistics", STATISTICS.iter().zip(curves).map(panel).collect(), caption);
     page.section("Summary statistics");
     page.figure(figure.with_legend(present.map(|(&(_, name, style), _)| (name, style))));
     say(
         page,
-        "Moves were described by the nine summary statistics of van Opheusden et al. (2021), with Euclidean distances, and set against random moves in the same positions.",
+        "Moves were described by the nine summary statistics of van Opheusden et al. (2021), with Euclidean \
+         distances, and set against random moves in the same positions.",
     );
 }
 
@@ -128,7 +129,8 @@ fn show_units(page: &mut Page, units: &Results) -> Result<()> {
         panels.push(plot.draw());
     }
     let caption = format!(
-        "A mark is the mean of one {}, and the dashed line is equality. People meet different positions, so even random moves may correlate with theirs.",
+        "A mark is the mean of one {}, and the dashed line is equality. People meet different positions, so \
+         even random moves may correlate with theirs.",
         glossary::noun(keys)
     );
     page.section("Differences between people");
@@ -157,8 +159,8 @@ fn show_disagreement(page: &mut Page, run: &Run, table: &Results) -> Result<()> 
     }
     let [first, second] = [0, 1].map(|at| methods::shown(&run.settings()["models"][at]));
     let caption = format!(
-        "The positions of largest Jensen-Shannon divergence. The shaded square is the favourite of the first model ({first}), \
-         with its probability in percent."
+        "The positions of largest Jensen-Shannon divergence. The shaded square is the favourite of the \
+         first model ({first}), with its probability in percent."
     );
     page.section("Where the two models disagree");
     page.figure(

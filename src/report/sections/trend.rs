@@ -144,7 +144,8 @@ pub fn of_trends(page: &mut Page, run: &Run) -> Result<()> {
     }
     say(
         page,
-        "Estimates are from restricted maximum likelihood, and p-values from likelihood-ratio tests, without correction for multiple tests.",
+        "Estimates are from restricted maximum likelihood, and p-values from likelihood-ratio tests, \
+         without correction for multiple tests.",
     );
     Ok(())
 }
@@ -160,7 +161,8 @@ pub fn of_regression(page: &mut Page, run: &Run) -> Result<()> {
     let plot = Plot::new(&title, glossary::axis("Predicted", &outcome), glossary::axis("Observed", &outcome));
     let mut panels = vec![plot.diagonal().series(points, Style::ESTIMATE).draw()];
     let mut caption = format!(
-        "Observed {outcome} against its prediction from the metrics, in-sample; a dot is one unit, and the dashed line is equality."
+        "Observed {outcome} against its prediction from the metrics, in-sample; a dot is one unit, and the \
+         dashed line is equality."
     );
     if let Some(changes) = run.optional("changes.csv")? {
         let rows = changes.rows();

@@ -61,7 +61,8 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
         worst.extend(own.iter().take(each).map(|(_, trial)| *trial));
     }
     let caption = format!(
-        "For each participant, the {} least probable beside the model’s favourite. {SHADING} p is that of the move played.",
+        "For each participant, the {} least probable beside the model’s favourite. {SHADING} p is that of \
+         the move played.",
         counted(each, "move")
     );
     let mut figures = worst.chunks(BOARDS_A_FIGURE).enumerate().map(|(at, sheet)| {

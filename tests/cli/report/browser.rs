@@ -46,7 +46,8 @@ fn a_browser_finds_every_figure_and_nothing_wrong() {
 
     let profile = tempfile::tempdir().unwrap();
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --allow-file-access-from-files --enable-logging=stderr --dump-dom";
+                 --disable-component-update --disable-sync --allow-file-access-from-files \
+                 --enable-logging=stderr --dump-dom";
     let mut browser = assert_cmd::Command::new(chromium);
     browser.args(flags.split_whitespace()).arg(format!("--user-data-dir={}", profile.path().display()));
     // Chromium's sandbox does not start for root.

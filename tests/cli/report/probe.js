@@ -13,11 +13,15 @@ function overlap(a, b) {
 /** @type {(svg: SVGSVGElement) => string[]} */
 function misplacedTexts(svg) {
   const frame = svg.getBoundingClientRect();
-  const texts = [...svg.querySelectorAll("text")].map((text) => ({ words: text.textContent, box: text.getBoundingClientRect() }));
-  return texts.flatMap(({ words, box }, index) => {
-    const beyond = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
-    const touched = texts.slice(0, index).filter((other) => overlap(box, other.box));
-    return [...(beyond > 1 ? [`"${words}" is cut off`] : []), ...touched.map((other) => `"${words}" overlaps "${other.words}"`)];
+  const texts = [...svg.querySelectorAll("text")];
+  const boxes = texts.map((text) => text.getBoundingClientRect());
+  return boxes.flatMap((box, index) => {
+    const { left, right, top, bottom } = box;
+    const beyond = Math.max(frame.left - left, right - frame.right, frame.top - top, bottom - frame.bottom);
+    const touched = texts.slice(0, index).filter((_, other) => overlap(box, boxes[other]));
+    const faults = touched.map((other) => `overlaps "${other.textContent}"`);
+    if (beyond > 1) faults.push("is cut off");
+    return faults.map((fault) => `"${texts[index].textContent}" ${fault}`);
   });
 }
 
@@ -29,7 +33,10 @@ function hasFont() {
 }
 
 addEventListener("load", () => {
-  /** @type {{hasFont: boolean, problems: string[], figures: Record<string, number[]>, texts: Record<string, string>}} */
+  /**
+   * @type {{hasFont: boolean, problems: string[], figures: Record<string, number[]>,
+   *   texts: Record<string, string>}}
+   */
   const found = { hasFont: hasFont(), problems: [], figures: {}, texts: {} };
   for (const frame of document.querySelectorAll("iframe")) {
     const page = /** @type {Document} */ (frame.contentDocument);
@@ -41,13 +48,15 @@ addEventListener("load", () => {
     }
     if (frame.name) {
       if (root.scrollWidth > root.clientWidth) problems.push("it scrolls sideways");
-      const shown = [...page.querySelectorAll("figure")].filter((figure) => (figure.querySelector("svg")?.clientWidth ?? 0) > 100);
+      const panels = [...page.querySelectorAll("figure")].map((figure) => figure.querySelector("svg"));
+      const shown = panels.filter((svg) => (svg?.clientWidth ?? 0) > 100);
       (found.figures[frame.name] ??= []).push(shown.length);
       found.texts[frame.name] = page.body.textContent ?? "";
     } else if (root.localName !== "svg") {
       problems.push("it is no SVG");
     }
-    found.problems.push(...problems.map((problem) => `${frame.getAttribute("src")} at ${frame.width}: ${problem}`));
+    const place = `${frame.getAttribute("src")} at ${frame.width}`;
+    found.problems.push(...problems.map((problem) => `${place}: ${problem}`));
   }
   const result = Object.assign(document.createElement("script"), { type: "application/json", id: "found" });
   result.textContent = JSON.stringify(found).replaceAll("<", "\\u003c");

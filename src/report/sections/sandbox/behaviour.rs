@@ -63,8 +63,8 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "Following {PAPER}, we measured search size, entropy, shutter size and missed wins in {}. Shutter groups were cut \
-         at {} tertiles, and an opportunity was {}.",
+            "Following {PAPER}, we measured search size, entropy, shutter size and missed wins in {}. \
+             Shutter groups were cut at {} tertiles, and an opportunity was {}.",
             page.subtitle,
             if settings["own_tertiles"] == true { "this sample’s" } else { "the published" },
             if settings["literal_wins"] == true { "an immediate win" } else { "an immediate win or a fork" },

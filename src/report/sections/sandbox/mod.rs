@@ -62,7 +62,10 @@ pub fn of_simulation(page: &mut Page, run: &Run) -> Result<()> {
     }
     if let Some(entropy) = run.optional("summary.csv")? {
         page.section("Entropy");
-        page.text("Of the placements at a truncated board’s start, in nats. A blank board is the mean of the others.");
+        page.text(
+            "Of the placements at a truncated board’s start, in nats. A blank board is the mean of \
+                   the others.",
+        );
         copy_table(page, &entropy, 2)?;
     }
     boards::heat_maps(page, run)

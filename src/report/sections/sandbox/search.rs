@@ -26,8 +26,8 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     say(
         page,
         format!(
-            "Following {PAPER}, we measured the complexity of {} as the nodes of an alpha-beta search, with moves ordered by the \
-         strategy “{}”.",
+            "Following {PAPER}, we measured the complexity of {} as the nodes of an alpha-beta search, with \
+             moves ordered by the strategy “{}”.",
             page.subtitle,
             methods::shown(&settings["rule"]["strategy"])
         ),
@@ -42,8 +42,9 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
         say(
             page,
             format!(
-                "A limited, noisy search was run {} times for each combination of shutter size ({shutter}), noise ({noise}), \
-             branching ({branching}) and node limit ({limit}). O tried {}, and the forced reply was {}.",
+                "A limited, noisy search was run {} times for each combination of shutter size ({shutter}), \
+                 noise ({noise}), branching ({branching}) and node limit ({limit}). O tried {}, and the \
+                 forced reply was {}.",
                 methods::shown(&settings["runs"]),
                 if settings["opponent_branches"] == true {
                     "as many moves as X"
@@ -104,8 +105,8 @@ fn show_fronts(page: &mut Page, sweep: &Results, summary: &Results) -> Result<()
     let boards = group_by(rows, |row| row.label("board"));
     let panels = boards.iter().map(|(board, rows)| front(board, rows, true)).collect::<Result<_>>()?;
     let caption = format!(
-        "Accuracy against effort at {}. Bars are 95% bootstrap intervals. The circled shutters are the Pareto front: by \
-         the means, no other is both cheaper and more often correct.",
+        "Accuracy against effort at {}. Bars are 95% bootstrap intervals. The circled shutters are the \
+         Pareto front: by the means, no other is both cheaper and more often correct.",
         setting.join(", ")
     );
     page.section("Pareto fronts");
@@ -116,7 +117,10 @@ fn show_fronts(page: &mut Page, sweep: &Results, summary: &Results) -> Result<()
         Figure::new("pareto-mean", vec![front(&title, &means, false)?], caption).with_legend(legend()),
     );
     copy_table(page, summary, 1)?;
-    page.note("on_front is the share of the settings in which a shutter is on the front; on_front_significant counts only significant differences.");
+    page.note(
+        "on_front is the share of the settings in which a shutter is on the front; \
+               on_front_significant counts only significant differences.",
+    );
     Ok(())
 }
 

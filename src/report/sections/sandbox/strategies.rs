@@ -66,8 +66,8 @@ fn describe(page: &mut Page, run: &Run) {
     say(
         page,
         format!(
-            "We fitted the five scoring strategies of {PAPER}, with and without a shutter, to {}. For each participant, the \
-         exact likelihood was maximised over {}, {}.",
+            "We fitted the five scoring strategies of {PAPER}, with and without a shutter, to {}. For each \
+             participant, the exact likelihood was maximised over {}, {}.",
             page.subtitle,
             listed(&parameters),
             if fit["continuous"] == true { "as continuous values" } else { "on a grid" },
@@ -76,8 +76,8 @@ fn describe(page: &mut Page, run: &Run) {
     say(
         page,
         format!(
-            "Path scores had the exponent {}, the forced reply was {}, and placements after a win were {}. Held-out \
-         log-likelihoods come from {}-fold cross-validation.",
+            "Path scores had the exponent {}, the forced reply was {}, and placements after a win were {}. \
+             Held-out log-likelihoods come from {}-fold cross-validation.",
             methods::shown(&fit["exponent"]),
             if fit["forced_reply"] == true { "on" } else { "off" },
             if settings["skip_after_win"] == true { "left out" } else { "kept" },
