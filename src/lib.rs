@@ -20,6 +20,8 @@ mod study;
 
 mod analysis;
 
+mod sandbox;
+
 mod report;
 
 mod cli;

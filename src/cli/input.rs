@@ -114,7 +114,7 @@ impl TrialArgs {
     }
 }
 
-fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Result<HashSet<&'a str>> {
+pub fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Result<HashSet<&'a str>> {
     const SHOWN: usize = 10;
     // An id may itself hold a comma.
     let split = |list: &'a String| match known.contains(&list.as_str()) {

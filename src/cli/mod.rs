@@ -17,6 +17,7 @@ mod output;
 mod parameters;
 mod recover;
 mod report;
+mod sandbox;
 mod scores;
 mod selfplay;
 mod simulate;
@@ -62,6 +63,7 @@ enum Command {
     Elo(elo::Args),
     Trend(trend::Args),
     Report(report::Args),
+    Sandbox(sandbox::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Example(example::Args),
@@ -124,6 +126,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Elo(args) => elo::run(args, &common),
         Command::Trend(args) => trend::run(args, &common),
         Command::Report(args) => report::run(args, &common),
+        Command::Sandbox(args) => sandbox::run(args, &common),
         Command::Merge(args) => merge::run(args, &common),
         Command::Slurm(args) => slurm::run(args, &common),
         Command::Example(args) => example::run(args, &common),

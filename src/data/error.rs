@@ -75,7 +75,7 @@ impl Fault {
 }
 
 /// A user's text inside a message: short, and with no control characters.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(48) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

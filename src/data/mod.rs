@@ -21,7 +21,7 @@ mod workbook;
 mod tests;
 
 pub use cell::is_missing;
-pub use error::{DataError, Origin};
+pub use error::{DataError, Origin, quoted};
 pub use intake::{ColumnSix, MoveFrom, Need, ReadOptions};
 pub use log::{ColumnId, Trial, TrialLog};
 pub use log_writer::{TrialWriter, write_lab_log, write_log};

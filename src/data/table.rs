@@ -1,6 +1,6 @@
 //! A small table with a header: parameters, metrics, results.
 
-use super::cell::{Decimals, column_key, is_number};
+use super::cell::{Decimals, column_key, has_exponent, is_missing, is_number, whole_number};
 use super::error::{DataError, Origin, quoted};
 use super::sheet::{Header, Sheet};
 use std::borrow::Cow;
@@ -95,5 +95,41 @@ impl<'a> Row<'a> {
     pub fn number(&self, column: usize) -> Result<Option<f64>, DataError> {
         let number = self.table.decimals.number(self.text(column), &self.table.columns[column]);
         number.map_err(|fault| fault.at(self.origin()))
+    }
+
+    /// A [`Self::key`] that must be there, and that no spreadsheet has spoilt.
+    pub fn id(&self, column: usize) -> Result<Cow<'a, str>, DataError> {
+        match self.key(column) {
+            id if is_missing(&id) || (id.starts_with('#') && id.ends_with(['!', '?'])) => {
+                Err(self.fault(column, "marks a missing value"))
+            }
+            id if has_exponent(&id) => {
+                Err(self.fault(column, "a spreadsheet has rounded; go back to the original file"))
+            }
+            id => Ok(id),
+        }
+    }
+
+    /// A whole number from 0, or `None` for a blank or NA.
+    pub fn whole(&self, column: usize) -> Result<Option<usize>, DataError> {
+        match whole_number(self.text(column)).and_then(|number| number.try_into().ok()) {
+            None if !is_missing(self.text(column)) => Err(self.fault(column, "is not a plain whole number")),
+            number => Ok(number),
+        }
+    }
+
+    /// 1 or 0, true or false, yes or no; `None` for a blank or NA.
+    pub fn flag(&self, column: usize) -> Result<Option<bool>, DataError> {
+        match self.key(column).to_ascii_lowercase().as_str() {
+            "1" | "true" | "yes" => Ok(Some(true)),
+            "0" | "false" | "no" => Ok(Some(false)),
+            text if is_missing(text) => Ok(None),
+            _ => Err(self.fault(column, "is not 1, 0, true or false")),
+        }
+    }
+
+    fn fault(&self, column: usize, which: &str) -> DataError {
+        let (name, text) = (&self.table.columns[column], quoted(self.text(column)));
+        DataError::at(self.origin(), format!("{name} is {text}, which {which}"))
     }
 }

@@ -8,6 +8,7 @@ mod metrics;
 mod reference_data;
 mod report;
 mod runs;
+mod sandbox;
 mod simulate;
 mod solve;
 mod trend;

@@ -1,0 +1,49 @@
+//! `planfit sandbox`: the commands for k-in-a-row puzzles.
+
+mod args;
+mod example;
+mod export;
+mod fit;
+mod generate;
+mod search;
+mod simulate;
+mod stats;
+mod tables;
+
+use super::common::Common;
+
+/// Study how people search k-in-a-row puzzles on a sandbox board
+///
+/// The methods of Amir, Tyomkin and Hart (2022): scoring strategies, the shutter, and alpha-beta search.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit sandbox example study
+  planfit sandbox fit study/actions.csv --boards study/boards.csv --out fits
+  planfit sandbox fit --help")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Fit(fit::Args),
+    Stats(stats::Args),
+    Simulate(simulate::Args),
+    Search(search::Args),
+    Generate(generate::Args),
+    Export(export::Args),
+    Example(example::Args),
+}
+
+pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+    match args.command {
+        Command::Fit(args) => fit::run(args, common),
+        Command::Stats(args) => stats::run(args, common),
+        Command::Simulate(args) => simulate::run(args, common),
+        Command::Search(args) => search::run(args, common),
+        Command::Generate(args) => generate::run(args, common),
+        Command::Export(args) => export::run(args, common),
+        Command::Example(args) => example::run(args, common),
+    }
+}

@@ -1,0 +1,59 @@
+//! The tables that several sandbox commands write.
+
+use crate::data::{Cell, CsvFile};
+use crate::sandbox::heatmap::Heatmap;
+use crate::sandbox::policy::{Parameters, Rule};
+use crate::sandbox::puzzle::{Puzzle, write_puzzles};
+use crate::study::run::Run;
+use anyhow::Result;
+
+/// `header` holds the columns' names, with commas between.
+pub fn write<Row: IntoIterator<Item = Cell>>(
+    run: &Run,
+    name: &str,
+    header: &str,
+    rows: impl IntoIterator<Item = Row>,
+) -> Result<()> {
+    let mut file = CsvFile::create(&run.path(name), header.split(','))?;
+    for row in rows {
+        file.row(row)?;
+    }
+    Ok(file.finish()?)
+}
+
+pub fn write_boards(run: &Run, puzzles: &[Puzzle]) -> Result<()> {
+    Ok(write_puzzles(&run.path("boards.csv"), puzzles)?)
+}
+
+pub fn write_moves(run: &Run, puzzles: &[Puzzle], sources: &[(&str, Vec<Heatmap>)]) -> Result<()> {
+    let mut rows = Vec::new();
+    for (source, maps) in sources {
+        for map in maps {
+            let puzzle = &puzzles[map.puzzle];
+            for (square, &probability) in puzzle.start.empty_squares().iter().zip(&map.probabilities) {
+                let labels = [&puzzle.name, map.view.name(), source, &puzzle.rules().square_name(square)];
+                rows.push(labels.map(Cell::from).into_iter().chain([probability.into(), map.count.into()]));
+            }
+        }
+    }
+    write(run, "moves.csv", "board,view,source,square,probability,n", rows)
+}
+
+/// The columns from which `simulate --params` rebuilds a person.
+pub const AGENT_COLUMNS: &str = "strategy,lapse,shutter_size,opponent_weight,forced_reply,exponent";
+
+pub fn agent_cells(rule: Rule, parameters: Parameters) -> [Cell; 6] {
+    [
+        rule.strategy.name().into(),
+        parameters.lapse.into(),
+        parameters.shutter_size.into(),
+        parameters.opponent_weight.into(),
+        rule.forced_reply.into(),
+        rule.exponent.into(),
+    ]
+}
+
+/// For the terminal; NaN is blank.
+pub fn shown(number: f64, decimals: usize) -> String {
+    if number.is_nan() { String::new() } else { format!("{number:.decimals$}") }
+}

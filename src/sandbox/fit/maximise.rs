@@ -1,0 +1,133 @@
+//! Maximum likelihood by nested searches: over the opponent weight, the shutter size, and the lapse.
+
+use super::Model;
+use super::choice::Choice;
+use crate::sandbox::policy::Parameters;
+use crate::sandbox::strategy::EVEN_WEIGHT;
+
+/// Log-likelihoods this close are equal, and the earlier candidate stays.
+pub const TIE: f64 = 1e-9;
+const LAPSES: [f64; 6] = [0.0, 0.01, 0.02, 0.03, 0.04, 0.05];
+/// The paper's grid, and then the rest of the continuous range.
+const WEIGHTS: [f64; 11] = [0.5, 0.4, 0.3, 0.2, 0.1, 0.0, 0.6, 0.7, 0.8, 0.9, 1.0];
+const GRID_WEIGHTS: usize = 6;
+const HALVINGS: i32 = 9;
+
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub model: Model,
+    pub continuous: bool,
+    pub least_lapse: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Optimum {
+    pub parameters: Parameters,
+    /// Summed over the choices.
+    pub loglik: f64,
+}
+
+impl Optimum {
+    fn or(self, later: Self) -> Self {
+        if later.loglik > self.loglik + TIE { later } else { self }
+    }
+}
+
+impl Space {
+    pub fn maximise(self, choices: &[&Choice]) -> Optimum {
+        let widest = choices.iter().map(|choice| choice.widest_shutter()).max().unwrap_or(0);
+        let mut sizes: Vec<f64> = (0..=30).map(|tenths| f64::from(tenths) / 10.0).collect();
+        if self.continuous {
+            sizes.extend((7..=2 * widest).map(|halves| halves as f64 / 2.0));
+        }
+        let mut odds = Vec::with_capacity(choices.len());
+        let mut at_weight = |opponent_weight: f64| {
+            let weighted: Vec<_> = choices.iter().map(|choice| choice.weighted(opponent_weight)).collect();
+            let mut at_size = |shutter_size: Option<f64>| {
+                odds.clear();
+                let pairs = weighted.iter().zip(choices);
+                odds.extend(
+                    pairs.map(|(weighted, choice)| [weighted.probability(shutter_size), choice.chance]),
+                );
+                self.best_lapse(&odds, |lapse| Parameters { lapse, shutter_size, opponent_weight })
+            };
+            if self.model.shutter {
+                self.along(&sizes, 0.5, |size| at_size(Some(size)))
+            } else {
+                at_size(None)
+            }
+        };
+        match (self.model.weighted, self.continuous) {
+            (false, _) => at_weight(EVEN_WEIGHT),
+            (true, false) => self.along(&WEIGHTS[..GRID_WEIGHTS], 0.1, at_weight),
+            (true, true) => self.along(&WEIGHTS, 0.1, at_weight),
+        }
+    }
+
+    /// The best of the points. A continuous search then closes in by ever shorter steps, which unlike
+    /// a gradient cope with the kinks and jumps at whole shutter sizes.
+    fn along(self, points: &[f64], spacing: f64, mut at: impl FnMut(f64) -> Optimum) -> Optimum {
+        let mut best = (points[0], at(points[0]));
+        let mut visit = |best: &mut (f64, Optimum), point: f64| {
+            let found = at(point);
+            if found.loglik > best.1.loglik + TIE {
+                *best = (point, found);
+            }
+        };
+        points[1..].iter().for_each(|&point| visit(&mut best, point));
+        if self.continuous {
+            let range = 0.0..=points[points.len() - 1];
+            for halving in 1..=HALVINGS {
+                let step = spacing / 2_f64.powi(halving);
+                for point in [best.0 - step, best.0 + step].into_iter().filter(|point| range.contains(point))
+                {
+                    visit(&mut best, point);
+                }
+            }
+        }
+        best.1
+    }
+
+    fn best_lapse(self, odds: &[[f64; 2]], parameters: impl Fn(f64) -> Parameters) -> Optimum {
+        let at = |lapse| Optimum { parameters: parameters(lapse), loglik: loglik(odds, lapse) };
+        if self.continuous {
+            return at(solve_lapse(odds, self.least_lapse));
+        }
+        let allowed = LAPSES.into_iter().filter(|&lapse| lapse >= self.least_lapse);
+        allowed.map(at).reduce(Optimum::or).expect("the grid has a positive lapse")
+    }
+}
+
+/// `odds` holds each choice's probability without lapses, and that of a choice at random.
+pub fn loglik(odds: &[[f64; 2]], lapse: f64) -> f64 {
+    // One logarithm serves a product too short to underflow.
+    let product = |chunk: &[[f64; 2]]| -> f64 {
+        chunk.iter().map(|[own, chance]| (1.0 - lapse) * own + lapse * chance).product()
+    };
+    odds.chunks(12).map(|chunk| product(chunk).ln()).sum()
+}
+
+/// The log-likelihood is concave in the lapse, so Newton's method within a bracket finds its top.
+fn solve_lapse(odds: &[[f64; 2]], least: f64) -> f64 {
+    let slope_and_bend = |lapse: f64| {
+        let terms = odds.iter().map(|[own, chance]| (chance - own) / (own + lapse * (chance - own)));
+        terms.fold((0.0, 0.0), |(slope, bend), term| (slope + term, bend + term * term))
+    };
+    if slope_and_bend(least).0 <= 0.0 {
+        return least;
+    }
+    if slope_and_bend(1.0).0 >= 0.0 {
+        return 1.0;
+    }
+    let (mut low, mut high, mut lapse) = (least, 1.0, 0.2);
+    for _ in 0..60 {
+        let (slope, bend) = slope_and_bend(lapse);
+        if (slope / bend).abs() < 1e-7 {
+            break;
+        }
+        *(if slope > 0.0 { &mut low } else { &mut high }) = lapse;
+        let newton = lapse + slope / bend;
+        lapse = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
+    }
+    lapse
+}
