@@ -161,7 +161,8 @@ impl Plot {
     pub fn draw(&self) -> Svg {
         let ([panel_width, height], [xs, ys]) = (self.size, self.values());
         let mut y = self.axes[1].ruler(&ys, height, |_| 21.0);
-        y.ticks.iter_mut().for_each(|(_, name)| *name = shortened(name, TEXT, 0.42 * panel_width));
+        // Names may take more of a wide panel.
+        y.ticks.iter_mut().for_each(|(_, name)| *name = shortened(name, TEXT, 0.75 * panel_width - 74.0));
         let y_label = wrapped(&y.label, TEXT, height + 20.0);
         let tick_width = y.ticks.iter().map(|(_, name)| width(name, TEXT) + 7.0).fold(0.0, f64::max);
         let left = (LINE * y_label.len() as f64 + 6.0 + tick_width).max(20.0);

@@ -22,7 +22,8 @@ struct Timed<'a> {
     predicted: f64,
 }
 
-/// Efforts and times, with each person's means moved to the mean of all. Slow people would otherwise make a slope.
+/// Efforts and times, with each person's means moved to the mean of all.
+/// Slow people would otherwise make a slope.
 fn within_people(trials: &[Timed]) -> Vec<[f64; 2]> {
     let means = |points: &[[f64; 2]]| [0, 1].map(|at| Mean::of(points.iter().map(|point| point[at])).value);
     let people = by_key(trials.iter().map(|trial| (trial.person, [trial.effort, trial.time])));

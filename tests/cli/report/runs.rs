@@ -12,6 +12,8 @@ pub const IDS: [&str; 4] = [
     "Zoë &amp; 李",
 ];
 const PLAYER: &str = "--params true.csv --set stop_prob=0.1";
+const PUZZLES: &str = "--boards study/boards.csv --only P1-full,P1-truncated";
+const SANDBOX_LOG: &str = "study/actions.csv --boards study/boards.csv --participant sim1,sim2,sim9";
 const CHEAP: &str = "--model no-tree --effort quick";
 
 /// Each run's folder, its command, and the figures that it must have.
@@ -47,6 +49,23 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
         ("solve", "solve log.csv --played-only --nodes 200".into(), "blunders positions"),
         ("count", "solve --count-positions 4x4 --samples 100".into(), ""),
         ("selfplay", format!("selfplay {PLAYER} --games 3"), "game-lengths games"),
+        (
+            "strategies",
+            format!("sandbox fit {SANDBOX_LOG}"),
+            "best-strategy heat-all-1 heat-continued-1 heat-first-1 strategies",
+        ),
+        (
+            "behaviour",
+            format!("sandbox stats {SANDBOX_LOG} --outcomes study/participants.csv"),
+            "by-board by-group heat-all-1 heat-continued-1 heat-first-1",
+        ),
+        ("players", format!("sandbox simulate {PUZZLES}"), "heat-continued-1 heat-first-1"),
+        (
+            "search",
+            format!("sandbox search {PUZZLES} --noise 0,1 --runs 10"),
+            "map-narrow map-trade-off pareto pareto-mean puzzles-1",
+        ),
+        ("puzzles", "sandbox generate --puzzles 1".into(), "puzzles-1"),
     ]
 }
 
@@ -88,6 +107,7 @@ pub static RUNS: LazyLock<Runs> = LazyLock::new(|| {
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     write_inputs(&folder);
+    exits_with(0, &folder, "sandbox example study");
     let mut figures = Vec::new();
     for (name, command, names) in kinds() {
         exits_with(0, &folder, &format!("{command} --out {name}"));

@@ -11,6 +11,8 @@ use crate::report::sections::copy_table;
 use crate::report::source::{Record, Run};
 use anyhow::Result;
 
+const LEAST_FOR_ENTROPY: usize = 20;
+
 /// A measure of `summary.csv`, and its panel's title and axis.
 type Panel = (&'static str, &'static str, &'static str);
 
@@ -36,6 +38,16 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     page.subtitle = sample(run, "search_size")?;
     let summary = run.table("summary.csv")?;
     let rows = summary.rows();
+    let entropies =
+        rows.iter().filter(|row| row.label("measure") == "entropy" && !row.label("board").is_empty());
+    let scarce =
+        entropies.filter(|row| row.label("n").parse().is_ok_and(|count: usize| count < LEAST_FOR_ENTROPY));
+    let scarce: Vec<String> =
+        scarce.map(|row| format!("{}, {}", row.label("board"), row.label("group"))).collect();
+    if !scarce.is_empty() {
+        let title = format!("Some entropies rest on fewer than {LEAST_FOR_ENTROPY} placements.");
+        page.warn(&title, "That makes them too low.", &scarce.join("; "));
+    }
     page.section("Search behaviour");
     for (panels, key, other) in [(&BY_BOARD[..], "board", "group"), (&BY_GROUP[..], "group", "board")] {
         let mut drawn = Vec::new();

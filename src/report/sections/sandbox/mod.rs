@@ -39,18 +39,16 @@ pub fn of_simulation(page: &mut Page, run: &Run) -> Result<()> {
         let names = players.groups(column)?.into_iter().map(|(name, _)| name);
         Ok(names.filter(|name| !name.is_empty()).map(|name| format!("“{name}”")).collect())
     };
-    say(
-        page,
-        format!(
-            "We simulated {}, who valued squares by {}, as defined by {PAPER}.",
-            page.subtitle.replace("simulated ", ""),
-            listed(&kinds("strategy")?)
-        ),
-    );
+    say(page, format!("Following {PAPER}, we simulated {}.", page.subtitle.replace("simulated ", "")));
+    let strategies = kinds("strategy")?;
+    if !strategies.is_empty() {
+        say(page, format!("They valued squares by {}.", listed(&strategies)));
+    }
     let mut values = Vec::new();
     for column in ["lapse", "shutter_size", "opponent_weight", "forced_reply", "exponent"] {
         values.push(match &players.groups(column)?[..] {
-            [("", _)] => format!("no {column}"),
+            [("", _)] if column == "shutter_size" => "no shutter".into(),
+            [("", _)] => continue,
             [(value, _)] => format!("{column} {value}"),
             _ => format!("their own {column}"),
         });
