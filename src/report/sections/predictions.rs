@@ -78,8 +78,11 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
         methods::sample(rows.len() as f64, rows.iter().map(Record::participant)).replacen("move", "trial", 1);
     page.subtitle = format!("The model {}, on {sample}", methods::shown(&run.settings()["model"]));
     say(page, format!("We predicted {sample} with {}, {}.", methods::model(run), methods::sampling(run)));
+    let mut has_ratings = false;
     if let Some(units) = run.optional("units.csv")? {
         show_measures(page, &units, &run.table("summary.csv")?)?;
+        // A column `rating` may also be a player's strength, which `simulate` only carries through.
+        has_ratings = units.groups("measure")?.iter().any(|(measure, _)| *measure == "rating_correlation");
     }
     if !table.has("board") {
         let advice = "Repeat the run’s command to write it again from the saved jobs.";
@@ -90,7 +93,9 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     statistics::of_predictions(page, &trials);
     response_times::show(page, &table)?;
     calibration::show(page, &trials);
-    show_ratings(page, &table)?;
+    if has_ratings {
+        show_ratings(page, &table)?;
+    }
     worst_moves::show(page, &trials);
     Ok(())
 }
@@ -136,7 +141,7 @@ fn show_measures(page: &mut Page, units: &Results, summary: &Results) -> Result<
 
 fn show_ratings(page: &mut Page, table: &Results) -> Result<()> {
     let mut pairs = Vec::new();
-    for row in table.rows().iter().filter(|_| table.has("rating")) {
+    for row in table.rows() {
         let (given, predicted) = (row.number("rating")?, row.optional_number("predicted_rating")?);
         pairs.extend((!given.is_nan()).then_some((given.round() as usize, predicted)));
     }

@@ -9,9 +9,8 @@ use crate::report::methods::say;
 use crate::report::page::Page;
 use crate::report::sections::copy_table;
 use crate::report::source::{Record, Run};
+use crate::sandbox::stats::summary::ENOUGH_FOR_ENTROPY;
 use anyhow::Result;
-
-const LEAST_FOR_ENTROPY: usize = 20;
 
 /// A measure of `summary.csv`, and its panel's title and axis.
 type Panel = (&'static str, &'static str, &'static str);
@@ -41,11 +40,11 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let entropies =
         rows.iter().filter(|row| row.label("measure") == "entropy" && !row.label("board").is_empty());
     let scarce =
-        entropies.filter(|row| row.label("n").parse().is_ok_and(|count: usize| count < LEAST_FOR_ENTROPY));
+        entropies.filter(|row| row.label("n").parse().is_ok_and(|count: usize| count < ENOUGH_FOR_ENTROPY));
     let scarce: Vec<String> =
         scarce.map(|row| format!("{}, {}", row.label("board"), row.label("group"))).collect();
     if !scarce.is_empty() {
-        let title = format!("Some entropies rest on fewer than {LEAST_FOR_ENTROPY} placements.");
+        let title = format!("Some entropies rest on fewer than {ENOUGH_FOR_ENTROPY} placements.");
         page.warn(&title, "That makes them too low.", &scarce.join("; "));
     }
     page.section("Search behaviour");
