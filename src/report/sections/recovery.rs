@@ -16,6 +16,9 @@ use crate::study::units::group_by;
 use anyhow::Result;
 use std::collections::HashMap;
 
+/// With more players, the intervals would hide the dots.
+const MOST_WITH_INTERVALS: usize = 50;
+
 pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let confusion = run.optional("confusion.csv")?;
     let people = counted(run.settings()["people"].as_u64().unwrap_or(0) as usize, "player");
@@ -74,6 +77,7 @@ fn show_parameters(page: &mut Page, run: &Run) -> Result<()> {
     page.section("Parameter recovery");
     for (model, rows) in group_by(values.rows(), |row| row.label("model")) {
         let mut panels = Vec::new();
+        let with_intervals = group_by(&rows, |row| row.participant()).len() <= MOST_WITH_INTERVALS;
         for (name, rows) in group_by(rows, |row| row.label("parameter")) {
             let point = |row: &Record| Ok((row.number("truth")?, row.estimate("estimate", "lo", "hi")?));
             let points: Vec<_> = rows.iter().map(point).collect::<Result<_>>()?;
@@ -83,16 +87,16 @@ fn show_parameters(page: &mut Page, run: &Run) -> Result<()> {
             let title = correlation.map_or(name.into(), |r| format!("{name}, r = {}", fixed(r, 2)));
             let bars = points.iter().map(|&(truth, fitted)| [[truth, fitted.low], [truth, fitted.high]]);
             let plot = Plot::new(&title, axis("True", name), axis("Fitted", name))
-                .lines(bars, Paint::stroke(SKY, 0.8).faded(0.6))
+                .lines(bars.filter(|_| with_intervals), Paint::stroke(SKY, 0.8).faded(0.6))
                 .diagonal()
                 .series(points.iter().map(|&(truth, fitted)| [truth, fitted.value]), Style::ESTIMATE);
             panels.push(plot.draw());
         }
         let caption = format!(
-            "True against fitted values{}{model}. A dot is one simulated player, with a 90% interval; the \
-             dashed line is perfect recovery. r is the correlation on the scale on which the parameter is \
-             fitted.",
-            if model.is_empty() { "" } else { " of the model " }
+            "True against fitted values{}{model}. A dot is one simulated player{}; the dashed line is \
+             perfect recovery. r is the correlation on the scale on which the parameter is fitted.",
+            if model.is_empty() { "" } else { " of the model " },
+            if with_intervals { ", with a 90% interval" } else { "" },
         );
         page.figure(Figure::new(format!("recovery {model}").trim(), panels, &caption));
     }
