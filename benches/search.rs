@@ -14,7 +14,7 @@ fn time(name: &str, workload: &Workload, moves: u64, runner: &Runner) -> f64 {
     let (micros, iterations) = (0..3).map(pass).min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are passes");
     let moves = moves as f64 * workload.positions() as f64;
     println!(
-        "{name:<12} {:9.2} us a move {:8.3} us an iteration {:7.1} iterations",
+        "{name:<24} {:9.2} us a move {:8.3} us an iteration {:7.1} iterations",
         micros / moves,
         micros / iterations,
         iterations / moves
@@ -39,6 +39,12 @@ fn main() -> anyhow::Result<()> {
             by_threads.push(pool.install(|| time(name, &workload, moves, &workload.parallel())));
         }
         println!("2 threads give {:.2} times one\n", by_threads[0] / by_threads[1]);
+    }
+    println!("Each model on one thread, at stop_prob 0.005");
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    for (name, variant) in Workload::new(&log, 0.005)?.variants() {
+        let moves = if ["mcts", "uct"].contains(&name) { 1 } else { 20 };
+        pool.install(|| time(name, &variant, moves, &variant.parallel()));
     }
     Ok(())
 }

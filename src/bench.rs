@@ -2,7 +2,7 @@
 
 use crate::game::Position;
 use crate::model::kernel::{Kernel, VectorPath};
-use crate::model::{Model, Planner, Sampler, Search, plain};
+use crate::model::{Model, Parameter, Planner, Sampler, Search, plain};
 use crate::seed::Seed;
 use rayon::prelude::*;
 use std::path::Path;
@@ -10,6 +10,8 @@ use std::path::Path;
 /// Every 20th position of a log, under typical published parameters.
 pub struct Workload {
     positions: Vec<Position>,
+    /// Of the main model.
+    values: [f64; 10],
     planner: Planner,
 }
 
@@ -21,8 +23,30 @@ impl Workload {
         let table = crate::data::Table::read(log)?;
         let board = table.require("board")?;
         let positions = table.rows().step_by(20).map(|row| Position::parse(row.text(board), 4, None));
-        let planner = Model::MAIN.planner(&[5.0, stop_prob, 0.2, 0.02, 1.0, 0.7, 1.0, 0.35, 3.2, 15.0]);
-        Ok(Self { positions: positions.collect::<Result<_, _>>()?, planner })
+        let values = [5.0, stop_prob, 0.2, 0.02, 1.0, 0.7, 1.0, 0.35, 3.2, 15.0];
+        Ok(Self {
+            positions: positions.collect::<Result<_, _>>()?,
+            values,
+            planner: Model::MAIN.planner(&values),
+        })
+    }
+
+    /// The same positions under each model that searches, with its other parameters half a prior SD
+    /// above their medians, where many would do nothing.
+    pub fn variants(&self) -> Vec<(&'static str, Self)> {
+        let example =
+            Model::from_text(include_str!("../data/opening-bias.model"), "").expect("the tests read it");
+        let variant = |model: &'static Model| {
+            let value = |parameter: &Parameter| match Model::MAIN.index_of(parameter.name) {
+                Some(index) => self.values[index],
+                None => parameter.bounded_value(
+                    parameter.scale.coordinate(parameter.prior_median) + parameter.prior_sd / 2.0,
+                ),
+            };
+            let planner = model.planner(&model.parameters.iter().map(value).collect::<Vec<_>>());
+            (model.name, Self { positions: self.positions.clone(), values: self.values, planner })
+        };
+        Model::all().iter().chain([example]).filter(|model| model.searches()).map(variant).collect()
     }
 
     pub fn positions(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Metrics, statistics and ratings.
 
 pub mod elo;
+pub mod explanation;
 pub mod metrics;
 pub mod prediction;
 pub mod regression;

@@ -46,6 +46,12 @@ impl Common {
     }
 }
 
+pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(rows, cols)| Some([rows.parse().ok()?, cols.parse().ok()?]));
+    sides.ok_or("write it as ROWSxCOLS, such as 4x9")
+}
+
 /// A Slurm task may see every core of its node, though only some are its own.
 fn allocated_cores() -> Option<usize> {
     let read = |variable| std::env::var(variable).ok()?.parse::<NonZero<usize>>().ok();

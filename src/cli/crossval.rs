@@ -2,33 +2,40 @@ use super::common::Common;
 use super::fitting::{FitArgs, FitRow, FitTable, UnitArgs};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
+use super::scores::Comparison;
 use crate::data::Trial;
-use crate::likelihood::{Replay, ibs};
+use crate::likelihood::{Replay, accuracy};
 use crate::model::Model;
 use crate::seed::Seed;
-use crate::study::fit::{Effort, Method, Space, Task, fit_all};
+use crate::study::fit::{Effort, Method, Space, Task, Warning, fit_all};
 use crate::study::folds::{FOLDS_FILE, Folds};
-use crate::study::scores::Scores;
-use crate::study::units::{FOLD, Keys, Unit, fingerprint, group_by, observations};
-use anyhow::{Result, ensure};
+use crate::study::models::{ModelChoice, check_boards};
+use crate::study::scores::{Scored, Scores};
+use crate::study::units::{FOLD, Keys, Unit, fingerprint, observations};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use std::collections::BTreeSet;
 
 /// Fit without each fold in turn, and score the moves that were held out
 ///
 /// Uses the log's `fold` column, or else draws folds and saves them. Writes summary.csv (held-out
-/// negative log-likelihood a move, by model), units.csv, trials.csv and params.csv.
+/// negative log-likelihood a move, accuracy, and paired differences between the models), units.csv,
+/// trials.csv and params.csv. Repeat the command with a further model, and only that one is fitted.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit crossval moves.csv --out cv
   planfit crossval moves.csv --model main,no-tree --effort quick
+  planfit crossval moves.csv --model main,lesions,mine.model --effort quick
   planfit crossval moves.csv --prior population")]
 pub struct Args {
     #[command(flatten)]
     trials: TrialArgs,
-    /// The models, all on the same folds: main, no-tree
-    #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',', value_parser = Model::named, help_heading = "Fitting")]
-    model: Vec<&'static Model>,
+    /// The models, all on the same folds: names or groups from `planfit models`, or model files
+    #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',', help_heading = "Fitting")]
+    model: Vec<ModelChoice>,
+    /// The name of the model that the others are compared with [default: main, or else the first]
+    #[arg(long, value_name = "NAME", help_heading = "Fitting")]
+    reference: Option<String>,
     /// How many folds to draw, if the log has none [default: 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1000), help_heading = "Fitting")]
     folds: Option<u32>,
@@ -79,13 +86,19 @@ fn tasks<'a>(
 }
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
-    let models: Vec<&Model> =
-        group_by(args.model, |model| model.name).into_iter().map(|(_, same)| same[0]).collect();
+    let models = ModelChoice::all(&args.model)?;
+    let place_of = |name: &str| models.iter().position(|model| model.name.eq_ignore_ascii_case(name));
+    let reference = match &args.reference {
+        Some(name) => place_of(name)
+            .with_context(|| format!("--reference: {name:?} is not among the models of --model"))?,
+        None => place_of(Model::MAIN.name).unwrap_or(0),
+    };
     let method = args.fitting.method()?;
     // The held-out score is the result here, and the in-sample one only a check.
     let (test_repeats, method) = (method.repeats, Method { repeats: Effort::Quick.repeats(), ..method });
     let spaces = args.fitting.spaces(&models)?;
     let log = args.trials.read(common, Need::Moves)?;
+    check_boards(&models, &log)?;
     let keys: Keys = args.units.keys(&log)?;
     let folds = Folds::for_crossval(&log, &keys, args.folds, common.seed())?;
     let units = keys.units();
@@ -97,17 +110,22 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let fitted = fit_all(&run, &tasks, &method, |task, fit| {
         let observations = observations(task.extra.0.trials.iter().copied());
         let planners = [task.space.model.planner(&fit.values)];
-        ibs::score(
-            &Replay { observations: &observations, planners: &planners },
-            test_repeats,
-            task.seed.named("test"),
+        let replay = Replay { observations: &observations, planners: &planners };
+        (
+            replay.score(test_repeats, task.seed.named("test")),
+            accuracy(
+                &observations,
+                &planners[0],
+                method.effort.accuracy_searches(),
+                task.seed.named("accuracy"),
+            ),
         )
     })?;
 
     let mut scores: Vec<Scores> = models.iter().map(|&model| Scores { model, trials: Vec::new() }).collect();
-    let mut rows = Vec::new();
+    let (mut rows, mut unconverged) = (Vec::new(), vec![0; models.len()]);
     for (task, result) in tasks.iter().zip(&fitted.results) {
-        let (Some((fit, test)), (HeldOut { unit, trials }, _), model) =
+        let (Some((fit, (test, accuracies))), (HeldOut { unit, trials }, _), model) =
             (result, &task.extra, task.space.model)
         else {
             continue;
@@ -115,15 +133,16 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         let keys =
             unit.keys.iter().map(|&key| key.into()).chain(task.fold.map(|fold| fold.to_string())).collect();
         rows.push(FitRow { keys, model, fit, test: Some(test) });
-        for scores in scores.iter_mut().filter(|scores| scores.model.name == model.name) {
-            scores.trials.extend(trials.iter().copied().zip(test.iter().copied()));
-        }
+        let place = place_of(model.name).expect("each task is of one of the models");
+        let scored = |((&trial, &estimate), &accuracy)| Scored { trial, estimate, accuracy };
+        scores[place].trials.extend(trials.iter().zip(test).zip(accuracies).map(scored));
+        unconverged[place] += usize::from(fit.warnings.contains(&Warning::NotConverged));
     }
     let key_names = keys.names().iter().cloned().chain([FOLD.into()]).collect();
     let table = FitTable { key_names, method, rows, populations: &fitted.populations };
     folds.save(&run.path(FOLDS_FILE), &log)?;
     table.write(&run)?;
-    super::scores::report(&run, &log, &keys, &folds, scores)?;
+    super::scores::report(&run, &log, &keys, &folds, scores, Some(Comparison { reference, unconverged }))?;
     table.tell_warnings(common);
     super::report::finish_and_draw(run, common)
 }

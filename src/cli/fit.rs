@@ -6,8 +6,8 @@ use super::output::OutputArgs;
 use super::table::print_line;
 use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
 use crate::game::Rules;
-use crate::model::Model;
-use crate::study::fit::{Task, fit_all};
+use crate::study::fit::{Task, Warning, fit_all};
+use crate::study::models::{ModelChoice, check_boards, identity};
 use crate::study::units::{Unit, group_by, observations};
 use clap::ValueEnum;
 use serde_json::json;
@@ -27,9 +27,9 @@ use std::collections::HashMap;
 pub struct Args {
     #[command(flatten)]
     trials: TrialArgs,
-    /// The model: main or no-tree
-    #[arg(long, value_name = "NAME", default_value = "main", value_parser = Model::named, help_heading = "Fitting")]
-    model: &'static Model,
+    /// A name from `planfit models`, or a model file
+    #[arg(long, value_name = "NAME", default_value = "main", help_heading = "Fitting")]
+    model: ModelChoice,
     #[command(flatten)]
     units: UnitArgs,
     #[command(flatten)]
@@ -39,13 +39,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
-    let model = args.model;
+    let model = args.model.one()?;
     let method = args.fitting.method()?;
     let space = &args.fitting.spaces(&[model])?[0];
     let log = args.trials.read(common, Need::Moves)?;
+    check_boards(&[model], &log)?;
     let keys = args.units.keys(&log)?;
     let settings = json!({
-        "model": model.name, "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
+        "model": identity(model), "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
     });
     let run = args.output.open(common, "fit", &settings)?;
 
@@ -67,7 +68,9 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         extra: (&probes_of(unit).1, probes_of(unit).0.clone()),
     };
     let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit| {
-        Metrics::of_fit(task.extra.0, space, fit, method.effort, task.seed.named("metrics"))
+        model
+            .searches()
+            .then(|| Metrics::of_fit(task.extra.0, space, fit, method.effort, task.seed.named("metrics")))
     })?;
 
     let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
@@ -91,14 +94,17 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         Some(MetricsRow {
             keys: unit.keys.clone(),
             prior,
+            is_depth_open: Warning::leave_depth_open(&Warning::joined(&fit.warnings)),
             values: &fit.values,
             probes: &probes_of(unit).1,
-            metrics,
+            metrics: metrics.as_ref()?,
         })
     });
     let key_names = keys.names().iter().map(String::as_str).collect();
-    print_line("")?;
-    MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
+    if model.searches() {
+        print_line("")?;
+        MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
+    }
     super::report::finish_and_draw(run, common)
 }
 

@@ -3,20 +3,20 @@ use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use crate::likelihood::Replay;
-use crate::likelihood::ibs::{self, LEAST_LAPSE_RATE};
+use crate::likelihood::ibs::LEAST_LAPSE_RATE;
 use crate::model::Planner;
 use crate::study::assignment::Group;
 use crate::study::fit::ALGORITHM_VERSION;
 use crate::study::run::{Fingerprint, Job};
-use crate::study::scores::Scores;
+use crate::study::scores::{Scored, Scores};
 use crate::study::units::{fingerprint, observations};
 use anyhow::ensure;
 use serde_json::json;
 
 /// Score moves under given parameters
 ///
-/// Estimates the negative log-likelihood (NLL) of each move by inverse binomial sampling. Writes
-/// summary.csv, units.csv and trials.csv.
+/// Estimates the negative log-likelihood (NLL) of each move by inverse binomial sampling, or exactly
+/// where the model allows. Writes summary.csv, units.csv and trials.csv.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit loglik moves.csv --params fits
@@ -41,14 +41,14 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let log = args.trials.read(common, Need::Moves)?;
     let assignment = parameters.assign(&log, args.average)?;
     for &row in assignment.groups.iter().flat_map(|group| &group.rows) {
+        let planner = parameters.planner(row);
         ensure!(
-            parameters.planner(row).lapse_rate >= LEAST_LAPSE_RATE,
-            "{}a sampled likelihood needs a lapse_rate of at least {LEAST_LAPSE_RATE}; raise it with --set",
+            !planner.needs_lapses() || planner.lapse_rate >= LEAST_LAPSE_RATE,
+            "{}the likelihood needs a lapse_rate of at least {LEAST_LAPSE_RATE}; raise it with --set",
             parameters.rows[row].origin.as_ref().map(|origin| format!("{origin}: ")).unwrap_or_default()
         );
     }
-    let settings =
-        json!({ "algorithm": ALGORITHM_VERSION, "model": parameters.model.name, "repeats": args.repeats });
+    let settings = json!({ "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "repeats": args.repeats });
     let run = args.output.open(common, "loglik", &settings)?;
 
     let job = |group: &Group| {
@@ -64,13 +64,16 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     };
     let jobs: Vec<_> = assignment.groups.iter().map(job).collect();
     let results = run.stage("loglik", &jobs, |(observations, planners, seed), _| {
-        Ok(ibs::score(&Replay { observations, planners }, args.repeats.into(), *seed))
+        Ok(Replay { observations, planners }.score(args.repeats.into(), *seed))
     })?;
 
     let scored = assignment.groups.iter().zip(results);
     let trials =
         scored.flat_map(|(group, estimates)| group.trials.iter().copied().zip(estimates.unwrap_or_default()));
-    let scores = Scores { model: parameters.model, trials: trials.collect() };
-    super::scores::report(&run, &log, &assignment.keys, &assignment.folds, vec![scores])?;
+    let scores = Scores {
+        model: parameters.model,
+        trials: trials.map(|(trial, estimate)| Scored { trial, estimate, accuracy: f64::NAN }).collect(),
+    };
+    super::scores::report(&run, &log, &assignment.keys, &assignment.folds, vec![scores], None)?;
     run.finish()
 }

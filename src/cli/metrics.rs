@@ -2,19 +2,18 @@ mod results;
 
 pub use results::{MetricsRow, MetricsTable};
 
-use super::common::Common;
+use super::common::{Common, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::selfplay::parse_size;
 use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
 use crate::analysis::selfplay::row_names;
 use crate::data::{Table, TrialLog};
 use crate::game::{Rules, Solver, SolverLimits};
 use crate::study::assignment::Parameters;
-use crate::study::fit::Effort;
+use crate::study::fit::{Effort, Warning};
 use crate::study::run::{Fingerprint, Job};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -54,6 +53,12 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
     let parameters = args.parameters.read()?;
+    let model = parameters.model;
+    ensure!(
+        model.searches(),
+        "model {} does not search, so it has no planning depth or heuristic",
+        model.name
+    );
     let (mut probes, unproved) = match &args.probes {
         Some(path) => {
             let log = read_probes(path, args.k, common)?;
@@ -66,8 +71,9 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
             (probes, false)
         }
     };
+    probes.positions().iter().try_for_each(|position| model.check_board(position.rules()))?;
     let settings = json!({
-        "metrics": METRICS_VERSION, "model": parameters.model.name, "effort": args.effort,
+        "metrics": METRICS_VERSION, "model": parameters.model_identity(), "effort": args.effort,
         "probes": probes.digest(), "nodes": unproved.then_some(args.nodes),
     });
     let run = args.output.open(common, "metrics", &settings)?;
@@ -89,18 +95,19 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
 
     let keys: Vec<usize> =
         (0..parameters.labels.len()).filter(|&at| !results::is_own_column(&parameters.labels[at])).collect();
-    let priors = priors(&parameters);
+    let [priors, warnings] = ["prior", "warnings"].map(|column| cells_of(&parameters, column));
     let rows = parameters.rows.iter().zip(&results).enumerate().filter_map(|(index, (row, metrics))| {
         Some(MetricsRow {
             keys: keys.iter().map(|&at| row.labels[at].as_str()).collect(),
             prior: priors.get(index).copied(),
+            is_depth_open: warnings.get(index).is_some_and(|cell| Warning::leave_depth_open(cell)),
             values: &row.values,
             probes: &probes,
             metrics: metrics.as_ref()?,
         })
     });
     let key_names = keys.iter().map(|&at| parameters.labels[at].as_str()).collect();
-    MetricsTable { key_names, model: parameters.model, rows: rows.collect() }.report(&run, common)?;
+    MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
     run.finish()
 }
 
@@ -127,11 +134,11 @@ fn warn_of_another_game(parameters: &Parameters, probes: &Probes, common: &Commo
     }
 }
 
-/// The `prior` of each row, or nothing if the file has no such column.
-fn priors(parameters: &Parameters) -> Vec<&str> {
+/// The cell of each row, or nothing if the file has no such column.
+fn cells_of<'a>(parameters: &'a Parameters, column: &str) -> Vec<&'a str> {
     let Some((table, _)) = &parameters.source else { return Vec::new() };
     let model = table.column("model");
     let rows = (table.rows())
         .filter(|row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case(parameters.model.name)));
-    rows.filter_map(|row| Some(row.text(table.column("prior")?))).collect()
+    rows.filter_map(|row| Some(row.text(table.column(column)?))).collect()
 }

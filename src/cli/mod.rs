@@ -7,14 +7,18 @@ mod convert;
 mod crossval;
 mod elo;
 mod example;
+mod explain;
 mod fit;
 mod fitting;
 mod input;
 mod loglik;
 mod merge;
 mod metrics;
+mod models;
 mod output;
 mod parameters;
+mod play;
+mod player;
 mod recover;
 mod report;
 mod sandbox;
@@ -51,6 +55,7 @@ struct Cli {
 enum Command {
     Fit(fit::Args),
     Crossval(crossval::Args),
+    Models(models::Args),
     Loglik(loglik::Args),
     Simulate(simulate::Args),
     Stats(stats::Args),
@@ -64,6 +69,8 @@ enum Command {
     Trend(trend::Args),
     Report(report::Args),
     Sandbox(sandbox::Args),
+    Explain(explain::Args),
+    Play(play::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Example(example::Args),
@@ -114,6 +121,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Fit(args) => fit::run(args, &common),
         Command::Crossval(args) => crossval::run(args, &common),
+        Command::Models(args) => models::run(args, &common),
         Command::Loglik(args) => loglik::run(args, &common),
         Command::Simulate(args) => simulate::run(args, &common),
         Command::Stats(args) => stats::run(args, &common),
@@ -127,6 +135,8 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Trend(args) => trend::run(args, &common),
         Command::Report(args) => report::run(args, &common),
         Command::Sandbox(args) => sandbox::run(args, &common),
+        Command::Explain(args) => explain::run(args, &common),
+        Command::Play(args) => play::run(args, &common),
         Command::Merge(args) => merge::run(args, &common),
         Command::Slurm(args) => slurm::run(args, &common),
         Command::Example(args) => example::run(args, &common),

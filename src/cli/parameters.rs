@@ -1,7 +1,7 @@
 //! The flags that give parameter values.
 
-use crate::model::Model;
 use crate::study::assignment::{Parameters, Setting};
+use crate::study::models::ModelChoice;
 use std::path::PathBuf;
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {
@@ -17,11 +17,11 @@ pub fn parse_setting(text: &str) -> Result<Setting, String> {
 #[command(next_help_heading = "Parameters")]
 pub struct ParameterArgs {
     /// A parameter file, or the folder of a fit or cross-validation
-    #[arg(long, value_name = "FILE", required_unless_present = "set")]
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["set", "model"])]
     params: Option<PathBuf>,
-    /// The model: main or no-tree [default: the one that the file names, else main]
-    #[arg(long, value_name = "NAME", value_parser = Model::named)]
-    model: Option<&'static Model>,
+    /// A name from `planfit models`, or a model file [default: the one that --params names, else main]
+    #[arg(long, value_name = "NAME")]
+    model: Option<ModelChoice>,
     /// Give or override one value; repeat for more
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<Setting>,
@@ -29,6 +29,6 @@ pub struct ParameterArgs {
 
 impl ParameterArgs {
     pub fn read(&self) -> anyhow::Result<Parameters> {
-        Parameters::read(self.params.as_deref(), self.model, &self.set)
+        Parameters::read(self.params.as_deref(), self.model.as_ref(), &self.set)
     }
 }

@@ -1,16 +1,14 @@
+mod confusion;
+mod parameters;
+
 use super::common::Common;
-use super::fitting::{FitArgs, FitRow, FitTable};
+use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::table::{print_line, print_table};
-use crate::data::{Cell, CsvFile};
-use crate::gaussian::invert;
-use crate::model::{Model, Parameter};
-use crate::study::fit::{Fit, INTERVAL_Z, Space, Task, fit_all};
-use crate::study::recover::{Depths, Measure, Recovered, draw_truths, play, positions};
-use crate::study::run::{Fingerprint, Run};
-use crate::study::units::{Keys, PARTICIPANT};
-use anyhow::{Context, Result, ensure};
+use crate::model::Model;
+use crate::study::models::{ModelChoice, check_boards, identity};
+use crate::study::units::Keys;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use std::ops::RangeInclusive;
 
@@ -19,10 +17,14 @@ use std::ops::RangeInclusive;
 /// Simulates people with random parameters, fits them, and compares. Writes summary.csv (correlation,
 /// slope, bias and interval coverage for each parameter and planning depth), recovery.csv (each true
 /// and fitted value), tradeoffs.csv and params.csv.
+///
+/// With several models, each simulates its own people and all are fitted to each. confusion.csv then
+/// tells how often each model predicts best.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit recover moves.csv --people 40 --effort quick
-  planfit recover moves.csv --people 200 --moves 300 --range stop_prob=0.002:0.02")]
+  planfit recover moves.csv --people 200 --moves 300 --range stop_prob=0.002:0.02
+  planfit recover moves.csv --model main,no-tree,no-3 --people 20 --effort quick")]
 pub struct Args {
     #[command(flatten)]
     trials: TrialArgs,
@@ -35,9 +37,9 @@ pub struct Args {
     /// Where one parameter's true values lie; repeat for more [default: a plausible range]
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range, help_heading = HEADING)]
     range: Vec<(String, [f64; 2])>,
-    /// The model: main or no-tree
-    #[arg(long, value_name = "NAME", default_value = "main", value_parser = Model::named, help_heading = HEADING)]
-    model: &'static Model,
+    /// The model, or several: names or groups from `planfit models`, or model files
+    #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',', help_heading = HEADING)]
+    model: Vec<ModelChoice>,
     #[command(flatten)]
     fitting: FitArgs,
     #[command(flatten)]
@@ -58,15 +60,15 @@ fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
 }
 
 impl Args {
-    fn ranges(&self) -> Result<Vec<RangeInclusive<f64>>> {
+    /// By parameter of `model`. Each --range must concern one of `models`.
+    fn ranges(&self, model: &Model, models: &[&Model]) -> Result<Vec<RangeInclusive<f64>>> {
         let mut ranges: Vec<_> =
-            self.model.parameters.iter().map(|parameter| parameter.plausible.clone()).collect();
+            model.parameters.iter().map(|parameter| parameter.plausible.clone()).collect();
         for (name, [low, high]) in &self.range {
-            let index = self
-                .model
-                .index_of(name)
-                .with_context(|| format!("--range: model {} has no parameter `{name}`", self.model.name))?;
-            let bounds = &self.model.parameters[index].bounds;
+            let is_known = models.iter().any(|model| model.index_of(name).is_some());
+            ensure!(is_known, "--range: model {} has no parameter `{name}`", model.name);
+            let Some(index) = model.index_of(name) else { continue };
+            let bounds = &model.parameters[index].bounds;
             ensure!(
                 bounds.contains(low) && bounds.contains(high),
                 "--range: {name} must lie within the bounds of the fit, {} to {}",
@@ -79,165 +81,26 @@ impl Args {
     }
 }
 
-/// A simulated person whose fit succeeded.
-struct Person<'a> {
-    id: usize,
-    truth: &'a [f64],
-    fit: &'a Fit,
-    depths: Depths,
-}
-
 pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (model, ranges, method) = (args.model, args.ranges()?, args.fitting.method()?);
-    let space = &args.fitting.spaces(&[model])?[0];
+    let (models, method) = (ModelChoice::all(&args.model)?, args.fitting.method()?);
+    let ranges = models.iter().map(|model| args.ranges(model, &models)).collect::<Result<Vec<_>>>()?;
+    let spaces = args.fitting.spaces(&models)?;
+    let mut settings =
+        json!({ "people": args.people, "moves": args.moves, "fit": args.fitting.recorded(method) });
+    if let [model] = models[..] {
+        ensure!(!model.parameters.is_empty(), "model {} has no parameter to recover", model.name);
+        (settings["model"], settings["ranges"]) = (json!(identity(model)), json!(ranges[0]));
+    } else {
+        confusion::check(method)?;
+        settings["models"] = models.iter().map(|model| identity(model)).collect();
+        settings["ranges"] = json!(ranges);
+    }
     let log = args.trials.read(common, Need::Boards)?;
+    check_boards(&models, &log)?;
     let units = Keys::participant(&log).units();
-    let settings = json!({
-        "model": model.name, "people": args.people, "moves": args.moves, "ranges": ranges, "fit": args.fitting.recorded(method),
-    });
     let run = args.output.open(common, "recover", &settings)?;
-
-    let truths = draw_truths(space, &ranges, args.people as usize, common.seed().named("truths"));
-    let task = |(index, truth): (usize, Vec<f64>)| {
-        let seed = common.seed().nth(index as u64);
-        let positions = positions(&units, index, args.moves.map(|moves| moves as usize));
-        Task {
-            name: format!("simulated person {}", index + 1),
-            space,
-            fold: None,
-            observations: play(&positions, &model.planner(&truth), seed.named("moves")),
-            seed: seed.named("fit"),
-            extra: (truth, Fingerprint::of(&())),
-        }
-    };
-    let tasks: Vec<_> = truths.into_iter().enumerate().map(task).collect();
-    let fitted = fit_all(&run, &tasks, &method, |task, fit| {
-        Depths::measure(space, &task.observations, &task.extra.0, fit, task.seed.named("depth"))
-    })?;
-
-    let people = tasks.iter().zip(&fitted.results).enumerate().filter_map(|(index, (task, result))| {
-        let (fit, depths) = result.as_ref()?;
-        Some(Person { id: index + 1, truth: &task.extra.0, fit, depths: *depths })
-    });
-    let people: Vec<Person> = people.collect();
-    let weak = space.weak_prior();
-    let prior_depths = Depths::interval(
-        space,
-        &tasks[0].observations,
-        &weak.mean,
-        invert(weak.precision),
-        common.seed().named("prior"),
-    );
-    let rows = people.iter().map(|person| FitRow {
-        keys: vec![person.id.to_string()],
-        model,
-        fit: person.fit,
-        test: None,
-    });
-    FitTable {
-        key_names: vec![PARTICIPANT.into()],
-        method,
-        rows: rows.collect(),
-        populations: &fitted.populations,
+    match &spaces[..] {
+        [space] => parameters::run(&args, space, &units, run, common),
+        _ => confusion::run(&args, &spaces, &units, run, common),
     }
-    .write(&run)?;
-    let measures = measures(space, &people, prior_depths);
-    write_values(&run, &people, &measures)?;
-    report_summary(&run, &measures)?;
-    report_trade_offs(&run, &measures[..space.free().count()])?;
-    run.finish()
-}
-
-/// The free parameters, then planning depth.
-fn measures(space: &Space, people: &[Person], prior_depths: [f64; 2]) -> Vec<Measure> {
-    let of_parameter = |(index, parameter): (usize, &Parameter)| {
-        let recovered = |person: &Person| Recovered {
-            truth: person.truth[index],
-            estimate: person.fit.values[index],
-            interval: person.fit.intervals[index].expect("a free parameter has an interval"),
-        };
-        let centre = parameter.scale.coordinate(parameter.prior_median);
-        Measure {
-            name: parameter.name,
-            scale: Some(parameter.scale),
-            prior_interval: [-INTERVAL_Z, INTERVAL_Z]
-                .map(|z| parameter.bounded_value(centre + z * parameter.prior_sd)),
-            people: people.iter().map(recovered).collect(),
-        }
-    };
-    let depth = |&Person { depths: Depths { truth, estimate, interval }, .. }| Recovered {
-        truth,
-        estimate,
-        interval,
-    };
-    let depth = Measure {
-        name: "planning_depth",
-        scale: None,
-        prior_interval: prior_depths,
-        people: people.iter().map(depth).collect(),
-    };
-    space.free().map(of_parameter).chain([depth]).collect()
-}
-
-fn write_values(run: &Run, people: &[Person], measures: &[Measure]) -> Result<()> {
-    let header = [PARTICIPANT, "parameter", "truth", "estimate", "lo", "hi", "covered"];
-    let mut file = CsvFile::create(&run.path("recovery.csv"), header)?;
-    for measure in measures {
-        for (person, recovered) in people.iter().zip(&measure.people) {
-            let Recovered { truth, estimate, interval: [low, high] } = *recovered;
-            let numbers = [truth, estimate, low, high].map(Cell::rounded);
-            file.row(
-                [person.id.into(), measure.name.into()]
-                    .into_iter()
-                    .chain(numbers)
-                    .chain([recovered.is_covered().into()]),
-            )?;
-        }
-    }
-    Ok(file.finish()?)
-}
-
-fn report_summary(run: &Run, measures: &[Measure]) -> Result<()> {
-    let header = ["parameter", "correlation", "slope", "bias", "rmse", "coverage", "width_vs_prior"];
-    let mut file = CsvFile::create(&run.path("summary.csv"), header)?;
-    let mut lines = Vec::new();
-    for measure in measures {
-        let numbers = [
-            measure.correlation(),
-            measure.slope(),
-            measure.bias(),
-            measure.root_mean_square_error(),
-            measure.coverage(),
-            measure.relative_width(),
-        ];
-        file.row([measure.name.into()].into_iter().chain(numbers.map(Cell::rounded)))?;
-        lines.push(
-            [measure.name.to_owned()]
-                .into_iter()
-                .chain(numbers.map(|number| format!("{number:.3}")))
-                .collect(),
-        );
-    }
-    file.finish()?;
-    Ok(print_table(&header, &lines)?)
-}
-
-fn report_trade_offs(run: &Run, measures: &[Measure]) -> Result<()> {
-    const SHOWN: usize = 3;
-    let mut pairs = Vec::new();
-    for (index, first) in measures.iter().enumerate() {
-        pairs.extend(
-            measures[index + 1..].iter().map(|second| (first.name, second.name, first.trade_off(second))),
-        );
-    }
-    pairs.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
-    let mut file = CsvFile::create(&run.path("tradeoffs.csv"), ["parameter", "other", "error_correlation"])?;
-    for &(first, second, correlation) in &pairs {
-        file.row([first.into(), second.into(), Cell::rounded(correlation)])?;
-    }
-    file.finish()?;
-    for (first, second, correlation) in pairs.iter().take(SHOWN) {
-        print_line(format_args!("Errors in {first} and {second} correlate at {correlation:.2}."))?;
-    }
-    Ok(())
 }

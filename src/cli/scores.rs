@@ -1,15 +1,24 @@
 //! The tables of `loglik` and `crossval`.
 
-use super::table::print_table;
+use super::table::{print_line, print_table};
 use super::trial_keys::TrialKeys;
 use crate::analysis::prediction::piece_count;
 use crate::data::{Cell, CsvFile, TrialLog};
 use crate::likelihood::{Observation, chance_nll};
+use crate::study::comparison::standings;
 use crate::study::folds::Folds;
 use crate::study::run::Run;
-use crate::study::scores::Scores;
+use crate::study::scores::{Scored, Scores, Summary};
 use crate::study::units::Keys;
 use anyhow::Result;
+
+/// What a cross-validation adds to the tables.
+pub struct Comparison {
+    /// The index of the model that the others are set against.
+    pub reference: usize,
+    /// By model, the fits that had not converged.
+    pub unconverged: Vec<usize>,
+}
 
 /// Writes `trials.csv`, `units.csv` and `summary.csv`, and prints the summary.
 pub fn report<'a>(
@@ -18,51 +27,104 @@ pub fn report<'a>(
     keys: &Keys<'a>,
     folds: &Folds,
     mut models: Vec<Scores<'a>>,
+    comparison: Option<Comparison>,
 ) -> Result<()> {
-    let trial_keys = TrialKeys::new(log, folds, &["model", "nll", "nll_se", "n_pieces", "chance_nll"]);
+    // Accuracy comes last in both tables, and only in a comparison.
+    let columns = |all: &'static [&'static str]| &all[..all.len() - usize::from(comparison.is_none())];
+    let trial_columns = columns(&["model", "nll", "nll_se", "n_pieces", "chance_nll", "accuracy"]);
+    let unit_columns = columns(&["model", "n_trials", "nll", "nll_se", "chance_nll", "accuracy"]);
+    let trial_keys = TrialKeys::new(log, folds, trial_columns);
     let mut trials = CsvFile::create(&run.path("trials.csv"), trial_keys.header())?;
-    let unit_header =
-        keys.names().iter().map(String::as_str).chain(["model", "n_trials", "nll", "nll_se", "chance_nll"]);
+    let unit_header = keys.names().iter().map(String::as_str).chain(unit_columns.iter().copied());
     let mut units = CsvFile::create(&run.path("units.csv"), unit_header)?;
-    let header = ["model", "n_units", "n_trials", "nll", "nll_se", "nll_sem", "chance_nll"];
-    let mut summaries = CsvFile::create(&run.path("summary.csv"), header)?;
-    let mut lines = Vec::new();
     for scores in &mut models {
         let name = scores.model.name;
-        scores.trials.sort_by_key(|(trial, _)| trial.row);
-        for (trial, estimate) in &scores.trials {
-            let [nll, error, chance] =
-                [estimate.nll, estimate.standard_error(), chance_nll(&[Observation::of(trial)])]
-                    .map(Cell::rounded);
+        scores.trials.sort_by_key(|scored| scored.trial.row);
+        for &Scored { trial, estimate, accuracy } in &scores.trials {
+            let (pieces, chance) =
+                (piece_count(&trial.position) as f64, chance_nll(&[Observation::of(trial)]));
+            let numbers =
+                [estimate.nll, estimate.standard_error(), pieces, chance, accuracy].map(Cell::rounded);
             trials.row(
-                trial_keys.row(trial, [name.into(), nll, error, piece_count(&trial.position).into(), chance]),
+                trial_keys.row(trial, [name.into()].into_iter().chain(numbers).take(trial_columns.len())),
             )?;
         }
         for unit in scores.by_unit(keys) {
-            let numbers =
-                [unit.estimate.nll, unit.estimate.standard_error(), unit.chance_nll].map(Cell::rounded);
-            units.row(
-                unit.keys.into_iter().map(Cell::from).chain([name.into(), unit.trials.into()]).chain(numbers),
-            )?;
+            let numbers = [unit.estimate.nll, unit.estimate.standard_error(), unit.chance_nll, unit.accuracy];
+            let cells = [name.into(), unit.trials.into()].into_iter().chain(numbers.map(Cell::rounded));
+            units.row(unit.keys.into_iter().map(Cell::from).chain(cells.take(unit_columns.len())))?;
         }
-        let summary = scores.summary(keys, &Keys::participant(log));
-        let counts = [summary.units, scores.trials.len()];
-        let numbers =
-            [summary.estimate.nll, summary.estimate.standard_error(), summary.nll_sem, summary.chance_nll];
-        summaries
-            .row([name.into()].into_iter().chain(counts.map(Cell::from)).chain(numbers.map(Cell::rounded)))?;
-        let numbers =
-            numbers.map(|number| if number.is_nan() { String::new() } else { format!("{number:.3}") });
-        lines.push(
-            [name.to_owned()]
-                .into_iter()
-                .chain(counts.map(|count| count.to_string()))
-                .chain(numbers)
-                .collect(),
-        );
     }
-    for file in [trials, units, summaries] {
-        file.finish()?;
+    trials.finish()?;
+    units.finish()?;
+    let summaries: Vec<Summary> =
+        models.iter().map(|scores| scores.summary(keys, &Keys::participant(log))).collect();
+    summarise(run, &models, &summaries, comparison)
+}
+
+fn summarise(
+    run: &Run,
+    models: &[Scores],
+    summaries: &[Summary],
+    comparison: Option<Comparison>,
+) -> Result<()> {
+    let number = |value: f64| {
+        (Cell::rounded(value), if value.is_nan() { String::new() } else { format!("{value:.3}") })
+    };
+    let count = |count: usize| (Cell::from(count), count.to_string());
+    let text = |text: &str| (Cell::from(text), text.to_owned());
+    let mut header = vec!["model", "n_units", "n_trials", "nll", "nll_se", "nll_sem", "chance_nll"];
+    let row = |(scores, summary): (&Scores, &Summary)| {
+        let numbers =
+            [summary.estimate.nll, summary.estimate.standard_error(), summary.nll_sem(), summary.chance_nll];
+        [text(scores.model.name), count(summary.units), count(scores.trials.len())]
+            .into_iter()
+            .chain(numbers.map(number))
+            .collect()
+    };
+    let mut rows: Vec<Vec<(Cell, String)>> = models.iter().zip(summaries).map(row).collect();
+    let mut shown = header.clone();
+    if let Some(Comparison { reference, unconverged }) = &comparison {
+        header.extend(["accuracy", "reference", "nll_diff", "nll_diff_sem", "n_best", "n_unconverged"]);
+        let people: Vec<_> = summaries.iter().map(|summary| summary.people.clone()).collect();
+        for (index, standing) in standings(&people, *reference).into_iter().enumerate() {
+            rows[index].extend([number(summaries[index].accuracy), text(models[*reference].model.name)]);
+            rows[index].extend([standing.difference, standing.difference_sem].map(number));
+            rows[index].extend([standing.best_for, unconverged[index]].map(count));
+        }
+        shown.push("accuracy");
+        if models.len() > 1 {
+            shown = vec![
+                "model",
+                "nll",
+                "nll_se",
+                "accuracy",
+                "nll_diff",
+                "nll_diff_sem",
+                "n_best",
+                "n_unconverged",
+            ];
+        }
     }
-    Ok(print_table(&header, &lines)?)
+    let is_shown = |(column, _): &(usize, _)| shown.contains(&header[*column]);
+    let mut file = CsvFile::create(&run.path("summary.csv"), &header)?;
+    let mut lines: Vec<(f64, Vec<String>)> = Vec::new();
+    for (row, summary) in rows.into_iter().zip(summaries) {
+        let (cells, texts): (Vec<Cell>, Vec<String>) = row.into_iter().unzip();
+        file.row(cells)?;
+        lines.push((
+            summary.estimate.nll,
+            texts.into_iter().enumerate().filter(is_shown).map(|(_, text)| text).collect(),
+        ));
+    }
+    file.finish()?;
+    lines.sort_by(|a, b| a.0.total_cmp(&b.0));
+    print_table(&shown, &lines.into_iter().map(|(_, line)| line).collect::<Vec<_>>())?;
+    if let Some(Comparison { reference, .. }) = comparison.filter(|_| models.len() > 1) {
+        print_line(format_args!(
+            "nll_diff is paired by participant, against {}; below 0 is better. Chance scores {:.3}.",
+            models[reference].model.name, summaries[reference].chance_nll
+        ))?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use super::common::Common;
+use super::common::{Common, parse_size};
 use super::input::{Need, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
@@ -65,12 +65,6 @@ fn parse_pair(text: &str) -> Result<[String; 2], &'static str> {
     Ok([first, second].map(|id| id.trim().to_owned()))
 }
 
-pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
-    let sides =
-        text.split_once(['x', 'X']).and_then(|(rows, cols)| Some([rows.parse().ok()?, cols.parse().ok()?]));
-    sides.ok_or("write it as ROWSxCOLS, such as 4x9")
-}
-
 type Meeting<'a> = ([&'a Contestant; 2], Start);
 type Played<'a> = (&'a Fixture<'a>, Vec<Square>);
 
@@ -83,8 +77,9 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     }
     let games = args.games.unwrap_or(if log.is_some() { 1 } else { 10 });
     let meetings = args.meetings(&parameters, &roster, log.as_ref(), games)?;
+    meetings.iter().try_for_each(|(_, start)| parameters.model.check_board(start.position.rules()))?;
     let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "model": parameters.model.name, "round_robin": args.round_robin,
+        "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "round_robin": args.round_robin,
         "pairs": args.pair, "games": games, "max_moves": args.max_moves,
     });
     let run = args.output.open(common, "selfplay", &settings)?;

@@ -115,7 +115,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let sampling = args.samples.sampling(with_visits);
     let solver = args.solve.then_some(SolverLimits::DEFAULT);
     let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "model": parameters.model.name, "sampling": sampling, "solver": solver,
+        "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "sampling": sampling, "solver": solver,
     });
     let run = args.output.open(common, "simulate", &settings)?;
 

@@ -37,9 +37,9 @@ pub struct Args {
         value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=1 << 20))]
     memory: usize,
     /// Solve nothing, but estimate how many non-terminal positions a board of this size has
-    #[arg(long, value_name = "ROWSxCOLS",
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = super::common::parse_size,
         conflicts_with_all = ["trials", "participant", "exclude", "played_only", "nodes", "memory"])]
-    count_positions: Option<census::BoardSize>,
+    count_positions: Option<[usize; 2]>,
     /// Random games from which --count-positions estimates
     #[arg(long, value_name = "N", default_value_t = 1_000_000, conflicts_with = "trials",
         value_parser = clap::value_parser!(u32).range(100..))]

@@ -8,9 +8,9 @@ use super::simulate::SampleArgs;
 use crate::analysis::prediction::{ALGORITHM_VERSION, Predictor, place, predict_log};
 use crate::analysis::statistics::{Source, disagreement};
 use crate::data::Trial;
-use crate::model::Model;
 use crate::study::assignment::{Parameters, Setting};
 use crate::study::folds::Folds;
+use crate::study::models::ModelChoice;
 use crate::study::units::Keys;
 use anyhow::{Context, Result};
 use clap::builder::Resettable;
@@ -56,8 +56,8 @@ struct RivalArgs {
     #[arg(long, value_name = "FILE", requires = "ParameterArgs")]
     against: Option<PathBuf>,
     /// Like --model, for the second model
-    #[arg(long, value_name = "NAME", requires = "against", value_parser = Model::named)]
-    against_model: Option<&'static Model>,
+    #[arg(long, value_name = "NAME", requires = "against")]
+    against_model: Option<ModelChoice>,
     /// Like --set, for the second model
     #[arg(long, value_name = "NAME=VALUE", requires = "against", value_parser = parse_setting)]
     against_set: Vec<Setting>,
@@ -65,7 +65,7 @@ struct RivalArgs {
 
 impl RivalArgs {
     fn read(&self) -> Result<Option<Parameters>> {
-        let read = |path| Parameters::read(Some(path), self.against_model, &self.against_set);
+        let read = |path| Parameters::read(Some(path), self.against_model.as_ref(), &self.against_set);
         let parameters = self.against.as_deref().map(read).transpose();
         parameters.context("the second model, whose flags are --against-model and --against-set")
     }
@@ -79,7 +79,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let assignments = models.iter().map(|parameters| parameters.assign(&log, args.samples.average));
     let assignments = assignments.collect::<Result<Vec<_>>>()?;
     let sampling = args.samples.sampling(false);
-    let names: Vec<&str> = models.iter().map(|parameters| parameters.model.name).collect();
+    let names: Vec<String> = models.iter().map(Parameters::model_identity).collect();
     let settings = json!({ "algorithm": ALGORITHM_VERSION, "models": names, "sampling": sampling });
     let run = args.output.open(common, "stats", &settings)?;
 

@@ -27,7 +27,7 @@ impl Origin {
         Self { counted_in, ..self.clone() }
     }
 
-    pub(super) fn at(&self, number: u32) -> Self {
+    pub fn at(&self, number: u32) -> Self {
         Self { number: Some(number), ..self.clone() }
     }
 }

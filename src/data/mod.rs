@@ -21,6 +21,7 @@ mod workbook;
 mod tests;
 
 pub use cell::is_missing;
+pub use decode::read as read_text;
 pub use error::{DataError, Origin, quoted};
 pub use intake::{ColumnSix, MoveFrom, Need, ReadOptions};
 pub use log::{ColumnId, Trial, TrialLog};

@@ -1,5 +1,6 @@
-//! The value of a position: central squares, and patterns within lines.
+//! The value of a position: central squares, patterns within lines, and further features.
 
+use super::feature::Feature;
 use crate::game::{Direction, Line, Player, Position, Rules, Square, SquareSet};
 
 /// Named for k = 4. At any k, `Four` fills a line, `Three` lacks one piece and the twos lack two.
@@ -16,6 +17,11 @@ pub type Occupancy = u8;
 
 impl Pattern {
     pub const ALL: [Self; 4] = [Self::ConnectedTwo, Self::UnconnectedTwo, Self::Three, Self::Four];
+
+    /// The parameter that weighs it.
+    pub const fn weight_name(self) -> &'static str {
+        ["w_2conn", "w_2unconn", "w_3", "w_4"][self as usize]
+    }
 
     /// The pattern that one colour makes in an otherwise empty line. A lone piece makes none.
     #[inline(always)]
@@ -65,42 +71,144 @@ impl PatternTable {
     pub fn set_pattern(&mut self, pattern: Pattern, value: f64) {
         self.0.iter_mut().for_each(|patterns| patterns[pattern as usize] = value);
     }
+
+    pub fn update(&mut self, directions: &[Direction], change: impl Fn(f64) -> f64) {
+        for &direction in directions {
+            self.0[direction as usize] = self.0[direction as usize].map(&change);
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A pattern or feature in one place on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instance {
+    InLine {
+        line: usize,
+        held: Occupancy,
+    },
+    /// Indices into [`Heuristic::features`], and into that feature's placements.
+    OfFeature {
+        feature: usize,
+        placement: usize,
+    },
+}
+
+/// An instance that one player holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Present {
+    pub instance: Instance,
+    /// The parameter that weighs it.
+    pub name: &'static str,
+    pub weight: f64,
+    pub pieces: SquareSet,
+    /// The squares that it needs empty.
+    pub room: SquareSet,
+    /// Whether the passive and opponent scales apply.
+    pub is_scaled: bool,
+}
+
+impl Present {
+    pub fn is_in_line(&self) -> bool {
+        matches!(self.instance, Instance::InLine { .. })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Heuristic {
     pub center_weight: f64,
     pub weights: PatternTable,
     /// Multiplies the patterns of the player who is not to move.
     pub passive_scale: f64,
+    /// Within a search, how much the opponent's patterns count against those of the player who searches.
+    pub opponent_scale: f64,
+    /// With their weights.
+    pub features: Vec<(&'static Feature, f64)>,
 }
 
 impl Heuristic {
-    /// The value for the player to move, with nothing dropped.
-    pub fn value(&self, position: &Position) -> f64 {
-        self.value_keeping(position, |_, _| true)
+    pub const BLANK: Self = Self {
+        center_weight: 0.0,
+        weights: PatternTable::filled(0.0),
+        passive_scale: 1.0,
+        opponent_scale: 1.0,
+        features: Vec::new(),
+    };
+
+    /// What multiplies the patterns of the player who searches, and those of the opponent.
+    pub fn side_scales(&self) -> [f64; 2] {
+        [2.0, 2.0 * self.opponent_scale].map(|share| share / (1.0 + self.opponent_scale))
     }
 
-    /// The value for the player to move, from the instances (line number, occupancy) that are kept.
-    pub fn value_keeping(&self, position: &Position, kept: impl Fn(usize, Occupancy) -> bool) -> f64 {
-        let rules = position.rules();
-        let central =
-            |player| position.pieces(player).iter().map(|square| centrality(rules, square)).sum::<f64>();
-        let patterns = |player: Player| {
-            let (own, other) = (position.pieces(player), position.pieces(player.opponent()));
-            let mut sum = 0.0;
-            for (number, line) in rules.lines().iter().enumerate() {
-                if (line.squares & other).is_empty() && !(line.squares & own).is_empty() {
-                    let held = occupancy(line, own);
-                    let pattern = Pattern::of(held, rules.k()).filter(|_| kept(number, held));
-                    sum += pattern.map_or(0.0, |pattern| self.weights.get(line.direction, pattern));
+    /// The value for the player to move, with nothing dropped.
+    pub fn value(&self, position: &Position) -> f64 {
+        self.value_keeping(position, |_| 1.0, |instance| self.counts_from(position, instance))
+    }
+
+    /// Whether an instance counts in a search from `root`.
+    pub fn counts_from(&self, root: &Position, instance: Instance) -> bool {
+        match instance {
+            Instance::InLine { .. } => true,
+            Instance::OfFeature { feature, .. } => self.features[feature].0.counts_from(root),
+        }
+    }
+
+    /// The value for the player to move, from the instances that are kept.
+    pub fn value_keeping(
+        &self,
+        position: &Position,
+        scale_of: impl Fn(Player) -> f64,
+        kept: impl Fn(Instance) -> bool,
+    ) -> f64 {
+        let worth = |player: Player, passive_scale: f64| {
+            let mut sum = self.central_value(position, player);
+            self.each_present(position, player, |present| {
+                if kept(present.instance) {
+                    sum += present.weight
+                        * if present.is_scaled { passive_scale * scale_of(player) } else { 1.0 };
                 }
-            }
+            });
             sum
         };
-        let (mover, other) = (position.mover(), position.mover().opponent());
-        self.center_weight * (central(mover) - central(other)) + patterns(mover)
-            - self.passive_scale * patterns(other)
+        worth(position.mover(), 1.0) - worth(position.mover().opponent(), self.passive_scale)
+    }
+
+    pub fn central_value(&self, position: &Position, player: Player) -> f64 {
+        let pieces = position.pieces(player).iter();
+        self.center_weight * pieces.map(|square| centrality(position.rules(), square)).sum::<f64>()
+    }
+
+    pub fn each_present(&self, position: &Position, player: Player, mut visit: impl FnMut(Present)) {
+        let (rules, empty) = (position.rules(), position.empty_squares());
+        let (own, other) = (position.pieces(player), position.pieces(player.opponent()));
+        for (number, line) in rules.lines().iter().enumerate() {
+            if (line.squares & other).is_empty() && !(line.squares & own).is_empty() {
+                let held = occupancy(line, own);
+                if let Some(pattern) = Pattern::of(held, rules.k()) {
+                    visit(Present {
+                        instance: Instance::InLine { line: number, held },
+                        name: pattern.weight_name(),
+                        weight: self.weights.get(line.direction, pattern),
+                        pieces: line.squares & own,
+                        room: line.squares - own,
+                        is_scaled: true,
+                    });
+                }
+            }
+        }
+        for (number, &(feature, weight)) in self.features.iter().enumerate() {
+            for (index, placement) in feature.on(rules).placements.iter().enumerate() {
+                if own.contains_all(placement.pieces) && placement.has_room(empty) {
+                    visit(Present {
+                        instance: Instance::OfFeature { feature: number, placement: index },
+                        name: feature.name,
+                        weight,
+                        pieces: placement.pieces,
+                        room: placement.surround & empty,
+                        is_scaled: feature.is_scaled(),
+                    });
+                }
+            }
+        }
     }
 }
 
@@ -119,7 +227,7 @@ mod tests {
         let mut weights = PatternTable::filled(0.0);
         weights.set_pattern(Pattern::ConnectedTwo, 1.0);
         weights.set_pattern(Pattern::UnconnectedTwo, 100.0);
-        let heuristic = Heuristic { center_weight: 0.0, weights, passive_scale: 0.5 };
+        let heuristic = Heuristic { weights, passive_scale: 0.5, ..Heuristic::BLANK };
         let position = Position::parse("...xx..../........./........./o..o.....", 4, None).unwrap();
         assert_eq!(heuristic.value(&position), 3.0 - 0.5 * 100.0);
     }

@@ -1,6 +1,8 @@
 //! Everything that decides how a move is chosen.
 
 use super::heuristic::{Heuristic, PatternTable};
+use super::policy::Policy;
+use crate::game::{Position, SquareSet};
 
 /// How many iterations a search may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,31 +22,128 @@ impl Limit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum Algorithm {
+    BestFirst,
+    /// Minimax over this many plies; the fractional part is the chance of one more.
+    FixedDepth(f64),
+    /// Plain UCT tries every move once before any twice, and plays the best mean, not the most visits.
+    MonteCarlo {
+        exploration: f64,
+        is_plain_uct: bool,
+    },
+    /// No search.
+    Direct(Policy),
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Planner {
+    pub algorithm: Algorithm,
     pub lapse_rate: f64,
     pub limit: Limit,
     /// Stop once the choice has stood for this many further iterations.
     pub stable_stop: Option<u32>,
+    /// Stop once the best move leads the second best by more than this.
+    pub stop_gap: Option<f64>,
     /// Children this far below the best, or further, are cut.
     pub prune_threshold: f64,
+    /// The most children that are kept; the fractional part is the chance of one more.
+    pub branching: Option<f64>,
+    /// The chance that an expansion overlooks a square.
+    pub tile_drop_rate: f64,
     /// The standard deviation of the draw added to each child's value.
     pub noise: f64,
     pub drop_rates: PatternTable,
+    pub feature_drop_rate: f64,
     pub heuristic: Heuristic,
 }
 
 impl Planner {
     /// What is left where a model has no parameter: one noisy look at a board without features.
     pub const BARE: Self = Self {
+        algorithm: Algorithm::BestFirst,
         lapse_rate: 0.0,
         limit: Limit::Fixed(1),
         stable_stop: None,
+        stop_gap: None,
         prune_threshold: f64::INFINITY,
+        branching: None,
+        tile_drop_rate: 0.0,
         noise: 1.0,
         drop_rates: PatternTable::filled(0.0),
-        heuristic: Heuristic { center_weight: 0.0, weights: PatternTable::filled(0.0), passive_scale: 1.0 },
+        feature_drop_rate: 0.0,
+        heuristic: Heuristic::BLANK,
     };
+
+    pub fn with_limit(&self, limit: Limit) -> Self {
+        Self { limit, ..self.clone() }
+    }
+
+    /// What an iteration is charged against a budget, in iterations of best-first search.
+    pub fn iteration_work(&self) -> f64 {
+        match self.algorithm {
+            Algorithm::BestFirst | Algorithm::FixedDepth(_) | Algorithm::Direct(_) => 1.0,
+            // Less than a rollout costs, or too few searches would be left to fit with.
+            Algorithm::MonteCarlo { .. } => 4.0,
+        }
+    }
+
+    /// Roughly what a search is charged, unless it ends early.
+    pub fn mean_work(&self) -> f64 {
+        const GROWTH_A_PLY: f64 = 4.0;
+        let iterations = match (&self.algorithm, self.limit) {
+            (Algorithm::FixedDepth(depth), _) => GROWTH_A_PLY.powf(depth - 1.0),
+            (_, Limit::Geometric(stop_prob)) => stop_prob.recip(),
+            (_, Limit::Fixed(iterations)) => iterations.into(),
+        };
+        iterations * self.iteration_work()
+    }
+
+    /// False if it gives its probabilities outright.
+    pub fn searches(&self) -> bool {
+        !matches!(self.algorithm, Algorithm::Direct(_))
+    }
+
+    /// Whether some move has no chance but a lapse.
+    pub fn needs_lapses(&self) -> bool {
+        !matches!(self.algorithm, Algorithm::Direct(Policy::Softmax(_)))
+    }
+
+    /// By square, lapses included; `None` for a search, whose probabilities must be sampled.
+    pub fn exact_probabilities(&self, position: &Position, offered: Option<SquareSet>) -> Option<Vec<f64>> {
+        let Algorithm::Direct(policy) = &self.algorithm else { return None };
+        let choices = offered.unwrap_or(position.empty_squares());
+        let mut probabilities = policy.probabilities(position, choices);
+        for square in choices.iter() {
+            let probability = &mut probabilities[square.index()];
+            *probability += self.lapse_rate * ((choices.len() as f64).recip() - *probability);
+        }
+        Some(probabilities)
+    }
+
+    /// With the settings that nothing reads reset, so that a comparison shows only real differences.
+    pub(super) fn in_effect(mut self) -> Self {
+        if !self.heuristic.features.iter().any(|(feature, _)| feature.is_dropped()) {
+            self.feature_drop_rate = 0.0;
+        }
+        if self.algorithm != Algorithm::BestFirst {
+            (self.stop_gap, self.branching, self.tile_drop_rate) = (None, None, 0.0);
+        }
+        match self.algorithm {
+            Algorithm::BestFirst => self,
+            Algorithm::FixedDepth(_) => Self { limit: Limit::Fixed(1), ..self },
+            Algorithm::MonteCarlo { .. } => Self { prune_threshold: f64::INFINITY, ..self },
+            Algorithm::Direct(_) => {
+                Self { algorithm: self.algorithm, lapse_rate: self.lapse_rate, ..Self::BARE }
+            }
+        }
+    }
+}
+
+/// The whole part of `mean`, and one more with the chance of its fractional part.
+#[inline(always)]
+pub fn round_at_random(mean: f64, uniform: f64) -> usize {
+    (mean + uniform) as usize
 }
 
 #[cfg(test)]

@@ -1,15 +1,16 @@
 //! Draws moves from a planner in one position.
 
 use super::kernel::{Kernel, VectorPath};
-use super::{Planner, Search, Tree, plain};
+use super::search::{Memory, Question};
+use super::{Algorithm, Planner, Search, Tree, plain};
 use crate::game::{Position, Square, SquareSet};
 use crate::seed::Seed;
-use rand::RngExt;
 use std::cell::RefCell;
 
 struct Workspace {
     kernel: Kernel,
     search: Search,
+    memory: Memory,
 }
 
 thread_local! {
@@ -21,8 +22,8 @@ pub struct Sampler<'a> {
     position: &'a Position,
     offered: Option<SquareSet>,
     workspace: &'a mut Workspace,
-    /// The latest search's tree, if the plain version had to run it.
-    plain_tree: Option<Tree>,
+    /// Whether the latest search left its tree in the kernel, and not in the memory.
+    is_in_kernel: bool,
 }
 
 impl Sampler<'_> {
@@ -37,21 +38,36 @@ impl Sampler<'_> {
         offered: Option<SquareSet>,
         work: impl FnOnce(&mut Sampler) -> T,
     ) -> T {
-        let fresh = || Workspace { kernel: Kernel::new(VectorPath::fastest()), search: Search::default() };
+        let fresh = || Workspace {
+            kernel: Kernel::new(VectorPath::fastest()),
+            search: Search::default(),
+            memory: Memory::default(),
+        };
         let mut workspace = SPARE_WORKSPACES.with_borrow_mut(Vec::pop).unwrap_or_else(fresh);
         workspace.kernel.set_position(position, offered);
-        let result = work(&mut Sampler { position, offered, workspace: &mut workspace, plain_tree: None });
+        let result = work(&mut Sampler { position, offered, workspace: &mut workspace, is_in_kernel: false });
         SPARE_WORKSPACES.with_borrow_mut(|spare| spare.push(workspace));
         result
     }
 
     /// One search, without the chance of a lapse.
     pub fn search(&mut self, planner: &Planner, seed: Seed) -> &Search {
-        let Workspace { kernel, search } = &mut *self.workspace;
-        self.plain_tree = None;
-        if !kernel.search(planner, seed, search) {
+        let question = Question { position: self.position, offered: self.offered, planner, seed };
+        let Workspace { kernel, search, memory } = &mut *self.workspace;
+        let is_done = match &planner.algorithm {
+            Algorithm::BestFirst => kernel.search(planner, seed, search),
+            Algorithm::Direct(policy) => {
+                memory.clear();
+                search.conclude(policy.sample(self.position, question.choices(), seed), 0, 0.0);
+                true
+            }
+            _ => kernel.lend_judge(planner, seed, &mut |judge| memory.search(judge, question, search)),
+        };
+        self.is_in_kernel = is_done && planner.algorithm == Algorithm::BestFirst;
+        if !is_done {
             let (result, tree) = plain::search(self.position, self.offered, planner, seed);
-            (*search, self.plain_tree) = (result, Some(tree));
+            (*search, memory.expansions, memory.planning_depth) =
+                (result, tree.expansions, tree.planning_depth);
         }
         search
     }
@@ -59,9 +75,9 @@ impl Sampler<'_> {
     /// One move of the whole model, and the search behind it unless it was a lapse.
     pub fn choose(&mut self, planner: &Planner, seed: Seed) -> (Square, Option<&Search>) {
         if seed.nth(0).uniform() < planner.lapse_rate {
-            let squares = self.offered.unwrap_or(self.position.empty_squares());
-            let square = squares.iter().nth(seed.nth(1).stream().random_range(0..squares.len()));
-            return (square.expect("the index is within the set"), None);
+            let question =
+                Question { position: self.position, offered: self.offered, planner, seed: seed.nth(1) };
+            return (question.random_move(), None);
         }
         let search = self.search(planner, seed.nth(2));
         (search.square(), Some(search))
@@ -69,13 +85,15 @@ impl Sampler<'_> {
 
     /// The tree of the latest search.
     pub fn tree(&self) -> Tree {
-        self.plain_tree.clone().unwrap_or_else(|| self.workspace.kernel.tree())
+        if self.is_in_kernel { self.workspace.kernel.tree() } else { self.workspace.memory.tree() }
     }
 
     /// [`Tree::planning_depth`] of the latest search.
     pub fn planning_depth(&self) -> usize {
-        self.plain_tree
-            .as_ref()
-            .map_or_else(|| self.workspace.kernel.planning_depth(), |tree| tree.planning_depth)
+        if self.is_in_kernel {
+            self.workspace.kernel.planning_depth()
+        } else {
+            self.workspace.memory.planning_depth
+        }
     }
 }

@@ -112,12 +112,47 @@ impl Problem {
         gap.dot(&(invert(first + second) * &gap)) > axes + 2.7 * axes.sqrt()
     }
 
+    /// The log posterior, up to a constant.
+    fn height(&self, slope: &Slope) -> f64 {
+        slope.log_likelihood + self.prior.log_density(&slope.at)
+    }
+
     /// How far the first log posterior lies above the second, in standard errors. One nat counts as
     /// error too, since so small a difference means nothing.
     fn lead(&self, [first, second]: [&Slope; 2]) -> f64 {
-        let height = |slope: &Slope| slope.log_likelihood + self.prior.log_density(&slope.at);
-        (height(first) - height(second))
+        (self.height(first) - self.height(second))
             / (first.log_likelihood_variance + second.log_likelihood_variance + 1.0).sqrt()
+    }
+
+    /// Whether a further step promises clearly more than noise would.
+    pub fn is_still_rising(&self, slope: &Slope) -> bool {
+        const NOISE_MARGIN: f64 = 3.0;
+        const NEGLIGIBLE_NATS: f64 = 1.0;
+        let (curvature, step) = (self.damped_curvature(slope), self.next_point(slope, 1.0) - &slope.at);
+        let gradient = &slope.gradient + self.prior.gradient(&slope.at);
+        let promised = step.dot(&(gradient - &curvature * &step / 2.0));
+        let by_noise = (invert(curvature) * &slope.gradient_noise).trace() / 2.0;
+        promised > NEGLIGIBLE_NATS + NOISE_MARGIN * by_noise
+    }
+
+    /// Plain Fisher scoring, for a likelihood without noise. A step that does not rise is halved.
+    pub fn maximize_exactly(&self, slope_at: impl Fn(&DVector<f64>) -> Slope, start: &DVector<f64>) -> Slope {
+        const MOST_STEPS: usize = 300;
+        const NEGLIGIBLE_NATS: f64 = 1e-6;
+        let (mut best, mut gain) = (slope_at(&start.sup(&self.lower).inf(&self.upper)), 1.0);
+        for _ in 0..MOST_STEPS {
+            let next = slope_at(&self.next_point(&best, gain));
+            let rise = self.height(&next) - self.height(&best);
+            if rise > 0.0 {
+                best = next;
+            } else {
+                gain /= 2.0;
+            }
+            if rise.abs() < NEGLIGIBLE_NATS {
+                break;
+            }
+        }
+        best
     }
 
     /// `report` hears the share of the work that is done.

@@ -3,14 +3,21 @@
 use super::numbers::{counted, listed};
 use super::page::Page;
 use super::source::Run;
+use crate::model::Model;
+use crate::study::units::group_by;
 use serde_json::Value;
 
 /// How a sentence cites a work, and its entry in the references.
-const WORKS: [(&str, &str); 4] = [
+const WORKS: [(&str, &str); 6] = [
     (
         "Amir et al.",
         "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic \
          problems. PLoS Computational Biology, 18(8), e1010358.",
+    ),
+    (
+        "Galbiati (2016)",
+        "Galbiati, G. (2016). Modeling human reasoning in combinatorial strategy games [Master’s thesis]. \
+         New York University.",
     ),
     (
         "Huyer & Neumaier",
@@ -23,7 +30,12 @@ const WORKS: [(&str, &str); 4] = [
          with inverse binomial sampling. PLoS Computational Biology, 16, e1008483.",
     ),
     (
-        "van Opheusden et al.",
+        "van Opheusden et al. (2016)",
+        "van Opheusden, B., Bnaya, Z., Galbiati, G., & Ma, W. J. (2016). Do people think like computers? \
+         In Computers and Games (pp. 212–224). Springer.",
+    ),
+    (
+        "2021)",
         "van Opheusden, B., Galbiati, G., Kuperwajs, I., Bnaya, Z., Li, Y., & Ma, W. J. (2021). Revealing \
          the impact of expertise on human planning with a two-player board game.",
     ),
@@ -47,16 +59,16 @@ pub fn shown(setting: &Value) -> String {
 }
 
 pub fn models(names: &[&str]) -> String {
-    let name = |name: &&str| match *name {
-        "main" => "“main” (the best-first search model of van Opheusden et al., 2021)".into(),
-        other => format!("“{other}”"),
-    };
-    let quoted = listed(&names.iter().map(name).collect::<Vec<String>>());
-    match names {
-        ["main"] => "the best-first search model of van Opheusden et al. (2021)".into(),
-        [_] => format!("planfit’s model {quoted}"),
-        _ => format!("planfit’s models {quoted}"),
+    if names == ["main"] {
+        return "the best-first search model of van Opheusden et al. (2021)".into();
     }
+    let of_source = |(source, names): (Option<&str>, Vec<&&str>)| {
+        let quoted = listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>());
+        source.map_or_else(|| format!("{quoted} of our own"), |source| format!("{quoted} of {source}"))
+    };
+    let sources = group_by(names, |name| Model::named(name).ok().map(|model| model.source));
+    let plural = if names.len() == 1 { "" } else { "s" };
+    format!("the model{plural} {}", listed(&sources.into_iter().map(of_source).collect::<Vec<_>>()))
 }
 
 /// The model in the run's settings.
@@ -96,7 +108,14 @@ pub fn fitting(page: &mut Page, run: &Run) {
         }
         _ => format!("estimates under the prior “{}”", shown(&fit["prior"])),
     };
+    let params = run.table("params.csv").ok();
+    let models = params.as_ref().and_then(|params| params.groups("model").ok()).unwrap_or_default();
+    let exact = models.iter().filter(|(_, rows)| rows[0].label("optimizer") == "exact");
+    let exact: Vec<String> = exact.map(|(name, _)| format!("“{name}”")).collect();
     let search = match fit["optimizer"].as_str() {
+        _ if exact.len() == models.len() && !exact.is_empty() => {
+            "Fisher scoring on the exact likelihood".into()
+        }
         Some("mcs") => format!(
             "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the \
              likelihood",
@@ -106,6 +125,9 @@ pub fn fitting(page: &mut Page, run: &Run) {
         _ => format!("the optimiser “{}”", shown(&fit["optimizer"])),
     };
     say(page, format!("Parameters are {aim}, found by {search}."));
+    if (1..models.len()).contains(&exact.len()) {
+        say(page, format!("For {}, the likelihood is exact, and was maximised directly.", listed(&exact)));
+    }
     for (setting, verb) in [("set", "held"), ("start", "started")] {
         let values = fit[setting].as_object().into_iter().flatten();
         let values: Vec<String> = values.map(|(name, value)| format!("{name} at {}", shown(value))).collect();

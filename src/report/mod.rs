@@ -4,6 +4,7 @@
 
 mod charts;
 pub mod draw;
+pub mod explanation;
 mod figure;
 mod glossary;
 mod methods;

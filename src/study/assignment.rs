@@ -2,6 +2,7 @@
 
 use super::fit::RESULT_COLUMNS;
 use super::folds::Folds;
+use super::models::{self, ModelChoice};
 use super::units::{FOLD, Keys, Unit, group_by};
 use crate::data::{DataError, Origin, Row, Table, Trial, TrialLog, read_params};
 use crate::model::{Model, Parameter, Planner};
@@ -55,13 +56,16 @@ pub struct Parameters {
 pub fn is_result_column(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let stem = name.strip_suffix("_lo").or(name.strip_suffix("_hi")).unwrap_or(&name);
-    RESULT_COLUMNS.contains(&name.as_str()) || Model::ALL.iter().any(|model| model.index_of(stem).is_some())
+    // Any name that begins so may be the weight of a model file's feature.
+    RESULT_COLUMNS.contains(&name.as_str())
+        || name.starts_with("w_")
+        || Model::all().iter().any(|model| model.index_of(stem).is_some())
 }
 
 impl Parameters {
-    pub fn read(path: Option<&Path>, wanted: Option<&'static Model>, settings: &[Setting]) -> Result<Self> {
+    pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
         let Some(path) = path else {
-            let model = wanted.unwrap_or(Model::MAIN);
+            let model = wanted.map_or(Ok(Model::MAIN), ModelChoice::one)?;
             let given = Setting::values(settings, model, &[])?.into_iter().zip(model.parameters);
             let values = given.map(|(value, Parameter { name, .. })| {
                 value.with_context(|| {
@@ -73,7 +77,7 @@ impl Parameters {
             return Ok(Self { model, labels: Vec::new(), rows: vec![row], source: None });
         };
         let table = read_params(path)?;
-        let (model, rows) = rows_of_model(&table, wanted)?;
+        let (model, rows) = rows_of_model(&table, path, wanted)?;
         let overrides = Setting::values(settings, model, &[])?;
         let labels: Vec<usize> =
             (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
@@ -92,12 +96,18 @@ impl Parameters {
         Ok(Self { model, labels, rows, source: Some((table, path.to_owned())) })
     }
 
+    /// For a run's settings.
+    pub fn model_identity(&self) -> String {
+        models::identity(self.model)
+    }
+
     pub fn planner(&self, row: usize) -> Planner {
         self.model.planner(&self.rows[row].values)
     }
 
     /// Gives each trial its row, or with `average` all rows that match it.
     pub fn assign<'a>(&self, log: &'a TrialLog, average: bool) -> Result<Assignment<'a>> {
+        models::check_boards(&[self.model], log)?;
         let fold_label = self.labels.iter().position(|label| label.eq_ignore_ascii_case(FOLD));
         let folds = match &self.source {
             Some((_, path)) if path.is_dir() && fold_label.is_some() && !average => Folds::of_run(path, log)?,
@@ -152,8 +162,10 @@ impl Parameters {
 
 fn rows_of_model<'t>(
     table: &'t Table,
-    wanted: Option<&'static Model>,
+    path: &Path,
+    wanted: Option<&ModelChoice>,
 ) -> Result<(&'static Model, Vec<Row<'t>>)> {
+    let wanted = wanted.map(ModelChoice::one).transpose()?;
     let Some(column) = table.column("model") else {
         return Ok((wanted.unwrap_or(Model::MAIN), table.rows().collect()));
     };
@@ -164,10 +176,28 @@ fn rows_of_model<'t>(
         _ => wanted.and_then(|wanted| models.iter().position(|(name, _)| name == wanted.name)),
     };
     let place = place.ok_or_else(|| {
-        DataError::at(table.origin(), format!("it holds the models {names}; pick one of them with --model"))
+        DataError::at(
+            table.origin(),
+            format!(
+                "it holds the models {names}; pick one of them with --model, a model of your own by its file"
+            ),
+        )
     })?;
     let (name, rows) = models.swap_remove(place);
-    Ok((Model::named(&name).map_err(|error| DataError::at(rows[0].origin(), error))?, rows))
+    // The saved file comes first: a later planfit may have a built-in model of its name.
+    let saved = models::saved_beside(path, &name)?;
+    if let Some((wanted, saved)) = wanted.zip(saved) {
+        ensure!(
+            wanted.statements() == saved.statements(),
+            "these parameters were fitted with {}, which differs from {}; give that file as --model",
+            saved.source,
+            wanted.source
+        );
+    }
+    let unknown = |error| {
+        DataError::at(rows[0].origin(), format!("{error}; if it is your own, give its file as --model"))
+    };
+    Ok((wanted.or(saved).map_or_else(|| Model::named(&name).map_err(unknown), Ok)?, rows))
 }
 
 fn read_value(table: &Table, row: Row, parameter: &Parameter) -> Result<f64, DataError> {

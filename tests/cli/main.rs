@@ -1,9 +1,11 @@
 //! Tests of the real binary, one file a subject.
 
 mod elo;
+mod explain;
 mod fitting;
 mod input;
 mod metrics;
+mod models;
 #[path = "../../src/reference_data.rs"]
 mod reference_data;
 mod report;

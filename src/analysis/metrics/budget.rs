@@ -3,7 +3,7 @@
 use super::Probes;
 use super::entropy::SEARCHES_A_POSITION;
 use crate::game::{Position, Rules};
-use crate::model::Planner;
+use crate::model::{Limit, Planner};
 use crate::study::fit::Effort;
 use crate::study::recover::Depths;
 
@@ -53,8 +53,8 @@ impl Budget {
 
 fn searches(work: f64, planner: &Planner) -> usize {
     // A geometric limit exceeds its mean with probability 1/e.
-    let mean_limit = planner.limit.quantile(1.0 / std::f64::consts::E);
-    (work / (OVERHEAD + f64::from(mean_limit))) as usize
+    let mean_limit = Limit::Fixed(planner.limit.quantile(1.0 / std::f64::consts::E));
+    (work / (OVERHEAD + planner.with_limit(mean_limit).mean_work())) as usize
 }
 
 /// Roughly, of an iteration here against one on the standard board.

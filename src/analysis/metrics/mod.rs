@@ -47,6 +47,12 @@ pub struct Metrics {
 impl Metrics {
     pub const DEEP: f64 = 4.0;
     pub const USELESS: f64 = 0.25;
+    /// The warning for a fit that has not settled the depth, and what to do.
+    pub const UNCERTAIN_DEPTH: [&str; 2] = [
+        "depth is uncertain",
+        "these moves suit a deep and a shallow search about equally, and another --seed can give a very \
+         different depth; do not report it for single people",
+    ];
 
     pub fn measure(probes: &Probes, planner: &Planner, effort: Effort, seed: Seed) -> Self {
         let (budget, positions) = (Budget::new(effort, probes), probes.positions());
@@ -61,7 +67,7 @@ impl Metrics {
         let less_one = |sampler: &Sampler| sampler.planning_depth() as f64 - 1.0;
         let published = Depths::sample(
             positions,
-            &Planner { limit, ..*planner },
+            &planner.with_limit(limit),
             budget.trees(planner),
             seed.named("published"),
             less_one,

@@ -158,6 +158,25 @@ mod tests {
     use crate::game::SolverLimits;
 
     #[test]
+    fn the_optimal_weights_have_the_best_heuristic_quality() {
+        let (probes, optimal) =
+            (Probes::built_in(Rules::FOUR_IN_A_ROW), Model::named("optimal-weights").unwrap());
+        let mut values = PROBE_PLAYER;
+        for &(ref parameter, hold) in optimal.held {
+            let crate::model::Hold::Fixed(value) = hold else { panic!("{} is tied", parameter.name) };
+            values[Model::MAIN.index_of(parameter.name).unwrap()] = value;
+        }
+        let quality = |values: &[f64]| probes.heuristic_quality(&Model::MAIN.planner(values)).unwrap();
+        for name in ["passive_scale", "w_center", "w_2conn", "w_2unconn", "w_3"] {
+            for factor in [0.5, 0.98, 1.02, 2.0] {
+                let mut other = values;
+                other[Model::MAIN.index_of(name).unwrap()] *= factor;
+                assert!(quality(&other) < quality(&values), "{name} times {factor}");
+            }
+        }
+    }
+
+    #[test]
     fn the_built_in_values_are_the_solvers() {
         let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
         assert_eq!(probes.valued(), probes.positions.len());

@@ -48,6 +48,21 @@ pub struct Prediction {
 }
 
 impl Prediction {
+    /// Of planners that give their probabilities outright.
+    fn exact(position: &Position, offered: Option<SquareSet>, planners: &[Planner]) -> Self {
+        let each: Vec<Vec<f64>> =
+            planners.iter().filter_map(|planner| planner.exact_probabilities(position, offered)).collect();
+        let mean = |index: usize| {
+            each.iter().map(|probabilities| probabilities[index]).sum::<f64>() / each.len() as f64
+        };
+        let squares = offered.unwrap_or(position.empty_squares()).iter().map(Square::index);
+        Self {
+            searched: squares.map(|index| (index as u8, mean(index))).collect(),
+            rating: NEUTRAL_RATING,
+            ..Self::default()
+        }
+    }
+
     /// The probability of a square that was on offer.
     pub fn probability(&self, square: Square) -> f64 {
         let found = self.searched.binary_search_by_key(&square.index(), |&(index, _)| index.into());
@@ -125,6 +140,10 @@ impl Sampling {
         seed: Seed,
         on_progress: &(impl Fn(f64) + Sync),
     ) -> Prediction {
+        if !planners.iter().any(Planner::searches) {
+            on_progress(1.0);
+            return Prediction::exact(position, offered, planners);
+        }
         let each = self.samples.div_ceil(planners.len() as u32);
         let share = 1.0 / (f64::from(each) * planners.len() as f64);
         let tally_of = |(index, planner): (usize, &Planner)| {
@@ -175,7 +194,7 @@ impl Sampling {
         seeds: impl Iterator<Item = Seed>,
         square_count: usize,
     ) -> Tally {
-        let planner = Planner { stable_stop: self.stable_stop, ..*planner };
+        let planner = Planner { stable_stop: self.stable_stop, ..planner.clone() };
         let mut tally = Tally::default();
         for seed in seeds {
             let search = sampler.search(&planner, seed);

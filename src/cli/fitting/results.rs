@@ -7,7 +7,7 @@ use crate::data::{Cell, CsvFile};
 use crate::gaussian::invert;
 use crate::likelihood::ibs::Estimate;
 use crate::model::Model;
-use crate::study::fit::{Fit, INTERVAL_Z, Method, Population};
+use crate::study::fit::{Fit, INTERVAL_Z, Method, Population, Warning};
 use crate::study::run::Run;
 use crate::study::units::{FOLD, group_by};
 use anyhow::Result;
@@ -38,13 +38,11 @@ fn brief(value: f64) -> String {
     format!("{value:.*}", decimals as usize)
 }
 
-impl FitRow<'_> {
-    fn warnings(&self) -> String {
-        self.fit.warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
-    }
-}
-
 impl FitTable<'_> {
+    fn optimizer_of(&self, model: &Model) -> String {
+        if model.searches() { name_of(self.method.optimizer) } else { "exact".into() }
+    }
+
     /// Of all models, each once.
     fn parameter_names(&self) -> Vec<&'static str> {
         let names = self.rows.iter().flat_map(|row| row.model.parameters).map(|parameter| parameter.name);
@@ -76,7 +74,8 @@ impl FitTable<'_> {
             cells.extend(score(fit.trials, fit.score));
             cells.extend(row.test.into_iter().flat_map(|test| score(test.len(), Estimate::mean(test))));
             cells.extend(
-                [name_of(self.method.optimizer), name_of(self.method.prior), row.warnings()].map(Cell::from),
+                [self.optimizer_of(model), name_of(self.method.prior), Warning::joined(&fit.warnings)]
+                    .map(Cell::from),
             );
             for interval in places().map(|place| place.and_then(|index| fit.intervals[index])) {
                 cells.extend(interval.unwrap_or([f64::NAN; 2]).map(Cell::rounded));
@@ -162,8 +161,13 @@ impl FitTable<'_> {
 
     /// Says how the fits were made, and how many have each kind of warning.
     pub fn tell_warnings(&self, common: &Common) {
-        let Method { optimizer, prior, .. } = self.method;
-        common.note(format_args!("Optimizer: {}. Prior: {}.", name_of(optimizer), name_of(prior)));
+        let optimizers = group_by(&self.rows, |row| self.optimizer_of(row.model));
+        let optimizers: Vec<String> = optimizers.into_iter().map(|(name, _)| name).collect();
+        common.note(format_args!(
+            "Optimizer: {}. Prior: {}.",
+            optimizers.join(", "),
+            name_of(self.method.prior)
+        ));
         let warnings = self.rows.iter().flat_map(|row| &row.fit.warnings);
         for (title, warnings) in group_by(warnings, |warning| warning.title()) {
             let fits = counted(self.rows.len(), "fit");

@@ -45,10 +45,21 @@ pub fn is_own_column(name: &str) -> bool {
 pub struct MetricsRow<'a> {
     pub keys: Vec<&'a str>,
     pub prior: Option<&'a str>,
+    pub is_depth_open: bool,
     /// By parameter of the model.
     pub values: &'a [f64],
     pub probes: &'a Probes,
     pub metrics: &'a Metrics,
+}
+
+impl MetricsRow<'_> {
+    fn warnings(&self) -> String {
+        let warnings = [
+            self.is_depth_open.then_some(Metrics::UNCERTAIN_DEPTH[0]),
+            self.metrics.is_deep_but_blind().then_some(BLIND),
+        ];
+        warnings.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
 }
 
 pub struct MetricsTable<'a> {
@@ -97,7 +108,7 @@ impl MetricsTable<'_> {
             let count = probes.positions().len();
             cells.extend([probes.name.as_str(), digest.as_str()].map(Cell::from));
             cells.extend([count, count - probes.valued()].map(Cell::from));
-            cells.push(metrics.is_deep_but_blind().then_some(BLIND).into());
+            cells.push(row.warnings().into());
             file.row(cells)?;
         }
         Ok(file.finish()?)
@@ -121,7 +132,7 @@ impl MetricsTable<'_> {
                 format!("{:.0}", metrics.tree_size.mean),
                 format!("{:.1}", metrics.move_entropy.mean),
             ]);
-            cells.push(if metrics.is_deep_but_blind() { BLIND.into() } else { String::new() });
+            cells.push(row.warnings());
             cells
         };
         Ok(print_table(&header, &self.rows.iter().map(line).collect::<Vec<_>>())?)
@@ -146,6 +157,11 @@ impl MetricsTable<'_> {
                     count - valued
                 ));
             }
+        }
+        let ([title, advice], open) =
+            (Metrics::UNCERTAIN_DEPTH, self.rows.iter().filter(|row| row.is_depth_open).count());
+        if open > 0 {
+            common.warn(format_args!("{title}, in {open} of {}: {advice}", counted(self.rows.len(), "row")));
         }
         let blind = self.rows.iter().filter(|row| row.metrics.is_deep_but_blind()).count();
         if blind > 0 {

@@ -1,8 +1,8 @@
 use super::tables::write_boards;
 use crate::cli::common::Common;
+use crate::cli::common::parse_size;
 use crate::cli::input::counted;
 use crate::cli::output::OutputArgs;
-use crate::cli::selfplay::parse_size;
 use crate::cli::table::{print_line, print_table};
 use crate::game::{Canonical, Rules};
 use crate::sandbox::ALGORITHM_VERSION;

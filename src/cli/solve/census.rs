@@ -7,30 +7,11 @@ use crate::data::{Cell, CsvFile};
 use crate::game::{Census, Rules};
 use crate::study::run::{Fingerprint, Job};
 use serde_json::json;
-use std::str::FromStr;
 
 /// With fewer effective games, a few of them carry the whole estimate.
 const ENOUGH_GAMES: f64 = 100.0;
 
-#[derive(Clone, Copy)]
-pub struct BoardSize {
-    rows: usize,
-    cols: usize,
-}
-
-impl FromStr for BoardSize {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (rows, cols) = text.split_once(['x', 'X'])?;
-            Some(Self { rows: rows.parse().ok()?, cols: cols.parse().ok()? })
-        };
-        parse().ok_or("give rows and columns, such as 4x9")
-    }
-}
-
-pub fn run(BoardSize { rows, cols }: BoardSize, args: &Args, common: &Common) -> anyhow::Result<()> {
+pub fn run([rows, cols]: [usize; 2], args: &Args, common: &Common) -> anyhow::Result<()> {
     let k = args.trials.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
     let rules = Rules::new(rows, cols, k)?;
     let settings = json!({ "rows": rows, "cols": cols, "k": k, "samples": args.samples });

@@ -4,7 +4,7 @@ use super::proofs::Verdict;
 use crate::cli::common::Common;
 use crate::cli::table::{print_line, print_table};
 use crate::data::{Cell, ColumnId, CsvFile, Trial, TrialLog};
-use crate::game::GameValue;
+use crate::game::{GameValue, Rules};
 use crate::study::run::Run;
 use anyhow::Result;
 use std::collections::HashMap;
@@ -45,7 +45,12 @@ fn header(log: &TrialLog, ours: &[&str]) -> Vec<String> {
 fn write_values(run: &Run, log: &TrialLog, verdicts: &[Verdict]) -> Result<()> {
     let columns: Vec<ColumnId> = log.label_columns().iter().filter_map(|name| log.column(name)).collect();
     let mut moves = CsvFile::create(&run.path("moves.csv"), header(log, &MOVE_COLUMNS))?;
-    let mut trials = CsvFile::create(&run.path("trials.csv"), header(log, &TRIAL_COLUMNS))?;
+    // The table serves as a log of probes, whose values hold only for their own k.
+    let k_of = |trial: &Trial| trial.position.rules().k();
+    let adds_k =
+        log.column("k").is_none() && log.trials().iter().any(|trial| k_of(trial) != Rules::FOUR_IN_A_ROW.k());
+    let trial_header = header(log, &TRIAL_COLUMNS).into_iter().chain(adds_k.then(|| "k".into()));
+    let mut trials = CsvFile::create(&run.path("trials.csv"), trial_header)?;
     for (trial, verdict) in log.trials().iter().zip(verdicts) {
         let Trial { row, position, played, .. } = *trial;
         let keys = || [row.into()].into_iter().chain(columns.iter().map(|&key| log.label(trial, key).into()));
@@ -58,7 +63,12 @@ fn write_values(run: &Run, log: &TrialLog, verdicts: &[Verdict]) -> Result<()> {
         let of_move = played.map(|square| {
             [name(square), or_unknown(verdict.move_value(square)), or_unknown(verdict.is_blunder(square))]
         });
-        trials.row(keys().chain(of_position).chain(of_move.unwrap_or_default()))?;
+        trials.row(
+            keys()
+                .chain(of_position)
+                .chain(of_move.unwrap_or_default())
+                .chain(adds_k.then(|| k_of(trial).into())),
+        )?;
     }
     moves.finish()?;
     Ok(trials.finish()?)

@@ -12,7 +12,7 @@ mod tests;
 
 use super::Observation;
 use crate::gaussian::{invert, map_eigenvalues};
-use crate::model::{Limit, Planner};
+use crate::model::Planner;
 use crate::seed::Seed;
 use nalgebra::{DMatrix, DVector};
 use probe::{Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
@@ -119,16 +119,13 @@ impl<'a> Survey<'a> {
     pub fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
         let effects = Effects::at(self.family, point.as_slice());
         let probe = self.probe(point.as_slice(), &effects);
-        let mean_limit = match effects.centre.limit {
-            Limit::Geometric(stop_prob) => stop_prob.recip(),
-            Limit::Fixed(iterations) => iterations.into(),
-        };
+        let mean_work = effects.centre.mean_work();
         let work = if self.tallies.is_empty() {
-            work.max(FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_limit))
+            work.max(FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_work))
         } else {
             work
         };
-        let blocks = self.allocate(work, mean_limit, effects.centre.lapse_rate, seed.named("rounding"));
+        let blocks = self.allocate(work, mean_work, effects.centre.lapse_rate, seed.named("rounding"));
         let searches = SEARCHES_A_BLOCK * blocks.iter().sum::<usize>() as f64 / blocks.len() as f64;
         let weight = weight.min(2.0 * searches / (FEWEST_SEARCHES + searches));
         let simulate = |trial: usize, so_far: Option<&Tally>| {
@@ -136,7 +133,7 @@ impl<'a> Survey<'a> {
             Tally::from_batch(
                 probe.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64)),
                 self.observations[trial].position.empty_squares(),
-                mean_limit,
+                mean_work,
             )
         };
         let mut at = point.clone();
@@ -156,21 +153,21 @@ impl<'a> Survey<'a> {
         let sensitivity = self.slope.information(1.0) / blocks.len() as f64;
         self.sensitivity += SHAPE_WEIGHT * (sensitivity - &self.sensitivity);
         let cost = |(tally, &blocks): (&Tally, &usize)| {
-            blocks as f64 * SEARCHES_A_BLOCK * tally.search_cost(mean_limit)
+            blocks as f64 * SEARCHES_A_BLOCK * tally.search_cost(mean_work)
         };
         self.tallies.iter().zip(&blocks).map(cost).sum::<f64>() / blocks.len() as f64
     }
 
     /// Blocks by trial, so as to give the gradient the least variance: rare moves and cheap
     /// searches get more.
-    fn allocate(&self, work: f64, mean_limit: f64, lapse_rate: f64, seed: Seed) -> Vec<usize> {
+    fn allocate(&self, work: f64, mean_work: f64, lapse_rate: f64, seed: Seed) -> Vec<usize> {
         let spread_and_cost = |trial: usize| {
-            let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_limit) };
+            let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_work) };
             let Observation { position, played } = &self.observations[trial];
             // Half a hit more, so that a move not yet seen is looked for.
             let searched = tally.probabilities[played.index()] + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
             let probability = searched + lapse_rate / position.empty_squares().len() as f64;
-            (searched.sqrt() / probability, tally.search_cost(mean_limit))
+            (searched.sqrt() / probability, tally.search_cost(mean_work))
         };
         let trials: Vec<(f64, f64)> = (0..self.observations.len()).map(spread_and_cost).collect();
         let total: f64 = trials.iter().map(|(spread, cost)| spread * cost.sqrt()).sum();

@@ -42,14 +42,20 @@ impl Effects {
         let mut effects =
             Self { centre, lapse_slopes: Vec::new(), stop_slopes: Vec::new(), shifted_axes: Vec::new() };
         for axis in 0..point.len() {
-            let [below, above] = [-NUDGE, NUDGE].map(|nudge| {
-                let mut nudged = point.to_vec();
-                nudged[axis] += nudge;
-                (family.planner)(&nudged)
-            });
+            let pair = |distance: f64| {
+                [-distance, distance].map(|nudge| {
+                    let mut nudged = point.to_vec();
+                    nudged[axis] += nudge;
+                    (family.planner)(&nudged)
+                })
+            };
+            let [below, above] = pair(NUDGE);
             effects.lapse_slopes.push((above.lapse_rate - below.lapse_rate) / (2.0 * NUDGE));
             effects.stop_slopes.push((stop_prob(&above) - stop_prob(&below)) / (2.0 * NUDGE));
-            if (Planner { lapse_rate: below.lapse_rate, limit: below.limit, ..above }) != below {
+            // A count of iterations moves only in whole steps.
+            let [below, above] = pair(family.reach[axis]);
+            let limit = if stop_prob(&above) > 0.0 { below.limit } else { above.limit };
+            if (Planner { lapse_rate: below.lapse_rate, limit, ..above }) != below {
                 effects.shifted_axes.push(axis);
             }
         }
@@ -88,7 +94,7 @@ impl Probe<'_> {
                 };
                 let seed = seed.nth(block as u64);
                 let own_limit = limit(seed);
-                let search = sampler.search(&Planner { limit: own_limit, ..*centre }, seed.nth(2));
+                let search = sampler.search(&centre.with_limit(own_limit), seed.nth(2));
                 batch.moves[search.square().index()].at_centre += 1.0;
                 self.note(search, own_limit, (seed.nth(3).bits() % 2) as usize, &mut batch);
                 for half in 0..2 {
@@ -103,8 +109,11 @@ impl Probe<'_> {
                         for (&axis, shift) in shifted_axes.iter().zip(&shift) {
                             shifted[axis] = self.point[axis] + side * shift;
                         }
-                        let search = sampler
-                            .search(&Planner { limit, ..(self.family.planner)(&shifted) }, seed.nth(0));
+                        let mut planner = (self.family.planner)(&shifted);
+                        if let Limit::Geometric(_) = planner.limit {
+                            planner.limit = limit;
+                        }
+                        let search = sampler.search(&planner, seed.nth(0));
                         batch.moves[search.square().index()].around += 1.0;
                         self.note(search, limit, half, &mut batch);
                         search.square().index()
@@ -127,7 +136,7 @@ impl Probe<'_> {
     /// Crediting every change of mind would be less noisy, but biased: a move that was only ever
     /// preferred in passing would get a derivative and no probability to divide it by.
     fn note(&self, search: &Search, limit: Limit, half: usize, batch: &mut Batch) {
-        batch.iterations += f64::from(search.iterations);
+        batch.work += f64::from(search.iterations) * self.effects.centre.iteration_work();
         if let Limit::Geometric(stop_prob) = self.effects.centre.limit {
             // A search that settled early shows only that its limit was not reached.
             let stopped = if limit == Limit::Fixed(search.iterations) { stop_prob.recip() } else { 0.0 };
@@ -166,7 +175,7 @@ pub type Derivative = [f32; 2];
 
 pub struct Batch {
     pub blocks: usize,
-    pub iterations: f64,
+    pub work: f64,
     /// By square.
     pub moves: Vec<Counts>,
     /// By square and coordinate.
@@ -180,7 +189,7 @@ impl Batch {
     fn new(squares: usize, axes: usize, blocks: usize) -> Self {
         let (moves, derivatives) =
             (vec![Counts::default(); squares], vec![Derivative::default(); squares * axes]);
-        Self { blocks, iterations: 0.0, moves, derivatives, stop_scores: vec![[0.0; 2]; squares], axes }
+        Self { blocks, work: 0.0, moves, derivatives, stop_scores: vec![[0.0; 2]; squares], axes }
     }
 
     fn shift_probability(&mut self, half: usize, axis: usize, [from, to]: [usize; 2], amount: f64) {

@@ -31,7 +31,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn from_batch(batch: Batch, empty: SquareSet, mean_limit: f64) -> Self {
+    pub fn from_batch(batch: Batch, empty: SquareSet, mean_work: f64) -> Self {
         let blocks = batch.blocks as f64;
         let a_block =
             |counts: &Counts| Counts { at_centre: counts.at_centre / blocks, around: counts.around / blocks };
@@ -41,7 +41,7 @@ impl Tally {
             probabilities: vec![0.0; batch.moves.len()],
             derivatives: batch.derivatives,
             thinness: blocks.recip(),
-            persistence: batch.iterations / (blocks * SEARCHES_A_BLOCK * mean_limit),
+            persistence: batch.work / (blocks * SEARCHES_A_BLOCK * mean_work),
         }
     }
 
@@ -59,8 +59,8 @@ impl Tally {
         blend(&mut self.persistence, other.persistence);
     }
 
-    pub fn search_cost(&self, mean_limit: f64) -> f64 {
-        SETUP_WORK + mean_limit * self.persistence
+    pub fn search_cost(&self, mean_work: f64) -> f64 {
+        SETUP_WORK + mean_work * self.persistence
     }
 
     /// How much the shifted searches count for, in hits, where they suggest this probability.

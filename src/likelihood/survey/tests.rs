@@ -48,8 +48,8 @@ fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
     let at_truth = slope_at(&observations, &truth());
     assert!(distance(&at_truth, at_truth.gradient.clone()) < BY_CHANCE, "{}", at_truth.gradient);
 
-    // One parameter for each way of taking a derivative.
-    for (name, offset) in [("stop_prob", -1.0), ("lapse_rate", 1.2), ("w_center", 0.3)] {
+    // One parameter for each way of taking a derivative, moved so far that the gradient dwarfs its noise.
+    for (name, offset) in [("stop_prob", 1.5), ("lapse_rate", 1.2), ("w_center", 0.6)] {
         let axis = Model::MAIN.index_of(name).unwrap();
         let mut point = truth();
         point[axis] += offset;

@@ -5,79 +5,16 @@
 //! *gain*: the centre term, plus c times the rise in F(mover), plus the fall in F(other).
 
 use super::Request;
-use super::random::{LARGEST_NORMAL, WIDTH, WideStream};
+use super::fixed_point::{TAG, TAKEN};
+use super::random::{WIDTH, WideStream, cutoff};
 use super::site::{LineState, OCCUPANCY_BITS, Site, held_by};
 use crate::game::{Direction, MAX_K};
-use crate::model::Planner;
 use crate::model::heuristic::Pattern;
-use crate::model::search::WIN;
 use std::hint::select_unpredictable;
-
-/// A value is a whole number of *ticks* above this many bits, which carry a tag.
-pub const TAG_BITS: u32 = 8;
-pub const TICK: i32 = 1 << TAG_BITS;
-pub const TAG: i32 = TICK - 1;
-/// In the tag of a gain: the lane is no legal move.
-pub const TAKEN: i32 = 1 << (TAG_BITS - 1);
-/// In the tag of a gain: the number of lines that the move would fill.
-pub const WINS: i32 = TAKEN - 1;
 
 /// The occupancies of a line for k = 4, which the compiler then knows, and for any k.
 pub const TUNED_STATES: usize = 1 << 4;
 pub const ANY_STATES: usize = 1 << MAX_K;
-
-/// The finest fixed point in which no value of one search can overflow.
-#[derive(Clone, Copy, Debug)]
-pub struct FixedPoint {
-    /// Ticks in a value of 1. Fitted parameters typically get 4,096 or more.
-    pub ticks: f64,
-    /// Stands for [`WIN`]: exactly that if any other value could reach it.
-    pub win: i32,
-}
-
-impl FixedPoint {
-    const RANGE: f64 = ((1u32 << (31 - TAG_BITS)) - 2) as f64;
-    /// Coarser ticks would make ties, which go to the earlier square, common enough to matter.
-    const FEWEST_TICKS: f64 = 512.0;
-    const MOST_TICKS: f64 = 65_536.0;
-
-    pub fn for_search(site: &Site, planner: &Planner) -> Option<Self> {
-        let heuristic = &planner.heuristic;
-        let largest = |patterns: &[Pattern]| {
-            let mut largest: f64 = 0.0;
-            for direction in Direction::ALL {
-                for &pattern in patterns {
-                    largest = largest.max(heuristic.weights.get(direction, pattern).abs());
-                }
-            }
-            largest * heuristic.passive_scale.abs().max(1.0)
-        };
-        // A node's value is the root's, less the root's kept value, plus its own, plus noise.
-        let (partial, full) = Pattern::ALL.split_at(Pattern::Four as usize);
-        let bound = largest(partial) * (site.lines.len() + site.lines_with_pieces) as f64
-            + largest(full) * site.most_crossings as f64
-            + heuristic.center_weight.abs() * site.total_centrality
-            + planner.noise * LARGEST_NORMAL * site.squares.len() as f64;
-        // The margin covers the rounding of each weight.
-        let bound = bound + 2.0;
-        let ticks = f64::from(1 << ((Self::RANGE / bound).clamp(1.0, Self::MOST_TICKS) as u32).ilog2());
-        (ticks >= Self::FEWEST_TICKS)
-            .then(|| Self { ticks, win: ((bound.min(WIN) * ticks) as i32) << TAG_BITS })
-    }
-
-    #[inline(always)]
-    pub fn encode(self, value: f64) -> i32 {
-        ((value * self.ticks).round_ties_even() as i32) << TAG_BITS
-    }
-
-    pub fn decode(self, value: i32) -> f64 {
-        if value.abs() == self.win {
-            WIN.copysign(value.into())
-        } else {
-            f64::from(value >> TAG_BITS) / self.ticks
-        }
-    }
-}
 
 /// The weights of one line's instances, by occupancy.
 #[derive(Clone, Copy)]
@@ -104,6 +41,11 @@ pub struct Gains<const LANES: usize, const LINES: usize> {
 impl<const LANES: usize, const LINES: usize> Gains<LANES, LINES> {
     pub const BLANK: Self = Self { of: [[TAKEN; LANES]; 2], lines: [0; LINES] };
 
+    #[inline(always)]
+    pub fn sides(&mut self) -> [&mut [i32]; 2] {
+        self.of.each_mut().map(|gains| gains.as_mut_slice())
+    }
+
     /// Piece by piece, since one large copy would call the library.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
@@ -124,14 +66,18 @@ pub struct RootValues {
 }
 
 /// The weight of every instance in one search: zero if it was dropped.
-pub struct KeptWeights<const LINES: usize, const STATES: usize> {
-    /// By line. The row at `LINES` stays zero, for lines that nobody can fill.
+pub struct KeptWeights<const LINES: usize, const STATES: usize, const VARIED: bool> {
+    /// By line. The row at `LINES` stays zero, for lines that nobody can fill. If `VARIED`, side 1
+    /// has rows of its own after these.
     rows: Vec<LineWeights<STATES>>,
 }
 
-impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
+impl<const LINES: usize, const STATES: usize, const VARIED: bool> KeptWeights<LINES, STATES, VARIED> {
+    /// From a row of side 0 to that of side 1.
+    const SIDE_STRIDE: usize = if VARIED { LINES + 1 } else { 0 };
+
     pub fn new() -> Self {
-        Self { rows: vec![LineWeights::ZERO; LINES + 1] }
+        Self { rows: vec![LineWeights::ZERO; Self::SIDE_STRIDE + LINES + 1] }
     }
 
     #[inline(always)]
@@ -148,8 +94,17 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
         root: &mut Gains<LANES, LINES>,
     ) -> RootValues {
         let Request { site, planner, fixed, .. } = *request;
-        let (whole, drop_below) = Self::whole_weights(request);
-        self.drop_instances(site, &whole, &drop_below, stream);
+        let (whole, drop_below) = Self::whole_weights(request, 1.0);
+        if VARIED {
+            // Both sides drop the same instances.
+            let before = stream.clone();
+            for (side, scale) in planner.heuristic.side_scales().into_iter().enumerate() {
+                *stream = before.clone();
+                self.drop_instances(site, side, &Self::whole_weights(request, scale).0, &drop_below, stream);
+            }
+        } else {
+            self.drop_instances(site, 0, &whole, &drop_below, stream);
+        }
 
         let center_weight = planner.heuristic.center_weight;
         root.of[0] = [TAKEN; LANES];
@@ -161,8 +116,9 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
         let mut values =
             RootValues { value: fixed.encode(center_weight * site.central_lead), shared_gain: 0 };
         for (number, line) in site.lines[..site.lines_with_pieces].iter().enumerate() {
-            let (kept, whole) = (&self.rows[number], &whole[line.direction as usize]);
             let owner = usize::from(line.state & held_by(1) != 0);
+            let (kept, whole) =
+                (&self.rows[owner * Self::SIDE_STRIDE + number], &whole[line.direction as usize]);
             let held = usize::from(line.state & OCCUPANCY_BITS) % STATES;
             root.lines[number] = line.state;
             values.value += select_unpredictable(owner == 0, whole.plain[held], -whole.scaled[held]);
@@ -181,7 +137,7 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
 
     /// By direction: the weights with nothing dropped, and the drop rates in 65,536ths.
     #[inline(always)]
-    fn whole_weights(request: &Request) -> ([LineWeights<STATES>; 4], [[i32; STATES]; 4]) {
+    fn whole_weights(request: &Request, scale: f64) -> ([LineWeights<STATES>; 4], [[i32; STATES]; 4]) {
         let Request { site, planner, fixed, .. } = *request;
         let k = Self::k(site);
         let mut whole = [LineWeights::ZERO; 4];
@@ -189,10 +145,10 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
         for direction in Direction::ALL {
             let (mut plain, mut scaled, mut rate) = ([0; 4], [0; 4], [0; 4]);
             for pattern in Pattern::ALL {
-                let weight = planner.heuristic.weights.get(direction, pattern);
+                let weight = scale * planner.heuristic.weights.get(direction, pattern);
                 plain[pattern as usize] = fixed.encode(weight);
                 scaled[pattern as usize] = fixed.encode(weight * planner.heuristic.passive_scale);
-                rate[pattern as usize] = (planner.drop_rates.get(direction, pattern) * 65_536.0 + 0.5) as i32;
+                rate[pattern as usize] = cutoff(planner.drop_rates.get(direction, pattern));
             }
             scaled[Pattern::Four as usize] += 1;
             for (held, drop_below) in drop_below[direction as usize][..1 << k].iter_mut().enumerate() {
@@ -210,12 +166,15 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
     fn drop_instances(
         &mut self,
         site: &Site,
+        side: usize,
         whole: &[LineWeights<STATES>; 4],
         drop_below: &[[i32; STATES]; 4],
         stream: &mut WideStream,
     ) {
         let mut draws = [0; STATES];
-        for (number, (kept, line)) in self.rows.iter_mut().zip(&site.lines).enumerate() {
+        for (number, (kept, line)) in
+            self.rows[side * Self::SIDE_STRIDE..].iter_mut().zip(&site.lines).enumerate()
+        {
             // One draw of 32 bits serves two lines.
             if number % 2 == 0 {
                 draws.chunks_exact_mut(WIDTH).for_each(|chunk| chunk.copy_from_slice(&stream.bits()));
@@ -239,7 +198,7 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
         side: usize,
         lane: usize,
     ) -> i32 {
-        let rows = &self.rows[..=LINES];
+        let rows = &self.rows[..=Self::SIDE_STRIDE + LINES];
         let mut shared_change: i32 = 0;
         for crossing in &site.crossings[lane] {
             let line = usize::from(crossing.line);
@@ -247,9 +206,10 @@ impl<const LINES: usize, const STATES: usize> KeptWeights<LINES, STATES> {
             gains.lines[line] = state | crossing.bit | held_by(side);
             let blocks = state & held_by(side ^ 1) != 0;
             let was_dead = state >= held_by(0) | held_by(1);
-            let before = &rows[select_unpredictable(was_dead, LINES, line)];
-            let after = &rows[select_unpredictable(blocks, LINES, line)];
             let owner = (side ^ usize::from(blocks)) % 2;
+            let row = owner * Self::SIDE_STRIDE + line;
+            let before = &rows[select_unpredictable(was_dead, LINES, row)];
+            let after = &rows[select_unpredictable(blocks, LINES, row)];
             let held = usize::from(state) % STATES;
             let now_held = (held | usize::from(crossing.bit)) % STATES;
             let plain_change = after.plain[now_held].wrapping_sub(before.plain[held]);

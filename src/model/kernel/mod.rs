@@ -5,64 +5,36 @@
 //! every path gives the same bits. Memory is reused: a move allocates only when it outgrows all
 //! the moves before it.
 
+mod features;
+mod fixed_point;
 mod gains;
+mod judge;
+mod node;
 mod random;
 mod site;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod variation;
+mod vector_path;
 
+pub use vector_path::VectorPath;
+
+use super::search::Judge;
 use super::{Planner, Search, Tree};
 use crate::game::{MAX_SQUARES, Position, SquareSet};
 use crate::seed::Seed;
-use gains::FixedPoint;
+use fixed_point::FixedPoint;
+use gains::{ANY_STATES, TUNED_STATES};
+use judge::{AnyBranch, Branch};
 use site::Site;
 use tree::Arena;
 
-/// A set of vector instructions. A value exists only if this CPU has them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VectorPath(Instructions);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Instructions {
-    /// What the compiler may always use: SSE2, or NEON on 64-bit Arm.
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-}
-
-impl VectorPath {
-    /// Slowest first.
-    pub fn available() -> Vec<Self> {
-        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
-        let mut paths = vec![Self(Instructions::Portable)];
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-                paths.push(Self(Instructions::Avx2));
-                if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
-                    paths.push(Self(Instructions::Avx512));
-                }
-            }
-        }
-        paths
-    }
-
-    pub fn fastest() -> Self {
-        Self::available().pop().unwrap_or(Self(Instructions::Portable))
-    }
-}
-
-impl std::fmt::Display for VectorPath {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{:?}", self.0)
-    }
-}
+/// At most four lines start on a square.
+const MAX_LINES: usize = 4 * MAX_SQUARES;
 
 /// All that one search reads.
+#[derive(Clone, Copy)]
 struct Request<'a> {
     site: &'a Site,
     planner: &'a Planner,
@@ -77,16 +49,20 @@ trait AnyArena {
     fn planning_depth(&self) -> usize;
 }
 
-impl<const LANES: usize, const LINES: usize, const STATES: usize> AnyArena for Arena<LANES, LINES, STATES> {
+impl<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: bool> AnyArena
+    for Arena<LANES, LINES, STATES, VARIED>
+{
     fn search(&mut self, path: VectorPath, request: &Request, search: &mut Search) {
-        match path.0 {
-            Instructions::Portable => self.run(request, search),
-            // SAFETY: a `VectorPath` is made only after its instructions have been detected.
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2 => unsafe { self.run_avx2(request, search) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => unsafe { self.run_avx512(request, search) },
+        if const { VARIED } {
+            path.run::<false, _>(
+                #[inline(always)]
+                || self.run(request, search),
+            );
+        } else {
+            path.run::<true, _>(
+                #[inline(always)]
+                || self.run(request, search),
+            );
         }
     }
 
@@ -99,84 +75,109 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> AnyArena for A
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, LINES, STATES> {
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn run_avx2(&mut self, request: &Request, search: &mut Search) {
-        self.run(request, search);
-    }
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-    fn run_avx512(&mut self, request: &Request, search: &mut Search) {
-        self.run(request, search);
-    }
-}
-
-/// An arena, and the largest position that it holds.
-struct Size {
+/// Memory, and the largest position that it holds.
+struct Size<T: ?Sized> {
     lanes: usize,
     lines: usize,
-    /// `None` serves any k.
-    k: Option<usize>,
-    arena: Box<dyn AnyArena>,
+    states: usize,
+    memory: Box<T>,
 }
 
-impl Size {
-    fn new<const LANES: usize, const LINES: usize, const STATES: usize>() -> Self {
-        let k = (STATES == gains::TUNED_STATES).then_some(4);
-        Self { lanes: LANES, lines: LINES, k, arena: Box::new(Arena::<LANES, LINES, STATES>::new()) }
+impl<T: ?Sized> Size<T> {
+    /// Of sizes listed smallest first, the last of which holds any board.
+    fn fitting(sizes: &[Self], site: &Site) -> usize {
+        let holds = |size: &Self| {
+            site.squares.len() <= size.lanes
+                && site.lines.len() <= size.lines
+                && (size.states == ANY_STATES || site.k == 4)
+        };
+        sizes.iter().position(holds).expect("the last size holds any board")
     }
+}
 
-    fn holds(&self, site: &Site) -> bool {
-        site.squares.len() <= self.lanes
-            && site.lines.len() <= self.lines
-            && self.k.is_none_or(|k| k == site.k)
+fn arena<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: bool>()
+-> Size<dyn AnyArena> {
+    Size {
+        lanes: LANES,
+        lines: LINES,
+        states: STATES,
+        memory: Box::new(Arena::<LANES, LINES, STATES, VARIED>::new()),
+    }
+}
+
+fn branch<const LANES: usize, const LINES: usize, const STATES: usize>() -> Size<dyn AnyBranch> {
+    Size {
+        lanes: LANES,
+        lines: LINES,
+        states: STATES,
+        memory: Box::new(Branch::<LANES, LINES, STATES>::new()),
     }
 }
 
 pub struct Kernel {
     path: VectorPath,
     site: Site,
-    /// Smallest first.
-    sizes: [Size; 4],
-    size: usize,
+    /// Those that serve every variant start at [`Self::FIRST_VARIED`].
+    arenas: [Size<dyn AnyArena>; 6],
+    /// Of the latest search.
+    arena: usize,
+    branches: [Size<dyn AnyBranch>; 2],
 }
 
 impl Kernel {
+    const FIRST_VARIED: usize = 3;
+
     pub fn new(path: VectorPath) -> Self {
-        let sizes = [
-            Size::new::<16, 48, { gains::TUNED_STATES }>(),
-            Size::new::<32, 48, { gains::TUNED_STATES }>(),
-            Size::new::<48, 80, { gains::TUNED_STATES }>(),
-            // At most four lines start on a square.
-            Size::new::<MAX_SQUARES, { 4 * MAX_SQUARES }, { gains::ANY_STATES }>(),
+        let arenas = [
+            arena::<32, 48, TUNED_STATES, false>(),
+            arena::<48, 80, TUNED_STATES, false>(),
+            arena::<MAX_SQUARES, MAX_LINES, ANY_STATES, false>(),
+            arena::<32, 48, TUNED_STATES, true>(),
+            arena::<48, 80, TUNED_STATES, true>(),
+            arena::<MAX_SQUARES, MAX_LINES, ANY_STATES, true>(),
         ];
-        Self { path, site: Site::default(), sizes, size: 0 }
+        let branches = [branch::<48, 80, TUNED_STATES>(), branch::<MAX_SQUARES, MAX_LINES, ANY_STATES>()];
+        Self { path, site: Site::new(), arenas, arena: 0, branches }
     }
 
     /// The game must not be over. With `offered`, the root has just those moves, unpruned.
     pub fn set_position(&mut self, position: &Position, offered: Option<SquareSet>) {
         self.site.set(position, offered);
-        self.size =
-            self.sizes.iter().position(|size| size.holds(&self.site)).expect("the last size holds any board");
     }
 
-    /// One search, without the chance of a lapse. False if the weights are too large for the kernel.
+    /// One best-first search, without the chance of a lapse. False if the weights are too large for
+    /// the kernel.
     #[must_use]
     pub fn search(&mut self, planner: &Planner, seed: Seed, search: &mut Search) -> bool {
         let Some(fixed) = FixedPoint::for_search(&self.site, planner) else { return false };
+        let first = if variation::is_needed(planner) { Self::FIRST_VARIED } else { 0 };
+        self.arena = first + Size::fitting(&self.arenas[first..], &self.site);
         let request = Request { site: &self.site, planner, fixed, seed };
-        self.sizes[self.size].arena.search(self.path, &request, search);
+        self.arenas[self.arena].memory.search(self.path, &request, search);
         true
     }
 
-    /// The tree of the latest search.
+    /// Draws what one search drops, and lets `work` search with it. False as for [`Self::search`].
+    #[must_use]
+    pub fn lend_judge(
+        &mut self,
+        planner: &Planner,
+        seed: Seed,
+        work: &mut dyn FnMut(&mut dyn Judge),
+    ) -> bool {
+        let Some(fixed) = FixedPoint::for_search(&self.site, planner) else { return false };
+        let size = Size::fitting(&self.branches, &self.site);
+        self.branches[size].memory.lend(self.path, Request { site: &self.site, planner, fixed, seed }, work);
+        true
+    }
+
+    /// The tree of the latest best-first search.
     pub fn tree(&self) -> Tree {
-        self.sizes[self.size].arena.tree(&self.site)
+        self.arenas[self.arena].memory.tree(&self.site)
     }
 
     /// [`Tree::planning_depth`] without the cost of the rest of the tree.
     pub fn planning_depth(&self) -> usize {
-        self.sizes[self.size].arena.planning_depth()
+        self.arenas[self.arena].memory.planning_depth()
     }
 }

@@ -7,6 +7,7 @@ pub const WIDTH: usize = 16;
 pub const LARGEST_NORMAL: f64 = 5.6;
 
 /// Sixteen xoshiro128++ generators (Blackman and Vigna, 2021) side by side.
+#[derive(Clone)]
 pub struct WideStream([[u32; WIDTH]; 4]);
 
 impl WideStream {
@@ -36,6 +37,23 @@ impl WideStream {
         }
         bits
     }
+
+    /// Thirty-two draws of 16 bits.
+    #[inline(always)]
+    pub fn halves(&mut self) -> [i32; 2 * WIDTH] {
+        let bits = self.bits();
+        let mut halves = [0; 2 * WIDTH];
+        for lane in 0..WIDTH {
+            (halves[lane], halves[WIDTH + lane]) = ((bits[lane] & 0xffff) as i32, (bits[lane] >> 16) as i32);
+        }
+        halves
+    }
+}
+
+/// A draw of 16 bits lies below this with the given probability.
+#[inline(always)]
+pub fn cutoff(probability: f64) -> i32 {
+    (probability * 65_536.0 + 0.5) as i32
 }
 
 /// Constant term first.
@@ -94,6 +112,10 @@ impl Noise {
         self.next + used_lanes > self.filled
     }
 
+    pub fn discard(&mut self) {
+        self.filled = 0;
+    }
+
     /// Draws with a standard deviation of `ticks` ticks, for at most this many expansions.
     #[inline(always)]
     pub fn refill(&mut self, stream: &mut WideStream, ticks: f32, used_lanes: usize, expansions: usize) {
@@ -101,7 +123,7 @@ impl Noise {
         const ROUNDER: f32 = (3 << 22) as f32;
         let to_fixed = |draw: f32| {
             ((draw * ticks + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32)
-                << super::gains::TAG_BITS
+                << super::fixed_point::TAG_BITS
         };
         self.next = 0;
         self.filled = (used_lanes * expansions.min(Self::EXPANSIONS_A_REFILL)).next_multiple_of(2 * WIDTH);

@@ -3,7 +3,7 @@
 //! Only empty squares get a vector *lane*, and only lines that someone can still fill get a number.
 //! *Side* 0 is the player to move here.
 
-use crate::game::{Direction, MAX_K, MAX_SQUARES, Position, Square, SquareSet};
+use crate::game::{Direction, MAX_K, MAX_SQUARES, Position, Rules, Square, SquareSet};
 use crate::model::heuristic::{Occupancy, centrality, occupancy};
 
 /// A line's occupancy, with a flag in the top two bits for each side that has a piece on it.
@@ -49,12 +49,15 @@ pub struct Crossing {
     pub others: [Spot; MAX_K - 1],
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Site {
+    pub position: Position,
     pub k: usize,
     pub board_squares: usize,
     /// By lane, in reading order.
     pub squares: Vec<Square>,
+    /// By square. That of an occupied square means nothing.
+    pub lanes: [u8; MAX_SQUARES],
     /// By lane.
     pub centrality: Vec<f64>,
     /// Side 0's summed centrality, less side 1's.
@@ -71,11 +74,30 @@ pub struct Site {
 }
 
 impl Site {
+    pub fn new() -> Self {
+        Self {
+            position: Position::empty(Rules::FOUR_IN_A_ROW),
+            k: 0,
+            board_squares: 0,
+            squares: Vec::new(),
+            lanes: [0; MAX_SQUARES],
+            centrality: Vec::new(),
+            central_lead: 0.0,
+            total_centrality: 0.0,
+            lines: Vec::new(),
+            lines_with_pieces: 0,
+            crossings: Vec::new(),
+            most_crossings: 0,
+            offered: None,
+        }
+    }
+
     pub fn set(&mut self, position: &Position, offered: Option<SquareSet>) {
         let rules = position.rules();
         let pieces = [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
         let central =
             |squares: SquareSet| squares.iter().map(|square| centrality(rules, square)).sum::<f64>();
+        self.position = *position;
         self.k = rules.k();
         self.board_squares = rules.square_count();
         self.offered = offered;
@@ -91,9 +113,9 @@ impl Site {
     }
 
     fn set_lines(&mut self, position: &Position, pieces: [SquareSet; 2]) {
-        let mut lanes = [None; MAX_SQUARES];
+        let empty = position.empty_squares();
         for (lane, square) in self.squares.iter().enumerate() {
-            lanes[square.index()] = Some(lane as u8);
+            self.lanes[square.index()] = lane as u8;
         }
         self.lines.clear();
         self.lines_with_pieces = 0;
@@ -106,8 +128,8 @@ impl Site {
             };
             let mut open = OpenLine { direction: line.direction, state, spots: Default::default(), empty: 0 };
             for (index, square) in line.squares.iter().enumerate() {
-                if let Some(lane) = lanes[square.index()] {
-                    open.spots[open.empty] = Spot { lane, bit: 1 << index };
+                if empty.contains(square) {
+                    open.spots[open.empty] = Spot { lane: self.lanes[square.index()], bit: 1 << index };
                     open.empty += 1;
                 }
             }

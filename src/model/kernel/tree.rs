@@ -1,169 +1,31 @@
 //! Select, expand and back up, on a tree that stores only expanded nodes.
-//!
-//! A child is a *key* in its parent: its value for the parent's mover, tagged so that the larger key
-//! also wins a tie. Children are first expanded in the order of their first values, so the tags rank
-//! expanded children in that order, above all leaves, which rank in reading order.
 
 use super::Request;
-use super::gains::{Gains, KeptWeights, TAG, TAKEN, TICK, WINS};
+use super::fixed_point::{FixedPoint, TAKEN};
+use super::gains::{Gains, KeptWeights};
+use super::node::{EXPANDED, Head, Key, Limits, NO_CHILD, Node, index_of, value_of};
 use super::random::{Noise, WideStream};
 use super::site::Site;
+use super::variation::Variation;
 use crate::model::Search;
-use crate::model::search::{Expansion, Preference};
-use std::hint::select_unpredictable;
+use crate::model::search::{Expansion, Preference, Question};
 
-type Key = i32;
-
-const NO_CHILD: Key = i32::MIN;
-/// In the tag of a key. The bits below count down from all ones: by rank if set, else by lane.
-const EXPANDED: Key = TICK / 2;
-
-#[inline(always)]
-const fn value_of(key: Key) -> i32 {
-    key & !TAG
-}
-
-/// The rank of an expanded child, or the lane of a leaf.
-#[inline(always)]
-const fn index_of(key: Key) -> usize {
-    (!key & (EXPANDED - 1)) as usize
-}
-
-#[inline(always)]
-fn largest<const LANES: usize>(keys: &[Key; LANES]) -> Key {
-    let mut largest = NO_CHILD;
-    for &key in keys {
-        largest = largest.max(key);
-    }
-    largest
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Node<const LANES: usize, const LINES: usize> {
-    head: Head,
-    /// The unsettled children other than the best, in no order.
-    keys: [Key; LANES],
-    gains: Gains<LANES, LINES>,
-}
-
-/// What selection and back-up read, in one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-struct Head {
-    /// The best unsettled child, the second best, and the best settled child.
-    best: Key,
-    rival: Key,
-    best_settled: Key,
-    shared_gain: i32,
-    parent: u32,
-    /// This node's tag in its parent, and the lane played to reach it.
-    tag: u8,
-    lane: u8,
-    /// Moves from the root.
-    ply: u8,
-    kept: u8,
-    expanded: u8,
-    lower: i8,
-    upper: i8,
-}
-
-impl Head {
-    #[inline(always)]
-    fn is_settled(&self) -> bool {
-        self.lower == self.upper
-    }
-
-    #[inline(always)]
-    fn top(&self) -> Key {
-        self.best.max(self.best_settled)
-    }
-}
-
-/// What holds for all expansions of one search.
-#[derive(Clone, Copy)]
-struct Limits {
-    win: i32,
-    empty_squares: usize,
-    /// A win from the root in one move.
-    quickest_win: i8,
-}
-
-impl<const LANES: usize, const LINES: usize> Node<LANES, LINES> {
-    /// Gives the node its children. Its gains, `shared_gain` and `ply` are set, and it is worth `value`.
-    #[inline(always)]
-    fn expand(&mut self, value: i32, noise: &[i32; LANES], threshold: i64, limits: Limits) {
-        let head = &mut self.head;
-        let gains = &self.gains.of[usize::from(head.ply % 2)];
-        let base = value.wrapping_add(head.shared_gain);
-        let mut keys = [NO_CHILD; LANES];
-        for lane in 0..LANES {
-            let key = value_of(gains[lane].wrapping_add(noise[lane]).wrapping_add(base))
-                | (EXPANDED - 1 - lane as Key);
-            keys[lane] = if gains[lane] & TAKEN == 0 { key } else { NO_CHILD };
-        }
-        let best = largest(&keys);
-        let pruned = (i64::from(best | TAG) - threshold).max(NO_CHILD.into()) as Key;
-        let (mut kept, mut wins, mut rival) = (0_u32, 0, NO_CHILD);
-        for lane in 0..LANES {
-            let (key, gain) = (keys[lane], gains[lane]);
-            let keep = -i32::from(key > pruned);
-            kept = kept.wrapping_sub(keep as u32);
-            wins |= gain & keep;
-            self.keys[lane] = if key > pruned && key != best { key } else { NO_CHILD };
-            rival = rival.max(self.keys[lane]);
-        }
-        let win_now = limits.quickest_win.wrapping_sub(head.ply as i8);
-        (head.best, head.rival, head.best_settled) = (best, rival, NO_CHILD);
-        (head.lower, head.upper) = (1 - win_now, win_now - 1);
-        (head.kept, head.expanded) = (kept as u8, 0);
-
-        // A child that ends the game settles its parent, so it never needs a node.
-        if wins & WINS != 0 {
-            let (mut first_win, mut best_open) = (NO_CHILD, NO_CHILD);
-            for lane in 0..LANES {
-                let (key, wins) = (keys[lane], gains[lane] & WINS != 0);
-                first_win = first_win.max(select_unpredictable(wins, key, NO_CHILD));
-                best_open = best_open.max(select_unpredictable(wins, NO_CHILD, key));
-            }
-            head.best_settled = limits.win | (first_win & TAG);
-            (head.lower, head.upper) = (win_now, win_now);
-            // The winning moves are settled, so their noisy values no longer count.
-            head.best = if best_open > pruned { best_open } else { NO_CHILD };
-        } else if limits.empty_squares == usize::from(head.ply) + 1 {
-            (head.best, head.best_settled, head.lower, head.upper) = (NO_CHILD, best & TAG, 0, 0);
-        } else if head.is_settled() {
-            // So deep that the children's bounds meet at 0 from the start.
-            (head.best, head.best_settled) = (NO_CHILD, best);
-        }
-    }
-
-    /// The rival becomes the best child, and the old best, now worth `key`, joins the others.
-    #[inline(always)]
-    fn switch_to_rival(&mut self, key: Key) {
-        let rival = self.head.rival;
-        let mut next = NO_CHILD;
-        for other in &mut self.keys {
-            // Any plainer form becomes a masked store, which is very slow on AMD's AVX2.
-            *other = (*other).min(if *other == rival { key } else { rival });
-            next = next.max(*other);
-        }
-        (self.head.best, self.head.rival) = (rival, next);
-    }
-}
-
-/// The memory of a search over at most `LANES` empty squares and `LINES` open lines.
-pub struct Arena<const LANES: usize, const LINES: usize, const STATES: usize> {
+/// The memory of a search over at most `LANES` empty squares and `LINES` open lines. Only if `VARIED`
+/// does it read the settings of [`Variation`], so that the main model pays nothing for them.
+pub struct Arena<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: bool> {
     /// In the order of expansion; the root is first.
     nodes: Vec<Node<LANES, LINES>>,
     /// By node and rank.
     children: Vec<[u32; LANES]>,
     used: usize,
-    weights: KeptWeights<LINES, STATES>,
+    weights: KeptWeights<LINES, STATES, VARIED>,
     noise: Noise,
+    variation: Variation<LANES>,
 }
 
-impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, LINES, STATES> {
+impl<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: bool>
+    Arena<LANES, LINES, STATES, VARIED>
+{
     pub fn new() -> Self {
         Self {
             nodes: Vec::new(),
@@ -171,6 +33,7 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
             used: 0,
             weights: KeptWeights::new(),
             noise: Noise::new(LANES),
+            variation: Variation::new(),
         }
     }
 
@@ -189,8 +52,7 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
         let lanes = site.squares.len();
         let limits =
             Limits { win: fixed.win, empty_squares: lanes, quickest_win: (site.board_squares - 2) as i8 };
-        let threshold =
-            (planner.prune_threshold * fixed.ticks).ceil().min(u32::MAX.into()) as i64 * i64::from(TICK);
+        let threshold = fixed.threshold(planner.prune_threshold);
         let noise_ticks = (planner.noise * fixed.ticks) as f32;
         let mut stream = WideStream::new(seed);
         if self.nodes.is_empty() {
@@ -198,7 +60,10 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
         }
 
         let root = &mut self.nodes[0];
-        let values = self.weights.start(request, &mut stream, &mut root.gains);
+        let mut values = self.weights.start(request, &mut stream, &mut root.gains);
+        if VARIED {
+            self.variation.features.start(request, &mut stream, root.gains.sides(), &mut values);
+        }
         root.head = Head { shared_gain: values.shared_gain, ..Head::default() };
         let all_moves = root.gains.of[0];
         let mut root_threshold = threshold;
@@ -208,37 +73,98 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
             }
             root_threshold = u32::MAX.into();
         }
+        // Iterations in which no square was seen.
+        let mut idle = 0;
+        if VARIED {
+            while site.offered.is_none() && !self.variation.draw(request, &all_moves, None, idle, &mut stream)
+            {
+                idle += 1;
+                if idle == limit {
+                    let question = Question { position: &site.position, offered: None, planner, seed };
+                    self.used = 0;
+                    return search.conclude(question.random_move(), limit as u32, fixed.decode(values.value));
+                }
+            }
+            if site.offered.is_some() {
+                self.variation.see_all();
+            }
+        }
         self.noise.refill(&mut stream, noise_ticks, lanes, limit);
-        root.expand(values.value, self.noise.take(lanes), root_threshold, limits);
+        let view = if VARIED { Some(self.variation.view(site, 0, 0, &root.gains.of[0])) } else { None };
+        root.expand(values.value, self.noise.take(lanes), root_threshold, limits, view);
         root.gains.of[0] = all_moves;
 
         search.preferences.clear();
         let (mut used, mut resume, mut preferred, mut stop) = (1, 0, usize::MAX, limit);
         loop {
-            let lane = self.lane_to_play();
+            let (lane, iterations) = (self.lane_to_play(), used + idle);
             if lane != preferred {
-                search.preferences.push(Preference { since: used as u32, square: site.squares[lane] });
-                (preferred, stop) = (lane, limit.min(used + stable_stop));
+                search.preferences.push(Preference { since: iterations as u32, square: site.squares[lane] });
+                (preferred, stop) = (lane, limit.min(iterations + stable_stop));
             }
-            if used >= stop || self.nodes[0].head.is_settled() {
+            if iterations >= stop || self.nodes[0].head.is_settled() {
+                break;
+            }
+            if VARIED && planner.stop_gap.is_some_and(|stop_gap| self.gap(fixed) > stop_gap) {
                 break;
             }
             if used == self.nodes.len() {
                 self.grow();
             }
             if self.noise.is_spent(lanes) {
-                self.noise.refill(&mut stream, noise_ticks, lanes, limit - used);
+                self.noise.refill(&mut stream, noise_ticks, lanes, limit - iterations);
             }
             let parent = self.select(resume);
+            let Head { best, ply, .. } = self.nodes[parent].head;
+            let (lane, side) = (index_of(best), usize::from(ply % 2));
+            if VARIED
+                && !self.variation.draw(
+                    request,
+                    &self.nodes[parent].gains.of[0],
+                    Some(lane),
+                    iterations,
+                    &mut stream,
+                )
+            {
+                idle += 1;
+                continue;
+            }
             let value = self.add_best_child(site, parent, used);
-            self.nodes[used].expand(value, self.noise.take(lanes), threshold, limits);
+            let node = &mut self.nodes[used];
+            let view = if VARIED {
+                let change = self.variation.features.play(site, [parent, used], side, lane);
+                node.head.shared_gain = node.head.shared_gain.wrapping_add(change);
+                Some(self.variation.view(site, used, side ^ 1, &node.gains.of[side ^ 1]))
+            } else {
+                None
+            };
+            node.expand(value, self.noise.take(lanes), threshold, limits, view);
             self.back_up_bounds(used);
             resume = self.back_up_values(used);
             used += 1;
         }
         self.used = used;
-        search.iterations = used as u32;
+        search.iterations = (used + idle) as u32;
         search.value = fixed.decode(value_of(self.nodes[0].head.top()));
+    }
+
+    /// How far the best child of an unsettled root leads the second best.
+    #[inline(always)]
+    fn gap(&self, fixed: FixedPoint) -> f64 {
+        let root = &self.nodes[0].head;
+        let mut second = root.rival.max(root.best.min(root.best_settled));
+        if root.best_settled > root.best {
+            for &child in &self.children[0][..usize::from(root.expanded)] {
+                let child = &self.nodes[child as usize].head;
+                let key = -value_of(child.top()) | Key::from(child.tag);
+                second = second.max(if key < root.best_settled { key } else { NO_CHILD });
+            }
+        }
+        if second == NO_CHILD {
+            f64::INFINITY
+        } else {
+            fixed.decode(value_of(root.top())) - fixed.decode(value_of(second))
+        }
     }
 
     /// Follows best children down to the node whose best child is a leaf.
@@ -336,6 +262,9 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Arena<LANES, L
     }
 
     pub fn selected_depth(&self) -> usize {
+        if self.used == 0 {
+            return 0;
+        }
         let last = if self.nodes[0].head.best == NO_CHILD { self.used - 1 } else { self.select(0) };
         usize::from(self.nodes[last].head.ply) + 1
     }

@@ -1,11 +1,65 @@
 //! Holds the two versions of the search to each other, and to the authors' program.
 
+mod conformance;
 mod reference;
 mod twins;
 
-use crate::game::Square;
+use super::{Model, Planner};
+use crate::game::{Position, Rules, Square};
+use crate::seed::{Seed, Stream};
+use rand::RngExt;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::collections::BTreeMap;
+
+const GAMES: [(usize, usize, usize); 10] = [
+    (4, 9, 4),
+    (4, 4, 4),
+    (3, 3, 3),
+    (2, 3, 3),
+    (6, 6, 4),
+    (5, 5, 4),
+    (6, 7, 5),
+    (10, 10, 5),
+    (7, 7, 6),
+    (8, 16, 3),
+];
+
+/// A position in play after some random moves.
+fn random_position(rules: Rules, stream: &mut Stream) -> Position {
+    let mut position = Position::empty(rules);
+    for _ in 0..stream.random_range(0..rules.square_count() * 3 / 2).saturating_sub(2) {
+        let empty = position.empty_squares();
+        let next = position.after(empty.iter().nth(stream.random_range(0..empty.len())).unwrap());
+        if next.check_in_play().is_ok() {
+            position = next;
+        }
+    }
+    position
+}
+
+fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position> {
+    let mut stream = Seed::new(seed).stream();
+    let games = GAMES.into_iter().map(|(rows, cols, k)| Rules::new(rows, cols, k).unwrap());
+    // The plain search is slow on large boards.
+    let count = move |rules: Rules| if rules.square_count() > 36 { per_game.div_ceil(8) } else { per_game };
+    games
+        .flat_map(move |rules| std::iter::repeat_n(rules, count(rules)))
+        .map(move |rules| random_position(rules, &mut stream))
+}
+
+/// The built-in ones, and the example of a model file.
+fn every_model() -> Vec<&'static Model> {
+    let example = Model::from_text(include_str!("../../../data/opening-bias.model"), "").unwrap();
+    Model::all().iter().chain([example]).collect()
+}
+
+/// Off the medians, at which many a parameter does nothing.
+fn typical_planner(model: &Model) -> Planner {
+    let value = |parameter: &super::Parameter| {
+        parameter.bounded_value(parameter.scale.coordinate(parameter.prior_median) + parameter.prior_sd / 2.0)
+    };
+    model.planner(&model.parameters.iter().map(value).collect::<Vec<_>>())
+}
 
 type Counts = BTreeMap<Square, f64>;
 

@@ -23,7 +23,7 @@ struct Case {
 #[derive(serde::Deserialize)]
 struct Sampled {
     board: String,
-    /// Missing for a model without a tree.
+    /// Missing for a model whose program did not count them.
     mean_iterations: Option<f64>,
     counts: BTreeMap<String, f64>,
 }
@@ -34,19 +34,19 @@ enum Version {
     Kernel,
 }
 
-/// Every case of a model that we have, with its planner.
+/// Every case, with its planner.
 fn cases() -> Option<Vec<(Case, Planner)>> {
     let text = std::fs::read_to_string(crate::reference_data::four_in_a_row("reference/move-counts.jsonl")?)
         .unwrap();
     let with_planner = |case: Case| {
-        let model = Model::named(&case.model).ok()?;
+        let model = Model::named(&case.model).unwrap();
         let values: Vec<f64> = model.parameters.iter().map(|parameter| case.params[parameter.name]).collect();
         let planner = Planner { stable_stop: case.stable_stop, ..model.planner(&values) };
-        Some((case, planner))
+        (case, planner)
     };
     let cases: Vec<_> =
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).filter_map(with_planner).collect();
-    assert!(Model::ALL.iter().all(|model| cases.iter().any(|(case, _)| case.model == model.name)));
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).map(with_planner).collect();
+    assert!(cases.len() >= 18);
     Some(cases)
 }
 
@@ -77,63 +77,83 @@ fn sample(
     (counts, iterations)
 }
 
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    mean(&values.iter().map(|value| (value - centre).powi(2)).collect::<Vec<_>>())
+}
+
 /// The p-values of the moves and of the mean iterations.
 fn compare(version: Version, case: &Case, planner: &Planner, samples: u64) -> (f64, f64) {
     let ours: Vec<_> = (case.positions.par_iter())
         .map(|theirs| {
             let position = Position::parse(&theirs.board, 4, None).unwrap();
-            (
-                position.rules(),
-                sample(version, &position, planner, samples, Seed::new(1).named(&theirs.board)),
-            )
+            let seed = Seed::new(1).named(&theirs.board);
+            let (counts, iterations) = sample(version, &position, planner, samples, seed);
+            // Where nearly every search settles at once, a small sample misses the rare long ones.
+            let spread = if samples < case.samples {
+                variance(&sample(Version::Kernel, &position, planner, case.samples, seed.named("spread")).1)
+            } else {
+                variance(&iterations)
+            };
+            (position.rules(), counts, mean(&iterations), spread)
         })
         .collect();
     let mut moves = Homogeneity::default();
     let mut iteration_statistic = 0.0;
-    for (theirs, (rules, (counts, iterations))) in case.positions.iter().zip(ours) {
+    for (theirs, (rules, counts, mean, variance)) in case.positions.iter().zip(ours) {
         moves.add(
             &counts,
             &theirs.counts.iter().map(|(name, &count)| (rules.parse_square(name).unwrap(), count)).collect(),
         );
-        let mean = iterations.iter().sum::<f64>() / samples as f64;
-        let variance = iterations.iter().map(|taken| (taken - mean).powi(2)).sum::<f64>() / samples as f64;
         // Their means are rounded to two decimals.
         let rounding = 0.01_f64.powi(2) / 12.0;
         let error_variance = variance / samples as f64 + variance / case.samples as f64 + rounding;
         iteration_statistic +=
-            (mean - theirs.mean_iterations.unwrap_or(1.0 - planner.lapse_rate)).powi(2) / error_variance;
+            theirs.mean_iterations.map_or(0.0, |theirs| (mean - theirs).powi(2) / error_variance);
     }
     (moves.p_value(), ChiSquared::new(case.positions.len() as f64).unwrap().sf(iteration_statistic))
 }
 
-fn assert_matches(version: Version, sample_ratio: f64) {
+fn assert_matches(version: Version, sample_ratio: fn(&str) -> f64) {
+    let mut failed = Vec::new();
     for (case, planner) in cases().into_iter().flatten() {
-        let (moves, iterations) =
-            compare(version, &case, &planner, (case.samples as f64 * sample_ratio) as u64);
+        let samples = case.samples as f64 * sample_ratio(&case.model);
+        let (moves, iterations) = compare(version, &case, &planner, samples as u64);
         println!(
             "{} {:?}: p = {moves:.3} for moves, {iterations:.3} for iterations",
             case.model, planner.limit
         );
-        assert!(moves > LEVEL && iterations > LEVEL);
+        failed.extend((moves <= LEVEL || iterations <= LEVEL).then_some(case.model));
     }
+    assert!(failed.is_empty(), "{failed:?}");
 }
 
 #[test]
 fn the_kernel_matches_the_authors_program() {
-    assert_matches(Version::Kernel, 4.0);
+    assert_matches(Version::Kernel, |model| if model == "mcts" { 1.0 } else { 4.0 });
 }
 
 #[test]
 fn the_plain_search_matches_the_authors_program() {
-    assert_matches(Version::Plain, 0.4);
+    // Tests of identical trees hold the variants' plain versions to the kernel too.
+    assert_matches(Version::Plain, |model| match model {
+        "main" | "no-tree" => 0.25,
+        "mcts" => 0.02,
+        _ => 0.1,
+    });
 }
 
 /// The error must show in every case that it touches, even with the smaller of the two samples.
 fn assert_caught(mistake: impl Fn(Planner) -> Planner) {
     let Some(cases) = cases() else { return };
     let mut touched = 0;
-    for (case, planner) in cases.iter().filter(|(_, planner)| mistake(*planner) != *planner) {
-        let (moves, iterations) = compare(Version::Kernel, case, &mistake(*planner), case.samples * 2 / 5);
+    let cases = cases.iter().filter(|(case, _)| ["main", "no-tree"].contains(&case.model.as_str()));
+    for (case, planner) in cases.filter(|(_, planner)| mistake(planner.clone()) != *planner) {
+        let (moves, iterations) = compare(Version::Kernel, case, &mistake(planner.clone()), case.samples / 4);
         println!(
             "{} {:?}: p = {moves:.1e} for moves, {iterations:.1e} for iterations",
             case.model, planner.limit

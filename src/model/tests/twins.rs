@@ -1,50 +1,42 @@
 //! The kernel against the plain search, on boards of every size.
 
-use super::{Counts, Homogeneity};
-use crate::game::{Position, Rules, SquareSet};
+use super::{Counts, Homogeneity, every_model, random_positions, typical_planner};
+use crate::game::{Position, SquareSet};
 use crate::model::kernel::{Kernel, VectorPath};
-use crate::model::{Limit, Model, Planner, Sampler, Search, plain};
+use crate::model::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
 use crate::seed::{Seed, Stream};
 use rand::RngExt;
-
-const GAMES: [(usize, usize, usize); 10] = [
-    (4, 9, 4),
-    (4, 4, 4),
-    (3, 3, 3),
-    (2, 3, 3),
-    (6, 6, 4),
-    (5, 5, 4),
-    (6, 7, 5),
-    (10, 10, 5),
-    (7, 7, 6),
-    (8, 16, 3),
-];
+use std::sync::LazyLock;
 
 fn typical() -> Planner {
     Model::MAIN.planner(&[4.0, 0.05, 0.25, 0.0, 0.7, 0.7, 1.0, 0.4, 3.2, 8.0])
 }
 
-/// A position in play after some random moves.
-fn random_position(rules: Rules, stream: &mut Stream) -> Position {
-    let mut position = Position::empty(rules);
-    for _ in 0..stream.random_range(0..rules.square_count() * 3 / 2).saturating_sub(2) {
-        let empty = position.empty_squares();
-        let next = position.after(empty.iter().nth(stream.random_range(0..empty.len())).unwrap());
-        if next.check_in_play().is_ok() {
-            position = next;
+/// Gives a planner some of the variants' settings, none of which needs chance.
+fn vary(planner: &mut Planner, stream: &mut Stream) {
+    static DRAWN: LazyLock<Planner> = LazyLock::new(|| {
+        let text = "format 1\nname drawn\nbase main-2016\nfree w_triangle\nfeature w_bend\npicture xx+/x+.\nempty 1\n\
+                    feature w_long\npicture xx.xx\nfeature w_corner\nsquares corners\nuntil 9 pieces";
+        typical_planner(Model::from_text(text, "").unwrap())
+    });
+    planner.limit = Limit::Fixed(40);
+    planner.heuristic.opponent_scale = [1.0, 3.0, 7.0, 0.0][stream.random_range(0..4)];
+    planner.branching = stream.random_bool(0.3).then(|| f64::from(stream.random_range(1..6)));
+    planner.stop_gap = stream.random_bool(0.3).then(|| f64::from(stream.random_range(0..40)) / 8.0);
+    planner.tile_drop_rate = f64::from(stream.random_bool(0.03));
+    for &(feature, _) in &DRAWN.heuristic.features {
+        if stream.random_bool(0.3) {
+            planner.heuristic.features.push((feature, f64::from(stream.random_range(-4..4)) / 8.0));
         }
     }
-    position
-}
-
-fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position> {
-    let mut stream = Seed::new(seed).stream();
-    let games = GAMES.into_iter().map(|(rows, cols, k)| Rules::new(rows, cols, k).unwrap());
-    // The plain search is slow on large boards.
-    let count = move |rules: Rules| if rules.square_count() > 36 { per_game.div_ceil(8) } else { per_game };
-    games
-        .flat_map(move |rules| std::iter::repeat_n(rules, count(rules)))
-        .map(move |rules| random_position(rules, &mut stream))
+    planner.algorithm = match stream.random_range(0..10) {
+        0 => Algorithm::FixedDepth(f64::from(stream.random_range(1..3))),
+        1 => {
+            planner.limit = Limit::Fixed(8);
+            Algorithm::MonteCarlo { exploration: 0.25, is_plain_uct: stream.random() }
+        }
+        _ => Algorithm::BestFirst,
+    };
 }
 
 /// Without noise, and with weights that both versions hold exactly, ties abound and any difference
@@ -52,21 +44,24 @@ fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position
 #[test]
 fn without_chance_both_grow_the_same_tree() {
     let mut stream = Seed::new(1).stream();
-    for position in random_positions(240, 2) {
+    for (index, position) in random_positions(400, 2).enumerate() {
         let mut eighths = |range: std::ops::Range<i32>| f64::from(stream.random_range(range)) / 8.0;
         let (threshold, scale, drop_rate) = (eighths(1..40), eighths(2..20), eighths(0..9).floor());
         let weights = [eighths(-2..16), eighths(-4..8), eighths(-4..40), eighths(-20..100)];
         let values = [[threshold, 1.0, drop_rate, 0.0, scale, 0.0].as_slice(), &weights].concat();
         let stable_stop = stream.random_bool(0.2).then_some(10);
-        let planner =
+        let mut planner =
             Planner { noise: 0.0, limit: Limit::Fixed(200), stable_stop, ..Model::MAIN.planner(&values) };
+        if index % 2 == 1 {
+            vary(&mut planner, &mut stream);
+        }
         let offered: Option<SquareSet> =
             stream.random_bool(0.2).then(|| position.empty_squares().iter().step_by(3).take(2).collect());
         let expected = plain::search(&position, offered, &planner, Seed::new(0));
         let found = Sampler::offering(&position, offered, |sampler| {
             (sampler.search(&planner, Seed::new(0)).clone(), sampler.tree())
         });
-        assert_eq!(found, expected, "{position} {values:?}");
+        assert_eq!(found, expected, "{position} {planner:?}");
     }
 }
 
@@ -88,17 +83,41 @@ fn with_noise_and_dropping_both_choose_alike() {
     assert!(test.p_value() > 0.001, "p = {}", test.p_value());
 }
 
+/// The authors' program has no sample of these.
+#[test]
+fn the_earlier_models_choose_alike_in_both() {
+    let position = Position::parse("..o../.xxo./..ox./.....", 4, None).unwrap();
+    for model in every_model()
+        .into_iter()
+        .filter(|model| model.searches() && matches!(model.group, Group::Earlier | Group::Own))
+    {
+        let planner = typical_planner(model).with_limit(Limit::Geometric(0.1));
+        let (mut slow, mut fast, mut test) = (Counts::new(), Counts::new(), Homogeneity::default());
+        Sampler::at(&position, |sampler| {
+            for seed in (0..1000).map(Seed::new) {
+                *slow.entry(plain::search(&position, None, &planner, seed.nth(0)).0.square()).or_default() +=
+                    1.0;
+                *fast.entry(sampler.search(&planner, seed.nth(1)).square()).or_default() += 1.0;
+            }
+        });
+        test.add(&slow, &fast);
+        assert!(test.p_value() > 0.001, "{}: p = {}", model.name, test.p_value());
+    }
+}
+
 #[test]
 fn every_vector_path_gives_the_same_bits() {
     let mut kernels: Vec<Kernel> = VectorPath::available().into_iter().map(Kernel::new).collect();
     for (index, position) in random_positions(40, 4).enumerate() {
         let seed = Seed::new(index as u64);
+        let variant = ["main", "main", "triangle", "tile-drop", "fixed-branching"][index % 5];
+        let planner = typical_planner(Model::named(variant).unwrap());
         let expected =
-            Sampler::at(&position, |sampler| (sampler.search(&typical(), seed).clone(), sampler.tree()));
+            Sampler::at(&position, |sampler| (sampler.search(&planner, seed).clone(), sampler.tree()));
         for kernel in &mut kernels {
             let mut search = Search::default();
             kernel.set_position(&position, None);
-            assert!(kernel.search(&typical(), seed, &mut search));
+            assert!(kernel.search(&planner, seed, &mut search));
             assert_eq!((search, kernel.tree()), expected);
         }
     }

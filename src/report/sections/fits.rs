@@ -175,7 +175,12 @@ pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
     show_population(page, run)?;
     if !free.is_empty() {
         methods::fitting(page, run);
-        say(page, "Intervals (90%) are Laplace approximations, widened by a factor found by simulation.");
+        let widened = if rows[0].label("optimizer") == "exact" {
+            ""
+        } else {
+            ", widened by a factor found by simulation"
+        };
+        say(page, format!("Intervals (90%) are Laplace approximations{widened}."));
     }
     methods::likelihood(page, &run.settings()["fit"]["repeats"], &numbers(&rows, "nll_se")?);
     if let Some(metrics) = run.optional("metrics.csv")? {

@@ -1,5 +1,6 @@
 //! The `warnings` column of fits and metrics, gathered by kind.
 
+use crate::analysis::metrics::Metrics;
 use crate::report::glossary::capitalised;
 use crate::report::numbers::counted;
 use crate::report::page::Page;
@@ -14,12 +15,14 @@ fn advice(title: &str) -> &'static str {
     let known = [
         Warning::NoBetterThanChance,
         Warning::TooFewMoves,
+        Warning::NotConverged,
         Warning::RestartsDisagree,
         Warning::AtBound(Vec::new()),
         Warning::NotConstrained(Vec::new()),
     ];
     match known.iter().find(|warning| warning.title() == title) {
         Some(warning) => warning.advice(),
+        None if title == Metrics::UNCERTAIN_DEPTH[0] => Metrics::UNCERTAIN_DEPTH[1],
         None if title.starts_with("deep search") => {
             "such a search follows noise; do not read its depth as planning"
         }

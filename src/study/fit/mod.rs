@@ -12,6 +12,7 @@ pub use single::{Fit, INTERVAL_Z};
 pub use space::Space;
 pub use warnings::Warning;
 
+use super::models;
 use super::run::{Fingerprint, Job, Run};
 use super::units::{fingerprint, group_by};
 use crate::gaussian::Gaussian;
@@ -69,7 +70,10 @@ impl<T> Task<'_, T> {
         (self.space.model.name, self.fold)
     }
 
-    fn job<U>(&self, inputs: Fingerprint, task: U) -> Job<U> {
+    fn job<U>(&self, mut inputs: Fingerprint, task: U) -> Job<U> {
+        if let Some(statements) = self.space.model.statements() {
+            inputs = Fingerprint::of(&(inputs, statements));
+        }
         Job { name: self.name.clone(), inputs, cost: self.observations.len() as u64, task }
     }
 }
@@ -101,6 +105,8 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
         let sequel = then(task, &fit);
         Ok((fit, sequel))
     })?;
+    let fitted_models = group_by(tasks, |task| task.space.model.name);
+    models::save(run, &fitted_models.iter().map(|(_, tasks)| tasks[0].space.model).collect::<Vec<_>>())?;
     Ok(Fitted { results, populations })
 }
 
@@ -117,7 +123,8 @@ fn learn_populations<'a, T: Sync>(
     let effort = if method.effort == Effort::Thorough { Effort::Standard } else { Effort::Quick };
     let method = Method { optimizer: Optimizer::Scoring, effort, ..*method };
     let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
-    let evidence = run.pooled_stage("population", &jobs, |task, progress| {
+    let members: Vec<&[usize]> = pools.iter().map(|(_, members)| members.as_slice()).collect();
+    let evidence = run.stage_of_pools("population", &jobs, &members, |task, progress| {
         let problem = task.space.problem(task.space.weak_prior());
         let seed = task.seed.named("population");
         let summit = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {

@@ -73,7 +73,8 @@ mod tests {
             information: vec![4.0],
         };
         let units: Vec<Evidence> = (0..1000).map(unit).collect();
-        let weak = Gaussian::independent(DVector::zeros(1), &DVector::repeat(1, 2.0));
+        // It expects a variance of 0.4 and the raw fits have 0.5, so 0.25 must come from the method.
+        let weak = Gaussian::independent(DVector::zeros(1), &DVector::repeat(1, 1.0));
         let population = learn(&units.iter().collect::<Vec<_>>(), &weak);
         assert!((population.mean[0] - 1.0).abs() < 0.06, "{population:?}");
         assert!((population.precision[0].powf(-0.5) - 0.5).abs() < 0.06, "{population:?}");

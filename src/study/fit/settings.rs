@@ -83,6 +83,15 @@ impl Effort {
         }
     }
 
+    /// From which a held-out trial's most probable move is found.
+    pub fn accuracy_searches(self) -> u64 {
+        match self {
+            Self::Quick => 100,
+            Self::Standard => 250,
+            Self::Thorough => 1000,
+        }
+    }
+
     /// Of inverse binomial sampling, for a score that is reported.
     pub fn repeats(self) -> f64 {
         match self {

@@ -3,7 +3,7 @@
 use super::{Method, Optimizer, Space, Warning, published};
 use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::ibs::{Allocation, Estimate};
-use crate::likelihood::{Observation, Replay, Slope, Survey, chance_nll};
+use crate::likelihood::{Observation, Replay, Slope, Survey, chance_nll, exact};
 use crate::optimize::scoring::{Outcome, Problem, Rival, Surface};
 use crate::seed::Seed;
 use nalgebra::DVector;
@@ -44,7 +44,7 @@ impl Surface for Survey<'_> {
 pub struct Summit {
     pub point: DVector<f64>,
     pub slope: Slope,
-    /// Rough, for each observed move.
+    /// Rough, for each observed move; empty if the likelihood is exact.
     probabilities: Vec<f64>,
     rivals: Vec<Rival>,
 }
@@ -59,19 +59,27 @@ pub fn climb(
 ) -> Summit {
     let options = method.effort.scoring();
     space.with_family(|family| {
-        let blank = Survey::new(observations, family);
+        if !space.model.searches() {
+            let slope = problem
+                .maximize_exactly(|point| exact::slope(observations, family, point), &space.starts(1)[0]);
+            return Summit { point: slope.at.clone(), slope, probabilities: Vec::new(), rivals: Vec::new() };
+        }
+        let mut blank = Survey::new(observations, family);
+        // Where the survey does not climb, it only measures the uncertainty.
+        let mut surveyed = |best: DVector<f64>, share: f64| {
+            blank.explore(&best, options.work * share, 1.0, seed.named("survey"));
+            Outcome { best, surface: blank.clone(), rivals: Vec::new() }
+        };
         let Outcome { best, surface, rivals } = match method.optimizer {
+            _ if space.free().next().is_none() => surveyed(DVector::zeros(0), 0.1),
             Optimizer::Scoring => {
                 let starts = space.starts(method.effort.starts());
                 problem.maximize(&blank, &starts, options, seed, report)
             }
-            Optimizer::Mcs => {
-                let best = published::search(space, observations, &problem.prior, method.mcs, seed, report);
-                // The survey only measures the uncertainty here.
-                let mut surface = blank;
-                surface.explore(&best, options.work / 2.0, 1.0, seed.named("survey"));
-                Outcome { best, surface, rivals: Vec::new() }
-            }
+            Optimizer::Mcs => surveyed(
+                published::search(space, observations, &problem.prior, method.mcs, seed, report),
+                0.5,
+            ),
         };
         Summit { point: best, slope: surface.slope().clone(), probabilities: surface.probabilities(), rivals }
     })
@@ -89,10 +97,14 @@ pub fn fit(
     let summit = climb(space, &problem, observations, method, seed.named("climb"), report);
     let values = space.values(summit.point.as_slice());
     let replay = Replay { observations, planners: &[space.model.planner(&values)] };
-    let allocation = Allocation::from_guesses(&summit.probabilities, method.repeats);
-    let score = Estimate::mean(&allocation.estimate(&replay, seed.named("score")));
+    let score = Estimate::mean(&if space.model.searches() {
+        Allocation::from_guesses(&summit.probabilities, method.repeats).estimate(&replay, seed.named("score"))
+    } else {
+        replay.score(method.repeats, seed)
+    });
 
-    let mut covariance = problem.covariance(&summit.slope) * WIDENING.powi(2);
+    let widening = if space.model.searches() { WIDENING } else { 1.0 };
+    let mut covariance = problem.covariance(&summit.slope) * widening.powi(2);
     // The intervals must reach any other hill that might be as high.
     for rival in summit.rivals.iter().filter(|rival| rival.is_credible) {
         let gap = (&rival.point - &summit.point) / INTERVAL_Z;
@@ -104,7 +116,7 @@ pub fn fit(
         intervals[index] =
             Some([-reach, reach].map(|offset| parameter.bounded_value(summit.point[axis] + offset)));
     }
-    let warnings = warnings(space, observations, &summit, &values);
+    let warnings = warnings(space, &problem, observations, &summit, &values);
     Fit {
         values,
         intervals,
@@ -115,7 +127,13 @@ pub fn fit(
     }
 }
 
-fn warnings(space: &Space, observations: &[Observation], summit: &Summit, values: &[f64]) -> Vec<Warning> {
+fn warnings(
+    space: &Space,
+    problem: &Problem,
+    observations: &[Observation],
+    summit: &Summit,
+    values: &[f64],
+) -> Vec<Warning> {
     let (moves, free) = (observations.len(), summit.point.len());
     // Random play lets each free parameter gain half a nat by luck; this asks for twice that.
     let gain = summit.slope.log_likelihood + moves as f64 * chance_nll(observations);
@@ -130,8 +148,9 @@ fn warnings(space: &Space, observations: &[Observation], summit: &Summit, values
         }
     }
     let warnings = [
-        (gain < free as f64).then_some(Warning::NoBetterThanChance),
+        (free > 0 && gain < free as f64).then_some(Warning::NoBetterThanChance),
         (moves < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
+        problem.is_still_rising(&summit.slope).then_some(Warning::NotConverged),
         (!summit.rivals.is_empty()).then_some(Warning::RestartsDisagree),
         (!at_bound.is_empty()).then_some(Warning::AtBound(at_bound)),
         (!unconstrained.is_empty()).then_some(Warning::NotConstrained(unconstrained)),

@@ -4,7 +4,7 @@ use super::Prior;
 use crate::gaussian::{Gaussian, invert};
 use crate::likelihood::Family;
 use crate::likelihood::ibs::LEAST_LAPSE_RATE;
-use crate::model::{LAPSE_RATE, Model, Parameter, Planner, STOP_PROB};
+use crate::model::{Model, Parameter, Planner};
 use crate::optimize::scoring::Problem;
 use crate::study::assignment::Setting;
 use anyhow::{Context, Result, ensure};
@@ -27,22 +27,24 @@ impl Space {
     ) -> Result<Self> {
         let fixed = Setting::values(fixed, model, models).context("--set")?;
         let given_starts = Setting::values(starts, model, models).context("--start")?;
-        for ((Parameter { name, bounds, .. }, fixed), start) in
-            model.parameters.iter().zip(&fixed).zip(&given_starts)
-        {
+        for (Parameter { name, bounds, .. }, start) in model.parameters.iter().zip(&given_starts) {
             ensure!(
                 start.is_none_or(|start| bounds.contains(&start)),
                 "--start: {name} must lie within the bounds of the fit, {} to {}",
                 bounds.start(),
                 bounds.end()
             );
-            ensure!(
-                *name != LAPSE_RATE.name || fixed.is_none_or(|rate| rate >= LEAST_LAPSE_RATE),
-                "--set: a sampled likelihood needs a {name} of at least {LEAST_LAPSE_RATE}"
-            );
         }
+        let lowest =
+            |(parameter, fixed): (&Parameter, &Option<f64>)| fixed.unwrap_or(*parameter.bounds.start());
+        let planner = model.planner(&model.parameters.iter().zip(&fixed).map(lowest).collect::<Vec<_>>());
         ensure!(
-            fixed.contains(&None),
+            !planner.needs_lapses() || planner.lapse_rate >= LEAST_LAPSE_RATE,
+            "the likelihood of model {} needs a lapse_rate of at least {LEAST_LAPSE_RATE}; raise what fixes or bounds it",
+            model.name
+        );
+        ensure!(
+            fixed.is_empty() || fixed.contains(&None) || models.len() > 1,
             "--set leaves model {} nothing to fit; `planfit loglik` scores given values",
             model.name
         );
@@ -88,7 +90,7 @@ impl Space {
         // A less noisy player has larger weights all round.
         const VALUE_CORRELATION: f64 = 0.5;
         let spread = self.spread();
-        let shared = self.vector(|parameter| f64::from(parameter.is_in_value_units()) * parameter.prior_sd);
+        let shared = self.vector(|parameter| f64::from(parameter.is_in_value_units) * parameter.prior_sd);
         let mut covariance = &shared * shared.transpose() * VALUE_CORRELATION;
         covariance.set_diagonal(&spread.component_mul(&spread));
         Gaussian {
@@ -109,7 +111,9 @@ impl Space {
             upper: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.end())),
             spread: self.spread(),
             prior,
-            late_axis: self.free().position(|(_, parameter)| parameter.name == STOP_PROB.name),
+            late_axis: self
+                .free()
+                .position(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&parameter.name)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reasons not to trust a fit.
 
+use crate::model::Parameter;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -7,6 +8,7 @@ use std::fmt;
 pub enum Warning {
     NoBetterThanChance,
     TooFewMoves,
+    NotConverged,
     RestartsDisagree,
     /// The names of the parameters.
     AtBound(Vec<String>),
@@ -23,6 +25,7 @@ impl Warning {
         match self {
             Self::NoBetterThanChance => "no better than chance",
             Self::TooFewMoves => "too few moves",
+            Self::NotConverged => "not converged",
             Self::RestartsDisagree => "restarts disagree",
             Self::AtBound(_) => "at a bound",
             Self::NotConstrained(_) => "not constrained by the data",
@@ -31,6 +34,22 @@ impl Warning {
 
     pub fn concerns(&self, parameter: &str) -> bool {
         matches!(self, Self::AtBound(names) | Self::NotConstrained(names) if names.iter().any(|name| name == parameter))
+    }
+
+    /// The cell `warnings` of a fit.
+    pub fn joined(warnings: &[Self]) -> String {
+        warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Whether such a cell says that the fit has not settled how far the search goes.
+    pub fn leave_depth_open(cell: &str) -> bool {
+        let limits = |name: &str| Parameter::SEARCH_LIMITS.contains(&name);
+        cell.split("; ").any(|warning| match warning.split_once(": ") {
+            Some((title, names)) => {
+                title == Self::NotConstrained(Vec::new()).title() && names.split(' ').any(limits)
+            }
+            None => warning == Self::RestartsDisagree.title(),
+        })
     }
 
     /// Follows a value in a table. Warnings about a whole fit have none.
@@ -51,6 +70,7 @@ impl Warning {
             Self::TooFewMoves => {
                 "the fit is mostly prior or noise; pool with --prior population or a coarser --by"
             }
+            Self::NotConverged => "the likelihood was still rising when the work ran out; raise --effort",
             Self::RestartsDisagree => {
                 "two starts ended far apart; go by the intervals, above all for stop_prob and planning depth"
             }

@@ -78,7 +78,7 @@ impl Depths {
             let survival = (index as f64 + seed.nth(1).uniform()) / searches as f64;
             let limit = Limit::Fixed(planner.limit.quantile(survival));
             Sampler::at(&probes[(seed.bits() % probes.len() as u64) as usize], |sampler| {
-                sampler.search(&Planner { limit, ..*planner }, seed.nth(0));
+                sampler.search(&planner.with_limit(limit), seed.nth(0));
                 read(sampler)
             })
         };

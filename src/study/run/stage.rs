@@ -38,6 +38,18 @@ impl Run {
     ) -> Result<Vec<Option<R>>> {
         Stage::new(self, name, jobs, true).run(work)
     }
+
+    /// A pooled stage whose jobs fall into `pools`, and have the names of the later jobs that need
+    /// them. It can gain a whole new pool at any time.
+    pub fn stage_of_pools<T: Sync, R: Serialize + DeserializeOwned + Send>(
+        &self,
+        name: &str,
+        jobs: &[Job<T>],
+        pools: &[&[usize]],
+        work: impl Fn(&T, &JobProgress) -> Result<R> + Sync,
+    ) -> Result<Vec<Option<R>>> {
+        Stage { pools: Some(pools), ..Stage::new(self, name, jobs, true) }.run(work)
+    }
 }
 
 struct Stage<'a, T> {
@@ -45,6 +57,8 @@ struct Stage<'a, T> {
     name: &'a str,
     jobs: &'a [Job<T>],
     pooled: bool,
+    /// Indices into `jobs`.
+    pools: Option<&'a [&'a [usize]]>,
     store: Store,
     identity: Fingerprint,
 }
@@ -53,7 +67,15 @@ impl<'a, T: Sync> Stage<'a, T> {
     fn new(run: &'a Run, name: &'a str, jobs: &'a [Job<T>], pooled: bool) -> Self {
         run.stages_entered.lock().expect("no holder panics").push(name.to_owned());
         let store = Store::new(run.folder.path(), name);
-        Self { run, name, jobs, pooled, store, identity: Fingerprint::of(&run.manifest.identity()) }
+        Self {
+            run,
+            name,
+            jobs,
+            pooled,
+            pools: None,
+            store,
+            identity: Fingerprint::of(&run.manifest.identity()),
+        }
     }
 
     fn run<R: Serialize + DeserializeOwned + Send>(
@@ -162,8 +184,19 @@ impl<'a, T: Sync> Stage<'a, T> {
             saved_where(&|label| !asked.contains_key(label.name.as_str())),
         )?;
         let entered = self.run.stages_entered.lock().expect("no holder panics");
-        if self.pooled && Store::stages(folder)?.iter().any(|stage| !entered.contains(stage)) {
-            let added = self.jobs.iter().map(|job| &job.name).filter(|name| !store.has(name)).collect();
+        let later = Store::stages(folder)?.into_iter().filter(|stage| !entered.contains(stage));
+        let later: Vec<Store> = later.map(|stage| Store::new(folder, &stage)).collect();
+        if self.pooled && !later.is_empty() {
+            let name = |&index: &usize| &self.jobs[index].name;
+            let is_in_use =
+                |pool: &&&[usize]| pool.iter().any(|index| later.iter().any(|store| store.has(name(index))));
+            let mut added: Vec<&String> = match self.pools {
+                Some(pools) => {
+                    pools.iter().filter(is_in_use).flat_map(|pool| pool.iter().map(name)).collect()
+                }
+                None => self.jobs.iter().map(|job| &job.name).collect(),
+            };
+            added.retain(|name| !store.has(name));
             refuse("holds a pooled run, to which nothing can be added", added)?;
         }
         Ok(())

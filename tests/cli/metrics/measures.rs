@@ -8,6 +8,46 @@ const WON: &str = "xxx....../........./........./oo.o.....";
 const LOST: &str = ".ooo...../........./........./x...x...x";
 
 #[test]
+fn the_published_depth_is_that_of_a_fixed_limit_less_one() {
+    let folder = folder_with_players();
+    let depth = |flags: &str, out: &str, name: &str| {
+        planfit(folder.path(), &format!("metrics --params params.csv {flags} --out {out}"))
+            .assert()
+            .success();
+        numbers(&folder.path().join(out).join("metrics.csv"), name)[2]
+    };
+    let published = depth("--set stop_prob=0.005", "random", "depth_as_published");
+    let players = fs::read_to_string(folder.path().join("params.csv")).unwrap();
+    fs::write(folder.path().join("params.csv"), players.replace(",main,", ",fixed-iterations,")).unwrap();
+    let fixed = depth("--set iterations=201", "fixed", "planning_depth");
+    assert!((published - (fixed - 1.0)).abs() < 0.3, "{published} {fixed}");
+    assert!(
+        published > numbers(&folder.path().join("random/metrics.csv"), "planning_depth_minus_1")[2] + 0.4
+    );
+}
+
+#[test]
+fn a_fit_that_left_the_depth_open_says_so_in_its_metrics() {
+    let folder = folder_with_players();
+    let cells = [
+        "warnings",
+        "too few moves; restarts disagree",
+        "not constrained by the data: stop_prob w_4",
+        "at a bound: stop_prob; not constrained by the data: w_4",
+        "",
+    ];
+    let players = fs::read_to_string(folder.path().join("params.csv")).unwrap();
+    let lines = players.lines().zip(cells).map(|(line, cell)| format!("{line},{cell}\n"));
+    fs::write(folder.path().join("params.csv"), lines.collect::<String>()).unwrap();
+    let messages = messages(folder.path(), "metrics --params params.csv --effort quick --out all", 0);
+    assert!(messages.contains("depth is uncertain, in 2 of 4 rows"), "{messages}");
+    assert_eq!(
+        column(&folder.path().join("all/metrics.csv"), "warnings"),
+        ["depth is uncertain", "depth is uncertain", "", ""]
+    );
+}
+
+#[test]
 fn deeper_players_get_deeper_metrics_under_their_own_keys() {
     let folder = folder_with_players();
     planfit(folder.path(), "metrics --params params.csv --effort quick --out all").assert().success();

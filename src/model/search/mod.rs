@@ -1,4 +1,10 @@
-//! What a search leaves behind, whichever version of it ran.
+//! What a search leaves behind, and the searches that ask a [`Judge`] for their values.
+
+mod fixed_depth;
+mod judge;
+mod monte_carlo;
+
+pub use judge::{Appraisal, Judge, Memory, Question};
 
 use crate::game::Square;
 
@@ -14,8 +20,8 @@ pub struct Preference {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
-    /// Each change of mind, the first at iteration 1. So one search tells what every smaller
-    /// iteration limit would have played.
+    /// The first choice and each change of mind. So one search tells what every smaller iteration
+    /// limit would have played.
     pub preferences: Vec<Preference>,
     pub iterations: u32,
     /// The root's final value for the mover.
@@ -26,6 +32,28 @@ impl Search {
     /// The move played.
     pub fn square(&self) -> Square {
         self.preferences[self.preferences.len() - 1].square
+    }
+
+    /// Becomes a search that never changed its mind.
+    pub fn conclude(&mut self, square: Square, iterations: u32, value: f64) {
+        self.preferences.clear();
+        self.preferences.push(Preference { since: iterations, square });
+        (self.iterations, self.value) = (iterations, value);
+    }
+
+    /// Notes the choice after the latest iteration, and tells whether a stable stop ends the search.
+    pub fn prefer(&mut self, square: Square, stable_stop: Option<u32>) -> bool {
+        if self.preferences.last().is_none_or(|last| last.square != square) {
+            self.preferences.push(Preference { since: self.iterations, square });
+        }
+        self.is_stable(stable_stop)
+    }
+
+    fn is_stable(&self, stable_stop: Option<u32>) -> bool {
+        self.preferences
+            .last()
+            .zip(stable_stop)
+            .is_some_and(|(last, length)| self.iterations - last.since >= length)
     }
 
     /// The iteration at which a stable stop of this length would have ended the search.
@@ -48,7 +76,7 @@ pub struct Expansion {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree {
-    /// One for each iteration, in order.
+    /// In order. An iteration that gave no node a child has none.
     pub expansions: Vec<Expansion>,
     /// Moves from the root to the leaf that would be expanded next. If every child of the root is
     /// settled, the length of the line that settled the last of them.

@@ -1,0 +1,179 @@
+//! Why a model plays as it does in one position.
+
+use super::prediction::Sampling;
+use crate::game::{Player, Position, Square};
+use crate::model::{Planner, Present, Search, Tree, plain};
+use crate::seed::Seed;
+use std::cmp::Reverse;
+
+pub struct Explanation {
+    pub position: Position,
+    /// Of each empty square, lapses included; the most probable first.
+    pub probabilities: Vec<(Square, f64)>,
+    /// `None` for a model that does not search.
+    pub reasoning: Option<Reasoning>,
+}
+
+/// The heuristic's view of the position, and one sampled search.
+pub struct Reasoning {
+    /// For the mover, with nothing dropped: `centre` plus what all patterns add.
+    pub value: f64,
+    pub centre: f64,
+    pub patterns: Vec<HeldPattern>,
+    /// Those that the principal variation makes, and that this search had dropped.
+    pub overlooked: Vec<HeldPattern>,
+    pub search: Search,
+    pub line: Vec<Square>,
+    pub planning_depth: usize,
+    pub expanded: usize,
+    /// The largest branches, in depth-first order.
+    pub branches: Vec<Branch>,
+}
+
+pub struct HeldPattern {
+    pub player: Player,
+    pub present: Present,
+    /// To the value for the player to move at the root.
+    pub adds: f64,
+    pub is_dropped: bool,
+}
+
+/// How much of the tree is shown.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub nodes: usize,
+    pub plies: usize,
+}
+
+pub struct Branch {
+    /// 1 for a move from the root.
+    pub depth: usize,
+    pub player: Player,
+    pub square: Square,
+    /// Expanded nodes at and below it.
+    pub size: usize,
+    pub is_principal: bool,
+}
+
+impl Explanation {
+    pub fn new(position: Position, planner: &Planner, samples: u32, shown: Shown, seed: Seed) -> Self {
+        let sampling = Sampling { samples, stable_stop: None, with_visits: false };
+        let prediction =
+            sampling.predict(&position, None, std::slice::from_ref(planner), seed.named("moves"), &|_| ());
+        let mut probabilities: Vec<_> =
+            position.empty_squares().iter().map(|square| (square, prediction.probability(square))).collect();
+        probabilities.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let reasoning =
+            planner.searches().then(|| Reasoning::new(&position, planner, shown, seed.named("search")));
+        Self { position, probabilities, reasoning }
+    }
+}
+
+impl Reasoning {
+    fn new(root: &Position, planner: &Planner, shown: Shown, seed: Seed) -> Self {
+        let (heuristic, mover) = (&planner.heuristic, root.mover());
+        let plain::Trace { search, tree, line, attention } = plain::trace(root, None, planner, seed);
+        let held_in = |position: &Position| {
+            let mut patterns = Vec::new();
+            for player in [mover, mover.opponent()] {
+                heuristic.each_present(position, player, |present| {
+                    let passive_scale = if present.is_scaled { heuristic.passive_scale } else { 1.0 };
+                    let adds = present.weight * if player == mover { 1.0 } else { -passive_scale };
+                    if present.weight != 0.0 && heuristic.counts_from(root, present.instance) {
+                        patterns.push(HeldPattern {
+                            player,
+                            present,
+                            adds,
+                            is_dropped: !attention.keeps(present.instance),
+                        });
+                    }
+                });
+            }
+            patterns
+        };
+        let (mut overlooked, mut position) = (Vec::new(), *root);
+        for &square in &line {
+            position = position.after(square);
+            let is_new =
+                |pattern: &HeldPattern| pattern.is_dropped && pattern.present.pieces.contains(square);
+            overlooked.extend(held_in(&position).into_iter().filter(is_new));
+        }
+        Self {
+            value: heuristic.value(root),
+            centre: heuristic.central_value(root, mover) - heuristic.central_value(root, mover.opponent()),
+            patterns: held_in(root),
+            overlooked,
+            search,
+            planning_depth: tree.planning_depth,
+            expanded: tree.expansions.len(),
+            branches: largest_branches(&tree, mover, &line, shown),
+            line,
+        }
+    }
+}
+
+fn largest_branches(tree: &Tree, mover: Player, line: &[Square], limits: Shown) -> Vec<Branch> {
+    let nodes = &tree.expansions;
+    let mut sizes = vec![1; nodes.len()];
+    for (node, expansion) in nodes.iter().enumerate().rev() {
+        if let Some((parent, _)) = expansion.parent {
+            sizes[parent] += sizes[node];
+        }
+    }
+    let depth_of =
+        |node: usize| std::iter::successors(nodes[node].parent, |&(parent, _)| nodes[parent].parent).count();
+    // A parent is larger than its child, so those shown hang together.
+    let mut shown: Vec<usize> = (1..nodes.len()).filter(|&node| depth_of(node) <= limits.plies).collect();
+    shown.sort_by_key(|&node| Reverse(sizes[node]));
+    shown.truncate(limits.nodes);
+    let mut branches = Vec::new();
+    let mut waiting = vec![(0, 0, true)];
+    while let Some((node, depth, is_principal)) = waiting.pop() {
+        if let Some((_, square)) = nodes.get(node).and_then(|expansion| expansion.parent) {
+            let player = if depth % 2 == 1 { mover } else { mover.opponent() };
+            branches.push(Branch { depth, player, square, size: sizes[node], is_principal });
+        }
+        for &child in shown.iter().rev() {
+            if let Some((_, square)) = nodes[child].parent.filter(|&(parent, _)| parent == node) {
+                waiting.push((child, depth + 1, is_principal && line.get(depth) == Some(&square)));
+            }
+        }
+    }
+    branches
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Model;
+
+    #[test]
+    fn the_parts_add_up_to_the_whole() {
+        let values = [5.0, 0.02, 0.4, 0.05, 0.6, 0.7, 1.0, 0.4, 3.0, 9.0, 0.5];
+        let planner = Model::named("triangle").unwrap().planner(&values);
+        let position = Position::parse("..o....../..xxo..../...xo.x../....o....", 4, None).unwrap();
+        let explanation = Explanation::new(
+            position,
+            &planner,
+            200,
+            Shown { nodes: usize::MAX, plies: usize::MAX },
+            Seed::new(2),
+        );
+        assert!((explanation.probabilities.iter().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-9);
+        let Reasoning { value, centre, patterns, search, line, branches, expanded, .. } =
+            explanation.reasoning.unwrap();
+        assert!((centre + patterns.iter().map(|pattern| pattern.adds).sum::<f64>() - value).abs() < 1e-9);
+        assert!(
+            patterns.iter().any(|pattern| pattern.is_dropped)
+                && patterns.iter().any(|pattern| !pattern.is_dropped)
+        );
+        assert_eq!(line[0], search.square());
+        assert_eq!(
+            branches.iter().filter(|branch| branch.depth == 1).map(|branch| branch.size).sum::<usize>() + 1,
+            expanded
+        );
+        let principal: Vec<Square> =
+            branches.iter().filter(|branch| branch.is_principal).map(|branch| branch.square).collect();
+        assert!(line.starts_with(&principal) && principal.len() + 1 >= line.len());
+    }
+}

@@ -1,0 +1,132 @@
+use super::common::Common;
+use super::input::counted;
+use super::player::{PlayerArgs, draw_board};
+use super::table::{print_line, print_table};
+use crate::analysis::explanation::{Explanation, HeldPattern, Reasoning, Shown};
+use crate::data::write_atomically;
+use crate::game::{Player, Position, Square, SquareSet};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// Show what a model sees and plays in one position
+///
+/// Prints the move probabilities, the patterns present with their weights, and one sampled search:
+/// what it dropped, its principal variation and its tree. Another --seed samples another search.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit explain ........./...xo..../...xo..../......... --params fits --participant 3
+  planfit explain ........./...xo..../...xo..../......... --params cv --participant 3 --where fold=1 --svg why.svg")]
+pub struct Args {
+    /// The rows from top to bottom, joined by `/`, with `x`, `o` and `.`
+    board: String,
+    /// Length of the run that wins
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
+    k: u8,
+    /// Who moves, in a puzzle whose piece counts do not tell
+    #[arg(long, value_name = "PLAYER", value_parser = ["x", "o"])]
+    to_move: Option<String>,
+    /// Searches behind the move probabilities
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    samples: u32,
+    /// The most nodes of the tree to show
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = clap::value_parser!(u16).range(0..=2000))]
+    nodes: u16,
+    /// How many moves deep to show it
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    plies: u8,
+    /// Also draw it all into this SVG file; with -, only onto standard output
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    player: PlayerArgs,
+}
+
+pub fn run(args: Args, common: &Common) -> Result<()> {
+    let mover = args.to_move.map(|mark| if mark == "x" { Player::X } else { Player::O });
+    let position = Position::parse(&args.board, args.k.into(), mover)
+        .and_then(|position| position.check_in_play().map(|()| position))
+        .context("cannot use that BOARD (for a puzzle, --to-move says who moves)")?;
+    let player = args.player.read(position.rules())?;
+    let explanation = Explanation::new(
+        position,
+        &player.planner,
+        args.samples,
+        Shown { nodes: args.nodes.into(), plies: args.plies.into() },
+        common.seed(),
+    );
+    let title = format!("{} to move; {}", position.mover(), player.name);
+    if let Some(path) = &args.svg {
+        write_atomically(path, crate::report::explanation::draw(&explanation, &title))?;
+        if path == Path::new("-") {
+            return Ok(());
+        }
+        common.note(format_args!("The picture is in {}.", path.display()));
+    }
+    print_line(format_args!("{title}\n\nMove probabilities, in percent (. is below 0.5):"))?;
+    print_probabilities(&explanation)?;
+    match &explanation.reasoning {
+        Some(reasoning) => print_reasoning(&position, reasoning),
+        None => Ok(print_line("\nThis model does not search.")?),
+    }
+}
+
+fn print_probabilities(Explanation { position, probabilities, .. }: &Explanation) -> Result<()> {
+    let percent = |square: Square| match probabilities.iter().find(|(other, _)| *other == square) {
+        Some(&(_, probability)) if probability > 0.005 => format!("{:.0}", 100.0 * probability),
+        _ => ".".into(),
+    };
+    Ok(print_line(draw_board(position, None, percent))?)
+}
+
+fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
+    let name = |square| position.rules().square_name(square);
+    let names = |squares: SquareSet| squares.iter().map(name).collect::<Vec<_>>().join(" ");
+    let mover = position.mover();
+    print_line(format_args!("\nThe position is worth {:.2} to {mover}:", reasoning.value))?;
+    let line = |HeldPattern { player, present, adds, is_dropped }: &HeldPattern| {
+        let numbers = [present.weight, *adds].map(|number| format!("{number:.2}"));
+        let words = [player.to_string(), present.name.into(), names(present.pieces), names(present.room)];
+        words.into_iter().chain(numbers).chain([if *is_dropped { "dropped" } else { "" }.into()]).collect()
+    };
+    let centre =
+        ["", "w_center", "", "", "", &format!("{:.2}", reasoning.centre), ""].map(String::from).to_vec();
+    let lines: Vec<Vec<String>> = [centre].into_iter().chain(reasoning.patterns.iter().map(line)).collect();
+    print_table(&["player", "pattern", "pieces", "empty", "weight", "adds", "in the search below"], &lines)?;
+
+    let Reasoning { search, planning_depth, expanded, .. } = reasoning;
+    print_line(format_args!(
+        "\nOne sampled search plays {} after {}, with a value of {:.2} and a planning depth of {planning_depth}.",
+        name(search.square()),
+        counted(search.iterations as usize, "iteration"),
+        search.value
+    ))?;
+    let players = [mover, mover.opponent()].into_iter().cycle();
+    let moves: Vec<String> =
+        players.zip(&reasoning.line).map(|(player, &square)| format!("{player} {}", name(square))).collect();
+    print_line(format_args!(
+        "Principal variation: {}",
+        if moves.is_empty() { "none".into() } else { moves.join(", ") }
+    ))?;
+    for HeldPattern { player, present, .. } in &reasoning.overlooked {
+        print_line(format_args!(
+            "  Dropped along it: {player}'s {} on {}",
+            present.name,
+            names(present.pieces)
+        ))?;
+    }
+    if !reasoning.branches.is_empty() {
+        print_line(format_args!(
+            "\nIts largest branches, of {expanded} nodes (* is the principal variation):"
+        ))?;
+    }
+    for branch in &reasoning.branches {
+        let (indent, mark) = ("| ".repeat(branch.depth - 1), if branch.is_principal { " *" } else { "" });
+        print_line(format_args!(
+            "  {indent}{} {} ({}){mark}",
+            branch.player,
+            name(branch.square),
+            branch.size
+        ))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! The likelihood of a model that gives its probabilities outright.
+
+use super::{Family, Observation, Slope};
+use crate::model::Planner;
+use nalgebra::DVector;
+use rayon::prelude::*;
+
+fn probabilities(planner: &Planner, observation: &Observation) -> Vec<f64> {
+    planner.exact_probabilities(&observation.position, None).expect("the model does not search")
+}
+
+/// Of each observed move, where it comes from any of the planners.
+pub fn played_probabilities(observations: &[Observation], planners: &[Planner]) -> Vec<f64> {
+    let of = |observation: &Observation| {
+        let each =
+            planners.iter().map(|planner| probabilities(planner, observation)[observation.played.index()]);
+        each.sum::<f64>() / planners.len() as f64
+    };
+    observations.par_iter().map(of).collect()
+}
+
+/// The log-likelihood with its gradient and Fisher information, by central differences.
+pub fn slope(observations: &[Observation], family: &Family, point: &DVector<f64>) -> Slope {
+    const NUDGE: f64 = 1e-5;
+    /// Sums are taken chunk by chunk, so that the threads cannot change their rounding.
+    const CHUNK: usize = 16;
+    let nudged = |axis: usize| {
+        [-NUDGE, NUDGE].map(|nudge| {
+            let mut nudged = point.clone();
+            nudged[axis] += nudge;
+            (family.planner)(nudged.as_slice())
+        })
+    };
+    let (centre, pairs) =
+        ((family.planner)(point.as_slice()), (0..point.len()).map(nudged).collect::<Vec<_>>());
+    let add = |mut slope: Slope, observation: &Observation| {
+        let at_centre = probabilities(&centre, observation);
+        let around: Vec<_> = pairs
+            .iter()
+            .map(|pair| pair.each_ref().map(|planner| probabilities(planner, observation)))
+            .collect();
+        for square in observation.position.empty_squares().iter() {
+            let index = square.index();
+            let change = |axis: usize, _| (around[axis][1][index] - around[axis][0][index]) / (2.0 * NUDGE);
+            let derivative = DVector::from_fn(point.len(), change);
+            slope.noisy_information.ger(at_centre[index].recip(), &derivative, &derivative, 1.0);
+            if square == observation.played {
+                slope.log_likelihood += at_centre[index].ln();
+                slope.gradient += derivative / at_centre[index];
+            }
+        }
+        slope
+    };
+    let flat = || Slope::flat(point.clone());
+    let mut total = flat();
+    for batch in observations.chunks(64 * CHUNK) {
+        for part in batch.par_chunks(CHUNK).map(|chunk| chunk.iter().fold(flat(), add)).collect::<Vec<_>>() {
+            total.log_likelihood += part.log_likelihood;
+            total.gradient += part.gradient;
+            total.noisy_information += part.noisy_information;
+        }
+    }
+    total
+}

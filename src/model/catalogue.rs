@@ -1,0 +1,234 @@
+//! The list of built-in models.
+
+use super::parameter::*;
+use super::policy::Policy;
+use super::{Algorithm, Hold, Model, Planner};
+use crate::game::Rules;
+use std::sync::{LazyLock, Mutex};
+
+const PAPER_2021: &str = "van Opheusden et al. (2021)";
+const PAPER_2016: &str = "van Opheusden et al. (2016)";
+const THESIS: &str = "Galbiati (2016)";
+
+/// The values that maximise heuristic quality on the built-in probes, as a test of the metrics shows.
+/// No probe holds a full line, so `w_4` keeps the ratio to `w_3` that the weak prior gives it.
+const OPTIMAL: [(Parameter, f64); 6] = [
+    (PASSIVE_SCALE, 0.449),
+    (W_CENTER, 3.066),
+    (W_2CONN, 9.593),
+    (W_2UNCONN, 11.422),
+    (W_3, 81.51),
+    (W_4, 291.0),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Main,
+    Lesions,
+    Modifications,
+    Extensions,
+    Earlier,
+    /// From a model file.
+    Own,
+}
+
+impl Group {
+    const PAPER: [Self; 4] = [Self::Main, Self::Lesions, Self::Modifications, Self::Extensions];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Lesions => "lesions",
+            Self::Modifications => "modifications",
+            Self::Extensions => "extensions",
+            Self::Earlier => "earlier",
+            Self::Own => "own",
+        }
+    }
+}
+
+impl Model {
+    pub const MAIN: &Self = &Self {
+        name: "main",
+        group: Group::Main,
+        summary: "best-first search with noisy values, dropped patterns, pruning and a random stop",
+        source: PAPER_2021,
+        parameters: &[
+            PRUNE_THRESHOLD,
+            STOP_PROB,
+            DROP_RATE,
+            LAPSE_RATE,
+            PASSIVE_SCALE,
+            W_CENTER,
+            W_2CONN,
+            W_2UNCONN,
+            W_3,
+            W_4,
+        ],
+        held: &[],
+        base: |_| (),
+        board: None,
+        text: None,
+    };
+
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Model>> = LazyLock::new(|| {
+            [vec![Model::MAIN.clone()], lesions(), modifications(), extensions(), earlier()].concat()
+        });
+        &ALL
+    }
+
+    pub fn named(name: &str) -> Result<&'static Self, UnknownModel> {
+        let lower = name.to_ascii_lowercase();
+        let found = Self::all().iter().find(|model| model.name == lower);
+        found.or_else(|| softmax_of_size(&lower)).ok_or_else(|| UnknownModel(name.to_owned()))
+    }
+
+    /// The models of a group such as `paper`, or the one model of this name.
+    pub fn selected_by(name: &str) -> Result<Vec<&'static Self>, UnknownModel> {
+        let lower = name.to_ascii_lowercase();
+        let is_member = |model: &&Self| match lower.as_str() {
+            "all" => true,
+            "paper" => Group::PAPER.contains(&model.group),
+            other => model.group.name() == other,
+        };
+        let members: Vec<_> = Self::all().iter().filter(is_member).collect();
+        if members.is_empty() { Ok(vec![Self::named(name)?]) } else { Ok(members) }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no model {0:?}; `planfit models` lists them")]
+pub struct UnknownModel(String);
+
+fn main_as(group: Group) -> impl Fn(&'static str, &'static str) -> Model {
+    move |name, summary| Model { name, summary, group, ..Model::MAIN.clone() }
+}
+
+fn lesions() -> Vec<Model> {
+    let main = main_as(Group::Lesions);
+    let zero = Hold::Fixed(0.0);
+    vec![
+        main("no-center", "no value for central squares").holding(W_CENTER, zero),
+        main("no-2conn", "no connected twos").holding(W_2CONN, zero),
+        main("no-2unconn", "no unconnected twos").holding(W_2UNCONN, zero),
+        main("no-3", "no threes").holding(W_3, zero),
+        main("no-4", "no fours").holding(W_4, zero),
+        main("no-drop", "no pattern is dropped").holding(DROP_RATE, zero),
+        main("no-scale", "the waiting player's patterns count in full")
+            .holding(PASSIVE_SCALE, Hold::Fixed(1.0)),
+        Model { base: |planner| planner.noise = 0.0, ..main("no-noise", "values have no noise") },
+        main("no-pruning", "every child is kept").without(PRUNE_THRESHOLD.name),
+        treeless(main("no-tree", "one iteration, without pruning")),
+    ]
+}
+
+fn treeless(model: Model) -> Model {
+    model.without(PRUNE_THRESHOLD.name).without(STOP_PROB.name)
+}
+
+fn modifications() -> Vec<Model> {
+    let main = main_as(Group::Modifications);
+    let optimal = main("optimal-weights", "the weights of the best heuristic quality, times one multiplier");
+    let hold = |model: Model, (parameter, value)| model.holding(parameter, Hold::Fixed(value));
+    vec![
+        main("fixed-iterations", "always the same number of iterations")
+            .without(STOP_PROB.name)
+            .with(ITERATIONS),
+        main("fixed-depth", "minimax to a set depth").without(STOP_PROB.name).with(DEPTH),
+        main("fixed-branching", "keeps a set number of children")
+            .without(PRUNE_THRESHOLD.name)
+            .with(BRANCHING),
+        main("tile-drop", "overlooks squares, not patterns").without(DROP_RATE.name).with(TILE_DROP_RATE),
+        OPTIMAL.into_iter().fold(optimal, hold).with(WEIGHT_SCALE),
+        main("mcts", "Monte Carlo tree search with heuristic rollouts")
+            .without(PRUNE_THRESHOLD.name)
+            .with(EXPLORATION),
+    ]
+}
+
+fn extensions() -> Vec<Model> {
+    let main = main_as(Group::Extensions);
+    let with_all = |model, parameters: &[Parameter]| parameters.iter().cloned().fold(model, Model::with);
+    vec![
+        with_all(
+            main("orientation-weights", "weights differ by direction"),
+            &[VERTICAL_SCALE, DIAGONAL_SCALE],
+        ),
+        with_all(
+            main("orientation-drop", "drop rates differ by direction").without(DROP_RATE.name),
+            &[DROP_HORIZONTAL, DROP_VERTICAL, DROP_DIAGONAL],
+        ),
+        with_all(
+            main("type-drop", "drop rates differ by pattern").without(DROP_RATE.name),
+            &[DROP_2CONN, DROP_2UNCONN, DROP_3, DROP_4],
+        ),
+        main("triangle", "a further pattern of three pieces in a triangle").with(W_TRIANGLE),
+        main("opponent-scale", "the opponent's patterns are weighted apart from one's own")
+            .with(OPPONENT_SCALE),
+    ]
+}
+
+fn control(name: &'static str, summary: &'static str, source: &'static str, base: fn(&mut Planner)) -> Model {
+    Model { name, summary, source, base, group: Group::Earlier, parameters: &[], ..Model::MAIN.clone() }
+}
+
+fn earlier() -> Vec<Model> {
+    let counting = |name, summary, source| {
+        Model { source, ..main_as(Group::Earlier)(name, summary) }.without(W_CENTER.name).with(W_CENTRAL)
+    };
+    let unscaled = |name, summary| counting(name, summary, THESIS).without(PASSIVE_SCALE.name);
+    vec![
+        counting("main-2016", "as main, but counts pieces in the central columns", PAPER_2016),
+        unscaled("thesis", "as main-2016 without the scale; also stops once one move is far ahead")
+            .with(STOP_GAP),
+        treeless(unscaled("no-tree-opponent-scale", "one look, with the opponent's patterns weighted apart"))
+            .with(OPPONENT_SCALE),
+        control("uct", "Monte Carlo tree search with random rollouts", THESIS, |planner| {
+            planner.algorithm = Algorithm::MonteCarlo { exploration: 0.0, is_plain_uct: true };
+        })
+        .with(LAPSE_RATE)
+        .with(Parameter { hills: [200.0, 50.0], prior_median: 200.0, ..ITERATIONS })
+        .with(EXPLORATION),
+        control("optimal-random", "a perfect move, or else a random one", PAPER_2016, |planner| {
+            planner.algorithm = Algorithm::Direct(Policy::Optimal);
+        })
+        .with(Parameter {
+            hills: [0.4; 2],
+            prior_median: 0.4,
+            prior_sd: 1.5,
+            plausible: 0.1..=0.8,
+            ..LAPSE_RATE
+        }),
+        softmax("softmax", Rules::FOUR_IN_A_ROW),
+        control("chance", "every empty square is equally likely", THESIS, |planner| {
+            planner.algorithm = Algorithm::Direct(Policy::Softmax(Vec::new()));
+        }),
+    ]
+}
+
+fn softmax(name: &'static str, rules: Rules) -> Model {
+    let weight = |square| {
+        Parameter::weight_about_zero(
+            format!("w_{}", rules.square_name(square)).leak(),
+            Effect::Square(square),
+        )
+    };
+    Model {
+        parameters: rules.squares().iter().map(weight).collect::<Vec<_>>().leak(),
+        board: Some([rules.rows(), rules.cols()]),
+        ..control(name, "a preference for each square, whatever the position", THESIS, |_| ())
+    }
+}
+
+/// For a name such as `softmax-6x7`.
+fn softmax_of_size(name: &str) -> Option<&'static Model> {
+    static MADE: Mutex<Vec<&Model>> = Mutex::new(Vec::new());
+    let (rows, cols) = name.strip_prefix("softmax-")?.split_once('x')?;
+    let rules = Rules::new(rows.parse().ok()?, cols.parse().ok()?, 3).ok()?;
+    let mut made = MADE.lock().expect("no holder panics");
+    if made.iter().all(|model| model.name != name) {
+        made.push(Box::leak(Box::new(softmax(name.to_owned().leak(), rules))));
+    }
+    made.iter().copied().find(|model| model.name == name)
+}

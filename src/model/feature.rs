@@ -1,0 +1,285 @@
+//! Features beyond the patterns of a line: pictures, and sets of squares.
+
+use crate::game::{Position, Rules, Square, SquareSet};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+/// The kernel counts the pieces that a placement lacks in three bits.
+pub const MOST_PIECES: usize = 7;
+
+/// Rows are joined by `/`. `x` is a piece, `+` a surrounding square, and `.` anything.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture {
+    pub rows: &'static str,
+    /// How many surrounding squares must be on the board and empty.
+    pub room: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    /// Each anywhere on the board. They are dropped and scaled like the patterns of a line.
+    Pictures { pictures: &'static [Picture], with_turns: bool },
+    /// A piece on any of the named squares, or of `corners`. Like the centre term, it is neither
+    /// dropped nor scaled.
+    Squares(&'static [&'static str]),
+    /// A piece in the middle three columns, or two. It is scaled, and never dropped.
+    CentralColumns,
+}
+
+#[derive(Debug)]
+pub struct Feature {
+    /// That of its weight.
+    pub name: &'static str,
+    shape: Shape,
+    /// It counts in searches that start with at most this many pieces on the board.
+    until_pieces: usize,
+    layouts: OnceLock<Box<Layout>>,
+}
+
+/// Each feature exists once.
+impl PartialEq for Feature {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+const fn triangle(rows: &'static str) -> Picture {
+    Picture { rows, room: 3 }
+}
+
+const TRIANGLES: [Picture; 12] = [
+    triangle("..++/..x./+xx+/+.+."),
+    triangle("++../.x../+xx+/.+.+"),
+    triangle(".+.+/+xx+/.x../++.."),
+    triangle("+.+./+xx+/..x./..++"),
+    triangle(".x++/++x./.x++"),
+    triangle(".+./x+x/+x+/+.+"),
+    triangle("+.+/+x+/x+x/.+."),
+    triangle("++x./.x++/++x."),
+    triangle("...+/++xx/.x++/+..."),
+    triangle(".+.+/.+x./.x+./+x+."),
+    triangle("+x+./.x+./.+x./.+.+"),
+    triangle("+.../xx++/++x./...+"),
+];
+
+pub static TRIANGLE: Feature =
+    Feature::new("w_triangle", Shape::Pictures { pictures: &TRIANGLES, with_turns: false }, usize::MAX);
+pub static CENTRAL_COLUMNS: Feature = Feature::new("w_central", Shape::CentralColumns, usize::MAX);
+
+/// One instance of a feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub pieces: SquareSet,
+    pub surround: SquareSet,
+    pub room: usize,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn has_room(&self, empty: SquareSet) -> bool {
+        (self.surround & empty).len() >= self.room
+    }
+}
+
+/// A feature on one size of board.
+#[derive(Debug)]
+pub struct Layout {
+    rules: Rules,
+    pub placements: Vec<Placement>,
+    /// By square, then by 64 placements: those that need a piece there.
+    pub needing: Vec<Vec<u64>>,
+    /// By 64 placements: their numbers of pieces, one binary digit a word.
+    pub sizes: Vec<[u64; 3]>,
+    /// That of the next size that was asked for. Searches read this chain without a lock.
+    next: OnceLock<Box<Layout>>,
+}
+
+impl Layout {
+    fn new(rules: Rules, placements: Vec<Placement>) -> Self {
+        let mask = |chunk: &[Placement], test: &dyn Fn(&Placement) -> bool| -> u64 {
+            chunk.iter().enumerate().map(|(bit, placement)| u64::from(test(placement)) << bit).sum()
+        };
+        let needing = |square| {
+            placements
+                .chunks(64)
+                .map(|chunk| mask(chunk, &|placement| placement.pieces.contains(square)))
+                .collect()
+        };
+        let sizes =
+            |chunk| [0, 1, 2].map(|digit| mask(chunk, &|placement| placement.pieces.len() >> digit & 1 == 1));
+        Self {
+            rules,
+            needing: rules.squares().iter().map(needing).collect(),
+            sizes: placements.chunks(64).map(sizes).collect(),
+            placements,
+            next: OnceLock::new(),
+        }
+    }
+}
+
+impl Feature {
+    pub const fn new(name: &'static str, shape: Shape, until_pieces: usize) -> Self {
+        Self { name, shape, until_pieces, layouts: OnceLock::new() }
+    }
+
+    pub fn is_set_of_squares(&self) -> bool {
+        !matches!(self.shape, Shape::Pictures { .. })
+    }
+
+    pub fn is_dropped(&self) -> bool {
+        !self.is_set_of_squares()
+    }
+
+    pub fn is_scaled(&self) -> bool {
+        !matches!(self.shape, Shape::Squares(_))
+    }
+
+    pub fn counts_from(&self, root: &Position) -> bool {
+        root.rules().square_count() - root.empty_squares().len() <= self.until_pieces
+    }
+
+    pub fn on(&self, rules: Rules) -> &Layout {
+        let mut link = &self.layouts;
+        loop {
+            let layout = link.get_or_init(|| Box::new(Layout::new(rules, self.placements(rules))));
+            if layout.rules == rules {
+                return layout;
+            }
+            link = &layout.next;
+        }
+    }
+
+    /// Says why the feature does not suit a board.
+    pub fn check(&self, rules: Rules) -> Result<(), String> {
+        if let Shape::Squares(names) = self.shape {
+            for name in names.iter().filter(|&&name| name != "corners") {
+                rules.parse_square(name).map_err(|error| format!("in {}, {error}", self.name))?;
+            }
+        }
+        if self.on(rules).placements.is_empty() {
+            return Err(format!("the picture of {} fits nowhere on it", self.name));
+        }
+        Ok(())
+    }
+
+    fn placements(&self, rules: Rules) -> Vec<Placement> {
+        let singles = |wanted: &dyn Fn(Square, usize, usize) -> bool| {
+            let single = |square| Placement {
+                pieces: SquareSet::EMPTY.with(square),
+                surround: SquareSet::EMPTY,
+                room: 0,
+            };
+            let squares = rules.squares().iter().filter(|&square| {
+                let (row, col) = rules.coordinates(square);
+                wanted(square, row, col)
+            });
+            squares.map(single).collect()
+        };
+        match self.shape {
+            Shape::CentralColumns => singles(&|_, _, col| (2 * col).abs_diff(rules.cols() - 1) <= 2),
+            Shape::Squares(names) => singles(&|square, row, col| {
+                let is_corner = row % (rules.rows() - 1) == 0 && col % (rules.cols() - 1) == 0;
+                names
+                    .iter()
+                    .any(|&name| (name == "corners" && is_corner) || rules.parse_square(name) == Ok(square))
+            }),
+            Shape::Pictures { pictures, with_turns } => {
+                let turns = if with_turns { 8 } else { 1 };
+                let images: BTreeSet<Image> = pictures
+                    .iter()
+                    .flat_map(|picture| (0..turns).map(|turn| Image::of(picture, turn)))
+                    .collect();
+                let anchors = || rules.squares().iter();
+                images
+                    .iter()
+                    .flat_map(|image| anchors().filter_map(|anchor| image.place(rules, anchor)))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// A picture in one orientation, as rows down and columns right from its first piece.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Image {
+    pieces: BTreeSet<(isize, isize)>,
+    surround: BTreeSet<(isize, isize)>,
+    room: usize,
+}
+
+impl Image {
+    /// The bits of `turn` flip the rows, flip the columns and swap the two.
+    fn of(picture: &Picture, turn: u8) -> Self {
+        let turned = |(row, col): (isize, isize)| {
+            let (row, col) = (if turn & 1 == 0 { row } else { -row }, if turn & 2 == 0 { col } else { -col });
+            if turn & 4 == 0 { (row, col) } else { (col, row) }
+        };
+        let marked = |wanted: char| -> BTreeSet<(isize, isize)> {
+            let cells = (0..)
+                .zip(picture.rows.split('/'))
+                .flat_map(|(row, marks)| (0..).zip(marks.chars()).map(move |(col, mark)| ((row, col), mark)));
+            cells.filter(|&(_, mark)| mark == wanted).map(|(cell, _)| turned(cell)).collect()
+        };
+        let first = marked('x').first().copied().unwrap_or_default();
+        let from_first =
+            |mark| marked(mark).iter().map(|(row, col)| (row - first.0, col - first.1)).collect();
+        Self { pieces: from_first('x'), surround: from_first('+'), room: picture.room }
+    }
+
+    fn place(&self, rules: Rules, anchor: Square) -> Option<Placement> {
+        let (row, col) = rules.coordinates(anchor);
+        let square =
+            |&(down, right): &(isize, isize)| rules.square_at(row as isize + down, col as isize + right);
+        let placement = Placement {
+            pieces: self.pieces.iter().map(square).collect::<Option<_>>()?,
+            surround: self.surround.iter().filter_map(square).collect(),
+            room: self.room,
+        };
+        placement.has_room(rules.squares()).then_some(placement)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RULES: Rules = Rules::FOUR_IN_A_ROW;
+
+    #[test]
+    fn the_triangles_are_the_authors() {
+        let ours: BTreeSet<_> = (TRIANGLE.on(RULES).placements.iter())
+            .map(|placement| [placement.pieces.bits(), placement.surround.bits()])
+            .collect();
+        assert_eq!(ours.len(), 236);
+        let Some(file) = crate::reference_data::four_in_a_row("reference/triangles.csv") else { return };
+        let squares = |names: &str| {
+            names.split(' ').map(|name| RULES.parse_square(name).unwrap()).collect::<SquareSet>()
+        };
+        let text = std::fs::read_to_string(file).unwrap();
+        let theirs = text.lines().skip(1).map(|line| line.split_once(',').unwrap());
+        assert_eq!(
+            ours,
+            theirs.map(|(pieces, surround)| [squares(pieces).bits(), squares(surround).bits()]).collect()
+        );
+    }
+
+    #[test]
+    fn turns_that_look_alike_count_once() {
+        let count = |rows, room| {
+            let pictures = vec![Picture { rows, room }].leak();
+            Feature::new("w", Shape::Pictures { pictures, with_turns: true }, 0).on(RULES).placements.len()
+        };
+        // A block fits in 3 x 8 places, and a bend in each of them four ways.
+        assert_eq!((count("xx/xx", 0), count("xx/x.", 0)), (24, 96));
+        // 24 horizontal lines and 9 vertical ones.
+        assert_eq!(count("+xx+", 2), 33);
+    }
+
+    #[test]
+    fn sets_of_squares_follow_the_board() {
+        let corners = Feature::new("w", Shape::Squares(&["corners", "a1", "h2"]), 0);
+        assert_eq!(corners.on(RULES).placements.len(), 5);
+        assert!(corners.check(Rules::new(6, 6, 4).unwrap()).unwrap_err().contains("\"h2\" is not a square"));
+        assert_eq!(CENTRAL_COLUMNS.on(RULES).placements.len(), 12);
+    }
+}

@@ -1,0 +1,142 @@
+//! Model files: a built-in model, with parameters fixed, freed, bounded or tied, and further features.
+
+mod features;
+mod parameters;
+#[cfg(test)]
+mod tests;
+
+use super::{Group, Model};
+use features::Draft;
+use std::collections::HashMap;
+
+const FORMAT: &str = "1";
+const MOST_BYTES: usize = 100_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct BadModelFile {
+    pub line: u32,
+    pub cause: String,
+}
+
+/// A line with something on it, less its comment.
+struct Statement {
+    line: u32,
+    /// In lower case. `=` and `*` are words of their own.
+    words: Vec<String>,
+}
+
+impl Statement {
+    fn all_of(text: &str) -> impl Iterator<Item = Self> {
+        let parse = |(line, text): (u32, &str)| {
+            let text = text
+                .split('#')
+                .next()
+                .unwrap_or_default()
+                .to_lowercase()
+                .replace('=', " = ")
+                .replace('*', " * ");
+            Self { line, words: text.split_whitespace().map(String::from).collect() }
+        };
+        (1..).zip(text.lines()).map(parse).filter(|statement| !statement.words.is_empty())
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.words.iter().map(String::as_str).collect()
+    }
+
+    fn blame<T>(&self, result: Result<T, String>) -> Result<T, BadModelFile> {
+        result.map_err(|cause| BadModelFile { line: self.line, cause })
+    }
+}
+
+impl Model {
+    /// `source` says where the text came from.
+    pub fn from_text(text: &str, source: &str) -> Result<&'static Self, BadModelFile> {
+        if text.len() > MOST_BYTES {
+            return Err(BadModelFile {
+                line: 1,
+                cause: format!("a model file has at most {MOST_BYTES} bytes"),
+            });
+        }
+        let statements: Vec<Statement> = Statement::all_of(text).collect();
+        let (mut model, mut rest) = heading(&statements)?;
+        let mut set_on = HashMap::new();
+        while let [statement, after @ ..] = rest {
+            let words = statement.words();
+            rest = after;
+            model = if words[0] == "feature" {
+                let (draft, after) = Draft::read(statement, rest)?;
+                rest = after;
+                statement.blame(draft.add_to(model))?
+            } else {
+                if let [verb @ ("fix" | "tie" | "bound" | "free"), name, ..] = words[..]
+                    && let Some(earlier) = if verb == "free" {
+                        set_on.get(name).copied()
+                    } else {
+                        set_on.insert(name.to_owned(), statement.line)
+                    }
+                {
+                    statement
+                        .blame(Err(format!("line {earlier} has already set {name}; keep one of the two")))?;
+                }
+                statement.blame(parameters::change(model, &words))?
+            };
+            statement.blame(parameters::check_all_act(&model, words.get(1).unwrap_or(&"")))?;
+        }
+        let (source, text) = (source.to_owned().leak(), text.to_owned().leak());
+        Ok(Box::leak(Box::new(Self { group: Group::Own, source, text: Some(text), ..model })))
+    }
+
+    /// What a model file says, without its comments and spacing.
+    pub fn statements(&self) -> Option<Vec<Vec<String>>> {
+        self.text.map(|text| Statement::all_of(text).map(|statement| statement.words).collect())
+    }
+}
+
+/// The first three statements, and those that follow.
+fn heading(statements: &[Statement]) -> Result<(Model, &[Statement]), BadModelFile> {
+    let value = |index: usize, keyword: &str, example: &str| match statements.get(index) {
+        Some(statement) if statement.words.len() == 2 && statement.words[0] == keyword => {
+            Ok((statement, statement.words[1].as_str()))
+        }
+        other => Err(BadModelFile {
+            line: other.or(statements.last()).map_or(1, |statement| statement.line),
+            cause: format!(
+                "expected `{keyword} {example}`: a model file begins with its format, name and base; \
+                 `planfit models --example` prints one"
+            ),
+        }),
+    };
+    let (statement, format) = value(0, "format", FORMAT)?;
+    if format != FORMAT {
+        statement.blame(Err(format!(
+            "the format is {format:?}, and this planfit reads {FORMAT}; upgrade planfit"
+        )))?;
+    }
+    let (statement, name) = value(1, "name", "my-model")?;
+    if !Model::is_valid_name(name) {
+        statement
+            .blame(Err("a name has up to 40 letters, digits and hyphens, and starts with a letter".into()))?;
+    }
+    if Model::selected_by(name).is_ok() {
+        statement.blame(Err(format!("`{name}` is a built-in model or group; choose another name")))?;
+    }
+    let (statement, base) = value(2, "base", "main")?;
+    let base = statement.blame(Model::named(base).map_err(|error| error.to_string()))?;
+    let summary = format!("derived from {}", base.name).leak();
+    Ok((Model { name: name.to_owned().leak(), summary, ..base.clone() }, &statements[3..]))
+}
+
+impl Model {
+    /// Such a name is safe as the name of a file.
+    pub fn is_valid_name(name: &str) -> bool {
+        is_word(name, '-')
+    }
+}
+
+fn is_word(text: &str, joiner: char) -> bool {
+    text.len() <= 40
+        && text.starts_with(|first: char| first.is_ascii_lowercase())
+        && text.chars().all(|mark| mark.is_ascii_lowercase() || mark.is_ascii_digit() || mark == joiner)
+}

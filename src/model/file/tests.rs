@@ -1,0 +1,106 @@
+use crate::game::{Direction, Position, Rules};
+use crate::model::Model;
+use crate::model::heuristic::Pattern;
+use proptest::prelude::*;
+
+fn model(body: &str) -> Result<&'static Model, String> {
+    Model::from_text(&format!("format 1\nname mine\nbase main\n{body}"), "")
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn parameters_are_fixed_freed_bounded_and_tied() {
+    let body = "fix lapse_rate=0.04 # as in a pilot\n\nFREE vertical_scale\nbound w_3 = 5 to 6\ntie w_2unconn = 0.5*w_2conn";
+    let model = model(body).unwrap();
+    let names: Vec<&str> = model.parameters.iter().map(|parameter| parameter.name).collect();
+    assert_eq!(
+        names.join(" "),
+        "prune_threshold stop_prob drop_rate passive_scale w_center w_2conn w_3 w_4 vertical_scale"
+    );
+    assert_eq!((model.parameters[6].bounds.clone(), model.parameters[6].hills), (5.0..=6.0, [5.0, 6.0]));
+    let planner = model.planner(&[5.0, 0.1, 0.2, 1.0, 0.7, 1.5, 5.0, 9.0, 3.0]);
+    let weights =
+        Direction::ALL.map(|direction| planner.heuristic.weights.get(direction, Pattern::UnconnectedTwo));
+    assert_eq!((planner.lapse_rate, weights), (0.04, [0.75, 2.25, 0.75, 0.75]));
+}
+
+#[test]
+fn a_feature_counts_where_and_when_it_is_told_to() {
+    let value = |feature: &str, board: &str| {
+        let model = model(&format!("feature w_new\n{feature}")).unwrap();
+        let planner = model.planner(&[5.0, 0.1, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+        planner.heuristic.value(&Position::parse(board, 4, None).unwrap())
+    };
+    let board = "o.......x/o.....x../o.....x../.........";
+    assert_eq!(value("squares corners, a2 a3", board), 1.0 - 3.0);
+    assert_eq!(value("squares a2\nuntil 6 pieces", board), -1.0);
+    assert_eq!(value("squares a2\nuntil 5 pieces", board), 0.0);
+    // x has one upright pair; o has two, scaled, and only the lower has room below it.
+    assert_eq!(value("picture xx", board), 1.0 - 0.5 * 2.0);
+    assert_eq!(value("picture xx\nas-drawn", board), 0.0);
+    assert_eq!(value("picture\n  x .\n  x .\n  + .\nas-drawn", board), 1.0 - 0.5);
+    assert_eq!(value("picture +xx+", board), 1.0);
+    assert_eq!(value("picture +xx+\nempty 1", board), 1.0 - 0.5);
+}
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    for (body, message) in [
+        ("\nfixx w_3 = 1", "line 5: cannot read \"fixx w_3 = 1\""),
+        ("fix w_5 = 1", "line 4: there is no parameter \"w_5\""),
+        ("fix drop_rate = 1.5", "line 4: drop_rate is 1.5, out of range"),
+        ("fix drop_rate = 0,5", "line 4: \"0,5\" is not a number"),
+        ("fix w_3 = 1\nbound w_3 = 0 to 1", "line 5: line 4 has already set w_3"),
+        ("fix w_3 = 1\nfree w_3", "line 5: line 4 has already set w_3"),
+        ("bound w_3 = 2 to 1", "line 4: the lower bound comes first"),
+        ("bound passive_scale = 0 to 1", "line 4: passive_scale is fitted on a logarithmic scale"),
+        ("bound branching = 1 to 2", "line 4: branching is not free here"),
+        ("tie w_3 = w_3", "line 4: tie w_3 to another parameter"),
+        ("tie drop_rate = w_3", "line 4: w_3 is fitted from -30 to 30, which would take drop_rate outside"),
+        ("tie w_3 = w_4\nfix w_4 = 1", "line 5: w_3 is tied to w_4"),
+        ("free iterations", "line 4: stop_prob would have no effect"),
+        ("free exploration", "line 4: prune_threshold would have no effect"),
+        ("squares a1", "line 4: `squares` belongs under"),
+        ("feature corner", "line 4: name a feature by its weight"),
+        ("feature w_3\nsquares a1", "line 4: there is a parameter w_3 already"),
+        ("feature w_a\nfix w_3 = 1", "line 4: w_a needs either"),
+        ("feature w_a\nsquares 1a", "line 5: list squares by"),
+        ("feature w_a\npicture\nxo\nxx", "line 5: the picture holds 'o'"),
+        ("feature w_a\npicture xx/x", "line 5: the picture's rows differ"),
+        ("feature w_a\npicture ++", "line 5: a picture needs 1 to 7 pieces"),
+        ("feature w_a\npicture x+\nempty 2", "line 4: w_a asks for `empty 2`"),
+        ("feature w_a\npicture x+\nuntil 4", "line 6: write these as"),
+    ] {
+        let error = model(body).unwrap_err();
+        assert!(error.starts_with(message), "{body}: {error}");
+    }
+    for (text, message) in [
+        ("", "line 1: expected `format 1`"),
+        ("format 2", "line 1: the format is \"2\""),
+        ("format 1\nname ../up", "line 2: a name has"),
+        ("format 1\nname paper", "line 2: `paper` is a built-in"),
+        ("format 1\nname a\nbase b", "line 3: there is no model \"b\""),
+        ("format 1\nname a\nbase chance\nfix w_3 = 1", "line 4: w_3 would have no effect"),
+    ] {
+        let error = Model::from_text(text, "").unwrap_err().to_string();
+        assert!(error.starts_with(message), "{text}: {error}");
+    }
+    let wide = model("feature w_a\npicture x++++++++++").unwrap();
+    assert!(wide.check_board(Rules::FOUR_IN_A_ROW).unwrap_err().to_string().contains("w_a fits nowhere"));
+}
+
+#[test]
+fn any_words_give_a_model_or_an_error() {
+    let words = "fix free bound tie feature picture squares empty until pieces = = * to w_3 w_a drop_rate depth 0 1 -2 \
+                 1e300 x+ x/x é \n \n \n \n";
+    let text = prop::collection::vec(prop::sample::select(words.split(' ').collect::<Vec<_>>()), 0..14);
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let check = |words: Vec<&str>| {
+        match model(&words.join(" ")) {
+            Ok(model) => assert!(model.planner(&model.typical_values()).lapse_rate <= 1.0),
+            Err(error) => assert!(error.starts_with("line ")),
+        }
+        Ok(())
+    };
+    runner.run(&text, check).unwrap();
+}

@@ -1,0 +1,163 @@
+//! The ten parameters of the main model.
+
+use super::{Effect, Parameter, Scale, Stage};
+use crate::model::Limit;
+use crate::model::heuristic::{Pattern, PatternTable};
+use std::ops::RangeInclusive;
+
+pub const ANY_WEIGHT: RangeInclusive<f64> = -1e6..=1e6;
+
+pub const PRUNE_THRESHOLD: Parameter = Parameter {
+    name: "prune_threshold",
+    valid: 1e-6..=1e9,
+    bounds: 0.1..=10.0,
+    initial: [3.0, 5.0, 7.0],
+    hills: [2.5, 6.0],
+    scale: Scale::Log,
+    prior_median: 3.0,
+    prior_sd: 0.9,
+    plausible: 1.0..=10.0,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| planner.prune_threshold = value),
+    stage: Stage::General,
+};
+
+pub const STOP_PROB: Parameter = Parameter {
+    name: "stop_prob",
+    // Smaller values would grow trees of gigabytes.
+    valid: 1e-5..=1.0,
+    bounds: 0.001..=1.0,
+    initial: [0.005, 0.01, 0.02],
+    hills: [0.02, 0.4],
+    scale: Scale::Log,
+    prior_median: 0.01,
+    prior_sd: 1.7,
+    plausible: 0.001..=0.1,
+    is_in_value_units: false,
+    effect: Effect::Set(|planner, value| planner.limit = Limit::Geometric(value)),
+    stage: Stage::General,
+};
+
+pub const DROP_RATE: Parameter = Parameter {
+    name: "drop_rate",
+    valid: 0.0..=1.0,
+    bounds: 0.0..=1.0,
+    initial: [0.1, 0.2, 0.3],
+    hills: [0.2, 0.2],
+    scale: Scale::Logit,
+    prior_median: 0.2,
+    prior_sd: 0.9,
+    plausible: 0.05..=0.5,
+    is_in_value_units: false,
+    effect: Effect::Set(|planner, value| {
+        (planner.drop_rates, planner.feature_drop_rate) = (PatternTable::filled(value), value);
+    }),
+    stage: Stage::General,
+};
+
+pub const LAPSE_RATE: Parameter = Parameter {
+    name: "lapse_rate",
+    valid: 0.0..=1.0,
+    bounds: 0.01..=1.0,
+    initial: [0.01, 0.02, 0.03],
+    hills: [0.02, 0.02],
+    scale: Scale::Logit,
+    prior_median: 0.025,
+    prior_sd: 0.9,
+    plausible: 0.01..=0.1,
+    is_in_value_units: false,
+    effect: Effect::Set(|planner, value| planner.lapse_rate = value),
+    stage: Stage::General,
+};
+
+pub const PASSIVE_SCALE: Parameter = Parameter {
+    name: "passive_scale",
+    valid: 0.0..=1e3,
+    bounds: 0.25..=4.0,
+    initial: [0.5, 1.0, 2.0],
+    hills: [0.8, 0.45],
+    scale: Scale::Log,
+    prior_median: 0.7,
+    prior_sd: 0.6,
+    plausible: 0.4..=2.0,
+    is_in_value_units: false,
+    effect: Effect::Set(|planner, value| planner.heuristic.passive_scale = value),
+    stage: Stage::General,
+};
+
+pub const W_CENTER: Parameter = Parameter {
+    name: "w_center",
+    valid: ANY_WEIGHT,
+    bounds: -10.0..=10.0,
+    initial: [0.4, 0.8, 1.0],
+    hills: [0.8, 0.8],
+    scale: Scale::SignedLog { unit: 1.0 },
+    prior_median: 0.75,
+    prior_sd: 0.5,
+    plausible: 0.1..=1.5,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| planner.heuristic.center_weight = value),
+    stage: Stage::General,
+};
+
+pub const W_2CONN: Parameter = Parameter {
+    name: "w_2conn",
+    valid: ANY_WEIGHT,
+    bounds: -10.0..=10.0,
+    initial: [0.8, 1.0, 1.5],
+    hills: [1.1, 1.5],
+    scale: Scale::SignedLog { unit: 1.0 },
+    prior_median: 1.15,
+    prior_sd: 0.5,
+    plausible: 0.3..=1.6,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::ConnectedTwo, value)),
+    stage: Stage::General,
+};
+
+pub const W_2UNCONN: Parameter = Parameter {
+    name: "w_2unconn",
+    valid: ANY_WEIGHT,
+    bounds: -10.0..=10.0,
+    initial: [0.0, 0.3, 0.5],
+    hills: [0.7, 1.2],
+    scale: Scale::SignedLog { unit: 1.0 },
+    prior_median: 0.7,
+    prior_sd: 0.5,
+    plausible: 0.0..=1.0,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| {
+        planner.heuristic.weights.set_pattern(Pattern::UnconnectedTwo, value)
+    }),
+    stage: Stage::General,
+};
+
+pub const W_3: Parameter = Parameter {
+    name: "w_3",
+    valid: ANY_WEIGHT,
+    bounds: -30.0..=30.0,
+    initial: [1.5, 2.5, 3.5],
+    hills: [4.5, 7.0],
+    scale: Scale::SignedLog { unit: 2.0 },
+    prior_median: 4.2,
+    prior_sd: 0.6,
+    plausible: 1.5..=6.0,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::Three, value)),
+    stage: Stage::General,
+};
+
+pub const W_4: Parameter = Parameter {
+    name: "w_4",
+    valid: ANY_WEIGHT,
+    bounds: -100.0..=100.0,
+    initial: [10.0, 15.0, 20.0],
+    hills: [18.0, 25.0],
+    scale: Scale::SignedLog { unit: 5.0 },
+    prior_median: 15.0,
+    prior_sd: 0.9,
+    plausible: 5.0..=25.0,
+    is_in_value_units: true,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::Four, value)),
+    stage: Stage::General,
+};

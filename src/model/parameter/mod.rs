@@ -1,0 +1,199 @@
+//! The parameters that models are built from.
+
+mod main_model;
+mod variants;
+
+pub use main_model::*;
+pub use variants::*;
+
+use super::feature::Feature;
+use super::policy::Policy;
+use super::{Algorithm, Planner};
+use crate::game::Square;
+use std::ops::RangeInclusive;
+
+/// The axis along which a parameter is fitted, given a prior and given an interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    Log,
+    /// The log-odds of a rate that is squeezed just enough to make 0 and 1 finite.
+    Logit,
+    /// asinh(value / unit): linear within about `unit` of zero, logarithmic beyond.
+    SignedLog {
+        unit: f64,
+    },
+}
+
+impl Scale {
+    const SQUEEZE: f64 = 0.01;
+
+    pub fn coordinate(self, value: f64) -> f64 {
+        match self {
+            Self::Log => value.ln(),
+            Self::Logit => ((value + Self::SQUEEZE) / (1.0 - value + Self::SQUEEZE)).ln(),
+            Self::SignedLog { unit } => (value / unit).asinh(),
+        }
+    }
+
+    pub fn value(self, coordinate: f64) -> f64 {
+        match self {
+            Self::Log => coordinate.exp(),
+            Self::Logit => {
+                ((1.0 + 2.0 * Self::SQUEEZE) / (1.0 + (-coordinate).exp()) - Self::SQUEEZE).clamp(0.0, 1.0)
+            }
+            Self::SignedLog { unit } => unit * coordinate.sinh(),
+        }
+    }
+}
+
+/// What a parameter's value does to a planner.
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    Set(fn(&mut Planner, f64)),
+    /// It is this feature's weight.
+    Feature(&'static Feature),
+    /// It is this square's softmax preference.
+    Square(Square),
+}
+
+impl Effect {
+    pub fn apply(self, planner: &mut Planner, value: f64) {
+        match self {
+            Self::Set(set) => set(planner, value),
+            Self::Feature(feature) => planner.heuristic.features.push((feature, value)),
+            Self::Square(square) => match &mut planner.algorithm {
+                Algorithm::Direct(Policy::Softmax(preferences)) => {
+                    preferences.resize(preferences.len().max(square.index() + 1), 0.0);
+                    preferences[square.index()] = value;
+                }
+                other => {
+                    *other = Algorithm::Direct(Policy::Softmax(Vec::new()));
+                    self.apply(planner, value);
+                }
+            },
+        }
+    }
+}
+
+/// Effects are applied stage by stage, so that the particular overrides the general.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    General,
+    ByDirection,
+    ByPattern,
+    /// Multiplies what the other stages have set.
+    Scaling,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::General, Self::ByDirection, Self::ByPattern, Self::Scaling];
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    /// Values that can be simulated.
+    pub valid: RangeInclusive<f64>,
+    /// Values that a fit may reach.
+    pub bounds: RangeInclusive<f64>,
+    /// The published initialisation list of multilevel coordinate search.
+    pub initial: [f64; 3],
+    /// Starts below the two hills that people's likelihoods have: a deep search, and hardly any.
+    pub hills: [f64; 2],
+    pub scale: Scale,
+    /// The weak prior is normal on `scale`, around this value.
+    pub prior_median: f64,
+    /// On `scale`.
+    pub prior_sd: f64,
+    /// Where `recover` draws true values, uniformly on `scale`.
+    pub plausible: RangeInclusive<f64>,
+    /// Whether it grows as the value noise shrinks, like the main weights.
+    pub is_in_value_units: bool,
+    pub effect: Effect,
+    pub stage: Stage,
+}
+
+impl Parameter {
+    /// Those that say how far the search goes, and so decide which hill a fit climbs.
+    pub const SEARCH_LIMITS: [&str; 3] = [STOP_PROB.name, ITERATIONS.name, DEPTH.name];
+
+    /// The weight of something that people may seek or avoid.
+    pub(super) const fn weight_about_zero(name: &'static str, effect: Effect) -> Self {
+        Self {
+            name,
+            initial: [-0.5, 0.0, 0.5],
+            hills: [0.0; 2],
+            prior_median: 0.0,
+            prior_sd: 0.7,
+            plausible: -1.0..=1.5,
+            is_in_value_units: false,
+            effect,
+            ..W_CENTER
+        }
+    }
+
+    /// With other bounds, and with starts, prior and plausible range moved inside them.
+    pub(super) fn within(self, low: f64, high: f64) -> Self {
+        let clamp = |value: f64| value.clamp(low, high);
+        let [from, to] = [low, high].map(|bound| self.scale.coordinate(bound));
+        let quartiles = [0.25, 0.5, 0.75].map(|share| self.scale.value(from + share * (to - from)));
+        let plausible = clamp(*self.plausible.start())..=clamp(*self.plausible.end());
+        Self {
+            bounds: low..=high,
+            initial: if self.initial.map(clamp) == self.initial { self.initial } else { quartiles },
+            hills: self.hills.map(clamp),
+            prior_median: clamp(self.prior_median),
+            plausible: if plausible.start() < plausible.end() { plausible } else { low..=high },
+            ..self
+        }
+    }
+
+    /// The value at a coordinate, within the bounds; exactly a bound at or beyond one.
+    pub fn bounded_value(&self, coordinate: f64) -> f64 {
+        let (lowest, highest) = (*self.bounds.start(), *self.bounds.end());
+        match coordinate {
+            low if low <= self.scale.coordinate(lowest) + 1e-9 => lowest,
+            high if high >= self.scale.coordinate(highest) - 1e-9 => highest,
+            within => self.scale.value(within),
+        }
+    }
+
+    pub fn check(&self, value: f64) -> Result<f64, OutOfRange> {
+        if self.valid.contains(&value) {
+            Ok(value)
+        } else {
+            Err(OutOfRange {
+                name: self.name,
+                value,
+                lowest: *self.valid.start(),
+                highest: *self.valid.end(),
+            })
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{name} is {value}, out of range; it must be from {lowest} to {highest}")]
+pub struct OutOfRange {
+    name: &'static str,
+    value: f64,
+    lowest: f64,
+    highest: f64,
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::Model;
+
+    #[test]
+    fn every_bound_has_a_finite_coordinate_that_maps_back_and_holds_the_starts() {
+        for parameter in Model::all().iter().flat_map(|model| model.parameters) {
+            for value in [*parameter.bounds.start(), parameter.prior_median, *parameter.bounds.end()] {
+                let back = parameter.scale.value(parameter.scale.coordinate(value));
+                assert!((back - value).abs() < 1e-9, "{} {value}", parameter.name);
+            }
+            let mut starts = parameter.initial.iter().chain(&parameter.hills);
+            assert!(starts.all(|start| parameter.bounds.contains(start)), "{}", parameter.name);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Models that give each move's probability outright.
+
+use crate::game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
+use crate::seed::Seed;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Policy {
+    /// Any of the moves with the best game-theoretic value.
+    Optimal,
+    /// Preferences by square; 0 for those past the end.
+    Softmax(Vec<f64>),
+}
+
+impl Policy {
+    /// By square.
+    pub fn probabilities(&self, position: &Position, choices: SquareSet) -> Vec<f64> {
+        let mut weights = vec![0.0; position.rules().square_count()];
+        match self {
+            Self::Optimal => {
+                best_moves(position, choices).iter().for_each(|square| weights[square.index()] = 1.0)
+            }
+            Self::Softmax(preferences) => {
+                let preference = |index: usize| preferences.get(index).copied().unwrap_or(0.0);
+                let highest =
+                    choices.iter().map(|square| preference(square.index())).fold(f64::MIN, f64::max);
+                for index in choices.iter().map(|square| square.index()) {
+                    weights[index] = (preference(index) - highest).exp().max(f64::MIN_POSITIVE);
+                }
+            }
+        }
+        let total: f64 = weights.iter().sum();
+        weights.iter().map(|weight| weight / total).collect()
+    }
+
+    pub fn sample(&self, position: &Position, choices: SquareSet, seed: Seed) -> Square {
+        let probabilities = self.probabilities(position, choices);
+        let (mut left, mut chosen) = (seed.uniform(), Square::default());
+        for square in choices.iter().filter(|square| probabilities[square.index()] > 0.0) {
+            (left, chosen) = (left - probabilities[square.index()], square);
+            if left < 0.0 {
+                break;
+            }
+        }
+        chosen
+    }
+}
+
+/// Part of the model's definition: other limits would prove other moves.
+const LIMITS: SolverLimits = SolverLimits { nodes: 200_000, memory_mib: 16 };
+const MOST_REMEMBERED: usize = 1_000_000;
+
+/// A move that is not proved within the limits counts as a draw, as it did in the papers.
+fn best_moves(position: &Position, choices: SquareSet) -> SquareSet {
+    /// The winning and the losing moves. A fit asks about each position hundreds of times.
+    static PROVED: LazyLock<Mutex<HashMap<Position, [SquareSet; 2]>>> = LazyLock::new(Mutex::default);
+    let proved = || PROVED.lock().expect("no holder panics");
+    let canonical = Canonical::of(position);
+    let known = proved().get(&canonical.image).copied();
+    let on_image = known.unwrap_or_else(|| {
+        let moves = Solver::new(LIMITS).solve(&canonical.image, true).moves;
+        let worth = |wanted| {
+            moves.iter().filter(|(_, value)| *value == Some(wanted)).map(|(square, _)| *square).collect()
+        };
+        let sets = [GameValue::Win, GameValue::Loss].map(worth);
+        let mut proved = proved();
+        if proved.len() >= MOST_REMEMBERED {
+            proved.clear();
+        }
+        proved.insert(canonical.image, sets);
+        sets
+    });
+    let [wins, losses] =
+        on_image.map(|set| choices.iter().filter(|&square| set.contains(canonical.square(square))).collect());
+    [wins, choices - losses].into_iter().find(|moves| !moves.is_empty()).unwrap_or(choices)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn perfect_play_shares_its_probability_among_the_best_moves() {
+        let probabilities = |board: &str| {
+            let position = Position::parse(board, 3, None).unwrap();
+            Policy::Optimal.probabilities(&position, position.empty_squares())
+        };
+        // Against a corner only the centre draws; against the centre, only a corner.
+        assert_eq!(probabilities("..x/.../..."), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(probabilities(".../.x./..."), [0.25, 0.0, 0.25, 0.0, 0.0, 0.0, 0.25, 0.0, 0.25]);
+        assert_eq!(probabilities("o../x../x.o"), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+    }
+}

@@ -1,0 +1,95 @@
+//! Minimax over a set number of plies, with noisy values and pruning.
+//!
+//! Each node's noise is fresh, so the branches that alpha-beta skips need never be drawn: the move and
+//! the root's value have the distribution of the full tree's. An iteration is one expanded node.
+
+use super::{Expansion, Judge, Memory, Question, Search, WIN};
+use crate::game::Square;
+use crate::model::planner::round_at_random;
+use crate::seed::Stream;
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+/// Breaks ties between equally quick wins.
+const WIN_NOISE: f64 = 0.1;
+
+struct Searcher<'a> {
+    judge: &'a mut dyn Judge,
+    question: Question<'a>,
+    memory: &'a mut Memory,
+    plies: usize,
+    empty_squares: usize,
+    stream: Stream,
+}
+
+impl Searcher<'_> {
+    /// For the mover at `ply`, where the heuristic says `value`. Outside the window it is only a bound.
+    fn minimax(
+        &mut self,
+        ply: usize,
+        value: f64,
+        [mut alpha, beta]: [f64; 2],
+        parent: Option<(usize, Square)>,
+    ) -> f64 {
+        let start =
+            self.memory.appraise(self.judge, self.question, ply, self.question.planner.prune_threshold);
+        let (end, number, is_last) =
+            (self.memory.moves.len(), self.memory.expansions.len(), ply + 1 == self.plies);
+        if !is_last {
+            self.memory.sort_from(start);
+        }
+        self.memory.expansions.push(Expansion { parent, children: end - start });
+        self.memory.successors.push((Square::default(), None));
+        let mut best = f64::NEG_INFINITY;
+        for index in start..end {
+            let (next, child) = (self.memory.moves[index], self.memory.expansions.len());
+            let worth = if next.wins {
+                let draw: f64 = self.stream.sample(StandardNormal);
+                WIN - (ply + 1) as f64 + WIN_NOISE * self.question.planner.noise * draw
+            } else if ply + 1 == self.empty_squares {
+                0.0
+            } else if is_last {
+                value + next.gain
+            } else {
+                self.judge.play(ply, next.square);
+                -self.minimax(ply + 1, -(value + next.gain), [-beta, -alpha], Some((number, next.square)))
+            };
+            if worth > best {
+                (best, alpha) = (worth, alpha.max(worth));
+                self.memory.successors[number] =
+                    (next.square, (child < self.memory.expansions.len()).then_some(child));
+                if alpha >= beta {
+                    break;
+                }
+            }
+        }
+        self.memory.moves.truncate(start);
+        best
+    }
+}
+
+pub fn search(
+    judge: &mut dyn Judge,
+    question: Question,
+    depth: f64,
+    memory: &mut Memory,
+    search: &mut Search,
+) {
+    let root_value = judge.root_value();
+    let mut searcher = Searcher {
+        judge,
+        question,
+        memory,
+        plies: round_at_random(depth, question.seed.uniform()),
+        empty_squares: question.position.empty_squares().len(),
+        stream: question.seed.named("wins").stream(),
+    };
+    let value = searcher.minimax(0, root_value, [f64::NEG_INFINITY, f64::INFINITY], None);
+    let mut next = Some(0);
+    while let Some(expansion) = next {
+        memory.line.push(memory.successors[expansion].0);
+        next = memory.successors[expansion].1;
+    }
+    memory.planning_depth = memory.line.len();
+    search.conclude(memory.line[0], memory.expansions.len() as u32, value);
+}

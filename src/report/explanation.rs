@@ -1,0 +1,174 @@
+//! The picture of `explain`.
+
+use super::draw::board::Board;
+use super::draw::palette::{BLUE, GREY, INK, ORANGE, VERMILION, WHITE};
+use super::draw::svg::{Anchor, Font, Paint, Point, Svg};
+use super::draw::text;
+use crate::analysis::explanation::{Branch, Explanation, HeldPattern, Reasoning};
+use crate::game::{Player, Position, SquareSet};
+
+const SIDE: f64 = 32.0;
+const LINE: f64 = 18.0;
+const GAP: f64 = 24.0;
+const LEFT: Font = Font::new(12.0, Anchor::Start);
+
+pub fn draw(explanation: &Explanation, title: &str) -> String {
+    let Explanation { position, probabilities, reasoning } = explanation;
+    let heat = Board { position: *position, heat: probabilities, marked: &[], side: SIDE }.draw();
+    let mut rows = vec![vec![captioned("Move probabilities (%)", &heat)]];
+    if let Some(reasoning) = reasoning {
+        rows[0].push(captioned("One search: its principal variation", &variation(position, reasoning)));
+        rows.push(vec![
+            captioned(
+                "Patterns present (dashed: dropped in that search)",
+                &patterns(position, &reasoning.patterns),
+            ),
+            captioned(
+                &format!("Value for {}: {:.2}", position.mover(), reasoning.value),
+                &values(position, reasoning),
+            ),
+        ]);
+        let caption = format!(
+            "That search's largest branches, of {} nodes (nodes under each move)",
+            reasoning.expanded
+        );
+        rows.push(vec![captioned(&caption, &tree(position, &reasoning.branches))]);
+    }
+    let heading = Font::new(14.0, Anchor::Start).bold();
+    let mut svg = Svg::new(GAP + text::width(title, 15.0), GAP);
+    svg.text([GAP / 2.0, GAP * 0.75], title, heading);
+    let column = rows.iter().take(2).map(|row| row[0].width).fold(0.0, f64::max) + GAP;
+    for row in rows {
+        let top = svg.height + GAP / 2.0;
+        for (index, panel) in row.iter().enumerate() {
+            svg.place([GAP / 2.0 + index as f64 * column, top], panel);
+        }
+    }
+    (svg.width, svg.height) = (svg.width + GAP / 2.0, svg.height + GAP / 2.0);
+    svg.finish(title)
+}
+
+fn captioned(caption: &str, picture: &Svg) -> Svg {
+    let mut svg = Svg::new(text::width(caption, 13.0), LINE);
+    svg.text([0.0, LINE / 2.0], caption, LEFT.bold());
+    svg.place([0.0, LINE + 4.0], picture);
+    svg
+}
+
+fn piece(svg: &mut Svg, centre: Point, radius: f64, player: Player, label: &str, rim: Paint) {
+    let (fill, ink) = if player == Player::X { (INK, WHITE) } else { (WHITE, INK) };
+    svg.circles([centre], radius, Paint { fill: Some(fill), ..rim });
+    svg.text(centre, label, Font::new(11.0, Anchor::Middle).colored(ink));
+}
+
+fn variation(position: &Position, reasoning: &Reasoning) -> Svg {
+    let board = Board {
+        position: *position,
+        heat: &[],
+        marked: &reasoning.line[..reasoning.line.len().min(1)],
+        side: SIDE,
+    };
+    let (mut svg, mut player) = (board.draw(), position.mover());
+    for (index, &square) in reasoning.line.iter().enumerate() {
+        piece(
+            &mut svg,
+            board.centre(square),
+            0.3 * SIDE,
+            player,
+            &(index + 1).to_string(),
+            Paint::stroke(GREY, 1.0),
+        );
+        player = player.opponent();
+    }
+    svg
+}
+
+fn patterns(position: &Position, patterns: &[HeldPattern]) -> Svg {
+    let board = Board { position: *position, heat: &[], marked: &[], side: SIDE };
+    let mut svg = board.draw();
+    for (index, HeldPattern { player, present, is_dropped, .. }) in patterns.iter().enumerate() {
+        let squares = if present.is_in_line() { present.pieces | present.room } else { present.pieces };
+        // Patterns that share a row must not hide each other.
+        let offset = 3.5 * ((index % 3) as f64 - 1.0);
+        let centres =
+            squares.iter().map(|square| board.centre(square)).map(|[x, y]| [x + offset, y - offset * 0.6]);
+        let paint = Paint::stroke(if *player == Player::X { BLUE } else { ORANGE }, 2.2);
+        let paint = if *is_dropped { paint.dashed() } else { paint };
+        if squares.len() == 1 {
+            svg.circles(centres, 4.0, paint);
+        } else {
+            svg.lines([centres], paint);
+        }
+    }
+    svg
+}
+
+fn values(position: &Position, reasoning: &Reasoning) -> Svg {
+    let names = |squares: SquareSet| {
+        squares.iter().map(|square| position.rules().square_name(square)).collect::<Vec<_>>().join(" ")
+    };
+    let mut lines = vec![[
+        String::new(),
+        "centre".into(),
+        String::new(),
+        format!("{:+.2}", reasoning.centre),
+        String::new(),
+    ]];
+    lines.extend(reasoning.patterns.iter().map(|pattern| {
+        let note = if pattern.is_dropped { "dropped" } else { "" };
+        [
+            pattern.player.to_string(),
+            pattern.present.name.into(),
+            names(pattern.present.pieces),
+            format!("{:+.2}", pattern.adds),
+            note.into(),
+        ]
+    }));
+    let mut svg = Svg::new(0.0, LINE * lines.len() as f64);
+    for column in 0..5 {
+        for (row, line) in lines.iter().enumerate() {
+            svg.text([svg.width, LINE * (row as f64 + 0.5)], &line[column], LEFT);
+        }
+        svg.width +=
+            12.0 + lines.iter().map(|line| text::width(&line[column], LEFT.size)).fold(0.0, f64::max);
+    }
+    svg
+}
+
+/// From left to right; a node's first child stands in its own row.
+fn tree(position: &Position, branches: &[Branch]) -> Svg {
+    const STEP: [f64; 2] = [62.0, 30.0];
+    const RADIUS: f64 = 12.0;
+    let (mut path, mut row, mut centres): (Vec<Point>, f64, Vec<Point>) =
+        (vec![[4.0, STEP[1] / 2.0]], 0.5, Vec::new());
+    let mut svg = Svg::new(STEP[0], STEP[1]);
+    svg.circles([path[0]], 3.0, Paint::fill(GREY));
+    for branch in branches {
+        row += f64::from(branch.depth < path.len());
+        path.truncate(branch.depth);
+        let ([x, y], centre) = (path[branch.depth - 1], [branch.depth as f64 * STEP[0], row * STEP[1]]);
+        let paint =
+            if branch.is_principal { Paint::stroke(VERMILION, 2.4) } else { Paint::stroke(GREY, 1.0) };
+        let bend = x + RADIUS + 5.0;
+        svg.lines([[[x, y], [bend, y], [bend, centre[1]], centre]], paint);
+        path.push(centre);
+        centres.push(centre);
+        (svg.width, svg.height) = (svg.width.max(centre[0] + RADIUS + 2.0), centre[1] + STEP[1] / 2.0);
+    }
+    for (branch, &[x, y]) in branches.iter().zip(&centres) {
+        piece(
+            &mut svg,
+            [x, y],
+            RADIUS,
+            branch.player,
+            &position.rules().square_name(branch.square),
+            Paint::stroke(INK, 1.0),
+        );
+        svg.text(
+            [x - RADIUS - 3.0, y - 8.0],
+            &branch.size.to_string(),
+            Font::new(10.0, Anchor::End).colored(GREY),
+        );
+    }
+    svg
+}
