@@ -148,6 +148,12 @@ impl Parameter {
         }
     }
 
+    /// How far a fit may shift its coordinate to measure a slope.
+    pub fn reach(&self) -> f64 {
+        // Each further ply multiplies the work of a search.
+        if self.name == DEPTH.name { self.prior_sd.min(0.15) } else { self.prior_sd }
+    }
+
     /// The value at a coordinate, within the bounds; exactly a bound at or beyond one.
     pub fn bounded_value(&self, coordinate: f64) -> f64 {
         let (lowest, highest) = (*self.bounds.start(), *self.bounds.end());

@@ -23,12 +23,12 @@ pub const ITERATIONS: Parameter = Parameter {
 };
 
 /// Beyond this, one move could take minutes.
-const DEEPEST: f64 = 8.0;
+const DEEPEST: f64 = 6.0;
 
 pub const DEPTH: Parameter = Parameter {
     name: "depth",
     valid: 1.0..=DEEPEST,
-    bounds: 1.0..=6.0,
+    bounds: 1.0..=DEEPEST,
     initial: [2.0, 3.0, 4.0],
     hills: [3.5, 1.5],
     prior_median: 2.8,

@@ -79,7 +79,7 @@ impl Space {
     }
 
     pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
-        work(&Family { planner: &|point| self.planner(point), reach: self.spread() })
+        work(&Family { planner: &|point| self.planner(point), reach: self.vector(Parameter::reach) })
     }
 
     fn spread(&self) -> DVector<f64> {
