@@ -10,6 +10,8 @@ mod game;
 
 mod data;
 
+mod nn;
+
 mod model;
 
 mod likelihood;
@@ -21,6 +23,8 @@ mod study;
 mod analysis;
 
 mod sandbox;
+
+mod tiling;
 
 mod report;
 

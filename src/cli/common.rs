@@ -4,6 +4,7 @@ use crate::seed::Seed;
 use crate::study::run::{Role, tell};
 use std::fmt::Display;
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Common options")]
@@ -57,4 +58,13 @@ fn allocated_cores() -> Option<usize> {
     let read = |variable| std::env::var(variable).ok()?.parse::<NonZero<usize>>().ok();
     let allocated = read("SLURM_CPUS_PER_TASK").or_else(|| read("SLURM_CPUS_ON_NODE"))?;
     Some(std::thread::available_parallelism().map_or(allocated, |visible| visible.min(allocated)).get())
+}
+
+pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        // Adding 0 turns -0 into 0.
+        let number =
+            text.trim().parse().ok().filter(|number| range.contains(number)).map(|number: f64| number + 0.0);
+        number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+    }
 }

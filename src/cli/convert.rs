@@ -119,7 +119,7 @@ fn write_lab_log(input: &TrialArgs, common: &Common) -> anyhow::Result<()> {
 }
 
 fn read_params(input: &TrialArgs) -> anyhow::Result<Vec<Table>> {
-    let unfiltered = input.participant.is_empty() && input.exclude.is_empty() && !input.skip_invalid;
+    let unfiltered = input.people.are_all() && !input.skip_invalid;
     ensure!(unfiltered, "--participant, --exclude and --skip-invalid are for trials, not for parameters");
     Ok(input.paths.iter().map(|path| data::read_params(path)).collect::<Result<_, _>>()?)
 }

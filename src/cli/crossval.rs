@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::seed::Seed;
 use crate::study::fit::{Effort, Method, Space, Task, Warning, fit_all};
 use crate::study::folds::{FOLDS_FILE, Folds};
-use crate::study::models::{ModelChoice, check_boards};
+use crate::study::models::{ModelChoice, check_fittable};
 use crate::study::scores::{Scored, Scores};
 use crate::study::units::{FOLD, Keys, Unit, fingerprint, observations};
 use anyhow::{Context, Result, ensure};
@@ -67,15 +67,18 @@ fn tasks<'a>(
                 "{} has moves in only one fold, so nothing can be held out; use --exclude or a coarser --by",
                 unit.name
             );
-            for fold in numbers {
+            for &fold in &numbers {
                 let (test, training): (Vec<&Trial>, Vec<&Trial>) =
                     unit.trials.iter().partition(|trial| folds.of(trial) == Some(fold));
                 let test_fingerprint = fingerprint(&observations(test.iter().copied()));
+                let next_fold = numbers.iter().find(|&&other| other > fold).or(numbers.first()).copied();
+                let is_validation = training.iter().map(|trial| folds.of(trial) == next_fold).collect();
                 tasks.push(Task {
                     name: format!("{}, fold {fold}, model {}", unit.name, space.model.name),
                     space,
                     fold: Some(fold),
                     observations: observations(training),
+                    is_validation,
                     seed: unit.seed(seed).named(space.model.name).nth(fold.into()),
                     extra: (HeldOut { unit, trials: test }, test_fingerprint),
                 });
@@ -98,7 +101,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let (test_repeats, method) = (method.repeats, Method { repeats: Effort::Quick.repeats(), ..method });
     let spaces = args.fitting.spaces(&models)?;
     let log = args.trials.read(common, Need::Moves)?;
-    check_boards(&models, &log)?;
+    check_fittable(&models, &log)?;
     let keys: Keys = args.units.keys(&log)?;
     let folds = Folds::for_crossval(&log, &keys, args.folds, common.seed())?;
     let units = keys.units();
@@ -107,9 +110,9 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         json!({ "by": keys.names(), "test_repeats": test_repeats, "fit": args.fitting.recorded(method) });
     let run = args.output.open(common, "crossval", &settings)?;
 
-    let fitted = fit_all(&run, &tasks, &method, |task, fit| {
+    let fitted = fit_all(&run, &tasks, &method, |task, _, planner| {
         let observations = observations(task.extra.0.trials.iter().copied());
-        let planners = [task.space.model.planner(&fit.values)];
+        let planners = [planner];
         let replay = Replay { observations: &observations, planners: &planners };
         (
             replay.score(test_repeats, task.seed.named("test")),
@@ -132,7 +135,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         };
         let keys =
             unit.keys.iter().map(|&key| key.into()).chain(task.fold.map(|fold| fold.to_string())).collect();
-        rows.push(FitRow { keys, model, fit, test: Some(test) });
+        rows.push(FitRow { keys, model, fold: task.fold, fit, test: Some(test) });
         let place = place_of(model.name).expect("each task is of one of the models");
         let scored = |((&trial, &estimate), &accuracy)| Scored { trial, estimate, accuracy };
         scores[place].trials.extend(trials.iter().zip(test).zip(accuracies).map(scored));

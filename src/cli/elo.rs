@@ -1,5 +1,5 @@
 use super::common::Common;
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, PeopleArgs, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
 use crate::analysis::elo::{Estimate, GAME_COLUMNS, Game, Standings, Steady, games_in_log, games_in_table};
@@ -86,7 +86,7 @@ fn further_keys(by: &[String]) -> Result<Vec<String>> {
 fn read_games(args: &Args, keys: &[String], common: &Common) -> Result<Vec<Game>> {
     // Players are chosen among whole games: dropping their moves first would hide the results.
     let mut trials = args.trials.clone();
-    let (wanted, unwanted) = (std::mem::take(&mut trials.participant), std::mem::take(&mut trials.exclude));
+    let PeopleArgs { participant: wanted, exclude: unwanted } = std::mem::take(&mut trials.people);
     let mut games = Vec::new();
     if trials.is_given() {
         games = games_in_log(&trials.read(common, Need::Moves)?, keys, args.infer_losses)?;

@@ -3,13 +3,12 @@ use super::fitting::{FitArgs, FitRow, FitTable, UnitArgs};
 use super::input::{Need, TrialArgs};
 use super::metrics::{MetricsRow, MetricsTable};
 use super::output::OutputArgs;
-use super::table::print_line;
+use super::table::{name_of, print_line};
 use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
 use crate::game::Rules;
 use crate::study::fit::{Task, Warning, fit_all};
-use crate::study::models::{ModelChoice, check_boards, identity};
+use crate::study::models::{ModelChoice, check_fittable, identity};
 use crate::study::units::{Unit, group_by, observations};
-use clap::ValueEnum;
 use serde_json::json;
 use std::collections::HashMap;
 
@@ -43,7 +42,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let method = args.fitting.method()?;
     let space = &args.fitting.spaces(&[model])?[0];
     let log = args.trials.read(common, Need::Moves)?;
-    check_boards(&[model], &log)?;
+    check_fittable(&[model], &log)?;
     let keys = args.units.keys(&log)?;
     let settings = json!({
         "model": identity(model), "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
@@ -64,10 +63,11 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         space,
         fold: None,
         observations: observations(unit.trials.iter().copied()),
+        is_validation: Vec::new(),
         seed: unit.seed(common.seed()).named(model.name),
         extra: (&probes_of(unit).1, probes_of(unit).0.clone()),
     };
-    let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit| {
+    let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit, _| {
         model
             .searches()
             .then(|| Metrics::of_fit(task.extra.0, space, fit, method.effort, task.seed.named("metrics")))
@@ -75,7 +75,13 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
 
     let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
         let (fit, _) = result.as_ref()?;
-        Some(FitRow { keys: unit.keys.iter().map(|&key| key.into()).collect(), model, fit, test: None })
+        Some(FitRow {
+            keys: unit.keys.iter().map(|&key| key.into()).collect(),
+            model,
+            fold: None,
+            fit,
+            test: None,
+        })
     });
     let table = FitTable {
         key_names: keys.names().to_vec(),
@@ -87,13 +93,12 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     table.print()?;
     table.tell_warnings(common);
 
-    let prior = method.prior.to_possible_value();
+    let prior = name_of(method.prior);
     let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
         let (fit, metrics) = result.as_ref()?;
-        let prior = prior.as_ref().map(|prior| prior.get_name());
         Some(MetricsRow {
             keys: unit.keys.clone(),
-            prior,
+            prior: Some(&prior),
             is_depth_open: Warning::leave_depth_open(&Warning::joined(&fit.warnings)),
             values: &fit.values,
             probes: &probes_of(unit).1,

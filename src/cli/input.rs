@@ -16,12 +16,8 @@ pub struct TrialArgs {
     /// Trial logs: files, folders, or - for standard input (`planfit convert --help` lists the layouts)
     #[arg(id = "trials", value_name = "TRIALS", required = true)]
     pub paths: Vec<PathBuf>,
-    /// Use only these participants
-    #[arg(long, value_name = "A,B", allow_negative_numbers = true, help_heading = HEADING)]
-    pub participant: Vec<String>,
-    /// Leave out these participants
-    #[arg(long, value_name = "A,B", allow_negative_numbers = true, help_heading = HEADING)]
-    pub exclude: Vec<String>,
+    #[command(flatten)]
+    pub people: PeopleArgs,
     /// Length of the run that wins, if the log has no column `k` [default: 4]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=6), help_heading = HEADING)]
     pub k: Option<u8>,
@@ -96,25 +92,49 @@ impl TrialArgs {
             "Read {}{people} from {name}: {recognised}",
             counted(log.trials().len(), "trial")
         ));
-        self.filter(&mut log)?;
+        self.people.filter(&mut log)?;
         Ok(log)
+    }
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct PeopleArgs {
+    /// Use only these participants
+    #[arg(long, value_name = "A,B", allow_negative_numbers = true, help_heading = "Participants")]
+    pub participant: Vec<String>,
+    /// Leave out these participants
+    #[arg(long, value_name = "A,B", allow_negative_numbers = true, help_heading = "Participants")]
+    pub exclude: Vec<String>,
+}
+
+impl PeopleArgs {
+    /// At least one of the `known` ids.
+    pub fn choose(&self, known: &[&str]) -> anyhow::Result<HashSet<String>> {
+        let wanted = known_ids("--participant", &self.participant, known)?;
+        let unwanted = known_ids("--exclude", &self.exclude, known)?;
+        let chosen =
+            known.iter().filter(|&id| (wanted.is_empty() || wanted.contains(id)) && !unwanted.contains(id));
+        let chosen: HashSet<String> = chosen.map(|&id| id.into()).collect();
+        ensure!(!chosen.is_empty(), "--exclude leaves no participant");
+        Ok(chosen)
+    }
+
+    pub fn are_all(&self) -> bool {
+        self.participant.is_empty() && self.exclude.is_empty()
     }
 
     fn filter(&self, log: &mut TrialLog) -> anyhow::Result<()> {
-        if self.participant.is_empty() && self.exclude.is_empty() {
+        if self.are_all() {
             return Ok(());
         }
         let column = log.column("participant").context("the log has no column `participant` to choose by")?;
-        let known = log.distinct(column);
-        let wanted = known_ids("--participant", &self.participant, &known)?;
-        let unwanted = known_ids("--exclude", &self.exclude, &known)?;
-        log.retain(column, |id| (wanted.is_empty() || wanted.contains(id)) && !unwanted.contains(id));
-        ensure!(!log.trials().is_empty(), "--exclude leaves no participant");
+        let chosen = self.choose(&log.distinct(column))?;
+        log.retain(column, |id| chosen.contains(id));
         Ok(())
     }
 }
 
-pub fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Result<HashSet<&'a str>> {
+fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Result<HashSet<&'a str>> {
     const SHOWN: usize = 10;
     // An id may itself hold a comma.
     let split = |list: &'a String| match known.contains(&list.as_str()) {

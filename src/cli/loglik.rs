@@ -53,7 +53,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
 
     let job = |group: &Group| {
         let observations = observations(group.trials.iter().copied());
-        let values: Vec<_> = group.rows.iter().map(|&row| &parameters.rows[row].values).collect();
+        let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint(row)).collect();
         let planners: Vec<Planner> = group.rows.iter().map(|&row| parameters.planner(row)).collect();
         Job {
             name: group.name.clone(),

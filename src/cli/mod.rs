@@ -15,6 +15,7 @@ mod loglik;
 mod merge;
 mod metrics;
 mod models;
+mod networks;
 mod output;
 mod parameters;
 mod play;
@@ -28,6 +29,7 @@ mod simulate;
 mod slurm;
 mod solve;
 mod stats;
+mod tiling;
 mod trend;
 mod trial_keys;
 
@@ -69,6 +71,7 @@ enum Command {
     Trend(trend::Args),
     Report(report::Args),
     Sandbox(sandbox::Args),
+    Tiling(tiling::Args),
     Explain(explain::Args),
     Play(play::Args),
     Merge(merge::Args),
@@ -135,6 +138,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Trend(args) => trend::run(args, &common),
         Command::Report(args) => report::run(args, &common),
         Command::Sandbox(args) => sandbox::run(args, &common),
+        Command::Tiling(args) => tiling::run(args, &common),
         Command::Explain(args) => explain::run(args, &common),
         Command::Play(args) => play::run(args, &common),
         Command::Merge(args) => merge::run(args, &common),

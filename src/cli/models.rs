@@ -53,6 +53,9 @@ fn list() -> Result<()> {
 /// In full, or as the difference from the main model if that is shorter.
 fn parameters_in_brief(model: &Model) -> String {
     const MOST_LISTED: usize = 12;
+    if model.is_network {
+        return "parameters: its weights, which go to a file of their own".into();
+    }
     let only_in = |one: &Model, other: &Model| -> Vec<&str> {
         one.parameters
             .iter()

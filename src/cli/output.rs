@@ -1,6 +1,7 @@
-//! The flags that say where results go.
+//! Where results go.
 
 use super::common::Common;
+use crate::data::{Cell, CsvFile};
 use crate::study::run::{Invocation, Manifest, Role, Run, Shard};
 use anyhow::{Context, ensure};
 use serde::Serialize;
@@ -68,6 +69,20 @@ fn deciding_arguments(arguments: &[String]) -> Vec<String> {
         }
     }
     kept
+}
+
+/// `header` holds the columns' names, with commas between.
+pub fn write_table<Row: IntoIterator<Item = Cell>>(
+    run: &Run,
+    name: &str,
+    header: &str,
+    rows: impl IntoIterator<Item = Row>,
+) -> anyhow::Result<()> {
+    let mut file = CsvFile::create(&run.path(name), header.split(','))?;
+    for row in rows {
+        file.row(row)?;
+    }
+    Ok(file.finish()?)
 }
 
 #[cfg(test)]

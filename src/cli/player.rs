@@ -34,7 +34,7 @@ impl PlayerArgs {
     pub fn read(&self, rules: Rules) -> Result<ModelPlayer> {
         const SHOWN: usize = 5;
         let parameters = self.parameters.read()?;
-        parameters.model.check_board(rules)?;
+        parameters.check_board(rules)?;
         let names: Vec<String> =
             row_names(&parameters).iter().map(|name| name.replace(char::is_control, " ")).collect();
         let listed = |rows: &[usize]| {

@@ -6,7 +6,7 @@ use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use crate::model::Model;
-use crate::study::models::{ModelChoice, check_boards, identity};
+use crate::study::models::{ModelChoice, check_fittable, identity};
 use crate::study::units::Keys;
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -82,7 +82,12 @@ impl Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (models, method) = (ModelChoice::all(&args.model)?, args.fitting.method()?);
+    let (mut models, method) = (ModelChoice::all(&args.model)?, args.fitting.method()?);
+    if let Some(place) = models.iter().position(|model| model.is_network) {
+        let cause = format!("{} has no parameters to draw players from", models.remove(place).name);
+        ensure!(!models.is_empty(), "{cause}; choose another model");
+        common.warn(format_args!("{cause}, so it is left out"));
+    }
     let ranges = models.iter().map(|model| args.ranges(model, &models)).collect::<Result<Vec<_>>>()?;
     let spaces = args.fitting.spaces(&models)?;
     let mut settings =
@@ -96,7 +101,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         settings["ranges"] = json!(ranges);
     }
     let log = args.trials.read(common, Need::Boards)?;
-    check_boards(&models, &log)?;
+    check_fittable(&models, &log)?;
     let units = Keys::participant(&log).units();
     let run = args.output.open(common, "recover", &settings)?;
     match &spaces[..] {

@@ -1,6 +1,7 @@
 //! `planfit sandbox`: the commands for k-in-a-row puzzles.
 
 mod args;
+mod contest;
 mod example;
 mod export;
 mod fit;
@@ -9,12 +10,13 @@ mod search;
 mod simulate;
 mod stats;
 mod tables;
+mod train;
 
 use super::common::Common;
 
 /// Study how people search k-in-a-row puzzles on a sandbox board
 ///
-/// The methods of Amir, Tyomkin and Hart (2022): scoring strategies, the shutter, and alpha-beta search.
+/// The methods of Amir, Tyomkin and Hart (2022): scoring strategies, the shutter, alpha-beta search and AlphaZero.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit sandbox example study
@@ -32,6 +34,8 @@ enum Command {
     Simulate(simulate::Args),
     Search(search::Args),
     Generate(generate::Args),
+    Train(train::Args),
+    Match(contest::Args),
     Export(export::Args),
     Example(example::Args),
 }
@@ -43,6 +47,8 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         Command::Simulate(args) => simulate::run(args, common),
         Command::Search(args) => search::run(args, common),
         Command::Generate(args) => generate::run(args, common),
+        Command::Train(args) => train::run(args, common),
+        Command::Match(args) => contest::run(args, common),
         Command::Export(args) => export::run(args, common),
         Command::Example(args) => example::run(args, common),
     }

@@ -73,11 +73,11 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let mut roster = Roster::new(&parameters)?;
     let log = args.trials.is_given().then(|| args.trials.read(common, Need::Boards)).transpose()?;
     if log.is_none() {
-        roster.retain(&args.trials.participant, &args.trials.exclude)?;
+        roster.retain(&args.trials.people.participant, &args.trials.people.exclude)?;
     }
     let games = args.games.unwrap_or(if log.is_some() { 1 } else { 10 });
     let meetings = args.meetings(&parameters, &roster, log.as_ref(), games)?;
-    meetings.iter().try_for_each(|(_, start)| parameters.model.check_board(start.position.rules()))?;
+    meetings.iter().try_for_each(|(_, start)| parameters.check_board(start.position.rules()))?;
     let settings = json!({
         "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "round_robin": args.round_robin,
         "pairs": args.pair, "games": games, "max_moves": args.max_moves,
@@ -88,7 +88,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     for (_, meetings) in group_by(meetings, |(pair, _)| pair[0].row) {
         let (mut inputs, mut fixtures) = (Fingerprint::builder(), Vec::new());
         for &(pair, start) in &meetings {
-            let players = pair.map(|side| (&side.name, &parameters.rows[side.row].values));
+            let players = pair.map(|side| (&side.name, parameters.fingerprint(side.row)));
             inputs.position(&start.position).value(&(start.row, players));
             fixtures.extend(series(pair, start, games, common.seed()));
         }

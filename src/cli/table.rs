@@ -39,6 +39,16 @@ fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
     text.join("\n")
 }
 
+/// As the command line spells it.
+pub fn name_of(choice: impl clap::ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// For the terminal; NaN is blank.
+pub fn shown(number: f64, decimals: usize) -> String {
+    if number.is_nan() { String::new() } else { format!("{number:.decimals$}") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,16 @@
-//! m,n,k games: boards, lines and the rules of play.
+//! Boards and the rules of play: m,n,k games, and the tiling puzzle.
 
 mod census;
 mod position;
 mod rules;
 mod solver;
 mod square;
+mod symmetry;
+pub mod tiling;
 
 pub use census::Census;
 pub use position::{BoardError, MoveError, Player, Position};
 pub use rules::{Direction, Line, MAX_K, MAX_SQUARES, MIN_K, Rules};
-pub use solver::{Canonical, GameValue, Solver, SolverLimits};
+pub use solver::{GameValue, Solver, SolverLimits};
 pub use square::{Square, SquareSet};
+pub use symmetry::{Canonical, Symmetry};

@@ -50,6 +50,8 @@ pub struct Line {
 
 impl Rules {
     pub const FOUR_IN_A_ROW: Self = Self { rows: 4, cols: 9, k: 4 };
+    /// For the tiling puzzle, which has no use for `k`.
+    pub const SEVEN_BY_SEVEN: Self = Self { rows: 7, cols: 7, k: MIN_K as u8 };
 
     pub fn new(rows: usize, cols: usize, k: usize) -> Result<Self, BoardError> {
         let sides = 2..=MAX_SIDE;

@@ -1,5 +1,8 @@
 //! Squares and sets of squares.
 
+use crate::seed::Stream;
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// A square, counted along rows from the top left. [`super::Rules`] gives it a row and a name.
@@ -18,7 +21,7 @@ impl Square {
 }
 
 /// A bitboard. It iterates in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SquareSet(u128);
 
 impl SquareSet {
@@ -51,6 +54,11 @@ impl SquareSet {
 
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
+    }
+
+    /// One of these squares, of which there must be some.
+    pub fn any(self, random: &mut Stream) -> Square {
+        self.iter().nth(random.random_range(0..self.len())).expect("the index is in range")
     }
 
     pub fn iter(self) -> impl Iterator<Item = Square> + Clone {

@@ -68,6 +68,7 @@ impl Model {
         held: &[],
         base: |_| (),
         board: None,
+        is_network: false,
         text: None,
     };
 
@@ -177,6 +178,8 @@ fn earlier() -> Vec<Model> {
     let counting = |name, summary, source| {
         Model { source, ..main_as(Group::Earlier)(name, summary) }.without(W_CENTER.name).with(W_CENTRAL)
     };
+    let at_random: fn(&mut Planner) =
+        |planner| planner.algorithm = Algorithm::Direct(Policy::Softmax(Vec::new()));
     let unscaled = |name, summary| counting(name, summary, THESIS).without(PASSIVE_SCALE.name);
     vec![
         counting("main-2016", "as main, but counts pieces in the central columns", PAPER_2016),
@@ -201,9 +204,16 @@ fn earlier() -> Vec<Model> {
             ..LAPSE_RATE
         }),
         softmax("softmax", Rules::FOUR_IN_A_ROW),
-        control("chance", "every empty square is equally likely", THESIS, |planner| {
-            planner.algorithm = Algorithm::Direct(Policy::Softmax(Vec::new()));
-        }),
+        control("chance", "every empty square is equally likely", THESIS, at_random),
+        Model {
+            is_network: true,
+            ..control(
+                "convnet",
+                "a convolutional network, trained on everybody's moves",
+                PAPER_2016,
+                at_random,
+            )
+        },
     ]
 }
 

@@ -19,6 +19,8 @@ pub struct Model {
     pub(super) base: fn(&mut Planner),
     /// The rows and columns, if no other board will do.
     pub(super) board: Option<[usize; 2]>,
+    /// Then trained weights stand in for parameters, and [`Self::planner`] gives only chance.
+    pub is_network: bool,
     /// The text of a model file.
     pub text: Option<&'static str>,
 }

@@ -4,6 +4,7 @@
 //! Most variants change settings only, so they cost no copy of the search.
 
 mod catalogue;
+pub mod convnet;
 mod definition;
 mod feature;
 mod file;

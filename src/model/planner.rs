@@ -3,6 +3,8 @@
 use super::heuristic::{Heuristic, PatternTable};
 use super::policy::Policy;
 use crate::game::{Position, SquareSet};
+use crate::nn::Network;
+use std::sync::Arc;
 
 /// How many iterations a search may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +77,10 @@ impl Planner {
         heuristic: Heuristic::BLANK,
     };
 
+    pub fn of_network(network: Arc<Network>) -> Self {
+        Self { algorithm: Algorithm::Direct(Policy::Network(network)), ..Self::BARE }
+    }
+
     pub fn with_limit(&self, limit: Limit) -> Self {
         Self { limit, ..self.clone() }
     }
@@ -106,7 +112,7 @@ impl Planner {
 
     /// Whether some move has no chance but a lapse.
     pub fn needs_lapses(&self) -> bool {
-        !matches!(self.algorithm, Algorithm::Direct(Policy::Softmax(_)))
+        !matches!(self.algorithm, Algorithm::Direct(Policy::Softmax(_) | Policy::Network(_)))
     }
 
     /// By square, lapses included; `None` for a search, whose probabilities must be sampled.

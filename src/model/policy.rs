@@ -1,9 +1,11 @@
 //! Models that give each move's probability outright.
 
+use super::convnet::planes;
 use crate::game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
+use crate::nn::{Network, softmax};
 use crate::seed::Seed;
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Policy {
@@ -11,27 +13,29 @@ pub enum Policy {
     Optimal,
     /// Preferences by square; 0 for those past the end.
     Softmax(Vec<f64>),
+    /// Preferences by square, from the position.
+    Network(Arc<Network>),
 }
 
 impl Policy {
     /// By square.
     pub fn probabilities(&self, position: &Position, choices: SquareSet) -> Vec<f64> {
-        let mut weights = vec![0.0; position.rules().square_count()];
-        match self {
+        let (squares, shares) = match self {
             Self::Optimal => {
-                best_moves(position, choices).iter().for_each(|square| weights[square.index()] = 1.0)
+                let best = best_moves(position, choices);
+                (best, softmax(best, |_| 0.0))
             }
             Self::Softmax(preferences) => {
-                let preference = |index: usize| preferences.get(index).copied().unwrap_or(0.0);
-                let highest =
-                    choices.iter().map(|square| preference(square.index())).fold(f64::MIN, f64::max);
-                for index in choices.iter().map(|square| square.index()) {
-                    weights[index] = (preference(index) - highest).exp().max(f64::MIN_POSITIVE);
-                }
+                (choices, softmax(choices, |square| preferences.get(square.index()).copied().unwrap_or(0.0)))
             }
-        }
-        let total: f64 = weights.iter().sum();
-        weights.iter().map(|weight| weight / total).collect()
+            Self::Network(network) => {
+                let outputs = network.outputs(&[planes(position)]);
+                (choices, softmax(choices, |square| outputs[square.index()].into()))
+            }
+        };
+        let mut probabilities = vec![0.0; position.rules().square_count()];
+        squares.iter().zip(shares).for_each(|(square, share)| probabilities[square.index()] = share);
+        probabilities
     }
 
     pub fn sample(&self, position: &Position, choices: SquareSet, seed: Seed) -> Square {

@@ -8,7 +8,7 @@ use crate::study::units::group_by;
 use serde_json::Value;
 
 /// How a sentence cites a work, and its entry in the references.
-const WORKS: [(&str, &str); 6] = [
+const WORKS: [(&str, &str); 7] = [
     (
         "Amir et al.",
         "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic \
@@ -23,6 +23,11 @@ const WORKS: [(&str, &str); 6] = [
         "Huyer & Neumaier",
         "Huyer, W., & Neumaier, A. (1999). Global optimization by multilevel coordinate search. Journal of \
          Global Optimization, 14, 331–355.",
+    ),
+    (
+        "Prystawski et al.",
+        "Prystawski, B., Gelpi, R., Lucas, C. G., & Buchsbaum, D. (2021). Modelling recognition in human puzzle \
+         solving. Proceedings of the Annual Meeting of the Cognitive Science Society, 43.",
     ),
     (
         "van Opheusden, Acerbi & Ma",
@@ -87,8 +92,19 @@ pub fn sample<'a>(moves: f64, people: impl IntoIterator<Item = &'a str>) -> Stri
     if people.is_empty() { moves } else { format!("{moves} of {}", counted(people.len(), "participant")) }
 }
 
+/// Each model with parameters of its own, unlike a network, and whether its likelihood is exact.
+fn fitted_models(run: &Run) -> Vec<(String, bool)> {
+    let params = run.table("params.csv").ok();
+    let models = params.as_ref().and_then(|params| params.groups("model").ok()).unwrap_or_default();
+    let fitted = models.iter().filter(|(_, rows)| rows[0].label("network").is_empty());
+    fitted.map(|(name, rows)| (name.to_string(), rows[0].label("optimizer") == "exact")).collect()
+}
+
 pub fn grain(run: &Run) -> String {
     let by = &run.settings()["by"];
+    if run.has("training.csv") && fitted_models(run).is_empty() {
+        return "all together".into();
+    }
     match by.as_array().map_or(0, Vec::len) {
         0 => "with one parameter vector for all moves".into(),
         1 => format!("with one parameter vector for each {}", shown(by)),
@@ -108,9 +124,11 @@ pub fn fitting(page: &mut Page, run: &Run) {
         }
         _ => format!("estimates under the prior “{}”", shown(&fit["prior"])),
     };
-    let params = run.table("params.csv").ok();
-    let models = params.as_ref().and_then(|params| params.groups("model").ok()).unwrap_or_default();
-    let exact = models.iter().filter(|(_, rows)| rows[0].label("optimizer") == "exact");
+    let models = fitted_models(run);
+    if run.has("training.csv") && models.is_empty() {
+        return;
+    }
+    let exact = models.iter().filter(|(_, is_exact)| *is_exact);
     let exact: Vec<String> = exact.map(|(name, _)| format!("“{name}”")).collect();
     let search = match fit["optimizer"].as_str() {
         _ if exact.len() == models.len() && !exact.is_empty() => {

@@ -105,10 +105,8 @@ pub fn mean_curve(points: impl IntoIterator<Item = (usize, f64)>) -> Vec<(f64, E
 
 /// A share with its 95% Wilson interval.
 pub fn share(hits: f64, count: f64) -> Estimate {
-    const Z: f64 = 1.959964;
-    let reach = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt();
-    let end = |side: f64| ((hits + Z * Z / 2.0 + side * reach) / (count + Z * Z)).clamp(0.0, 1.0);
-    Estimate { value: hits / count, low: end(-1.0), high: end(1.0) }
+    let [value, low, high] = crate::study::moments::share_interval(hits, count);
+    Estimate { value, low, high }
 }
 
 #[cfg(test)]

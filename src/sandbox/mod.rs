@@ -18,6 +18,7 @@ pub mod strategy;
 #[cfg(test)]
 mod tests;
 mod values;
+pub mod zero;
 
 /// Raised whenever the same command would give other results, so that old jobs are not mixed with new.
 pub const ALGORITHM_VERSION: u32 = 1;

@@ -79,8 +79,3 @@ pub fn entropy(weights: &[f64]) -> f64 {
     let shares = weights.iter().filter(|&&weight| weight > 0.0).map(|weight| weight / total);
     if total > 0.0 { shares.map(|share| share * share.recip().ln()).sum() } else { f64::NAN }
 }
-
-/// One of these squares, of which there must be some.
-pub fn any_of(squares: SquareSet, random: &mut Stream) -> Square {
-    squares.iter().nth(random.random_range(0..squares.len())).expect("the index is in range")
-}

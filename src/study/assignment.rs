@@ -1,14 +1,18 @@
 //! Rows of a parameter file, and which trials they apply to.
 
-use super::fit::RESULT_COLUMNS;
+use super::fit::{NETWORK_COLUMN, RESULT_COLUMNS};
 use super::folds::Folds;
 use super::models::{self, ModelChoice};
+use super::run::Fingerprint;
 use super::units::{FOLD, Keys, Unit, group_by};
 use crate::data::{DataError, Origin, Row, Table, Trial, TrialLog, read_params};
-use crate::model::{Model, Parameter, Planner};
+use crate::game::Rules;
+use crate::model::{Model, Parameter, Planner, convnet};
+use crate::nn::Network;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A parameter's value from the command line.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -38,6 +42,8 @@ pub struct ParameterRow {
     /// The cells under [`Parameters::labels`].
     pub labels: Vec<String>,
     pub values: Vec<f64>,
+    /// Index into the networks, for a model that is one.
+    network: Option<usize>,
     /// `None` if all values came from the command line.
     pub origin: Option<Origin>,
 }
@@ -48,6 +54,8 @@ pub struct Parameters {
     /// The columns that are neither parameters nor results of a fit. Any of them may be a key.
     pub labels: Vec<String>,
     pub rows: Vec<ParameterRow>,
+    /// With their files.
+    networks: Vec<(PathBuf, Arc<Network>)>,
     /// The whole file, and the path that was given.
     pub source: Option<(Table, PathBuf)>,
 }
@@ -66,21 +74,37 @@ impl Parameters {
     pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
         let Some(path) = path else {
             let model = wanted.map_or(Ok(Model::MAIN), ModelChoice::one)?;
+            ensure!(
+                !model.is_network,
+                "{} needs its weights; give the folder of its fit as --params",
+                model.name
+            );
             let given = Setting::values(settings, model, &[])?.into_iter().zip(model.parameters);
             let values = given.map(|(value, Parameter { name, .. })| {
                 value.with_context(|| {
                     format!("{name} has no value; give --params FILE, or --set {name}=VALUE")
                 })
             });
-            let row =
-                ParameterRow { labels: Vec::new(), values: values.collect::<Result<_>>()?, origin: None };
-            return Ok(Self { model, labels: Vec::new(), rows: vec![row], source: None });
+            let row = ParameterRow {
+                labels: Vec::new(),
+                values: values.collect::<Result<_>>()?,
+                network: None,
+                origin: None,
+            };
+            return Ok(Self {
+                model,
+                labels: Vec::new(),
+                rows: vec![row],
+                networks: Vec::new(),
+                source: None,
+            });
         };
         let table = read_params(path)?;
         let (model, rows) = rows_of_model(&table, path, wanted)?;
         let overrides = Setting::values(settings, model, &[])?;
         let labels: Vec<usize> =
             (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
+        let mut networks = Vec::new();
         let read_row = |row: Row| -> Result<ParameterRow> {
             let value = |(parameter, given): (&Parameter, &Option<f64>)| {
                 given.map_or_else(|| read_value(&table, row, parameter), Ok)
@@ -88,12 +112,16 @@ impl Parameters {
             Ok(ParameterRow {
                 labels: labels.iter().map(|&at| row.key(at).into_owned()).collect(),
                 values: model.parameters.iter().zip(&overrides).map(value).collect::<Result<_, _>>()?,
+                network: model
+                    .is_network
+                    .then(|| read_network(&table, row, path, &mut networks))
+                    .transpose()?,
                 origin: Some(row.origin()),
             })
         };
         let rows = rows.into_iter().map(read_row).collect::<Result<_>>()?;
         let labels = labels.iter().map(|&at| table.columns()[at].clone()).collect();
-        Ok(Self { model, labels, rows, source: Some((table, path.to_owned())) })
+        Ok(Self { model, labels, rows, networks, source: Some((table, path.to_owned())) })
     }
 
     /// For a run's settings.
@@ -102,12 +130,25 @@ impl Parameters {
     }
 
     pub fn planner(&self, row: usize) -> Planner {
-        self.model.planner(&self.rows[row].values)
+        let ParameterRow { values, network, .. } = &self.rows[row];
+        network
+            .map_or_else(|| self.model.planner(values), |at| Planner::of_network(self.networks[at].1.clone()))
+    }
+
+    /// Of all that decides a row's planner, other than the model.
+    pub fn fingerprint(&self, row: usize) -> Fingerprint {
+        let ParameterRow { values, network, .. } = &self.rows[row];
+        Fingerprint::of(&(values, network.map(|at| self.networks[at].1.digest())))
+    }
+
+    pub fn check_board(&self, rules: Rules) -> Result<()> {
+        self.model.check_board(rules)?;
+        Ok(self.networks.iter().try_for_each(|(path, network)| network.check_grid(path, rules.into()))?)
     }
 
     /// Gives each trial its row, or with `average` all rows that match it.
     pub fn assign<'a>(&self, log: &'a TrialLog, average: bool) -> Result<Assignment<'a>> {
-        models::check_boards(&[self.model], log)?;
+        models::check_boards(log, |rules| self.check_board(rules))?;
         let fold_label = self.labels.iter().position(|label| label.eq_ignore_ascii_case(FOLD));
         let folds = match &self.source {
             Some((_, path)) if path.is_dir() && fold_label.is_some() && !average => Folds::of_run(path, log)?,
@@ -198,6 +239,27 @@ fn rows_of_model<'t>(
         DataError::at(rows[0].origin(), format!("{error}; if it is your own, give its file as --model"))
     };
     Ok((wanted.or(saved).map_or_else(|| Model::named(&name).map_err(unknown), Ok)?, rows))
+}
+
+/// Gives the place among `networks` of the one that this row names, which is read if it is new.
+fn read_network(
+    table: &Table,
+    row: Row,
+    params: &Path,
+    networks: &mut Vec<(PathBuf, Arc<Network>)>,
+) -> Result<usize> {
+    let name = row.text(table.require(NETWORK_COLUMN)?);
+    ensure!(
+        !name.is_empty(),
+        DataError::at(row.origin(), format!("{NETWORK_COLUMN} is blank; give the name of a weights file"))
+    );
+    let path = models::folder_of(params).join(name);
+    if let Some(place) = networks.iter().position(|(known, _)| *known == path) {
+        return Ok(place);
+    }
+    let network = Arc::new(convnet::DESIGN.read(&path)?);
+    networks.push((path, network));
+    Ok(networks.len() - 1)
 }
 
 fn read_value(table: &Table, row: Row, parameter: &Parameter) -> Result<f64, DataError> {

@@ -3,6 +3,7 @@
 use super::run::{Fingerprint, Run};
 use super::units::group_by;
 use crate::data::{DataError, TrialLog, read_text, write_atomically};
+use crate::game::Rules;
 use crate::model::{Model, UnknownModel};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -64,10 +65,14 @@ fn copy_in(folder: &Path, name: &str) -> PathBuf {
     folder.join(FOLDER).join(format!("{name}.model"))
 }
 
+/// Of a parameter file; a run's folder is its own.
+pub fn folder_of(params: &Path) -> &Path {
+    if params.is_dir() { params } else { params.parent().unwrap_or(params) }
+}
+
 /// The model file that the parameters at `params`, a file or a run's folder, were fitted with.
 pub fn saved_beside(params: &Path, name: &str) -> Result<Option<&'static Model>> {
-    let folder = if params.is_dir() { params } else { params.parent().unwrap_or(params) };
-    let path = copy_in(folder, name);
+    let path = copy_in(folder_of(params), name);
     if !Model::is_valid_name(name) || !path.is_file() {
         return Ok(None);
     }
@@ -94,14 +99,25 @@ pub fn identity(model: &Model) -> String {
     }
 }
 
-pub fn check_boards(models: &[&Model], log: &TrialLog) -> Result<(), DataError> {
+/// Blames the first trial of a game that `check` refuses.
+pub fn check_boards(log: &TrialLog, check: impl Fn(Rules) -> Result<()>) -> Result<(), DataError> {
     let mut checked = std::collections::HashSet::new();
-    for trial in log.trials().iter().filter(|trial| checked.insert(trial.position.rules())) {
+    let mut firsts = log.trials().iter().filter(|trial| checked.insert(trial.position.rules()));
+    firsts.try_for_each(|trial| {
+        check(trial.position.rules()).map_err(|error| DataError::at(log.origin(trial), error))
+    })
+}
+
+pub fn check_fittable(models: &[&Model], log: &TrialLog) -> Result<(), DataError> {
+    check_boards(log, |rules| {
         for model in models {
-            model
-                .check_board(trial.position.rules())
-                .map_err(|error| DataError::at(log.origin(trial), error))?;
+            model.check_board(rules)?;
+            ensure!(
+                !model.is_network || rules == log.trials()[0].position.rules(),
+                "{} learns one game, and this trial differs from the first in its board or k; split the log",
+                model.name
+            );
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

@@ -6,6 +6,7 @@ mod fitting;
 mod input;
 mod metrics;
 mod models;
+mod networks;
 #[path = "../../src/reference_data.rs"]
 mod reference_data;
 mod report;
@@ -13,6 +14,7 @@ mod runs;
 mod sandbox;
 mod simulate;
 mod solve;
+mod tiling;
 mod trend;
 
 use std::path::Path;
@@ -22,6 +24,18 @@ fn planfit(folder: &Path, arguments: &str) -> assert_cmd::Command {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_planfit"));
     command.current_dir(folder).args(arguments.split_whitespace());
     command
+}
+
+/// Checks the exit status, and gives standard output and then standard error.
+#[track_caller]
+fn exits_with(status: i32, folder: &Path, arguments: &str) -> String {
+    let output = planfit(folder, arguments).assert().code(status).get_output().clone();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
 }
 
 /// One column of a CSV file, by name.

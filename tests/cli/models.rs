@@ -1,8 +1,7 @@
 //! The list of models, model files and model comparison.
 
-use crate::{column, numbers, planfit};
+use crate::{assert_says, column, exits_with, numbers};
 use std::fs;
-use std::path::Path;
 use tempfile::TempDir;
 
 const EXAMPLE: &str = include_str!("../../data/example.csv");
@@ -17,16 +16,6 @@ fn folder(moves: usize) -> TempDir {
     folder
 }
 
-/// Standard output and standard error.
-fn run(code: i32, folder: &Path, arguments: &str) -> String {
-    let output = planfit(folder, arguments).assert().code(code).get_output().clone();
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-}
-
-fn assert_says(output: &str, text: &str) {
-    assert!(output.contains(text), "{text:?} is not in:\n{output}");
-}
-
 #[test]
 fn every_model_is_listed_fitted_and_usable_afterwards() {
     let folder = folder(0);
@@ -39,13 +28,13 @@ fn every_model_is_listed_fitted_and_usable_afterwards() {
         lines.fold("participant,board,move".to_owned(), |log, line| log + "\n1," + &line),
     )
     .unwrap();
-    run(0, path, "crossval late.csv --model all --folds 2 --effort quick --out cv");
-    let (listing, names) = (run(0, path, "models"), column(&path.join("cv/summary.csv"), "model"));
-    assert_eq!(names.len(), 29);
+    exits_with(0, path, "crossval late.csv --model all --folds 2 --effort quick --out cv");
+    let (listing, names) = (exits_with(0, path, "models"), column(&path.join("cv/summary.csv"), "model"));
+    assert_eq!(names.len(), 30);
     assert!(numbers(&path.join("cv/summary.csv"), "nll").iter().all(|nll| (0.0..8.0).contains(nll)));
     for name in names {
         assert_says(&listing, &format!("\n  {name} "));
-        run(
+        exits_with(
             0,
             path,
             &format!(
@@ -57,14 +46,18 @@ fn every_model_is_listed_fitted_and_usable_afterwards() {
         assert!((total - 6.0).abs() < 1e-3, "{name}: {total}");
     }
     for name in ["fixed-depth", "mcts", "tile-drop"] {
-        run(0, path, &format!("metrics --params cv --model {name} --effort quick --out metrics-{name}"));
+        exits_with(
+            0,
+            path,
+            &format!("metrics --params cv --model {name} --effort quick --out metrics-{name}"),
+        );
         assert!(
             numbers(&path.join(format!("metrics-{name}/metrics.csv")), "planning_depth")
                 .iter()
                 .all(|&depth| depth >= 1.0)
         );
     }
-    assert_says(&run(1, path, "metrics --params cv --model softmax"), "does not search");
+    assert_says(&exits_with(1, path, "metrics --params cv --model softmax"), "does not search");
 }
 
 #[test]
@@ -79,23 +72,26 @@ fn exact_models_have_no_monte_carlo_error_and_reach_the_maximum() {
     );
     fs::write(path.join("small.csv"), log).unwrap();
     let fit = |model: &str, name: &str| {
-        run(0, path, &format!("fit small.csv --k 3 --model {model} --prior none --out {model}"));
+        exits_with(0, path, &format!("fit small.csv --k 3 --model {model} --prior none --out {model}"));
         numbers(&path.join(model).join("params.csv"), name)[0]
     };
     assert!((fit("optimal-random", "lapse_rate") - 0.3 * 8.0 / 7.0).abs() < 1e-3);
     assert!((fit("chance", "nll") - 8.0_f64.ln()).abs() < 1e-5);
     assert!((fit("softmax-3x3", "nll") + 0.7 * 0.7_f64.ln() + 0.3 * 0.3_f64.ln()).abs() < 0.01);
     assert_eq!(fit("softmax-3x3", "nll_se"), 0.0);
-    assert_says(&run(1, path, "fit small.csv --k 3 --model softmax"), "use softmax-3x3");
+    assert_says(&exits_with(1, path, "fit small.csv --k 3 --model softmax"), "use softmax-3x3");
 }
 
 #[test]
 fn a_comparison_pairs_people_and_fits_only_an_added_model() {
     let folder = folder(40);
     let (path, flags) = (folder.path(), "--folds 2 --effort quick --prior population --out cv");
-    run(0, path, &format!("crossval log.csv --model chance,softmax {flags}"));
-    let output =
-        run(0, path, &format!("crossval log.csv --model chance,softmax,no-tree --reference softmax {flags}"));
+    exits_with(0, path, &format!("crossval log.csv --model chance,softmax {flags}"));
+    let output = exits_with(
+        0,
+        path,
+        &format!("crossval log.csv --model chance,softmax,no-tree --reference softmax {flags}"),
+    );
     assert_says(&output, "fit: 4 jobs to do");
     let summary = |name| numbers(&path.join("cv/summary.csv"), name);
     let units = numbers(&path.join("cv/units.csv"), "nll");
@@ -109,16 +105,19 @@ fn a_comparison_pairs_people_and_fits_only_an_added_model() {
     }
     let accuracy = summary("accuracy");
     assert!(accuracy[0] < 0.07 && accuracy[2] > 0.2, "{accuracy:?}");
-    assert_says(&run(1, path, "crossval log.csv --model chance --reference main"), "not among the models");
-    assert_says(&run(1, path, "fit log.csv --model lesions"), "one model, not a group");
-    assert_says(&run(2, path, "fit log.csv --model mian"), "there is no model \"mian\"");
+    assert_says(
+        &exits_with(1, path, "crossval log.csv --model chance --reference main"),
+        "not among the models",
+    );
+    assert_says(&exits_with(1, path, "fit log.csv --model lesions"), "one model, not a group");
+    assert_says(&exits_with(2, path, "fit log.csv --model mian"), "there is no model \"mian\"");
 }
 
 #[test]
 fn a_model_file_finds_a_liking_for_corners_and_travels_with_its_run() {
     let folder = folder(60);
     let path = folder.path();
-    let example = run(0, path, "models --example").replace("base main", "base no-tree");
+    let example = exits_with(0, path, "models --example").replace("base main", "base no-tree");
     // As a Windows editor saves it.
     fs::write(path.join("mine.model"), format!("\u{feff}{}", example.replace('\n', "\r\n"))).unwrap();
     let mut log = fs::read_to_string(path.join("log.csv")).unwrap();
@@ -128,7 +127,7 @@ fn a_model_file_finds_a_liking_for_corners_and_travels_with_its_run() {
     }
     fs::write(path.join("log.csv"), log).unwrap();
     let fit = "fit log.csv --model mine.model --effort quick --out fits";
-    run(0, path, fit);
+    exits_with(0, path, fit);
     let [biased, other] = numbers(&path.join("fits/params.csv"), "w_corner")[..] else {
         panic!("two people")
     };
@@ -138,12 +137,12 @@ fn a_model_file_finds_a_liking_for_corners_and_travels_with_its_run() {
     );
 
     fs::write(path.join("mine.model"), example.replace("until 4", "until 9")).unwrap();
-    assert_says(&run(1, path, fit), "`model` was");
-    assert_says(&run(1, path, "loglik log.csv --params fits --model mine.model"), "were fitted with");
+    assert_says(&exits_with(1, path, fit), "`model` was");
+    assert_says(&exits_with(1, path, "loglik log.csv --params fits --model mine.model"), "were fitted with");
     fs::write(path.join("mine.model"), example.replace("corners", "corner")).unwrap();
-    assert_says(&run(1, path, "models mine.model"), "mine.model, line 7: list squares by");
+    assert_says(&exits_with(1, path, "models mine.model"), "mine.model, line 7: list squares by");
     fs::remove_file(path.join("mine.model")).unwrap();
-    run(0, path, "loglik log.csv --params fits --repeats 1 --out scores");
+    exits_with(0, path, "loglik log.csv --params fits --repeats 1 --out scores");
     assert_eq!(column(&path.join("scores/summary.csv"), "model"), ["opening-bias"]);
 }
 
@@ -154,14 +153,18 @@ fn a_model_with_every_parameter_fixed_is_still_compared() {
         "drop_rate=0.2 lapse_rate=0.05 passive_scale=1 w_center=1 w_2conn=1 w_2unconn=0.5 w_3=3 w_4=9";
     let text = format!("format 1\nname set\nbase no-tree\nfix {}", values.replace(' ', "\nfix "));
     fs::write(folder.path().join("set.model"), text).unwrap();
-    run(0, folder.path(), "crossval log.csv --model chance,set.model --folds 2 --effort quick --out cv");
+    exits_with(
+        0,
+        folder.path(),
+        "crossval log.csv --model chance,set.model --folds 2 --effort quick --out cv",
+    );
     assert!(numbers(&folder.path().join("cv/summary.csv"), "nll_diff")[1] < 0.0);
 }
 
 #[test]
 fn model_recovery_tells_a_heuristic_from_a_liking_for_squares() {
     let folder = folder(60);
-    run(
+    exits_with(
         0,
         folder.path(),
         "recover log.csv --model no-tree,softmax --people 4 --moves 100 --effort quick --out both",
@@ -169,6 +172,6 @@ fn model_recovery_tells_a_heuristic_from_a_liking_for_squares() {
     let file = folder.path().join("both/confusion.csv");
     assert_eq!(column(&file, "true_model"), ["no-tree", "no-tree", "softmax", "softmax"]);
     assert_eq!(numbers(&file, "share"), [1.0, 0.0, 0.0, 1.0]);
-    run(0, folder.path(), "report both");
+    exits_with(0, folder.path(), "report both");
     assert!(folder.path().join("both/figures/confusion.svg").is_file());
 }

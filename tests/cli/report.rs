@@ -4,7 +4,7 @@ mod browser;
 mod content;
 mod runs;
 
-use crate::planfit;
+use crate::{assert_says, exits_with};
 use std::fs;
 use std::path::Path;
 use tempfile::TempDir;
@@ -20,18 +20,6 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
         fs::write(path, text).unwrap();
     }
     folder
-}
-
-/// Checks the exit status, and gives standard output and then standard error.
-#[track_caller]
-fn exits_with(status: i32, folder: &Path, arguments: &str) -> String {
-    let output = planfit(folder, arguments).assert().code(status).get_output().clone();
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-}
-
-#[track_caller]
-fn assert_says(text: &str, expected: &str) {
-    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
 }
 
 fn page(run: &Path) -> String {

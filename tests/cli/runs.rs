@@ -6,7 +6,7 @@ mod resume;
 mod shards;
 mod slurm;
 
-use crate::planfit;
+use crate::{assert_says, planfit};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,11 +44,6 @@ fn exits_with(status: i32, folder: &Path, arguments: &str) -> String {
 
 fn stderr(run: assert_cmd::assert::Assert) -> String {
     String::from_utf8_lossy(&run.get_output().stderr).into_owned()
-}
-
-#[track_caller]
-fn assert_says(text: &str, expected: &str) {
-    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
 }
 
 fn start(folder: &Path, arguments: &str) -> std::process::Child {

@@ -2,7 +2,7 @@ mod gaze;
 mod stats;
 mod tasks;
 
-use crate::{column, numbers, planfit, reference_data};
+use crate::{assert_says, column, numbers, planfit, reference_data};
 use std::fmt::Write;
 use std::fs;
 use tempfile::TempDir;
@@ -91,11 +91,6 @@ fn board_log(count: usize) -> String {
 #[track_caller]
 fn assert_near(value: f64, wanted: f64, tolerance: f64) {
     assert!((value - wanted).abs() <= tolerance, "{value} is not within {tolerance} of {wanted}");
-}
-
-#[track_caller]
-fn assert_says(message: &str, wanted: &str) {
-    assert!(message.contains(wanted), "{wanted:?} is not in: {message}");
 }
 
 #[test]

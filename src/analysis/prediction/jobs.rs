@@ -42,7 +42,7 @@ pub fn predict_log(
     let mut jobs = Vec::new();
     for (predictor, Predictor { prefix, parameters, assignment }) in predictors.iter().enumerate() {
         for group in &assignment.groups {
-            let values: Vec<_> = group.rows.iter().map(|&row| &parameters.rows[row].values).collect();
+            let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint(row)).collect();
             for (part, trials) in group.trials.chunks(TRIALS_A_JOB).enumerate() {
                 let mut inputs = Fingerprint::builder();
                 inputs.value(&values);

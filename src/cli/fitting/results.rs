@@ -2,20 +2,21 @@
 
 use crate::cli::common::Common;
 use crate::cli::input::counted;
-use crate::cli::table::{print_line, print_table};
+use crate::cli::table::{name_of, print_line, print_table};
 use crate::data::{Cell, CsvFile};
 use crate::gaussian::invert;
 use crate::likelihood::ibs::Estimate;
 use crate::model::Model;
-use crate::study::fit::{Fit, INTERVAL_Z, Method, Population, Warning};
+use crate::study::fit::{Fit, INTERVAL_Z, Method, NETWORK_COLUMN, Population, Prior, Warning, weights_file};
 use crate::study::run::Run;
 use crate::study::units::{FOLD, group_by};
 use anyhow::Result;
-use clap::ValueEnum;
 
 pub struct FitRow<'a> {
     pub keys: Vec<String>,
     pub model: &'static Model,
+    /// The one that was held out.
+    pub fold: Option<u32>,
     pub fit: &'a Fit,
     /// The estimates of the held-out trials, in a cross-validation.
     pub test: Option<&'a [Estimate]>,
@@ -28,10 +29,6 @@ pub struct FitTable<'a> {
     pub populations: &'a [Population<'a>],
 }
 
-fn name_of(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
 /// Three significant digits.
 fn brief(value: f64) -> String {
     let decimals = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 5.0) };
@@ -40,7 +37,15 @@ fn brief(value: f64) -> String {
 
 impl FitTable<'_> {
     fn optimizer_of(&self, model: &Model) -> String {
-        if model.searches() { name_of(self.method.optimizer) } else { "exact".into() }
+        match model {
+            Model { is_network: true, .. } => "nesterov".into(),
+            _ if model.searches() => name_of(self.method.optimizer),
+            _ => "exact".into(),
+        }
+    }
+
+    fn prior_of(&self, model: &Model) -> String {
+        name_of(if model.is_network { Prior::None } else { self.method.prior })
     }
 
     /// Of all models, each once.
@@ -61,6 +66,8 @@ impl FitTable<'_> {
         );
         header.extend(["optimizer", "prior", "warnings"].map(String::from));
         header.extend(names.iter().flat_map(|name| [format!("{name}_lo"), format!("{name}_hi")]));
+        let has_networks = self.rows.iter().any(|row| row.model.is_network);
+        header.extend(has_networks.then(|| NETWORK_COLUMN.into()));
         let mut file = CsvFile::create(&run.path("params.csv"), header)?;
         for row in &self.rows {
             let FitRow { model, fit, .. } = row;
@@ -74,12 +81,13 @@ impl FitTable<'_> {
             cells.extend(score(fit.trials, fit.score));
             cells.extend(row.test.into_iter().flat_map(|test| score(test.len(), Estimate::mean(test))));
             cells.extend(
-                [self.optimizer_of(model), name_of(self.method.prior), Warning::joined(&fit.warnings)]
+                [self.optimizer_of(model), self.prior_of(model), Warning::joined(&fit.warnings)]
                     .map(Cell::from),
             );
             for interval in places().map(|place| place.and_then(|index| fit.intervals[index])) {
                 cells.extend(interval.unwrap_or([f64::NAN; 2]).map(Cell::rounded));
             }
+            cells.extend(has_networks.then(|| model.is_network.then(|| weights_file(row.fold)).into()));
             file.row(cells)?;
         }
         file.finish()?;
@@ -124,10 +132,12 @@ impl FitTable<'_> {
                 let note = if fit.intervals[index].is_none() { "fixed".into() } else { notes.join("; ") };
                 vec![name.to_string(), brief(fit.values[index]), low, high, note]
             };
-            print_table(
-                &["parameter", "value", "90% from", "to", "warnings"],
-                &names.iter().enumerate().map(line).collect::<Vec<_>>(),
-            )?;
+            if !names.is_empty() {
+                print_table(
+                    &["parameter", "value", "90% from", "to", "warnings"],
+                    &names.iter().enumerate().map(line).collect::<Vec<_>>(),
+                )?;
+            }
             let Estimate { nll, variance } = fit.score;
             let moves = counted(fit.trials, "move");
             return Ok(print_line(format_args!(
@@ -156,17 +166,22 @@ impl FitTable<'_> {
             cells
         };
         print_table(&header, &self.rows.iter().map(line).collect::<Vec<_>>())?;
+        if names.is_empty() {
+            return Ok(());
+        }
         Ok(print_line("! at a bound   ? not constrained by the data   Intervals are in params.csv.")?)
     }
 
     /// Says how the fits were made, and how many have each kind of warning.
     pub fn tell_warnings(&self, common: &Common) {
-        let optimizers = group_by(&self.rows, |row| self.optimizer_of(row.model));
-        let optimizers: Vec<String> = optimizers.into_iter().map(|(name, _)| name).collect();
+        let used = |choice: fn(&Self, &Model) -> String| {
+            let choices = group_by(&self.rows, |row| choice(self, row.model));
+            choices.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ")
+        };
         common.note(format_args!(
             "Optimizer: {}. Prior: {}.",
-            optimizers.join(", "),
-            name_of(self.method.prior)
+            used(Self::optimizer_of),
+            used(Self::prior_of)
         ));
         let warnings = self.rows.iter().flat_map(|row| &row.fit.warnings);
         for (title, warnings) in group_by(warnings, |warning| warning.title()) {

@@ -53,13 +53,14 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
                 space,
                 fold: None,
                 observations: moves.clone(),
+                is_validation: Vec::new(),
                 seed: seed.named(space.model.name),
                 extra: ((maker, person + 1, test.clone()), fingerprint(&test)),
             }));
         }
     }
-    let fitted = fit_all(&run, &tasks, &method, |task, fit| {
-        let planners = [task.space.model.planner(&fit.values)];
+    let fitted = fit_all(&run, &tasks, &method, |task, _, planner| {
+        let planners = [planner];
         Replay { observations: &task.extra.0.2, planners: &planners }
             .score(test_repeats, task.seed.named("test"))
     })?;
@@ -71,7 +72,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
         let (Some((fit, test)), (maker, person, _)) = (result, &task.extra.0) else { continue };
         scores[*maker][index % models.len()].push((*person, Estimate::mean(test).nll));
         let keys = vec![models[*maker].name.to_owned(), person.to_string()];
-        rows.push(FitRow { keys, model: task.space.model, fit, test: Some(test) });
+        rows.push(FitRow { keys, model: task.space.model, fold: None, fit, test: Some(test) });
     }
     FitTable { key_names: vec!["true_model".into(), PARTICIPANT.into()], method, rows, populations: &[] }
         .write(&run)?;

@@ -33,12 +33,13 @@ pub fn run(args: &Args, space: &Space, units: &[Unit], run: Run, common: &Common
             space,
             fold: None,
             observations: play(&positions, &model.planner(&truth), seed.named("moves")),
+            is_validation: Vec::new(),
             seed: seed.named("fit"),
             extra: (truth, Fingerprint::of(&())),
         }
     };
     let tasks: Vec<_> = truths.into_iter().enumerate().map(task).collect();
-    let fitted = fit_all(&run, &tasks, &method, |task, fit| {
+    let fitted = fit_all(&run, &tasks, &method, |task, fit, _| {
         Depths::measure(space, &task.observations, &task.extra.0, fit, task.seed.named("depth"))
     })?;
 
@@ -60,6 +61,7 @@ pub fn run(args: &Args, space: &Space, units: &[Unit], run: Run, common: &Common
     let rows = people.iter().map(|person| FitRow {
         keys: vec![person.id.to_string()],
         model,
+        fold: None,
         fit: person.fit,
         test: None,
     });

@@ -1,16 +1,15 @@
 //! The arguments that the sandbox commands share.
 
-use crate::cli::common::Common;
-use crate::cli::input::{counted, known_ids};
+use crate::cli::common::{Common, number_in};
+use crate::cli::input::{PeopleArgs, counted};
 use crate::data::{Origin, quoted};
 use crate::sandbox::agent::roster::EXPONENTS;
 use crate::sandbox::bootstrap::Bootstrap;
 use crate::sandbox::log::{Person, read_people};
 use crate::sandbox::puzzle::{Puzzle, list_names, read_puzzles};
 use crate::sandbox::strategy::DEFAULT_EXPONENT;
-use anyhow::{Result, bail, ensure};
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
 
 const BOARDS_HELP: &str = "The puzzles: board, rows, cols, k, x_cells, o_cells, and optionally x_moves_to_win, \
                            winning_moves, last_x and last_o";
@@ -22,12 +21,8 @@ pub struct LogArgs {
     actions: PathBuf,
     #[arg(long, value_name = "FILE", help = BOARDS_HELP)]
     boards: PathBuf,
-    /// Use only these participants
-    #[arg(long, value_name = "A,B", allow_negative_numbers = true)]
-    participant: Vec<String>,
-    /// Leave out these participants
-    #[arg(long, value_name = "A,B", allow_negative_numbers = true)]
-    exclude: Vec<String>,
+    #[command(flatten)]
+    people: PeopleArgs,
 }
 
 impl LogArgs {
@@ -42,12 +37,8 @@ impl LogArgs {
             Origin::file(&self.actions)
         ));
         let known: Vec<&str> = people.iter().map(|person| person.id.as_str()).collect();
-        let wanted = known_ids("--participant", &self.participant, &known)?;
-        let unwanted = known_ids("--exclude", &self.exclude, &known)?;
-        people.retain(|Person { id, .. }| {
-            (wanted.is_empty() || wanted.contains(&**id)) && !unwanted.contains(&**id)
-        });
-        ensure!(!people.is_empty(), "--exclude leaves no participant");
+        let chosen = self.people.choose(&known)?;
+        people.retain(|person| chosen.contains(&person.id));
         Ok((puzzles, people))
     }
 }
@@ -75,15 +66,18 @@ pub struct BoardArgs {
 
 impl BoardArgs {
     pub fn read(&self) -> Result<Vec<Puzzle>> {
-        let mut puzzles = read_puzzles(&self.boards)?;
-        if let Some(unknown) =
-            self.only.iter().find(|&name| puzzles.iter().all(|puzzle| puzzle.name != *name))
-        {
-            bail!("--only: there is no board {}; the file has {}", quoted(unknown), list_names(&puzzles));
-        }
-        puzzles.retain(|puzzle| self.only.is_empty() || self.only.contains(&puzzle.name));
-        Ok(puzzles)
+        read_boards(&self.boards, &self.only)
     }
+}
+
+/// All of them, if `only` is empty.
+pub fn read_boards(path: &Path, only: &[String]) -> Result<Vec<Puzzle>> {
+    let mut puzzles = read_puzzles(path)?;
+    if let Some(unknown) = only.iter().find(|&name| puzzles.iter().all(|puzzle| puzzle.name != *name)) {
+        bail!("--only: there is no board {}; the file has {}", quoted(unknown), list_names(&puzzles));
+    }
+    puzzles.retain(|puzzle| only.is_empty() || only.contains(&puzzle.name));
+    Ok(puzzles)
 }
 
 #[derive(clap::Args)]
@@ -103,14 +97,5 @@ pub struct BootstrapArg {
 impl BootstrapArg {
     pub fn bootstrap(&self, common: &Common) -> Bootstrap {
         Bootstrap { resamples: self.resamples, seed: common.seed().named("bootstrap") }
-    }
-}
-
-pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        // Adding 0 turns -0 into 0.
-        let number =
-            text.trim().parse().ok().filter(|number| range.contains(number)).map(|number: f64| number + 0.0);
-        number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
     }
 }

@@ -1,9 +1,9 @@
 mod boards;
 mod results;
 
-use super::args::{BoardArgs, ExponentArg, number_in};
+use super::args::{BoardArgs, ExponentArg};
 use super::tables::write_boards;
-use crate::cli::common::Common;
+use crate::cli::common::{Common, number_in};
 use crate::cli::output::OutputArgs;
 use crate::data::quoted;
 use crate::sandbox::ALGORITHM_VERSION;

@@ -1,8 +1,8 @@
 mod results;
 
-use super::args::{BoardArgs, ExponentArg, number_in};
+use super::args::{BoardArgs, ExponentArg};
 use super::tables::write_boards;
-use crate::cli::common::Common;
+use crate::cli::common::{Common, number_in};
 use crate::cli::input::counted;
 use crate::cli::output::OutputArgs;
 use crate::cli::table::print_line;

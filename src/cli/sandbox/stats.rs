@@ -1,8 +1,8 @@
 use super::args::{BootstrapArg, LogArgs, name_people};
-use super::tables::{shown, write, write_boards, write_moves};
+use super::tables::{write_boards, write_moves};
 use crate::cli::common::Common;
-use crate::cli::output::OutputArgs;
-use crate::cli::table::print_table;
+use crate::cli::output::{OutputArgs, write_table};
+use crate::cli::table::{print_table, shown};
 use crate::data::{Cell, quoted};
 use crate::sandbox::bootstrap::Interval;
 use crate::sandbox::log::Person;
@@ -145,8 +145,8 @@ fn write_records(run: &Run, study: &Study, people: &[Person], records: &[Vec<Rec
     }
     let header = "participant,board,search_size,n_undos,n_resets,solved,shutter_size,shutter_group,\
                   shutter_size_both,miss_group,x_opportunities,x_misses,o_opportunities,o_misses,miss_ratio";
-    write(run, "participants.csv", header, attempts)?;
-    write(
+    write_table(run, "participants.csv", header, attempts)?;
+    write_table(
         run,
         "placements.csv",
         "participant,board,step,player,square,distance,opportunity,missed",
@@ -172,6 +172,6 @@ fn report_summary(run: &Run, study: &Study, summary: &[(Estimate, Interval)]) ->
         (cells[0], cells[1], cells[4]) = ("complexity".into(), puzzle.name.as_str().into(), nodes.into());
         rows.push(cells);
     }
-    write(run, "summary.csv", "measure,board,group,n,estimate,lo,hi", rows)?;
+    write_table(run, "summary.csv", "measure,board,group,n,estimate,lo,hi", rows)?;
     Ok(print_table(&["measure", "group", "n", "estimate", "lo", "hi"], &lines)?)
 }

@@ -1,25 +1,12 @@
 //! The tables that several sandbox commands write.
 
-use crate::data::{Cell, CsvFile};
+use crate::cli::output::write_table;
+use crate::data::Cell;
 use crate::sandbox::heatmap::Heatmap;
 use crate::sandbox::policy::{Parameters, Rule};
 use crate::sandbox::puzzle::{Puzzle, write_puzzles};
 use crate::study::run::Run;
 use anyhow::Result;
-
-/// `header` holds the columns' names, with commas between.
-pub fn write<Row: IntoIterator<Item = Cell>>(
-    run: &Run,
-    name: &str,
-    header: &str,
-    rows: impl IntoIterator<Item = Row>,
-) -> Result<()> {
-    let mut file = CsvFile::create(&run.path(name), header.split(','))?;
-    for row in rows {
-        file.row(row)?;
-    }
-    Ok(file.finish()?)
-}
 
 pub fn write_boards(run: &Run, puzzles: &[Puzzle]) -> Result<()> {
     Ok(write_puzzles(&run.path("boards.csv"), puzzles)?)
@@ -36,7 +23,7 @@ pub fn write_moves(run: &Run, puzzles: &[Puzzle], sources: &[(&str, Vec<Heatmap>
             }
         }
     }
-    write(run, "moves.csv", "board,view,source,square,probability,n", rows)
+    write_table(run, "moves.csv", "board,view,source,square,probability,n", rows)
 }
 
 /// The columns from which `simulate --params` rebuilds a person.
@@ -51,9 +38,4 @@ pub fn agent_cells(rule: Rule, parameters: Parameters) -> [Cell; 6] {
         rule.forced_reply.into(),
         rule.exponent.into(),
     ]
-}
-
-/// For the terminal; NaN is blank.
-pub fn shown(number: f64, decimals: usize) -> String {
-    if number.is_nan() { String::new() } else { format!("{number:.decimals$}") }
 }

@@ -7,19 +7,17 @@ mod bits;
 mod board;
 mod pruning;
 mod search;
-mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
 
-use super::{Player, Position, Square};
+use super::{Canonical, Player, Position, Square};
 use rayon::prelude::*;
 use search::Search;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-pub use symmetry::Canonical;
 
 /// The result of perfect play, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -124,6 +124,12 @@ fn heading(statements: &[Statement]) -> Result<(Model, &[Statement]), BadModelFi
     }
     let (statement, base) = value(2, "base", "main")?;
     let base = statement.blame(Model::named(base).map_err(|error| error.to_string()))?;
+    if base.is_network {
+        statement.blame(Err(format!(
+            "{} has no parameters or features to change; choose another base",
+            base.name
+        )))?;
+    }
     let summary = format!("derived from {}", base.name).leak();
     Ok((Model { name: name.to_owned().leak(), summary, ..base.clone() }, &statements[3..]))
 }

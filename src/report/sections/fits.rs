@@ -1,6 +1,6 @@
 //! Parameters and the metrics that follow from them.
 
-use super::{copy_table, warnings};
+use super::{copy_table, learning, warnings};
 use crate::report::charts::ranked;
 use crate::report::draw::plot::Estimate;
 use crate::report::figure::Figure;
@@ -119,7 +119,9 @@ fn show_parameters<'a>(
     let keys = params.keys_before("model")?;
     let measures = Measure::all(&parameter_names(params), rows, keys)?;
     let (fixed, free): (Vec<_>, Vec<_>) = measures.into_iter().partition(Measure::is_fixed);
-    if free.is_empty() {
+    if !rows[0].label("network").is_empty() {
+        page.text(&format!("The weights of {model} are in the files that params.csv names."));
+    } else if free.is_empty() {
         page.text(&format!("The model {model} has no free parameters."));
     }
     show(page, "parameters", &format!("Fitted parameters of the model {model}."), &free, keys);
@@ -156,7 +158,8 @@ pub fn of_folds(page: &mut Page, run: &Run, params: &Results, reference: &str) -
             page.table(&[&["Model"], &names[..]].concat(), 1, &lines)
         });
     }
-    show_population(page, run)
+    show_population(page, run)?;
+    learning::of_convnet(page, run)
 }
 
 pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
@@ -173,6 +176,7 @@ pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
     let free = show_parameters(page, &params, model, &rows)?;
     list_fits(page, &free, keys);
     show_population(page, run)?;
+    learning::of_convnet(page, run)?;
     if !free.is_empty() {
         methods::fitting(page, run);
         let widened = if rows[0].label("optimizer") == "exact" {

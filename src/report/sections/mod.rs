@@ -4,6 +4,7 @@ mod calibration;
 mod comparison;
 mod fits;
 mod games;
+mod learning;
 mod move_number;
 mod predictions;
 mod ratings;
@@ -12,6 +13,7 @@ mod response_times;
 mod sandbox;
 mod solved;
 mod statistics;
+mod tiling;
 mod trend;
 mod warnings;
 mod worst_moves;
@@ -44,6 +46,12 @@ fn kind(run: &Run) -> (&str, Fill) {
         "sandbox search" => ("Sandbox search", sandbox::search::fill),
         "sandbox simulate" => ("Simulated sandbox players", sandbox::of_simulation),
         "sandbox generate" => ("Generated puzzles", sandbox::of_puzzles),
+        "sandbox train" => ("Training by self-play", learning::of_self_play),
+        "sandbox match" => ("The network against tree search", learning::of_match),
+        "tiling train" => ("Training on tiling puzzles", learning::of_tiling),
+        "tiling simulate" => ("Tiling agents", tiling::of_attempts),
+        "tiling compare" => ("People and tiling agents", tiling::of_attempts),
+        "tiling fit" => ("Lapses of tiling agents", tiling::of_fit),
         other => (other, summary_only),
     }
 }

@@ -15,6 +15,7 @@ fn advice(title: &str) -> &'static str {
     let known = [
         Warning::NoBetterThanChance,
         Warning::TooFewMoves,
+        Warning::TooFewMovesForNetwork,
         Warning::NotConverged,
         Warning::RestartsDisagree,
         Warning::AtBound(Vec::new()),

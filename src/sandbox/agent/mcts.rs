@@ -5,7 +5,6 @@
 
 use crate::game::{Player, Square, SquareSet};
 use crate::sandbox::board::Board;
-use crate::sandbox::values::any_of;
 use crate::seed::Stream;
 use rand::RngExt;
 
@@ -55,7 +54,7 @@ impl Mcts {
             board.take_back(*square);
             winner
         } else {
-            let (square, mut child) = (any_of(untried, random), Self::default());
+            let (square, mut child) = (untried.any(random), Self::default());
             board.place(square);
             let winner = play_out(board, random);
             child.record(winner, board);

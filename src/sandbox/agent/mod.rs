@@ -10,7 +10,6 @@ use super::log::next_anchor;
 use super::policy::{Parameters, Policy, Rule};
 use super::puzzle::Puzzle;
 use super::search::leaf::Evaluator;
-use super::values::any_of;
 use crate::game::{Player, Position, Square};
 use crate::seed::{Seed, Stream};
 use lookahead::{Lookahead, Tree};
@@ -93,7 +92,7 @@ impl Agent {
             while squares.len() < longest.min(left) && !line.board.is_over() {
                 let lapses = random.random::<f64>() < self.parameters.lapse;
                 let square = if lapses {
-                    any_of(line.board.empty_squares(), &mut random)
+                    line.board.empty_squares().any(&mut random)
                 } else {
                     line.think(&mut random)
                 };

@@ -6,7 +6,7 @@ use crate::sandbox::bootstrap::{Bootstrap, Interval};
 use crate::sandbox::heatmap::View;
 use crate::sandbox::puzzle::Puzzle;
 use crate::sandbox::values::entropy;
-use crate::study::moments::{correlation, mean};
+use crate::study::moments::{correlation, mean, ranks};
 
 pub struct Estimate {
     pub measure: &'static str,
@@ -169,25 +169,12 @@ fn median(values: &[f64]) -> f64 {
     }
 }
 
-/// Ties share their mean rank.
-fn ranks(values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut ranks, mut below) = (vec![0.0; values.len()], 0.0);
-    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
-        tied.iter().for_each(|&index| ranks[index] = below + (tied.len() + 1) as f64 / 2.0);
-        below += tied.len() as f64;
-    }
-    ranks
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn ties_share_a_rank_and_a_median_bears_infinity() {
-        assert_eq!(ranks(&[5.0, 1.0, 5.0, 9.0]), [2.5, 1.0, 2.5, 4.0]);
+    fn a_median_bears_infinity() {
         assert_eq!(median(&[f64::INFINITY, 0.0, 1.0, 2.0]), 1.5);
         assert_eq!(median(&[f64::INFINITY, 0.0, f64::INFINITY]), f64::INFINITY);
     }

@@ -2,7 +2,6 @@ mod scores;
 mod searches;
 
 use super::log::{Placement, next_anchor};
-use super::values::any_of;
 use crate::game::{Player, Position, Rules, Square};
 use crate::seed::Seed;
 
@@ -18,7 +17,7 @@ fn square(position: &Position, name: &str) -> Square {
 fn random_placements(rules: Rules, seed: u64) -> Vec<Placement> {
     let (mut position, mut anchor, mut random) = (Position::empty(rules), None, Seed::new(seed).stream());
     let place = |step| {
-        let square = any_of(position.empty_squares(), &mut random);
+        let square = position.empty_squares().any(&mut random);
         let placement = Placement { step, position, anchor, square, rt_ms: None };
         (position, anchor) = (position.after(square), next_anchor(anchor, position.mover(), square));
         placement

@@ -1,5 +1,6 @@
 //! Fits, as staged jobs: what is pooled, once for each model and fold; then each unit.
 
+mod network;
 mod population;
 mod published;
 mod settings;
@@ -7,6 +8,7 @@ mod single;
 mod space;
 mod warnings;
 
+pub use network::{NETWORK_COLUMN, weights_file};
 pub use settings::{ALGORITHM_VERSION, Effort, McsBudget, Method, Optimizer, Prior};
 pub use single::{Fit, INTERVAL_Z};
 pub use space::Space;
@@ -17,6 +19,7 @@ use super::run::{Fingerprint, Job, Run};
 use super::units::{fingerprint, group_by};
 use crate::gaussian::Gaussian;
 use crate::likelihood::Observation;
+use crate::model::Planner;
 use crate::seed::Seed;
 use anyhow::{Result, ensure};
 use population::Evidence;
@@ -24,8 +27,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The columns of `params.csv` other than keys, parameters and their intervals.
-pub const RESULT_COLUMNS: [&str; 10] = [
+pub const RESULT_COLUMNS: [&str; 11] = [
     "model",
+    NETWORK_COLUMN,
     "n_trials",
     "nll",
     "nll_se",
@@ -44,6 +48,8 @@ pub struct Task<'a, T> {
     /// Tasks of one model and fold make one population.
     pub fold: Option<u32>,
     pub observations: Vec<Observation>,
+    /// By observation, whether it only tells a network when to stop. If empty, those are drawn.
+    pub is_validation: Vec<bool>,
     pub seed: Seed,
     /// For the work that follows the fit, such as held-out trials, with its fingerprint.
     pub extra: (T, Fingerprint),
@@ -83,10 +89,13 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
     run: &Run,
     tasks: &[Task<'a, T>],
     method: &Method,
-    then: impl Fn(&Task<T>, &Fit) -> R + Sync,
+    then: impl Fn(&Task<T>, &Fit, Planner) -> R + Sync,
 ) -> Result<Fitted<'a, R>> {
-    let populations =
-        if method.prior == Prior::Population { learn_populations(run, tasks, method)? } else { Vec::new() };
+    let (of_network, of_parameters): (Vec<_>, Vec<_>) =
+        tasks.iter().partition(|task| task.space.model.is_network);
+    let networks = if of_network.is_empty() { Vec::new() } else { network::train_all(run, &of_network)? };
+    let is_pooled = method.prior == Prior::Population && !of_parameters.is_empty();
+    let populations = if is_pooled { learn_populations(run, &of_parameters, method)? } else { Vec::new() };
     let job = |task| {
         let task: &Task<T> = task;
         let population = populations
@@ -94,15 +103,29 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
             .find(|population| (population.space.model.name, population.fold) == task.pool());
         let prior = population
             .map_or_else(|| task.space.own_prior(method.prior), |population| population.prior.clone());
-        let pooled = population.map(|population| &population.source);
-        task.job(Fingerprint::of(&(fingerprint(&task.observations), &task.extra.1, pooled)), (task, prior))
+        let network =
+            networks.iter().find(|network| task.space.model.is_network && network.fold == task.fold);
+        let pooled =
+            population.map(|population| &population.source).or(network.map(|network| &network.source));
+        task.job(
+            Fingerprint::of(&(fingerprint(&task.observations), &task.extra.1, pooled)),
+            (task, prior, network),
+        )
     };
     let jobs: Vec<_> = tasks.iter().map(job).collect();
-    let results = run.stage("fit", &jobs, |(task, prior), progress| {
+    let results = run.stage("fit", &jobs, |(task, prior, network), progress| {
         const CLIMBING_SHARE: f64 = 0.85;
         let report = |share: f64| progress.set(CLIMBING_SHARE * share.min(1.0));
-        let fit = single::fit(task.space, prior.clone(), &task.observations, method, task.seed, report);
-        let sequel = then(task, &fit);
+        let (fit, planner) = match network {
+            Some(network) => network.fit(task)?,
+            None => {
+                let fit =
+                    single::fit(task.space, prior.clone(), &task.observations, method, task.seed, report);
+                let planner = task.space.model.planner(&fit.values);
+                (fit, planner)
+            }
+        };
+        let sequel = then(task, &fit, planner);
         Ok((fit, sequel))
     })?;
     let fitted_models = group_by(tasks, |task| task.space.model.name);
@@ -112,7 +135,7 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
 
 fn learn_populations<'a, T: Sync>(
     run: &Run,
-    tasks: &[Task<'a, T>],
+    tasks: &[&Task<'a, T>],
     method: &Method,
 ) -> Result<Vec<Population<'a>>> {
     let pools = group_by(0..tasks.len(), |&index| tasks[index].pool());
@@ -135,7 +158,7 @@ fn learn_populations<'a, T: Sync>(
     let learn = |(_, mut members): (_, Vec<usize>)| {
         // Sums must not depend on the order of the log.
         members.sort_by_key(|&index| &tasks[index].name);
-        let Task { space, fold, .. } = tasks[members[0]];
+        let Task { space, fold, .. } = *tasks[members[0]];
         members.retain(|&index| evidence[index].is_some());
         let source = Fingerprint::of(&members.iter().map(|&index| &jobs[index].inputs).collect::<Vec<_>>());
         let evidence: Vec<&Evidence> = members.iter().filter_map(|&index| evidence[index].as_ref()).collect();

@@ -8,6 +8,7 @@ use std::fmt;
 pub enum Warning {
     NoBetterThanChance,
     TooFewMoves,
+    TooFewMovesForNetwork,
     NotConverged,
     RestartsDisagree,
     /// The names of the parameters.
@@ -25,6 +26,7 @@ impl Warning {
         match self {
             Self::NoBetterThanChance => "no better than chance",
             Self::TooFewMoves => "too few moves",
+            Self::TooFewMovesForNetwork => "too few moves for a network",
             Self::NotConverged => "not converged",
             Self::RestartsDisagree => "restarts disagree",
             Self::AtBound(_) => "at a bound",
@@ -69,6 +71,9 @@ impl Warning {
             }
             Self::TooFewMoves => {
                 "the fit is mostly prior or noise; pool with --prior population or a coarser --by"
+            }
+            Self::TooFewMovesForNetwork => {
+                "it learns little from under 1,000 moves; give it all your participants"
             }
             Self::NotConverged => "the likelihood was still rising when the work ran out; raise --effort",
             Self::RestartsDisagree => {

@@ -3,6 +3,7 @@
 //! ```text
 //! run.json                 what was asked, and how to repeat it
 //! jobs/STAGE/DIGEST.job    one finished job; the digest is that of its name
+//! checkpoints/DIGEST.job   the state of a training that is under way
 //! slurm/                   scripts and logs, after `planfit slurm`
 //! *.csv                    the command's tables
 //! ```
@@ -11,6 +12,7 @@
 //! one [`Run::stage`], writes its tables and calls [`Run::finish`]. No signal is caught: every file
 //! appears by an atomic rename, so the process may die at any moment.
 
+mod checkpoint;
 mod fingerprint;
 mod folder;
 mod manifest;
@@ -31,6 +33,7 @@ use anyhow::{Result, bail};
 use folder::Folder;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use store::Label;
 
 /// A piece of work that is saved whole.
 pub struct Job<T> {
@@ -115,7 +118,16 @@ impl Run {
     pub fn finish(self) -> Result<()> {
         let outcome = self.report_failures();
         self.folder.record(&self.manifest, outcome.is_ok())?;
+        if outcome.is_ok() {
+            // Left there, they would only take up room.
+            let _ = std::fs::remove_dir_all(self.path(checkpoint::FOLDER));
+        }
         outcome
+    }
+
+    fn label<T>(&self, job: &Job<T>) -> Label {
+        let run = Fingerprint::of(&self.manifest.identity());
+        Label { name: job.name.clone(), inputs: job.inputs.clone(), run }
     }
 
     fn report_failures(&self) -> Result<()> {

@@ -144,10 +144,6 @@ impl<'a, T: Sync> Stage<'a, T> {
         }
     }
 
-    fn label(&self, job: &Job<T>) -> Label {
-        Label { name: job.name.clone(), inputs: job.inputs.clone(), run: self.identity.clone() }
-    }
-
     /// Refuses a folder whose saved jobs are not among those that are asked for now.
     fn check(&self, folder: &Path) -> Result<()> {
         let mut asked = HashMap::new();
@@ -208,7 +204,7 @@ impl<'a, T: Sync> Stage<'a, T> {
         job: &Job<T>,
         sources: &[impl AsRef<Path>],
     ) -> Result<Option<Outcome<R>>> {
-        let label = self.label(job);
+        let label = self.run.label(job);
         // Asked first, since another shard may save the job between the two looks.
         let has_file = self.store.has(&job.name);
         let mut outcome = self.store.load(&label)?.map(|saved| saved.decode()).transpose()?;
@@ -289,7 +285,7 @@ impl<'a, T: Sync> Stage<'a, T> {
         progress: &Progress,
         work: impl Fn(&T, &JobProgress) -> Result<R>,
     ) -> Result<Outcome<R>> {
-        let label = self.label(job);
+        let label = self.run.label(job);
         let job_progress = progress.job(job.cost);
         if let Some(saved_meanwhile) = self.store.load(&label)?
             && let Ok(result) = saved_meanwhile.decode()?

@@ -52,7 +52,11 @@ pub struct Store {
 
 impl Store {
     pub fn new(run_folder: &Path, stage: &str) -> Self {
-        Self { folder: run_folder.join(FOLDER).join(stage) }
+        Self::at(run_folder.join(FOLDER).join(stage))
+    }
+
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder }
     }
 
     /// The stages that have begun to save jobs.

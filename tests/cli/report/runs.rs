@@ -66,6 +66,18 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
             "map-narrow map-trade-off pareto pareto-mean puzzles-1",
         ),
         ("puzzles", "sandbox generate --puzzles 1".into(), "puzzles-1"),
+        ("convnet", "crossval few.csv --model convnet --folds 2".into(), "comparison move-number training"),
+        (
+            "zero",
+            "sandbox train --board 3x3 --k 3 --games 21 --simulations 2 --test-games 2".into(),
+            "training",
+        ),
+        ("match", "sandbox match --weights zero --games 5 --opponent-simulations 5".into(), "shutter"),
+        ("tiles", "tiling generate --type single --puzzles 5".into(), ""),
+        ("values", "tiling train --episodes 100 --puzzles 5 --validation 5".into(), "training"),
+        ("agents", "tiling simulate --puzzles tiles --runs 3 --log".into(), "piece-size success"),
+        ("compared", "tiling compare agents/log.csv --puzzles tiles --runs 3".into(), "piece-size success"),
+        ("lapses", "tiling fit agents/log.csv --puzzles tiles".into(), "lapse"),
     ]
 }
 

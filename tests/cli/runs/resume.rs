@@ -1,5 +1,37 @@
 use super::*;
 
+#[test]
+fn a_training_resumes_from_its_checkpoint_and_ends_like_an_unbroken_one() {
+    let folder = folder_with_log(30);
+    let folder = folder.path();
+    for (name, command) in [
+        ("convnet", "fit log.csv --model convnet"),
+        ("zero", "sandbox train --board 3x3 --k 3 --games 41 --simulations 3 --test-games 2"),
+        ("tiling", "tiling train --episodes 300 --puzzles 5 --validation 2"),
+    ] {
+        let cut = folder.join(format!("cut-{name}"));
+        let has_checkpoint = || !files(&cut.join("checkpoints")).is_empty();
+        // A stalled test may miss the moment, and then tries again.
+        let mut tries = (0..20).filter(|_| {
+            let _ = fs::remove_dir_all(&cut);
+            let mut child = start(folder, &format!("{command} --threads 1 --out cut-{name}"));
+            while !has_checkpoint() && child.try_wait().unwrap().is_none() {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            child.kill().unwrap();
+            child.wait().unwrap();
+            has_checkpoint() && saved_jobs(&cut) == 0
+        });
+        assert!(tries.next().is_some(), "{name} saved no checkpoint");
+        assert_says(
+            &exits_with(0, folder, &format!("{command} --threads 3 --out cut-{name}")),
+            "resumes from its checkpoint",
+        );
+        exits_with(0, folder, &format!("{command} --threads 2 --out whole-{name}"));
+        assert!(files(&cut) == files(&folder.join(format!("whole-{name}"))), "{name}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_run_killed_at_random_moments_ends_like_an_unbroken_one() {

@@ -1,7 +1,8 @@
 //! The tables of `sandbox fit`.
 
-use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, shown, write, write_moves};
-use crate::cli::table::{print_line, print_table};
+use crate::cli::output::write_table;
+use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
+use crate::cli::table::{print_line, print_table, shown};
 use crate::data::Cell;
 use crate::sandbox::bootstrap::Bootstrap;
 use crate::sandbox::fit::group::{Column, Test, by_model, share, tests};
@@ -39,7 +40,7 @@ impl Results<'_> {
         let rows = shares.map(|(strategy, (count, share))| {
             [strategy.name().into(), count.into()].into_iter().chain(share.numbers().map(Cell::rounded))
         });
-        write(self.run, "strategies.csv", "strategy,n_participants,share,share_lo,share_hi", rows)?;
+        write_table(self.run, "strategies.csv", "strategy,n_participants,share,share_lo,share_hi", rows)?;
 
         let line = |column: &Column| {
             let Model { strategy, shutter, weighted } = column.model;
@@ -75,7 +76,7 @@ impl Results<'_> {
             cells.extend(self.bootstrap.mean(&held_out).numbers().map(Cell::rounded));
             cells
         };
-        write(self.run, "summary.csv", header, columns.iter().map(row))
+        write_table(self.run, "summary.csv", header, columns.iter().map(row))
     }
 
     fn write_tests(&self, tests: &[Test]) -> Result<()> {
@@ -94,7 +95,7 @@ impl Results<'_> {
             ]
         };
         let header = "strategy,added,given,statistic,df,p,cv_gain,cv_gain_sem";
-        write(self.run, "tests.csv", header, tests.iter().map(row))
+        write_table(self.run, "tests.csv", header, tests.iter().map(row))
     }
 
     fn write_people(&self) -> Result<()> {
@@ -122,10 +123,10 @@ impl Results<'_> {
         }
         let header =
             format!("participant,board,n_placements,n_anchored,{AGENT_COLUMNS},loglik,highest_loglik");
-        write(self.run, "participants.csv", &header, best_rows)?;
+        write_table(self.run, "participants.csv", &header, best_rows)?;
         let header = "participant,strategy,shutter,weighted,n_placements,lapse,shutter_size,opponent_weight,\
                       loglik,aic,cv_loglik";
-        write(self.run, "params.csv", header, all_rows)
+        write_table(self.run, "params.csv", header, all_rows)
     }
 
     fn write_heatmaps(&self) -> Result<()> {

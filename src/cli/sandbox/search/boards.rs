@@ -1,7 +1,7 @@
 //! Each board's proof and complexity.
 
 use crate::cli::common::Common;
-use crate::cli::sandbox::tables::write;
+use crate::cli::output::write_table;
 use crate::cli::table::print_table;
 use crate::data::{Cell, quoted};
 use crate::game::{Square, SquareSet};
@@ -135,6 +135,6 @@ pub fn report(run: &Run, puzzles: &[Puzzle], analyses: &[Analysis]) -> Result<()
         ]);
     }
     let header = "board,complexity,paper_complexity,x_moves_to_win,winning_moves,proved_moves_to_win,proved_winning_moves";
-    write(run, "complexity.csv", header, rows)?;
+    write_table(run, "complexity.csv", header, rows)?;
     Ok(print_table(&["board", "complexity", "shortest win", "starts with"], &lines)?)
 }

@@ -1,8 +1,8 @@
 //! The tables of a sweep.
 
 use crate::cli::input::counted;
-use crate::cli::sandbox::tables::{shown, write};
-use crate::cli::table::{print_line, print_table};
+use crate::cli::output::write_table;
+use crate::cli::table::{print_line, print_table, shown};
 use crate::data::Cell;
 use crate::sandbox::search::pareto::{Comparison, Point, Verdict};
 use crate::study::moments::mean;
@@ -58,9 +58,9 @@ pub fn report(run: &Run, cells: &[MapCell], runs: u32) -> Result<()> {
     }
     let header = "board,noise,branching,limit,shutter_size,n_runs,correct,correct_lo,correct_hi,computations,\
                   computations_lo,computations_hi,reduction,nodes,x_miss_rate,o_miss_rate,on_front,on_front_significant";
-    write(run, "sweep.csv", header, points)?;
-    write(run, "settings.csv", "board,noise,branching,limit,verdict", settings)?;
-    write(run, "tradeoff.csv", "board,complexity,noise,n_settings,narrow,tie,trade_off,wider", map)?;
+    write_table(run, "sweep.csv", header, points)?;
+    write_table(run, "settings.csv", "board,noise,branching,limit,verdict", settings)?;
+    write_table(run, "tradeoff.csv", "board,complexity,noise,n_settings,narrow,tie,trade_off,wider", map)?;
     report_summary(run, &cells.iter().flat_map(|cell| &cell.comparisons).collect::<Vec<_>>())
 }
 
@@ -81,7 +81,7 @@ fn report_summary(run: &Run, all: &[&Comparison]) -> Result<()> {
         let labels = [shutter_size.to_string(), all.len().to_string()];
         lines.push(labels.into_iter().chain(means.map(|mean| shown(mean, 3))).collect());
     }
-    write(run, "summary.csv", &HEADER.join(","), rows)?;
+    write_table(run, "summary.csv", &HEADER.join(","), rows)?;
     print_line("")?;
     print_table(&HEADER, &lines)?;
     if all[0].verdict.is_some() {

@@ -1,8 +1,9 @@
 //! The tables of `sandbox simulate`.
 
 use super::Simulated;
-use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, shown, write, write_moves};
-use crate::cli::table::print_table;
+use crate::cli::output::write_table;
+use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
+use crate::cli::table::{print_table, shown};
 use crate::data::{Cell, CsvFile};
 use crate::game::Square;
 use crate::sandbox::agent::roster::Member;
@@ -49,7 +50,7 @@ pub fn write_log<'a>(
         people.push(keys.into_iter().chain([(*placements).into()]).chain(described).chain(rest));
     }
     actions.finish()?;
-    write(
+    write_table(
         run,
         "participants.csv",
         &format!("participant,board,n_placements,{AGENT_COLUMNS},search,answer,solved"),
@@ -98,5 +99,5 @@ pub fn report_predictions(run: &Run, puzzles: &[Puzzle], results: &[Simulated]) 
         };
         ["full", "truncated"].into_iter().zip(both).map(row)
     });
-    write(run, "summary.csv", "board,condition,entropy,entropy_se", rows)
+    write_table(run, "summary.csv", "board,condition,entropy,entropy_se", rows)
 }

@@ -1,9 +1,9 @@
 //! Mirror images and turns of a board, which all have one value.
 
-use crate::game::{Player, Position, Rules, Square, SquareSet};
+use super::{Player, Position, Rules, Square, SquareSet};
 
 #[derive(Clone, Copy)]
-struct Symmetry {
+pub struct Symmetry {
     rules: Rules,
     flip_rows: bool,
     flip_cols: bool,
@@ -11,7 +11,8 @@ struct Symmetry {
 }
 
 impl Symmetry {
-    fn all(rules: Rules) -> impl Iterator<Item = Self> {
+    /// Eight on a square board, else four. The identity comes first.
+    pub fn all(rules: Rules) -> impl Iterator<Item = Self> {
         let count = if rules.rows() == rules.cols() { 8 } else { 4 };
         (0..count).map(move |n| Self {
             rules,
@@ -21,7 +22,7 @@ impl Symmetry {
         })
     }
 
-    fn square(self, square: Square) -> Square {
+    pub fn square(self, square: Square) -> Square {
         let (row, col) = self.rules.coordinates(square);
         let row = if self.flip_rows { self.rules.rows() - 1 - row } else { row };
         let col = if self.flip_cols { self.rules.cols() - 1 - col } else { col };
@@ -29,9 +30,12 @@ impl Symmetry {
         Square::new(row * self.rules.cols() + col)
     }
 
+    pub fn squares(self, squares: SquareSet) -> SquareSet {
+        squares.iter().map(|square| self.square(square)).collect()
+    }
+
     fn pieces(self, position: &Position) -> [SquareSet; 2] {
-        [position.mover(), position.mover().opponent()]
-            .map(|player| position.pieces(player).iter().map(|square| self.square(square)).collect())
+        [position.mover(), position.mover().opponent()].map(|player| self.squares(position.pieces(player)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the benchmarks in `benches/` need from inside the crate. It is no stable interface.
+//! Searches to be timed.
 
 use crate::game::Position;
 use crate::model::kernel::{Kernel, VectorPath};
@@ -35,7 +35,7 @@ impl Workload {
     /// above their medians, where many would do nothing.
     pub fn variants(&self) -> Vec<(&'static str, Self)> {
         let example =
-            Model::from_text(include_str!("../data/opening-bias.model"), "").expect("the tests read it");
+            Model::from_text(include_str!("../../data/opening-bias.model"), "").expect("the tests read it");
         let variant = |model: &'static Model| {
             let value = |parameter: &Parameter| match Model::MAIN.index_of(parameter.name) {
                 Some(index) => self.values[index],

@@ -1,0 +1,19 @@
+//! The few layers and optimisers that the networks need.
+//!
+//! Every sum has a fixed order and every product is fused, so neither the threads nor the CPU's vector
+//! instructions can change a result.
+
+mod kernel;
+mod layer;
+mod loss;
+mod network;
+mod optimiser;
+mod weights_file;
+
+#[cfg(test)]
+mod tests;
+
+pub use layer::Layers;
+pub use loss::{Example, cross_entropy, softmax, squared_error};
+pub use network::{Design, Grid, Network, Planes};
+pub use optimiser::{Optimiser, Update};

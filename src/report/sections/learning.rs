@@ -1,0 +1,132 @@
+//! How the networks learnt, and how the sandbox's network plays.
+
+use super::copy_table;
+use crate::report::charts::{WIDE, forest};
+use crate::report::draw::axis::Axis;
+use crate::report::draw::plot::Plot;
+use crate::report::draw::style::Style;
+use crate::report::draw::svg::{Paint, Svg};
+use crate::report::figure::Figure;
+use crate::report::methods::{say, shown};
+use crate::report::page::Page;
+use crate::report::source::{Record, Run, numbers};
+use anyhow::Result;
+
+/// A column, and the label of its axis.
+type Column = (&'static str, &'static str);
+
+/// A line for each list of rows. A ring marks those whose weights were kept.
+fn curves(title: &str, x: Column, y: Column, lines: &[Vec<Record>]) -> Result<Svg> {
+    let mut plot = Plot::new(title, Axis::whole(x.1), Axis::linear(y.1));
+    for rows in lines {
+        let points: Vec<[f64; 2]> =
+            numbers(rows, x.0)?.into_iter().zip(numbers(rows, y.0)?).map(Into::into).collect();
+        let kept = rows.iter().zip(&points).filter(|(row, _)| row.label("kept").eq_ignore_ascii_case("true"));
+        let kept: Vec<[f64; 2]> = kept.map(|(_, &point)| point).collect();
+        let ends = points.last().copied().into_iter().chain(kept.clone()).collect::<Vec<_>>();
+        plot = plot
+            .lines([points], Paint::stroke(Style::MODEL.0, 1.2))
+            .series(ends, Style::ESTIMATE)
+            .circled(kept);
+    }
+    Ok(plot.draw())
+}
+
+/// For a fit or a cross-validation, if it has that model.
+pub fn of_convnet(page: &mut Page, run: &Run) -> Result<()> {
+    let Some(training) = run.optional("training.csv")? else { return Ok(()) };
+    let folds: Vec<_> = training.groups("fold")?.into_iter().map(|(_, rows)| rows).collect();
+    let panel = |title, column| curves(title, ("epoch", "Epoch"), (column, "NLL (nats a move)"), &folds);
+    page.section("The network");
+    page.figure(Figure::new(
+        "training",
+        vec![panel("Training moves, under dropout", "training_nll")?, panel("Validation moves", "validation_nll")?],
+        "The training of convnet, with a line for each network. A ring marks the epoch whose weights were kept.",
+    ));
+    say(
+        page,
+        "The model “convnet” was one network for all participants, trained on their moves and the mirror images \
+         by gradient descent with Nesterov momentum and dropout. Further moves, never those that were held out, \
+         decided when to stop. Its likelihood is exact.",
+    );
+    Ok(())
+}
+
+pub fn of_tiling(page: &mut Page, run: &Run) -> Result<()> {
+    let (training, settings) = (run.table("training.csv")?, &run.settings()["training"]);
+    let panel = |title, y| curves(title, ("episodes", "Episodes"), y, &[training.rows()]);
+    page.figure(Figure::new(
+        "training",
+        vec![panel("Score", ("validation_score", "Mean reward"))?, panel("Success", ("validation_solve_rate", "Share solved"))?],
+        "On the validation puzzles, with a tenth of the placements at random. A ring marks the weights that were kept.",
+    ));
+    say(
+        page,
+        format!(
+            "Following Prystawski et al. (2021), we trained a network by deep Q-learning for {} episodes on {} \
+             generated puzzles of the type “{}”, and kept the weights that scored best on validation puzzles.",
+            shown(&settings["episodes"]),
+            shown(&settings["puzzles"]),
+            shown(&settings["kind"])
+        ),
+    );
+    Ok(())
+}
+
+pub fn of_self_play(page: &mut Page, run: &Run) -> Result<()> {
+    if let Some(training) = run.optional("training.csv")? {
+        let panel = |title, y| curves(title, ("games", "Games"), y, &[training.rows()]);
+        let panels = vec![
+            panel("Loss", ("loss", "Policy and value loss"))?,
+            panel("Length of a game", ("mean_moves", "Moves"))?,
+            panel("First player’s wins", ("x_win_rate", "Share of games"))?,
+        ];
+        page.figure(Figure::new("training", panels, "Each round of self-play."));
+    }
+    page.section("Against the network that it started from");
+    copy_table(page, &run.table("summary.csv")?, 0)?;
+    say(
+        page,
+        format!(
+            "Following Amir et al. (2022), we trained a policy-value network by {} games of self-play, with {} \
+             simulations a move.",
+            shown(&run.settings()["games"]),
+            shown(&run.settings()["simulations"])
+        ),
+    );
+    Ok(())
+}
+
+pub fn of_match(page: &mut Page, run: &Run) -> Result<()> {
+    let summary = run.table("summary.csv")?;
+    let mut panels = Vec::new();
+    for (start, rows) in summary.groups("start")? {
+        let line = |row: &Record| {
+            Ok((
+                format!("{} simulations", row.text("simulations")?),
+                row.estimate("effect", "effect_lo", "effect_hi")?,
+            ))
+        };
+        let lines: Vec<_> = rows.iter().map(line).collect::<Result<_>>()?;
+        let axis = Axis::linear("Win rate with the shutter, less without").including([0.0]);
+        panels.push(forest(&format!("Start: {start}"), axis, &lines, &[], WIDE).guide_at_x(0.0).draw());
+    }
+    page.figure(Figure::new(
+        "shutter",
+        panels,
+        "The shutter’s effect, with 95% intervals for these boards and weights.",
+    ));
+    copy_table(page, &summary, 2)?;
+    page.folded("Each board", |page| copy_table(page, &run.table("games.csv")?, 3))?;
+    let [games, opponent, size] =
+        ["games", "opponent_simulations", "shutter_size"].map(|name| shown(&run.settings()[name]));
+    say(
+        page,
+        format!(
+            "Following Amir et al. (2022), a policy-value network played X against Monte Carlo tree search with \
+             {opponent} simulations, {games} times from each board with a shutter of size {size} and as often \
+             without. Intervals (95%) are Wilson’s, and Newcombe’s for differences."
+        ),
+    );
+    Ok(())
+}
