@@ -5,7 +5,6 @@
 
 use super::{Rules, SquareSet};
 use crate::seed::{Seed, Stream};
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 /// Counts positions that can arise from the empty board and are neither won nor full. Mirror images
@@ -53,8 +52,7 @@ fn count_along_one_game(rules: Rules, lines_at: &[Vec<SquareSet>], random: &mut 
         if choices.is_empty() {
             break;
         }
-        let square =
-            choices.iter().nth(random.random_range(0..choices.len())).expect("the index is in range");
+        let square = choices.any(random);
         empty = empty - SquareSet::EMPTY.with(square);
         pieces[side] = pieces[side].with(square);
         let gaps = lines_at[square.index()].iter().map(|&line| line - pieces[side]);

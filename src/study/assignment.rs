@@ -54,8 +54,7 @@ pub struct Parameters {
     /// The columns that are neither parameters nor results of a fit. Any of them may be a key.
     pub labels: Vec<String>,
     pub rows: Vec<ParameterRow>,
-    /// With their files.
-    networks: Vec<(PathBuf, Arc<Network>)>,
+    networks: Vec<NetworkFile>,
     /// The whole file, and the path that was given.
     pub source: Option<(Table, PathBuf)>,
 }
@@ -131,19 +130,21 @@ impl Parameters {
 
     pub fn planner(&self, row: usize) -> Planner {
         let ParameterRow { values, network, .. } = &self.rows[row];
-        network
-            .map_or_else(|| self.model.planner(values), |at| Planner::of_network(self.networks[at].1.clone()))
+        network.map_or_else(
+            || self.model.planner(values),
+            |at| Planner::of_network(self.networks[at].network.clone()),
+        )
     }
 
     /// Of all that decides a row's planner, other than the model.
     pub fn fingerprint(&self, row: usize) -> Fingerprint {
         let ParameterRow { values, network, .. } = &self.rows[row];
-        Fingerprint::of(&(values, network.map(|at| self.networks[at].1.digest())))
+        Fingerprint::of(&(values, network.map(|at| &self.networks[at].digest)))
     }
 
     pub fn check_board(&self, rules: Rules) -> Result<()> {
         self.model.check_board(rules)?;
-        Ok(self.networks.iter().try_for_each(|(path, network)| network.check_grid(path, rules.into()))?)
+        Ok(self.networks.iter().try_for_each(|file| file.network.check_grid(&file.path, rules.into()))?)
     }
 
     /// Gives each trial its row, or with `average` all rows that match it.
@@ -241,24 +242,26 @@ fn rows_of_model<'t>(
     Ok((wanted.or(saved).map_or_else(|| Model::named(&name).map_err(unknown), Ok)?, rows))
 }
 
+struct NetworkFile {
+    path: PathBuf,
+    network: Arc<Network>,
+    /// Kept, since every job of every row asks for it.
+    digest: String,
+}
+
 /// Gives the place among `networks` of the one that this row names, which is read if it is new.
-fn read_network(
-    table: &Table,
-    row: Row,
-    params: &Path,
-    networks: &mut Vec<(PathBuf, Arc<Network>)>,
-) -> Result<usize> {
+fn read_network(table: &Table, row: Row, params: &Path, networks: &mut Vec<NetworkFile>) -> Result<usize> {
     let name = row.text(table.require(NETWORK_COLUMN)?);
     ensure!(
         !name.is_empty(),
         DataError::at(row.origin(), format!("{NETWORK_COLUMN} is blank; give the name of a weights file"))
     );
     let path = models::folder_of(params).join(name);
-    if let Some(place) = networks.iter().position(|(known, _)| *known == path) {
+    if let Some(place) = networks.iter().position(|known| known.path == path) {
         return Ok(place);
     }
     let network = Arc::new(convnet::DESIGN.read(&path)?);
-    networks.push((path, network));
+    networks.push(NetworkFile { path, digest: network.digest(), network });
     Ok(networks.len() - 1)
 }
 

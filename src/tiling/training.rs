@@ -5,6 +5,7 @@ use super::values::{DESIGN, GRID, Lookahead, planes};
 use crate::game::tiling::{Generator, Kind, Placement, Puzzle, State};
 use crate::nn::{Example, Network, Optimiser, Planes, Update, squared_error};
 use crate::seed::Seed;
+use crate::study::moments::mean;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -180,7 +181,7 @@ impl Course {
             puzzle.reward(State::of(&episode(network, puzzle, seed.nth(index as u64))))
         };
         let rewards: Vec<f64> = self.validation.par_iter().enumerate().map(reward).collect();
-        let score = rewards.iter().sum::<f64>() / rewards.len() as f64;
+        let score = mean(&rewards);
         let solved = rewards.iter().filter(|&&reward| reward == 100.0).count() as f64 / rewards.len() as f64;
         if outcome.checkups.iter().all(|earlier| earlier.score < score) {
             (outcome.kept, outcome.weights) = (outcome.checkups.len(), network.weights.clone());

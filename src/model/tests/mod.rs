@@ -28,8 +28,7 @@ const GAMES: [(usize, usize, usize); 10] = [
 fn random_position(rules: Rules, stream: &mut Stream) -> Position {
     let mut position = Position::empty(rules);
     for _ in 0..stream.random_range(0..rules.square_count() * 3 / 2).saturating_sub(2) {
-        let empty = position.empty_squares();
-        let next = position.after(empty.iter().nth(stream.random_range(0..empty.len())).unwrap());
+        let next = position.after(position.empty_squares().any(stream));
         if next.check_in_play().is_ok() {
             position = next;
         }

@@ -81,6 +81,8 @@ pub struct Plan {
 pub struct Run {
     folder: Folder,
     manifest: Manifest,
+    /// Of the manifest. Every saved job carries it.
+    identity: Fingerprint,
     role: Role,
     quiet: bool,
     stages_entered: Mutex<Vec<String>>,
@@ -99,9 +101,11 @@ impl Run {
         }
         let shared = matches!(role, Role::Shard(_) | Role::PooledShard(_));
         let folder = Folder::open(path, &manifest, shared)?;
+        let identity = Fingerprint::of(&manifest.identity());
         Ok(Self {
             folder,
             manifest,
+            identity,
             role,
             quiet,
             stages_entered: Mutex::default(),
@@ -126,8 +130,7 @@ impl Run {
     }
 
     fn label<T>(&self, job: &Job<T>) -> Label {
-        let run = Fingerprint::of(&self.manifest.identity());
-        Label { name: job.name.clone(), inputs: job.inputs.clone(), run }
+        Label { name: job.name.clone(), inputs: job.inputs.clone(), run: self.identity.clone() }
     }
 
     fn report_failures(&self) -> Result<()> {

@@ -3,9 +3,7 @@
 use super::progress::Progress;
 use super::shard::dearest_first;
 use super::store::{Encoded, Label, Outcome, Store};
-use super::{
-    Fingerprint, Job, JobProgress, Manifest, Plan, Role, Run, Stop, count_jobs, listing, printable, tell,
-};
+use super::{Job, JobProgress, Manifest, Plan, Role, Run, Stop, count_jobs, listing, printable, tell};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -60,22 +58,13 @@ struct Stage<'a, T> {
     /// Indices into `jobs`.
     pools: Option<&'a [&'a [usize]]>,
     store: Store,
-    identity: Fingerprint,
 }
 
 impl<'a, T: Sync> Stage<'a, T> {
     fn new(run: &'a Run, name: &'a str, jobs: &'a [Job<T>], pooled: bool) -> Self {
         run.stages_entered.lock().expect("no holder panics").push(name.to_owned());
         let store = Store::new(run.folder.path(), name);
-        Self {
-            run,
-            name,
-            jobs,
-            pooled,
-            pools: None,
-            store,
-            identity: Fingerprint::of(&run.manifest.identity()),
-        }
+        Self { run, name, jobs, pooled, pools: None, store }
     }
 
     fn run<R: Serialize + DeserializeOwned + Send>(
@@ -167,7 +156,7 @@ impl<'a, T: Sync> Stage<'a, T> {
         };
         refuse(
             "holds jobs from a run with other settings",
-            saved_where(&|label| label.run != self.identity),
+            saved_where(&|label| label.run != self.run.identity),
         )?;
         refuse(
             "holds results from other data",
