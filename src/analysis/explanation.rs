@@ -1,9 +1,9 @@
 //! Why a model plays as it does in one position.
 
 use super::prediction::Sampling;
-use crate::game::{Player, Position, Square};
-use crate::model::{Planner, Present, Search, Tree, plain};
-use crate::seed::Seed;
+use game::{Player, Position, Square};
+use model::{Planner, Present, Search, Tree, plain};
+use stats::Seed;
 use std::cmp::Reverse;
 
 pub struct Explanation {
@@ -145,7 +145,7 @@ fn largest_branches(tree: &Tree, mover: Player, line: &[Square], limits: Shown) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Model;
+    use model::Model;
 
     #[test]
     fn the_parts_add_up_to_the_whole() {

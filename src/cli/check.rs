@@ -1,8 +1,8 @@
 use super::common::Common;
 use super::input::{Need, TrialArgs, counted};
 use super::table::{print_line, print_table};
-use crate::data::{DataError, Trial, TrialLog, median_time};
 use anyhow::ensure;
+use data::{DataError, Trial, TrialLog, median_time};
 use std::collections::{BTreeMap, HashMap};
 
 /// List every problem in a trial log, and summarise its people, moves and folds

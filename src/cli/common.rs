@@ -1,7 +1,9 @@
 //! The flags that every subcommand takes.
 
-use crate::seed::Seed;
-use crate::study::run::{Role, tell};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use data::Choice;
+use run::{Role, tell};
+use stats::Seed;
 use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::RangeInclusive;
@@ -67,4 +69,13 @@ pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, Str
             text.trim().parse().ok().filter(|number| range.contains(number)).map(|number: f64| number + 0.0);
         number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
     }
+}
+
+/// Parses a [`Choice`], and lists its values in the help.
+pub fn choice<T: Choice>() -> impl TypedValueParser<Value = T> {
+    let value = |(_, names, help): &(T, &[&'static str], &'static str)| {
+        let help = Some(help.trim()).filter(|help| !help.is_empty());
+        PossibleValue::new(names[0]).aliases(&names[1..]).help(help)
+    };
+    PossibleValuesParser::new(T::ALL.iter().map(value)).map(|name| T::named(&name).expect("it is listed"))
 }

@@ -1,7 +1,7 @@
 use super::common::Common;
 use super::input::{Need, TrialArgs, counted};
-use crate::data::{self, Cell, CsvFile, LabForm, Table};
 use anyhow::{bail, ensure};
+use data::{self, Cell, CsvFile, LabForm, Table};
 use std::path::Path;
 
 const STANDARD_OUTPUT: &str = "-";

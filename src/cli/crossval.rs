@@ -3,17 +3,18 @@ use super::fitting::{FitArgs, FitRow, FitTable, UnitArgs};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::scores::Comparison;
-use crate::data::Trial;
-use crate::likelihood::{Replay, accuracy};
-use crate::model::Model;
-use crate::seed::Seed;
-use crate::study::fit::{Effort, Method, Space, Task, Warning, fit_all};
-use crate::study::folds::{FOLDS_FILE, Folds};
-use crate::study::models::{ModelChoice, check_fittable};
-use crate::study::scores::{Scored, Scores};
-use crate::study::units::{FOLD, Keys, Unit, fingerprint, observations};
+use analysis::scores::{Scored, Scores};
 use anyhow::{Context, Result, ensure};
+use data::Trial;
+use data::units::{FOLD, Keys, Unit, observations};
+use infer::folds::{FOLDS_FILE, Folds};
+use infer::models::{ModelChoice, check_fittable};
+use infer::{Effort, Method, Space, Task, Warning, fit_all};
+use likelihood::{Replay, accuracy};
+use model::Model;
+use run::fingerprint;
 use serde_json::json;
+use stats::Seed;
 use std::collections::BTreeSet;
 
 /// Fit without each fold in turn, and score the moves that were held out

@@ -2,10 +2,10 @@ use super::common::Common;
 use super::input::{Need, PeopleArgs, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
-use crate::analysis::elo::{Estimate, GAME_COLUMNS, Game, Standings, Steady, games_in_log, games_in_table};
-use crate::data::{Cell, CsvFile, Table};
-use crate::study::run::{Fingerprint, Run};
+use analysis::elo::{Estimate, GAME_COLUMNS, Game, Standings, Steady, games_in_log, games_in_table};
 use anyhow::{Result, ensure};
+use data::{Cell, CsvFile, Table};
+use run::{Fingerprint, Run};
 use std::path::PathBuf;
 
 /// Rate playing strength from whole games or a table of results

@@ -1,6 +1,6 @@
 use super::common::Common;
-use crate::data::write_atomically;
 use anyhow::ensure;
+use data::write_atomically;
 use std::path::PathBuf;
 
 const LOG: &str = include_str!("../../data/example.csv");

@@ -2,10 +2,10 @@ use super::common::Common;
 use super::input::counted;
 use super::player::{PlayerArgs, draw_board};
 use super::table::{print_line, print_table};
-use crate::analysis::explanation::{Explanation, HeldPattern, Reasoning, Shown};
-use crate::data::write_atomically;
-use crate::game::{Player, Position, Square, SquareSet};
+use analysis::explanation::{Explanation, HeldPattern, Reasoning, Shown};
 use anyhow::{Context, Result};
+use data::write_atomically;
+use game::{Player, Position, Square, SquareSet};
 use std::path::{Path, PathBuf};
 
 /// Show what a model sees and plays in one position
@@ -56,7 +56,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     );
     let title = format!("{} to move; {}", position.mover(), player.name);
     if let Some(path) = &args.svg {
-        write_atomically(path, crate::report::explanation::draw(&explanation, &title))?;
+        write_atomically(path, report::explanation::draw(&explanation, &title))?;
         if path == Path::new("-") {
             return Ok(());
         }

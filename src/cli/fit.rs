@@ -4,12 +4,13 @@ use super::input::{Need, TrialArgs};
 use super::metrics::{MetricsRow, MetricsTable};
 use super::output::OutputArgs;
 use super::table::{name_of, print_line};
-use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
-use crate::game::Rules;
-use crate::study::fit::{Task, Warning, fit_all};
-use crate::study::models::{ModelChoice, check_fittable, identity};
-use crate::study::units::{Unit, group_by, observations};
+use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
+use data::units::{Unit, observations};
+use game::Rules;
+use infer::models::{ModelChoice, check_fittable, identity};
+use infer::{Task, Warning, fit_all};
 use serde_json::json;
+use stats::group_by;
 use std::collections::HashMap;
 
 /// Fit a model to each participant's moves

@@ -1,9 +1,10 @@
 //! The arguments with which every command takes trials.
 
 use super::common::Common;
-pub use crate::data::Need;
-use crate::data::{self, ColumnSix, DataError, Loaded, MoveFrom, Origin, ReadOptions, TimeUnit, TrialLog};
+use crate::common::choice;
 use anyhow::{Context, bail, ensure};
+pub use data::Need;
+use data::{self, ColumnSix, DataError, Loaded, MoveFrom, Origin, ReadOptions, TimeUnit, TrialLog};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -25,13 +26,13 @@ pub struct TrialArgs {
     #[arg(long, help_heading = HEADING)]
     pub skip_invalid: bool,
     /// Unit of response times, where the file names none [default: judged by their median]
-    #[arg(long, value_name = "UNIT", help_heading = HEADING)]
+    #[arg(long, value_name = "UNIT", help_heading = HEADING, value_parser = choice::<TimeUnit>())]
     time_unit: Option<TimeUnit>,
     /// End of a 36-digit board from which moves count [default: the one that makes them legal]
-    #[arg(long, value_name = "END", help_heading = HEADING)]
+    #[arg(long, value_name = "END", help_heading = HEADING, value_parser = choice::<MoveFrom>())]
     move_from: Option<MoveFrom>,
     /// Meaning of the last column in six-column bitfield files
-    #[arg(long, value_name = "WHAT", help_heading = HEADING)]
+    #[arg(long, value_name = "WHAT", help_heading = HEADING, value_parser = choice::<ColumnSix>())]
     column_six: Option<ColumnSix>,
     /// Keep the practice games of psiTurk files
     #[arg(long, help_heading = HEADING)]

@@ -2,15 +2,16 @@ use super::common::Common;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use crate::likelihood::Replay;
-use crate::likelihood::ibs::LEAST_LAPSE_RATE;
-use crate::model::Planner;
-use crate::study::assignment::Group;
-use crate::study::fit::ALGORITHM_VERSION;
-use crate::study::run::{Fingerprint, Job};
-use crate::study::scores::{Scored, Scores};
-use crate::study::units::{fingerprint, observations};
+use analysis::scores::{Scored, Scores};
 use anyhow::ensure;
+use data::units::observations;
+use infer::ALGORITHM_VERSION;
+use infer::assignment::Group;
+use likelihood::Replay;
+use likelihood::ibs::LEAST_LAPSE_RATE;
+use model::Planner;
+use run::fingerprint;
+use run::{Fingerprint, Job};
 use serde_json::json;
 
 /// Score moves under given parameters

@@ -1,8 +1,8 @@
 use super::common::Common;
 use super::output::reads_standard_input;
 use super::{Cli, run_within};
-use crate::study::run::{Manifest, Role};
 use anyhow::{Context, ensure};
+use run::{Manifest, Role};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf, absolute};
 

@@ -6,14 +6,15 @@ use super::common::{Common, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use crate::analysis::metrics::{METRICS_VERSION, Metrics, Probes};
-use crate::analysis::selfplay::row_names;
-use crate::data::{Table, TrialLog};
-use crate::game::{Rules, Solver, SolverLimits};
-use crate::study::assignment::Parameters;
-use crate::study::fit::{Effort, Warning};
-use crate::study::run::{Fingerprint, Job};
+use crate::common::choice;
+use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
+use analysis::selfplay::row_names;
 use anyhow::{Result, ensure};
+use data::{Table, TrialLog};
+use game::{Rules, Solver, SolverLimits};
+use infer::assignment::Parameters;
+use infer::{Effort, Warning};
+use run::{Fingerprint, Job};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -43,7 +44,7 @@ pub struct Args {
         value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// How much work each row gets
-    #[arg(long, default_value = "standard")]
+    #[arg(long, default_value = "standard", value_parser = choice::<Effort>())]
     effort: Effort,
     #[command(flatten)]
     parameters: ParameterArgs,

@@ -1,9 +1,9 @@
 use super::common::Common;
 use super::table::{print_line, print_table};
-use crate::model::{Hold, Model, Parameter, Scale};
-use crate::study::models::ModelChoice;
-use crate::study::units::group_by;
 use anyhow::Result;
+use infer::models::ModelChoice;
+use model::{Hold, Model, Parameter, Scale};
+use stats::group_by;
 
 const EXAMPLE: &str = include_str!("../../data/opening-bias.model");
 

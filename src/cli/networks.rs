@@ -1,9 +1,9 @@
 //! What the commands that train or use one network share.
 
 use super::table::print_line;
-use crate::nn::{Design, Grid, Network};
-use crate::study::run::{Fingerprint, Job, JobProgress, Run};
 use anyhow::Result;
+use nn::{Design, Grid, Network};
+use run::{Fingerprint, Job, JobProgress, Run};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
@@ -17,13 +17,13 @@ pub fn weights_path(path: &Path) -> PathBuf {
 
 pub fn read_network(design: &Design, path: &Path, grid: Option<Grid>) -> Result<Network> {
     let path = weights_path(path);
-    let network = design.read(&path)?;
-    grid.map_or(Ok(()), |grid| network.check_grid(&path, grid))?;
-    Ok(network)
+    let weights = data::weights::Weights::read(design, &path)?;
+    grid.map_or(Ok(()), |grid| weights.check_grid(grid))?;
+    Ok((*weights.network).clone())
 }
 
 pub fn save_network(run: &Run, network: &Network) -> Result<()> {
-    network.write(&run.path(FILE))?;
+    data::write_atomically(&run.path(FILE), network.to_file_bytes())?;
     Ok(print_line(format_args!("Weights: {}", run.path(FILE).display()))?)
 }
 

@@ -1,9 +1,9 @@
 //! Where results go.
 
 use super::common::Common;
-use crate::data::{Cell, CsvFile};
-use crate::study::run::{Invocation, Manifest, Role, Run, Shard};
 use anyhow::{Context, ensure};
+use data::{Cell, CsvFile};
+use run::{Invocation, Manifest, Role, Run, Shard};
 use serde::Serialize;
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! The flags that give parameter values.
 
-use crate::study::assignment::{Parameters, Setting};
-use crate::study::models::ModelChoice;
+use infer::assignment::{Parameters, Setting};
+use infer::models::ModelChoice;
 use std::path::PathBuf;
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {

@@ -1,11 +1,11 @@
 //! The flags that pick one row of parameters, and a board for the terminal.
 
 use super::parameters::ParameterArgs;
-use crate::analysis::selfplay::row_names;
-use crate::game::{Player, Position, Rules, Square};
-use crate::model::Planner;
-use crate::study::units::PARTICIPANT;
+use analysis::selfplay::row_names;
 use anyhow::{Context, Result, bail};
+use data::units::PARTICIPANT;
+use game::{Player, Position, Rules, Square};
+use model::Planner;
 
 #[derive(clap::Args)]
 pub struct PlayerArgs {

@@ -5,10 +5,10 @@ use super::common::Common;
 use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use crate::model::Model;
-use crate::study::models::{ModelChoice, check_fittable, identity};
-use crate::study::units::Keys;
 use anyhow::{Result, ensure};
+use data::units::Keys;
+use infer::models::{ModelChoice, check_fittable, identity};
+use model::Model;
 use serde_json::json;
 use std::ops::RangeInclusive;
 

@@ -1,8 +1,7 @@
 use super::common::Common;
 use super::table::print_line;
-use crate::report;
-use crate::study::run::Run;
 use anyhow::{Result, anyhow};
+use run::Run;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 

@@ -2,15 +2,15 @@
 
 use super::table::{print_line, print_table};
 use super::trial_keys::TrialKeys;
-use crate::analysis::prediction::piece_count;
-use crate::data::{Cell, CsvFile, TrialLog};
-use crate::likelihood::{Observation, chance_nll};
-use crate::study::comparison::standings;
-use crate::study::folds::Folds;
-use crate::study::run::Run;
-use crate::study::scores::{Scored, Scores, Summary};
-use crate::study::units::Keys;
+use analysis::comparison::standings;
+use analysis::prediction::piece_count;
+use analysis::scores::{Scored, Scores, Summary};
 use anyhow::Result;
+use data::units::Keys;
+use data::{Cell, CsvFile, TrialLog};
+use infer::folds::Folds;
+use likelihood::chance_nll;
+use run::Run;
 
 /// What a cross-validation adds to the tables.
 pub struct Comparison {
@@ -41,8 +41,7 @@ pub fn report<'a>(
         let name = scores.model.name;
         scores.trials.sort_by_key(|scored| scored.trial.row);
         for &Scored { trial, estimate, accuracy } in &scores.trials {
-            let (pieces, chance) =
-                (piece_count(&trial.position) as f64, chance_nll(&[Observation::of(trial)]));
+            let (pieces, chance) = (piece_count(&trial.position) as f64, chance_nll(&[trial.observation()]));
             let numbers =
                 [estimate.nll, estimate.standard_error(), pieces, chance, accuracy].map(Cell::rounded);
             trials.row(

@@ -3,16 +3,16 @@ use super::input::{Need, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use super::table::{print_line, print_table};
-use crate::analysis::selfplay::{Contestant, Fixture, Roster, Start, play, series};
-use crate::data::{Cell, Trial, TrialLog, TrialWriter};
-use crate::game::{Player, Position, Rules, Square};
-use crate::study::assignment::Parameters;
-use crate::study::fit::ALGORITHM_VERSION;
-use crate::study::run::{Fingerprint, Job};
-use crate::study::units::group_by;
+use analysis::selfplay::{Contestant, Fixture, Roster, Start, play, series};
 use anyhow::{Context, Result, ensure};
+use data::{Cell, Trial, TrialLog, TrialWriter};
+use game::{Player, Position, Rules, Square};
+use infer::ALGORITHM_VERSION;
+use infer::assignment::Parameters;
 use rayon::prelude::*;
+use run::{Fingerprint, Job};
 use serde_json::json;
+use stats::group_by;
 use std::path::Path;
 
 /// Let fitted players play games, and write them as a trial log

@@ -6,17 +6,18 @@ use super::common::Common;
 use super::input::{Need, TrialArgs, counted};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use crate::analysis::prediction::fixations::read_attention;
-use crate::analysis::prediction::gaze::Gaze;
-use crate::analysis::prediction::response_time::Timing;
-use crate::analysis::prediction::task::{Side, read_tasks};
-use crate::analysis::prediction::{
+use crate::common::choice;
+use analysis::prediction::fixations::read_attention;
+use analysis::prediction::gaze::Gaze;
+use analysis::prediction::response_time::Timing;
+use analysis::prediction::task::{Side, read_tasks};
+use analysis::prediction::{
     ALGORITHM_VERSION, Case, MAX_SAMPLES, Predictor, Sampling, measures, oracle, place, predict_log,
 };
-use crate::data::{Table, Trial};
-use crate::game::SolverLimits;
 use anyhow::ensure;
 use clap::value_parser;
+use data::{Table, Trial};
+use game::SolverLimits;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 6)]
     rt_margin: usize,
     /// Whose win the log's value columns mean [default: the mover's for words; numbers need this flag]
-    #[arg(long, value_name = "SIDE", conflicts_with = "solve")]
+    #[arg(long, value_name = "SIDE", conflicts_with = "solve", value_parser = choice::<Side>())]
     values_for: Option<Side>,
     /// Give the oracle the solver's values, in place of any in the log
     #[arg(long)]

@@ -2,9 +2,9 @@ use super::common::Common;
 use super::output::reads_standard_input;
 use super::table::print_line;
 use super::{Cli, run_within};
-use crate::study::run::slurm::{Submission, array_limit, quote};
-use crate::study::run::{Manifest, Role, Stop};
 use anyhow::{Context, ensure};
+use run::slurm::{Submission, array_limit, quote};
+use run::{Manifest, Role, Stop};
 use std::path::absolute;
 use std::process::Command;
 

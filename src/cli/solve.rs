@@ -5,7 +5,7 @@ mod tables;
 use super::common::Common;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use crate::game::{Solver, SolverLimits};
+use game::{Solver, SolverLimits};
 use serde_json::json;
 
 /// Prove the game-theoretic value of each position and move, and count blunders.

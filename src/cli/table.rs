@@ -40,8 +40,8 @@ fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
 }
 
 /// As the command line spells it.
-pub fn name_of(choice: impl clap::ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+pub fn name_of(choice: impl data::Choice) -> String {
+    choice.name().into()
 }
 
 /// For the terminal; NaN is blank.

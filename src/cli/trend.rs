@@ -2,11 +2,11 @@ use super::common::Common;
 use super::input::counted;
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
-use crate::analysis::regression::{Coefficient, RandomEffects};
-use crate::analysis::trend::{Explanation, Question, Series, Sources, Trend, explain, trend};
-use crate::data::{Cell, CsvFile};
-use crate::study::run::{Fingerprint, Run};
+use analysis::regression::{Coefficient, RandomEffects};
+use analysis::trend::{Explanation, Question, Series, Sources, Trend, explain, trend};
 use anyhow::{Context, Result, ensure};
+use data::{Cell, CsvFile};
+use run::{Fingerprint, Run};
 use std::path::PathBuf;
 
 const PAPER_METRICS: [&str; 3] = ["planning_depth", "drop_rate", "heuristic_quality"];

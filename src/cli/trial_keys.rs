@@ -1,8 +1,8 @@
 //! The columns that start every table with a line a trial.
 
-use crate::data::{Cell, Trial, TrialLog};
-use crate::study::folds::Folds;
-use crate::study::units::{FOLD, Keys};
+use data::units::{FOLD, Keys};
+use data::{Cell, Trial, TrialLog};
+use infer::folds::Folds;
 
 /// `row`, the fold and the log's own labels.
 pub struct TrialKeys<'a> {

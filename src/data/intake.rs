@@ -5,7 +5,7 @@ use super::error::{DataError, Fault, Origin, quoted};
 use super::files::InputFile;
 use super::log::{ColumnId, Trial, TrialLog};
 use super::times::{TimeColumn, TimeUnit, median_time};
-use crate::game::{Position, Square};
+use game::{Position, Square};
 use std::borrow::Cow;
 
 const MAX_TRIALS: usize = 100_000_000;
@@ -19,16 +19,18 @@ pub enum Need {
     Moves,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum MoveFrom {
-    Left,
-    Right,
+crate::choice! {
+    pub enum MoveFrom {
+        Left = "left",
+        Right = "right",
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum ColumnSix {
-    Participant,
-    Fold,
+crate::choice! {
+    pub enum ColumnSix {
+        Participant = "participant",
+        Fold = "fold",
+    }
 }
 
 /// What the user has stated. The rest is worked out from each file.
@@ -196,10 +198,14 @@ impl<'a> Intake<'a> {
         if suggested.is_some_and(|suggested| suggested != unit) {
             self.warn(format!(
                 "the median response time is {median} {}; is that the right unit?",
-                unit.name()
+                unit.spelled_out()
             ));
         }
-        self.note(format!("times {} {}", if stated.is_some() { "in" } else { "assumed to be" }, unit.name()));
+        self.note(format!(
+            "times {} {}",
+            if stated.is_some() { "in" } else { "assumed to be" },
+            unit.spelled_out()
+        ));
         for trial in &mut self.reading.log.trials[self.first_trial..] {
             trial.rt_ms = trial.rt_ms.map(|time| unit.in_milliseconds(time));
         }

@@ -2,7 +2,7 @@
 
 use super::cell::column_key;
 use super::error::Origin;
-use crate::game::{Position, Square};
+use game::{Observation, Position, Square};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -17,6 +17,14 @@ pub struct Trial {
     pub fold: Option<u32>,
     pub(super) file: u32,
     pub(super) line: u32,
+}
+
+impl Trial {
+    /// # Panics
+    /// If the log was read without its moves.
+    pub fn observation(&self) -> Observation {
+        Observation { position: self.position, played: self.played.expect("the log was read with its moves") }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

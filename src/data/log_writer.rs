@@ -3,7 +3,7 @@
 use super::error::DataError;
 use super::log::{ColumnId, Trial, TrialLog};
 use super::output::{Cell, CsvFile};
-use crate::game::{Player, Position, Rules, Square};
+use game::{Player, Position, Rules, Square};
 use std::path::Path;
 
 /// Writes `participant,board,move` and further columns, a row at a time.

@@ -4,7 +4,7 @@ use super::files::InputFile;
 use super::intake::Reading;
 use super::sheet::Sheet;
 use super::*;
-use crate::game::{Position, Rules, Square};
+use game::{Position, Rules, Square};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};

@@ -8,16 +8,15 @@ use super::log::Trial;
 const MOST_SECONDS: f64 = 60.0;
 const LEAST_MILLISECONDS: f64 = 200.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum TimeUnit {
-    #[value(name = "ms", alias = "milliseconds")]
-    Milliseconds,
-    #[value(name = "s", alias = "seconds")]
-    Seconds,
+crate::choice! {
+    pub enum TimeUnit {
+        Milliseconds = "ms" | "milliseconds",
+        Seconds = "s" | "seconds",
+    }
 }
 
 impl TimeUnit {
-    pub(super) fn name(self) -> &'static str {
+    pub(super) fn spelled_out(self) -> &'static str {
         match self {
             Self::Milliseconds => "milliseconds",
             Self::Seconds => "seconds",

@@ -4,8 +4,8 @@
 //! winning moves, weighted by the choices it had, counts such positions without bias (Knuth's estimator).
 
 use super::{Rules, SquareSet};
-use crate::seed::{Seed, Stream};
 use serde::{Deserialize, Serialize};
+use stats::{Seed, Stream};
 
 /// Counts positions that can arise from the empty board and are neither won nor full. Mirror images
 /// count separately.
@@ -67,7 +67,7 @@ fn count_along_one_game(rules: Rules, lines_at: &[Vec<SquareSet>], random: &mut 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Position;
+    use crate::Position;
     use std::collections::HashSet;
 
     fn visit(position: Position, seen: &mut HashSet<Position>) {

@@ -181,6 +181,13 @@ impl fmt::Display for Position {
     }
 }
 
+/// A position, and the move that was made in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub position: Position,
+    pub played: Square,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

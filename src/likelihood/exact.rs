@@ -1,9 +1,11 @@
 //! The likelihood of a model that gives its probabilities outright.
 
-use super::{Family, Observation, Slope};
-use crate::model::Planner;
+use super::Family;
+use game::Observation;
+use model::Planner;
 use nalgebra::DVector;
 use rayon::prelude::*;
+use stats::Slope;
 
 fn probabilities(planner: &Planner, observation: &Observation) -> Vec<f64> {
     planner.exact_probabilities(&observation.position, None).expect("the model does not search")

@@ -4,9 +4,9 @@
 //! to `n - 1` is an unbiased estimate of -log p, and the sum of 1/j^2 one of its variance. One run
 //! to `H` hits costs the same as `H` runs to one, and has up to 1.6 times less variance.
 
-use crate::seed::Seed;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use stats::Seed;
 
 /// With a lower lapse rate, one odd move could take millions of searches.
 pub const LEAST_LAPSE_RATE: f64 = 1e-4;

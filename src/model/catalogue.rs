@@ -3,7 +3,7 @@
 use super::parameter::*;
 use super::policy::Policy;
 use super::{Algorithm, Hold, Model, Planner};
-use crate::game::Rules;
+use game::Rules;
 use std::sync::{LazyLock, Mutex};
 
 const PAPER_2021: &str = "van Opheusden et al. (2021)";

@@ -1,8 +1,8 @@
 //! The convolutional network of van Opheusden et al. (2016) and Galbiati (2016), which predicts a move
 //! from the board alone.
 
-use crate::game::{Position, SquareSet};
-use crate::nn::{Design, Grid, Layers, Planes};
+use game::{Position, SquareSet};
+use nn::{Design, Grid, Layers, Planes};
 
 /// Its outputs are a preference for each square.
 pub const DESIGN: Design = Design {

@@ -3,7 +3,7 @@
 use super::feature::Feature;
 use super::parameter::{Effect, Parameter, Stage};
 use super::{Group, Planner};
-use crate::game::Rules;
+use game::Rules;
 
 /// A choice of parameters. What none of them sets stays as `base` leaves [`Planner::BARE`].
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Features beyond the patterns of a line: pictures, and sets of squares.
 
-use crate::game::{Position, Rules, Square, SquareSet};
+use game::{Position, Rules, Square, SquareSet};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 

@@ -1,7 +1,7 @@
 //! The value of a position: central squares, patterns within lines, and further features.
 
 use super::feature::Feature;
-use crate::game::{Direction, Line, Player, Position, Rules, Square, SquareSet};
+use game::{Direction, Line, Player, Position, Rules, Square, SquareSet};
 
 /// Named for k = 4. At any k, `Four` fills a line, `Three` lacks one piece and the twos lack two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

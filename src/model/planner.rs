@@ -2,8 +2,8 @@
 
 use super::heuristic::{Heuristic, PatternTable};
 use super::policy::Policy;
-use crate::game::{Position, SquareSet};
-use crate::nn::Network;
+use game::{Position, SquareSet};
+use nn::Network;
 use std::sync::Arc;
 
 /// How many iterations a search may take.

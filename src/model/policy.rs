@@ -1,9 +1,9 @@
 //! Models that give each move's probability outright.
 
 use super::convnet::planes;
-use crate::game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
-use crate::nn::{Network, softmax};
-use crate::seed::Seed;
+use game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
+use nn::{Network, softmax};
+use stats::Seed;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 

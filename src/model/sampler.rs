@@ -3,8 +3,8 @@
 use super::kernel::{Kernel, VectorPath};
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree, plain};
-use crate::game::{Position, Square, SquareSet};
-use crate::seed::Seed;
+use game::{Position, Square, SquareSet};
+use stats::Seed;
 use std::cell::RefCell;
 
 struct Workspace {

@@ -1,8 +1,8 @@
 //! Convolutions, and how they are stacked. A dense layer is a convolution over one long pixel.
 
 use super::kernel;
-use crate::seed::Stream;
 use rand::{Rng, RngExt};
+use stats::Stream;
 use std::ops::Range;
 
 /// Values lie by row, then column, then channel.

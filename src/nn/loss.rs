@@ -1,7 +1,7 @@
 //! What a network is trained towards.
 
 use super::Planes;
-use crate::game::{Square, SquareSet};
+use game::{Square, SquareSet};
 
 pub trait Example: Sync {
     fn planes(&self) -> Planes;

@@ -2,10 +2,10 @@
 
 use super::layer::{Layer, Layers};
 use super::loss::Example;
-use crate::game::{Rules, SquareSet};
-use crate::seed::{Seed, Stream};
+use game::{Rules, SquareSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use stats::{Seed, Stream};
 use std::fmt;
 
 /// Samples that pass through the layers together, on one thread. It fixes the order of sums, and so

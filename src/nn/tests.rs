@@ -1,10 +1,10 @@
 use super::layer::Layer;
 use super::network::SHARD;
 use super::*;
-use crate::game::{Square, SquareSet};
-use crate::seed::Seed;
+use game::{Square, SquareSet};
 use nalgebra::RealField;
 use rand::RngExt;
+use stats::Seed;
 
 const GRID: Grid = Grid { rows: 3, cols: 4, k: Some(3) };
 const SQUARES: usize = 12;
@@ -189,14 +189,12 @@ fn both_optimisers_learn_a_rule() {
 
 #[test]
 fn a_weights_file_comes_back_whole_or_not_at_all() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, network) = (folder.path().join("net.weights"), shaken(5));
-    network.write(&path).unwrap();
-    assert_eq!(WIDE.read(&path).unwrap(), network);
-    let refusal = network.check_grid(&path, Grid { k: Some(4), ..GRID }).unwrap_err().to_string();
-    assert!(refusal.contains("net.weights: it was made for a board of 3 by 4 with 3 in a row"), "{refusal}");
+    let network = shaken(5);
+    let bytes = network.to_file_bytes();
+    assert_eq!(WIDE.parse(&bytes).unwrap(), network);
+    let refusal = network.check_grid(Grid { k: Some(4), ..GRID }).unwrap_err();
+    assert!(refusal.contains("it was made for a board of 3 by 4 with 3 in a row"), "{refusal}");
 
-    let bytes = std::fs::read(&path).unwrap();
     assert!(Design { kind: "other", ..WIDE }.parse(&bytes).unwrap_err().contains("holds a \"test\" network"));
     for at in (0..400).chain([bytes.len() - 1]) {
         assert!(WIDE.parse(&bytes[..at]).is_err());

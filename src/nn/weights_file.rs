@@ -2,18 +2,12 @@
 
 use super::layer::{Layer, Layers};
 use super::{Design, Grid, Network};
-use crate::data::{DataError, Origin, quoted, write_atomically};
-use crate::game::{MIN_K, Rules};
+use game::{MIN_K, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 const FORMAT: u64 = 1;
-/// Far above the largest network.
-const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -47,7 +41,7 @@ impl Network {
         sha256(&self.bytes())
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), DataError> {
+    pub fn to_file_bytes(&self) -> Vec<u8> {
         let header = Header {
             planfit_weights: FORMAT,
             kind: self.kind.into(),
@@ -56,31 +50,19 @@ impl Network {
             sha256: self.digest(),
         };
         let line = serde_json::to_vec(&header).expect("plain data serialises");
-        write_atomically(path, [line, vec![b'\n'], self.bytes()].concat())
+        [line, vec![b'\n'], self.bytes()].concat()
     }
 
-    /// `path` is the file that it came from.
-    pub fn check_grid(&self, path: &Path, wanted: Grid) -> Result<(), DataError> {
+    pub fn check_grid(&self, wanted: Grid) -> Result<(), String> {
         if self.grid == wanted {
             return Ok(());
         }
-        let cause =
-            format!("it was made for a board of {}, not {wanted}; train a network on that board", self.grid);
-        Err(DataError::at(Origin::file(path), cause))
+        Err(format!("it was made for a board of {}, not {wanted}; train a network on that board", self.grid))
     }
 }
 
 impl Design {
-    pub fn read(&self, path: &Path) -> Result<Network, DataError> {
-        let fault = |cause: String| DataError::at(Origin::file(path), cause);
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| fault(format!("cannot read it: {error}")))?;
-        self.parse(&bytes).map_err(fault)
-    }
-
-    pub(super) fn parse(&self, bytes: &[u8]) -> Result<Network, String> {
+    pub fn parse(&self, bytes: &[u8]) -> Result<Network, String> {
         let made_by = self.made_by;
         let foreign = || format!("it is damaged, or is no weights file; `{made_by}` makes one");
         let (line, body) =
@@ -96,8 +78,8 @@ impl Design {
             serde_json::from_value(json).map_err(|_| foreign())?;
         if kind != self.kind {
             return Err(format!(
-                "it holds a {} network, not a {:?} one; `{made_by}` makes that",
-                quoted(&kind),
+                "it holds a {:?} network, not a {:?} one; `{made_by}` makes that",
+                kind.chars().take(48).collect::<String>(),
                 self.kind
             ));
         }

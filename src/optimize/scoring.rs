@@ -5,10 +5,10 @@
 //! rounds that soon fade. Then the best goes on *averaging*, in rounds that fade slowly, so that the
 //! noise falls as about one over the square root of the work.
 
-use crate::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
-use crate::likelihood::Slope;
-use crate::seed::Seed;
 use nalgebra::{DMatrix, DVector};
+use stats::Seed;
+use stats::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
+use stats::{Slope, Surface};
 
 /// The share of the work that goes into climbing, and the least that is left for averaging.
 const CLIMBING_SHARE: f64 = 0.4;
@@ -30,13 +30,6 @@ const NOISE_DAMPING: f64 = 0.6;
 const HELD_SHARE: f64 = 0.3;
 /// A lead of this many standard errors is clear.
 const CLEAR_LEAD: f64 = 2.0;
-
-/// Running means of simulations, from which a [`Slope`] can be read.
-pub trait Surface: Clone {
-    /// Spends about `work` at `point`, gives the result `weight` in the means, and returns the work spent.
-    fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64;
-    fn slope(&self) -> &Slope;
-}
 
 #[derive(Clone)]
 pub struct Problem {

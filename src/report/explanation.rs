@@ -1,11 +1,11 @@
 //! The picture of `explain`.
 
-use super::draw::board::Board;
-use super::draw::palette::{BLUE, GREY, INK, ORANGE, VERMILION, WHITE};
-use super::draw::svg::{Anchor, Font, Paint, Point, Svg};
-use super::draw::text;
-use crate::analysis::explanation::{Branch, Explanation, HeldPattern, Reasoning};
-use crate::game::{Player, Position, SquareSet};
+use analysis::explanation::{Branch, Explanation, HeldPattern, Reasoning};
+use draw::board::Board;
+use draw::palette::{BLUE, GREY, INK, ORANGE, VERMILION, WHITE};
+use draw::svg::{Anchor, Font, Paint, Point, Svg};
+use draw::text;
+use game::{Player, Position, SquareSet};
 
 const SIDE: f64 = 32.0;
 const LINE: f64 = 18.0;

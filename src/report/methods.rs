@@ -1,11 +1,11 @@
 //! The methods paragraph: what `run.json` records, in sentences, and what to cite.
 
-use super::numbers::{counted, listed};
-use super::page::Page;
 use super::source::Run;
-use crate::model::Model;
-use crate::study::units::group_by;
+use draw::numbers::{counted, listed};
+use draw::page::Page;
+use model::Model;
 use serde_json::Value;
+use stats::group_by;
 
 /// How a sentence cites a work, and its entry in the references.
 const WORKS: [(&str, &str); 7] = [

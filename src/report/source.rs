@@ -1,12 +1,13 @@
 //! Reads a run folder. A missing number is NaN.
 
-use super::draw::plot::Estimate;
-use crate::data::{DataError, Origin, Row, Table, is_missing};
-use crate::game::{MIN_K, Player, Position, Square};
-use crate::study::run::Manifest;
-use crate::study::units::{PARTICIPANT, group_by};
 use anyhow::{Context, Result, anyhow};
+use data::units::PARTICIPANT;
+use data::{DataError, Origin, Row, Table, is_missing};
+use draw::plot::Estimate;
+use game::{MIN_K, Player, Position, Square};
+use run::Manifest;
 use serde_json::Value;
+use stats::group_by;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;

@@ -7,7 +7,7 @@ mod input;
 mod metrics;
 mod models;
 mod networks;
-#[path = "../../src/reference_data.rs"]
+#[path = "../reference_data.rs"]
 mod reference_data;
 mod report;
 mod runs;

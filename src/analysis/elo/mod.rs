@@ -10,8 +10,8 @@ pub use replay::games_in_log;
 pub use results::games_in_table;
 pub use standings::{Standings, Steady};
 
-use crate::data::Origin;
-use crate::game::Player;
+use data::Origin;
+use game::Player;
 
 /// The columns of a table of games, besides the keys.
 pub const GAME_COLUMNS: [&str; 4] = ["participant", "opponent", "side", "result"];

@@ -4,8 +4,8 @@
 //! probability F(d - margin), o with F(-d - margin), and the rest is drawn. The log posterior is concave.
 
 use super::Score;
-use crate::game::Player;
 use anyhow::{Context, Result, bail, ensure};
+use game::Player;
 use nalgebra::{DMatrix, DVector};
 
 /// Elo points in one unit of log odds.
@@ -201,8 +201,8 @@ pub fn linked_groups(players: usize, games: &[Pairing]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::seed::Seed;
     use rand_distr::{Distribution, Normal};
+    use stats::Seed;
 
     const ADVANTAGE: f64 = 60.0;
     const MARGIN: f64 = 90.0;

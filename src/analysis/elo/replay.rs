@@ -1,9 +1,9 @@
 //! Rebuilds games and their results from a log of single moves.
 
 use super::{Game, Score, Seat};
-use crate::data::{ColumnId, Trial, TrialLog};
-use crate::game::{Player, Position};
 use anyhow::{Context, Result, bail, ensure};
+use data::{ColumnId, Trial, TrialLog};
+use game::{Player, Position};
 use std::collections::HashMap;
 
 /// The games of a log whose trials all have a move, in the order of their first rows.

@@ -1,9 +1,9 @@
 //! Games from a table of results, one row a game.
 
 use super::{Game, Score, Seat};
-use crate::data::{Row, Table};
-use crate::game::Player;
 use anyhow::{Result, bail, ensure};
+use data::{Row, Table};
+use game::Player;
 use std::collections::HashMap;
 
 /// An opponent's keys stand in `opponent_KEY` columns, where the table has them. A game that both players

@@ -2,10 +2,10 @@
 
 use super::Probes;
 use super::entropy::SEARCHES_A_POSITION;
-use crate::game::{Position, Rules};
-use crate::model::{Limit, Planner};
-use crate::study::fit::Effort;
-use crate::study::recover::Depths;
+use crate::recover::Depths;
+use game::{Position, Rules};
+use infer::Effort;
+use model::{Limit, Planner};
 
 /// What a search costs before its first iteration.
 const OVERHEAD: f64 = 50.0;

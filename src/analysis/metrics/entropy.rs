@@ -1,9 +1,9 @@
 //! The entropy of a model's moves, lapses included.
 
-use crate::game::{MAX_SQUARES, Position};
-use crate::model::{Planner, Sampler};
-use crate::seed::Seed;
+use game::{MAX_SQUARES, Position};
+use model::{Planner, Sampler};
 use rayon::prelude::*;
+use stats::Seed;
 
 pub const SEARCHES_A_POSITION: usize = 48;
 
@@ -44,8 +44,8 @@ fn jackknife(counts: &[usize], lapse_rate: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Rules;
-    use crate::study::moments::mean;
+    use game::Rules;
+    use stats::mean;
 
     #[test]
     fn a_certain_move_has_the_entropy_of_its_lapses() {

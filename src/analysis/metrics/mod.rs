@@ -6,12 +6,12 @@ mod probes;
 
 pub use probes::Probes;
 
-use crate::model::{Limit, Planner, Sampler};
-use crate::seed::Seed;
-use crate::study::fit::{Effort, Fit, Space};
-use crate::study::recover::Depths;
+use crate::recover::Depths;
 use budget::Budget;
+use infer::{Effort, Fit, Space};
+use model::{Limit, Planner, Sampler};
 use serde::{Deserialize, Serialize};
+use stats::Seed;
 
 /// Raised whenever the same settings would give other metrics, so that a run is never resumed across it.
 pub const METRICS_VERSION: u32 = 1;
@@ -134,9 +134,9 @@ impl Shape {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Position, Rules};
-    use crate::model::Model;
-    use crate::study::moments::{covariance, mean, standard_error};
+    use game::{Position, Rules};
+    use model::Model;
+    use stats::{covariance, mean, standard_error};
 
     #[test]
     fn a_second_iteration_turns_one_leaf_into_its_children() {

@@ -1,15 +1,15 @@
 //! The positions over which metrics are averaged, and their game-theoretic values.
 
-use crate::analysis::selfplay::play;
-use crate::data::{DataError, Trial, TrialLog};
-use crate::game::{Canonical, GameValue, Position, Rules, Solver};
-use crate::model::{Model, Planner};
-use crate::seed::Seed;
-use crate::study::moments::correlation;
-use crate::study::run::{Fingerprint, Job, Run};
-use crate::study::units::group_by;
+use crate::selfplay::play;
 use anyhow::Result;
+use data::{DataError, Trial, TrialLog};
+use game::{Canonical, GameValue, Position, Rules, Solver};
+use model::{Model, Planner};
 use rayon::prelude::*;
+use run::{Fingerprint, Job, Run};
+use stats::Seed;
+use stats::correlation;
+use stats::group_by;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -155,7 +155,7 @@ fn parse_value(text: &str) -> Option<Option<GameValue>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::SolverLimits;
+    use game::SolverLimits;
 
     #[test]
     fn the_optimal_weights_have_the_best_heuristic_quality() {
@@ -163,7 +163,7 @@ mod tests {
             (Probes::built_in(Rules::FOUR_IN_A_ROW), Model::named("optimal-weights").unwrap());
         let mut values = PROBE_PLAYER;
         for &(ref parameter, hold) in optimal.held {
-            let crate::model::Hold::Fixed(value) = hold else { panic!("{} is tied", parameter.name) };
+            let model::Hold::Fixed(value) = hold else { panic!("{} is tied", parameter.name) };
             values[Model::MAIN.index_of(parameter.name).unwrap()] = value;
         }
         let quality = |values: &[f64]| probes.heuristic_quality(&Model::MAIN.planner(values)).unwrap();

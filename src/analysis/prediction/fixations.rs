@@ -1,9 +1,9 @@
 //! Reads fixations, and turns them into each trial's attention to its empty squares.
 
-use crate::data::{ColumnId, DataError, Row, Table, Trial, TrialLog};
-use crate::game::Position;
-use crate::study::units::group_by;
+use data::{ColumnId, DataError, Row, Table, Trial, TrialLog};
+use game::Position;
 use statrs::function::erf::erf;
+use stats::group_by;
 use std::collections::HashMap;
 use std::f64::consts::SQRT_2;
 

@@ -2,10 +2,10 @@
 
 use super::Case;
 use super::measures::{Measure, pearson, varies};
-use crate::analysis::regression::{Observation, RandomEffects, fit_mixed};
-use crate::game::Square;
-use crate::study::moments::mean;
+use crate::regression::{Observation, RandomEffects, fit_mixed};
 use anyhow::{Result, ensure};
+use game::Square;
+use stats::mean;
 
 /// Distributions over the empty squares of all trials with fixations, end to end. Each is centred within
 /// its trial: otherwise any two would correlate, being both higher where few squares are empty.

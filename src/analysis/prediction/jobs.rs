@@ -1,14 +1,14 @@
 //! Predictions for a whole log, as saved jobs.
 
 use super::{Prediction, Sampling};
-use crate::data::{Trial, TrialLog};
-use crate::game::SquareSet;
-use crate::model::Planner;
-use crate::seed::Seed;
-use crate::study::assignment::{Assignment, Parameters};
-use crate::study::run::{Fingerprint, Job, JobProgress, Run};
 use anyhow::Result;
+use data::{Trial, TrialLog};
+use game::SquareSet;
+use infer::assignment::{Assignment, Parameters};
+use model::Planner;
 use rayon::prelude::*;
+use run::{Fingerprint, Job, JobProgress, Run};
+use stats::Seed;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A large unit is cut into jobs of this many trials, so that it can be resumed and sharded.

@@ -1,8 +1,8 @@
 //! How well one unit's responses match the model's, and the mean of that over units.
 
 use super::{Case, oracle};
-use crate::study::moments::{correlation, mean, standard_error};
-use crate::study::units::group_by;
+use stats::group_by;
+use stats::{correlation, mean, standard_error};
 
 pub struct Measure {
     pub name: String,

@@ -12,8 +12,8 @@ pub mod task;
 pub use jobs::{Predictor, predict_log};
 pub use sampling::{MAX_SAMPLES, Prediction, Sampling};
 
-use crate::data::{Trial, TrialLog};
-use crate::game::{Position, SquareSet};
+use data::{Trial, TrialLog};
+use game::{Position, SquareSet};
 use task::Task;
 
 /// Rises with any change to what a saved job holds, or to the draws behind it.

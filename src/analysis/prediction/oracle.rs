@@ -1,11 +1,11 @@
 //! The observer who knows every game-theoretic value (van Opheusden et al., 2021, section S8).
 
 use super::task::Task;
-use crate::data::{Trial, TrialLog};
-use crate::game::{GameValue, Position, Solver, SolverLimits};
-use crate::study::run::{Fingerprint, Job, Run};
-use crate::study::units::group_by;
 use anyhow::Result;
+use data::{Trial, TrialLog};
+use game::{GameValue, Position, Solver, SolverLimits};
+use run::{Fingerprint, Job, Run};
+use stats::group_by;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 

@@ -2,7 +2,7 @@
 
 use super::measures::{Measure, pearson, varies};
 use super::{Case, piece_count};
-use crate::study::moments::{mean, slope};
+use stats::{mean, slope};
 
 const LEAST_TRIALS: usize = 5;
 

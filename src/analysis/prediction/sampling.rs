@@ -1,10 +1,10 @@
 //! Many searches in one position, summed up.
 
-use crate::game::{Position, Square, SquareSet};
-use crate::model::{Planner, Sampler};
-use crate::seed::Seed;
+use game::{Position, Square, SquareSet};
+use model::{Planner, Sampler};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use stats::Seed;
 
 /// Keeps every sum of a [`Tally`] within 64 bits.
 pub const MAX_SAMPLES: u32 = 1_000_000_000;

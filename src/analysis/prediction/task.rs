@@ -1,8 +1,8 @@
 //! Reads what each trial asked for: a free move, a choice between two, or a rating.
 
-use crate::data::{ColumnId, DataError, Trial, TrialLog};
-use crate::game::{GameValue, Player, Square, SquareSet};
 use anyhow::{Context, Result, bail, ensure};
+use data::{ColumnId, DataError, Trial, TrialLog};
+use game::{GameValue, Player, Square, SquareSet};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Task {
@@ -23,11 +23,12 @@ impl Task {
     }
 }
 
-/// Whose win a log's game-theoretic values mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Side {
-    Mover,
-    X,
+data::choice! {
+    /// Whose win a log's game-theoretic values mean.
+    pub enum Side {
+        Mover = "mover",
+        X = "x",
+    }
 }
 
 /// A column that the log may lack.
@@ -41,7 +42,7 @@ struct Column<'a> {
 impl<'a> Column<'a> {
     fn text(self, trial: &Trial) -> Option<&'a str> {
         let text = self.log.label(trial, self.id?);
-        (!crate::data::is_missing(text)).then_some(text)
+        (!data::is_missing(text)).then_some(text)
     }
 
     fn square(self, trial: &Trial) -> Result<Option<Square>> {

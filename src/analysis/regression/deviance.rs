@@ -4,8 +4,8 @@
 //! X, and L is lower triangular. Eliminating the random effects from each person's cross products of
 //! [Z L, X, y] leaves the generalised least-squares problem, and the pivots give the determinant.
 
-use crate::optimize::mcs::{self, Axis, Options};
 use nalgebra::DMatrix;
+use optimize::mcs::{self, Axis, Options};
 use std::f64::consts::TAU;
 
 /// The most that a random effect may spread, in residual standard deviations.

@@ -178,8 +178,8 @@ impl Scale {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::seed::Seed;
     use rand_distr::{Distribution, StandardNormal};
+    use stats::Seed;
 
     /// Five sessions a person, with no mean slope. Intercepts and residuals have a deviation of 1.
     fn null_study(seed: u64, people: usize, slope_sd: f64) -> Vec<Vec<Observation>> {

@@ -4,9 +4,9 @@ mod roster;
 
 pub use roster::{Contestant, Roster, row_names};
 
-use crate::game::{Position, Square};
-use crate::model::{Planner, Sampler};
-use crate::seed::Seed;
+use game::{Position, Square};
+use model::{Planner, Sampler};
+use stats::Seed;
 
 /// A position from which games are played.
 #[derive(Clone, Copy)]

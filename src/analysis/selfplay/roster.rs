@@ -1,9 +1,10 @@
 //! Who plays, and against whom.
 
-use crate::model::Planner;
-use crate::study::assignment::{ParameterRow, Parameters};
-use crate::study::units::{PARTICIPANT, group_by};
 use anyhow::{Result, bail, ensure};
+use data::units::PARTICIPANT;
+use infer::assignment::{ParameterRow, Parameters};
+use model::Planner;
+use stats::group_by;
 use std::collections::HashMap;
 
 /// One row of a parameter file.

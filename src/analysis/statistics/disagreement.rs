@@ -1,9 +1,9 @@
 //! The positions that best tell two models apart (van Opheusden et al., 2021, section S7).
 
-use crate::analysis::prediction::Prediction;
-use crate::data::Trial;
-use crate::game::Square;
-use crate::study::units::group_by;
+use crate::prediction::Prediction;
+use data::Trial;
+use game::Square;
+use stats::group_by;
 
 pub struct Disagreement<'a> {
     /// The first trial with this position.

@@ -6,7 +6,7 @@ mod moves;
 pub use moves::{STATISTICS, Statistics};
 
 use super::prediction::Prediction;
-use crate::data::Trial;
+use data::Trial;
 use rayon::prelude::*;
 
 /// The statistics of one kind of mover in each of some trials.

@@ -1,6 +1,6 @@
 //! The nine summary statistics of van Opheusden et al. (2021, section S6).
 
-use crate::game::{Position, Square, SquareSet};
+use game::{Position, Square, SquareSet};
 
 pub const STATISTICS: [&str; 9] = [
     "distance_to_center",

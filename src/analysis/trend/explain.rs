@@ -4,9 +4,7 @@
 //! The slopes are then averaged, and predict every unit with one intercept.
 
 use super::{Series, levels};
-use crate::analysis::regression::{
-    Coefficient, Observation, RandomEffects, fit_mixed, mean, standard_deviation,
-};
+use crate::regression::{Coefficient, Observation, RandomEffects, fit_mixed, mean, standard_deviation};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 

@@ -1,8 +1,8 @@
 //! Gathers one value a unit from tables of metrics, parameters and ratings.
 
-use crate::analysis::regression::mean;
-use crate::data::{Row, Table};
+use crate::regression::mean;
 use anyhow::{Context, Result, bail, ensure};
+use data::{Row, Table};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,13 @@
 //! The flags that say what is fitted, and how.
 
-use crate::cli::parameters::parse_setting;
-use crate::data::TrialLog;
-use crate::model::Model;
-use crate::study::assignment::{Setting, is_result_column};
-use crate::study::fit::{ALGORITHM_VERSION, Effort, McsBudget, Method, Optimizer, Prior, Space};
-use crate::study::units::Keys;
+use crate::common::choice;
+use crate::parameters::parse_setting;
 use anyhow::{Result, ensure};
+use data::TrialLog;
+use data::units::Keys;
+use infer::assignment::{Setting, is_result_column};
+use infer::{ALGORITHM_VERSION, Effort, McsBudget, Method, Optimizer, Prior, Space};
+use model::Model;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -20,16 +21,16 @@ enum Preset {
 #[command(next_help_heading = "Fitting")]
 pub struct FitArgs {
     /// How much work each fit gets
-    #[arg(long, default_value = "standard")]
+    #[arg(long, default_value = "standard", value_parser = choice::<Effort>())]
     effort: Effort,
     /// What is assumed before the moves are seen
-    #[arg(long, default_value = "weak")]
+    #[arg(long, default_value = "weak", value_parser = choice::<Prior>())]
     prior: Prior,
     /// Hold one parameter fixed; repeat for more
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<Setting>,
     /// How the best parameters are searched for
-    #[arg(long, default_value = "scoring")]
+    #[arg(long, default_value = "scoring", value_parser = choice::<Optimizer>())]
     optimizer: Optimizer,
     /// A whole method, in place of --optimizer, --prior and --effort
     #[arg(long, conflicts_with_all = ["optimizer", "prior", "effort"])]

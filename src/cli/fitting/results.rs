@@ -1,16 +1,17 @@
 //! `params.csv`, `population.csv`, and the table of fits for people.
 
-use crate::cli::common::Common;
-use crate::cli::input::counted;
-use crate::cli::table::{name_of, print_line, print_table};
-use crate::data::{Cell, CsvFile};
-use crate::gaussian::invert;
-use crate::likelihood::ibs::Estimate;
-use crate::model::Model;
-use crate::study::fit::{Fit, INTERVAL_Z, Method, NETWORK_COLUMN, Population, Prior, Warning, weights_file};
-use crate::study::run::Run;
-use crate::study::units::{FOLD, group_by};
+use crate::common::Common;
+use crate::input::counted;
+use crate::table::{name_of, print_line, print_table};
 use anyhow::Result;
+use data::units::FOLD;
+use data::{Cell, CsvFile};
+use infer::{Fit, INTERVAL_Z, Method, NETWORK_COLUMN, Population, Prior, Warning, weights_file};
+use likelihood::ibs::Estimate;
+use model::Model;
+use run::Run;
+use stats::gaussian::invert;
+use stats::group_by;
 
 pub struct FitRow<'a> {
     pub keys: Vec<String>,

@@ -1,14 +1,14 @@
 //! `metrics.csv`, and the table of metrics for people.
 
-use crate::analysis::metrics::{Metrics, Probes, Sampled};
-use crate::cli::common::Common;
-use crate::cli::input::counted;
-use crate::cli::table::print_table;
-use crate::data::{Cell, CsvFile};
-use crate::model::Model;
-use crate::study::run::Run;
-use crate::study::units::group_by;
+use crate::common::Common;
+use crate::input::counted;
+use crate::table::print_table;
+use analysis::metrics::{Metrics, Probes, Sampled};
 use anyhow::Result;
+use data::{Cell, CsvFile};
+use model::Model;
+use run::Run;
+use stats::group_by;
 
 pub const FILE: &str = "metrics.csv";
 

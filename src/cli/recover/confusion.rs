@@ -1,19 +1,20 @@
 //! Model recovery: which model wins, when each in turn made the moves.
 
 use super::Args;
-use crate::cli::common::Common;
-use crate::cli::fitting::{FitRow, FitTable};
-use crate::cli::table::{print_line, print_table};
-use crate::data::{Cell, CsvFile};
-use crate::likelihood::Replay;
-use crate::likelihood::ibs::Estimate;
-use crate::model::Model;
-use crate::study::comparison::standings;
-use crate::study::fit::{Effort, Method, Prior, Space, Task, fit_all};
-use crate::study::recover::{draw_truths, play, positions};
-use crate::study::run::Run;
-use crate::study::units::{PARTICIPANT, Unit, fingerprint};
+use crate::common::Common;
+use crate::fitting::{FitRow, FitTable};
+use crate::table::{print_line, print_table};
+use analysis::comparison::standings;
+use analysis::recover::{draw_truths, play, positions};
 use anyhow::{Result, ensure};
+use data::units::{PARTICIPANT, Unit};
+use data::{Cell, CsvFile};
+use infer::{Effort, Method, Prior, Space, Task, fit_all};
+use likelihood::Replay;
+use likelihood::ibs::Estimate;
+use model::Model;
+use run::Run;
+use run::fingerprint;
 
 pub fn check(method: Method) -> Result<()> {
     ensure!(

@@ -1,17 +1,17 @@
 //! Parameter recovery: true against fitted values of one model.
 
 use super::Args;
-use crate::cli::common::Common;
-use crate::cli::fitting::{FitRow, FitTable};
-use crate::cli::table::{print_line, print_table};
-use crate::data::{Cell, CsvFile};
-use crate::gaussian::invert;
-use crate::model::Parameter;
-use crate::study::fit::{Fit, INTERVAL_Z, Space, Task, fit_all};
-use crate::study::recover::{Depths, Measure, Recovered, draw_truths, play, positions};
-use crate::study::run::{Fingerprint, Run};
-use crate::study::units::{PARTICIPANT, Unit};
+use crate::common::Common;
+use crate::fitting::{FitRow, FitTable};
+use crate::table::{print_line, print_table};
+use analysis::recover::{Depths, Measure, Recovered, draw_truths, play, positions};
 use anyhow::Result;
+use data::units::{PARTICIPANT, Unit};
+use data::{Cell, CsvFile};
+use infer::{Fit, INTERVAL_Z, Space, Task, fit_all};
+use model::Parameter;
+use run::{Fingerprint, Run};
+use stats::gaussian::invert;
 
 /// A simulated person whose fit succeeded.
 struct Person<'a> {

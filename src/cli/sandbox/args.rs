@@ -1,15 +1,15 @@
 //! The arguments that the sandbox commands share.
 
-use crate::cli::common::{Common, number_in};
-use crate::cli::input::{PeopleArgs, counted};
-use crate::data::{Origin, quoted};
-use crate::sandbox::agent::roster::EXPONENTS;
-use crate::sandbox::bootstrap::Bootstrap;
-use crate::sandbox::log::{Person, read_people};
-use crate::sandbox::puzzle::{Puzzle, list_names, read_puzzles};
-use crate::sandbox::strategy::DEFAULT_EXPONENT;
+use crate::common::{Common, number_in};
+use crate::input::{PeopleArgs, counted};
 use anyhow::{Result, bail};
+use data::{Origin, quoted};
 use std::path::{Path, PathBuf};
+use tasks::sandbox::agent::roster::EXPONENTS;
+use tasks::sandbox::bootstrap::Bootstrap;
+use tasks::sandbox::log::{Person, read_people};
+use tasks::sandbox::puzzle::{Puzzle, list_names, read_puzzles};
+use tasks::sandbox::strategy::DEFAULT_EXPONENT;
 
 const BOARDS_HELP: &str = "The puzzles: board, rows, cols, k, x_cells, o_cells, and optionally x_moves_to_win, \
                            winning_moves, last_x and last_o";

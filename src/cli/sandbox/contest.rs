@@ -3,22 +3,22 @@
 mod results;
 
 use super::args::read_boards;
-use crate::cli::common::Common;
-use crate::cli::networks::{read_network, weights_path};
-use crate::cli::output::OutputArgs;
-use crate::game::{Player, Position, Rules, Square};
-use crate::nn::Network;
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::zero::DESIGN;
-use crate::sandbox::zero::contest::{Contestant, Tally, play};
-use crate::study::run::{Fingerprint, Job};
+use crate::common::Common;
+use crate::networks::{read_network, weights_path};
+use crate::output::OutputArgs;
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
+use game::{Player, Position, Rules, Square};
+use nn::Network;
 use results::Pairing;
+use run::{Fingerprint, Job};
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::puzzle::Puzzle;
+use tasks::sandbox::zero::DESIGN;
+use tasks::sandbox::zero::contest::{Contestant, Tally, play};
 
 /// Play trained networks against plain Monte Carlo tree search, with and without the shutter
 ///
@@ -68,12 +68,15 @@ fn starts<'a>(args: &Args, puzzles: &[Puzzle], networks: &'a [Network]) -> Resul
     for puzzle in puzzles {
         let grid = puzzle.rules().into();
         let network = networks.iter().find(|network| network.grid == grid).unwrap_or(&networks[0]);
-        network.check_grid(&weights_path(&args.weights[0]), grid).map_err(|error| {
-            anyhow!(
-                "{error} and add it with --weights, or leave out the puzzle {:?} with --only",
-                puzzle.name
-            )
-        })?;
+        network
+            .check_grid(grid)
+            .map_err(|cause| data::DataError::at(data::Origin::file(&weights_path(&args.weights[0])), cause))
+            .map_err(|error| {
+                anyhow!(
+                    "{error} and add it with --weights, or leave out the puzzle {:?} with --only",
+                    puzzle.name
+                )
+            })?;
         let anchor = puzzle.last_moves.map(|[x, _]| x);
         starts.push(Start {
             name: puzzle.name.clone(),

@@ -1,6 +1,6 @@
-use crate::cli::common::Common;
-use crate::data::write_atomically;
+use crate::common::Common;
 use anyhow::{Context, Result, ensure};
+use data::write_atomically;
 use std::path::PathBuf;
 
 const FILES: [(&str, &str); 3] = [

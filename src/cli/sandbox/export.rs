@@ -1,10 +1,10 @@
 use super::args::{LogArgs, name_people};
-use crate::cli::common::Common;
-use crate::cli::input::counted;
-use crate::data::TrialWriter;
-use crate::sandbox::log::Person;
+use crate::common::Common;
+use crate::input::counted;
 use anyhow::{Result, ensure};
+use data::TrialWriter;
 use std::path::Path;
+use tasks::sandbox::log::Person;
 
 /// People pause for longer than this at some point.
 const IMPLAUSIBLE_MS: f64 = 1000.0;

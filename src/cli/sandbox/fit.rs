@@ -2,14 +2,14 @@ mod results;
 
 use super::args::{BootstrapArg, ExponentArg, LogArgs, name_people};
 use super::tables::write_boards;
-use crate::cli::common::Common;
-use crate::cli::output::OutputArgs;
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::fit::{PersonFit, Settings};
-use crate::sandbox::log::Person;
-use crate::study::run::Job;
+use crate::common::Common;
+use crate::output::OutputArgs;
 use anyhow::{Result, ensure};
+use run::Job;
 use serde_json::json;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::fit::{PersonFit, Settings};
+use tasks::sandbox::log::Person;
 
 /// Fit the five scoring strategies to each person, with and without a shutter
 ///

@@ -1,17 +1,17 @@
 use super::tables::write_boards;
-use crate::cli::common::Common;
-use crate::cli::common::parse_size;
-use crate::cli::input::counted;
-use crate::cli::output::OutputArgs;
-use crate::cli::table::{print_line, print_table};
-use crate::game::{Canonical, Rules};
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::generate::Wanted;
-use crate::sandbox::puzzle::Puzzle;
-use crate::study::run::{Fingerprint, Job};
+use crate::common::Common;
+use crate::common::parse_size;
+use crate::input::counted;
+use crate::output::OutputArgs;
+use crate::table::{print_line, print_table};
 use anyhow::{Result, ensure};
+use game::{Canonical, Rules};
+use run::{Fingerprint, Job};
 use serde_json::json;
 use std::collections::HashSet;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::generate::Wanted;
+use tasks::sandbox::puzzle::Puzzle;
 
 /// Make new puzzles whose shortest forced win is proved, each with its truncated version
 ///

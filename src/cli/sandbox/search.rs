@@ -3,20 +3,21 @@ mod results;
 
 use super::args::{BoardArgs, ExponentArg};
 use super::tables::write_boards;
-use crate::cli::common::{Common, number_in};
-use crate::cli::output::OutputArgs;
-use crate::data::quoted;
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::agent::roster::SHUTTER_SIZES;
-use crate::sandbox::policy::Rule;
-use crate::sandbox::search::limited::{Setting, Task};
-use crate::sandbox::search::pareto::{Comparison, compare};
-use crate::sandbox::strategy::Strategy;
-use crate::study::run::Job;
+use crate::common::choice;
+use crate::common::{Common, number_in};
+use crate::output::OutputArgs;
 use anyhow::{Result, bail};
+use data::quoted;
 use rayon::prelude::*;
+use run::Job;
 use serde::Serialize;
 use serde_json::json;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::agent::roster::SHUTTER_SIZES;
+use tasks::sandbox::policy::Rule;
+use tasks::sandbox::search::limited::{Setting, Task};
+use tasks::sandbox::search::pareto::{Comparison, compare};
+use tasks::sandbox::strategy::Strategy;
 
 const LIMITED: &str = "Limited search";
 
@@ -35,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     boards: BoardArgs,
     /// The strategy that orders the moves
-    #[arg(long, value_name = "NAME", default_value = "interaction")]
+    #[arg(long, value_name = "NAME", default_value = "interaction", value_parser = choice::<Strategy>())]
     strategy: Strategy,
     #[command(flatten)]
     exponent: ExponentArg,

@@ -2,23 +2,24 @@ mod results;
 
 use super::args::{BoardArgs, ExponentArg};
 use super::tables::write_boards;
-use crate::cli::common::{Common, number_in};
-use crate::cli::input::counted;
-use crate::cli::output::OutputArgs;
-use crate::cli::table::print_line;
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::agent::prediction::Prediction;
-use crate::sandbox::agent::roster::{MAX_PLACEMENTS, Member, Roster, SHARES, SHUTTER_SIZES};
-use crate::sandbox::agent::{Agent, InternalSearch, Session};
-use crate::sandbox::policy::{Parameters, Rule};
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::strategy::{EVEN_WEIGHT, Strategy};
-use crate::study::run::{Fingerprint, Job};
+use crate::common::choice;
+use crate::common::{Common, number_in};
+use crate::input::counted;
+use crate::output::OutputArgs;
+use crate::table::print_line;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use run::{Fingerprint, Job};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::path::PathBuf;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::agent::prediction::Prediction;
+use tasks::sandbox::agent::roster::{MAX_PLACEMENTS, Member, Roster, SHARES, SHUTTER_SIZES};
+use tasks::sandbox::agent::{Agent, InternalSearch, Session};
+use tasks::sandbox::policy::{Parameters, Rule};
+use tasks::sandbox::puzzle::Puzzle;
+use tasks::sandbox::strategy::{EVEN_WEIGHT, Strategy};
 
 const SEARCH: &str = "Internal search";
 /// The log is held in memory until it is written.
@@ -44,7 +45,7 @@ pub struct Args {
     ])]
     params: Option<PathBuf>,
     /// How squares are scored [default: interaction]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = choice::<Strategy>())]
     strategy: Option<Strategy>,
     /// Size of the shutter [default: no shutter]
     #[arg(long, value_name = "SIZE", value_parser = number_in(SHUTTER_SIZES))]

@@ -1,12 +1,12 @@
 //! The tables that several sandbox commands write.
 
-use crate::cli::output::write_table;
-use crate::data::Cell;
-use crate::sandbox::heatmap::Heatmap;
-use crate::sandbox::policy::{Parameters, Rule};
-use crate::sandbox::puzzle::{Puzzle, write_puzzles};
-use crate::study::run::Run;
+use crate::output::write_table;
 use anyhow::Result;
+use data::Cell;
+use run::Run;
+use tasks::sandbox::heatmap::Heatmap;
+use tasks::sandbox::policy::{Parameters, Rule};
+use tasks::sandbox::puzzle::{Puzzle, write_puzzles};
 
 pub fn write_boards(run: &Run, puzzles: &[Puzzle]) -> Result<()> {
     Ok(write_puzzles(&run.path("boards.csv"), puzzles)?)

@@ -1,18 +1,18 @@
-use crate::cli::common::{Common, parse_size};
-use crate::cli::networks::{read_network, save_network, train_once};
-use crate::cli::output::{OutputArgs, write_table};
-use crate::cli::table::print_line;
-use crate::data::Cell;
-use crate::game::{Position, Rules};
-use crate::sandbox::ALGORITHM_VERSION;
-use crate::sandbox::zero::DESIGN;
-use crate::sandbox::zero::contest::{DUEL_SIMULATIONS, Tally, duel};
-use crate::sandbox::zero::training::{Course, Learner, Outcome, Round};
-use crate::study::moments::share_interval;
+use crate::common::{Common, parse_size};
+use crate::networks::{read_network, save_network, train_once};
+use crate::output::{OutputArgs, write_table};
+use crate::table::print_line;
 use anyhow::Result;
 use clap::value_parser;
+use data::Cell;
+use game::{Position, Rules};
 use serde_json::json;
+use stats::share_interval;
 use std::path::PathBuf;
+use tasks::sandbox::ALGORITHM_VERSION;
+use tasks::sandbox::zero::DESIGN;
+use tasks::sandbox::zero::contest::{DUEL_SIMULATIONS, Tally, duel};
+use tasks::sandbox::zero::training::{Course, Learner, Outcome, Round};
 
 /// Train the paper's AlphaZero network by self-play from the empty board
 ///

@@ -1,15 +1,15 @@
 //! The tables of `simulate`.
 
-use crate::analysis::prediction::measures::{Measure, Summary, summarise};
-use crate::analysis::prediction::{Case, oracle, piece_count};
-use crate::cli::table::print_table;
-use crate::cli::trial_keys::TrialKeys;
-use crate::data::{Cell, CsvFile, TrialLog};
-use crate::game::Square;
-use crate::study::assignment::Assignment;
-use crate::study::run::Run;
-use crate::study::units::PARTICIPANT;
+use crate::table::print_table;
+use crate::trial_keys::TrialKeys;
+use analysis::prediction::measures::{Measure, Summary, summarise};
+use analysis::prediction::{Case, oracle, piece_count};
 use anyhow::Result;
+use data::units::PARTICIPANT;
+use data::{Cell, CsvFile, TrialLog};
+use game::Square;
+use infer::assignment::Assignment;
+use run::Run;
 
 pub struct Tables<'a> {
     pub run: &'a Run,

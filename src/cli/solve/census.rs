@@ -1,11 +1,11 @@
 //! `solve --count-positions`.
 
 use super::Args;
-use crate::cli::common::Common;
-use crate::cli::table::print_table;
-use crate::data::{Cell, CsvFile};
-use crate::game::{Census, Rules};
-use crate::study::run::{Fingerprint, Job};
+use crate::common::Common;
+use crate::table::print_table;
+use data::{Cell, CsvFile};
+use game::{Census, Rules};
+use run::{Fingerprint, Job};
 use serde_json::json;
 
 /// With fewer effective games, a few of them carry the whole estimate.

@@ -1,8 +1,8 @@
 //! Solves each distinct position of a log once, in resumable jobs, and judges each trial.
 
-use crate::data::Trial;
-use crate::game::{Canonical, GameValue, Position, Solver, Square};
-use crate::study::run::{Fingerprint, Job, Run};
+use data::Trial;
+use game::{Canonical, GameValue, Position, Solver, Square};
+use run::{Fingerprint, Job, Run};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 

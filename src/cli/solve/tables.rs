@@ -1,12 +1,12 @@
 //! The files and the summary that `solve` ends with.
 
 use super::proofs::Verdict;
-use crate::cli::common::Common;
-use crate::cli::table::{print_line, print_table};
-use crate::data::{Cell, ColumnId, CsvFile, Trial, TrialLog};
-use crate::game::{GameValue, Rules};
-use crate::study::run::Run;
+use crate::common::Common;
+use crate::table::{print_line, print_table};
 use anyhow::Result;
+use data::{Cell, ColumnId, CsvFile, Trial, TrialLog};
+use game::{GameValue, Rules};
+use run::Run;
 use std::collections::HashMap;
 use std::fmt::Display;
 

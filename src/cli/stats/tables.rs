@@ -1,18 +1,19 @@
 //! The tables of `stats`.
 
-use crate::analysis::prediction::measures::{Measure, Summary, pearson, summarise};
-use crate::analysis::prediction::piece_count;
-use crate::analysis::statistics::disagreement::Disagreement;
-use crate::analysis::statistics::{STATISTICS, Source};
-use crate::cli::simulate::shown;
-use crate::cli::table::{print_line, print_table};
-use crate::cli::trial_keys::TrialKeys;
-use crate::data::{Cell, CsvFile, Trial, TrialLog};
-use crate::study::folds::Folds;
-use crate::study::moments::{mean, standard_error};
-use crate::study::run::Run;
-use crate::study::units::{Keys, PARTICIPANT, group_by};
+use crate::simulate::shown;
+use crate::table::{print_line, print_table};
+use crate::trial_keys::TrialKeys;
+use analysis::prediction::measures::{Measure, Summary, pearson, summarise};
+use analysis::prediction::piece_count;
+use analysis::statistics::disagreement::Disagreement;
+use analysis::statistics::{STATISTICS, Source};
 use anyhow::Result;
+use data::units::{Keys, PARTICIPANT};
+use data::{Cell, CsvFile, Trial, TrialLog};
+use infer::folds::Folds;
+use run::Run;
+use stats::group_by;
+use stats::{mean, standard_error};
 
 const POSITIONS_SHOWN: usize = 5;
 

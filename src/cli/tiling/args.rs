@@ -1,20 +1,20 @@
 //! The arguments that the tiling commands share.
 
-use crate::cli::common::{Common, number_in};
-use crate::cli::input::{PeopleArgs, counted};
-use crate::cli::networks::read_network;
-use crate::data::Origin;
-use crate::game::tiling::{DEFAULT_STOP_PROB, Generator, MAX_PIECES};
-use crate::nn::Network;
-use crate::study::units::group_by;
-use crate::tiling::agent::Agent;
-use crate::tiling::log::{Attempt, read_attempts};
-use crate::tiling::puzzles::{Entry, read_puzzles};
-use crate::tiling::values::{DESIGN, GRID, Lookahead};
+use crate::common::{Common, number_in};
+use crate::input::{PeopleArgs, counted};
+use crate::networks::read_network;
 use anyhow::{Context, Result};
+use data::Origin;
+use nn::Network;
 use serde_json::{Value, json};
+use stats::group_by;
 use std::fmt;
 use std::path::PathBuf;
+use tasks::tiling::agent::Agent;
+use tasks::tiling::board::{DEFAULT_STOP_PROB, Generator, MAX_PIECES};
+use tasks::tiling::log::{Attempt, read_attempts};
+use tasks::tiling::puzzles::{Entry, read_puzzles};
+use tasks::tiling::values::{DESIGN, GRID, Lookahead};
 
 #[derive(clap::Args)]
 pub struct GeneratorArg {
@@ -154,6 +154,6 @@ impl AgentArgs {
 
     /// What decides a result, other than the agent's name.
     pub fn settings(&self, network: Option<&Network>) -> Value {
-        json!({ "algorithm": crate::tiling::ALGORITHM_VERSION, "weights": network.map(Network::digest), "width": self.width })
+        json!({ "algorithm": tasks::tiling::ALGORITHM_VERSION, "weights": network.map(Network::digest), "width": self.width })
     }
 }

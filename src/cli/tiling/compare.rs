@@ -1,15 +1,15 @@
 use super::args::LogArgs;
 use super::performance::{Performance, RunArgs, report};
-use crate::cli::common::Common;
-use crate::cli::output::{OutputArgs, write_table};
-use crate::cli::table::{print_line, print_table, shown};
-use crate::data::Cell;
-use crate::study::moments::{correlation, correlation_interval, ranks};
-use crate::study::run::Run;
-use crate::tiling::puzzles::Entry;
-use crate::tiling::record::Record;
+use crate::common::Common;
+use crate::output::{OutputArgs, write_table};
+use crate::table::{print_line, print_table, shown};
 use anyhow::Result;
+use data::Cell;
 use rayon::prelude::*;
+use run::Run;
+use stats::{correlation, correlation_interval, ranks};
+use tasks::tiling::puzzles::Entry;
+use tasks::tiling::record::Record;
 
 /// Set people beside the agents: do they find the same puzzles hard?
 ///
@@ -42,7 +42,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
 
     let mut settings = args.runs.settings(network.as_ref());
     // No job reads the people's moves, and yet the tables of another log must not be replaced.
-    settings["log"] = crate::study::run::Fingerprint::of(&attempts).to_string().into();
+    settings["log"] = run::Fingerprint::of(&attempts).to_string().into();
     let run = args.output.open(common, "tiling compare", &settings)?;
     if let Some(mut performances) = args.runs.perform(&run, &agents, &entries, false, common)? {
         performances.insert(0, Performance { name: "human".into(), records, attempts });

@@ -1,18 +1,18 @@
 use super::args::PuzzlesArg;
-use crate::cli::common::Common;
-use crate::cli::input::counted;
-use crate::cli::output::{OutputArgs, write_table};
-use crate::cli::table::{print_line, print_table};
-use crate::data::Cell;
-use crate::game::tiling::{Puzzle, SIDE, draw};
-use crate::study::run::{Fingerprint, Job, Run};
-use crate::study::units::group_by;
-use crate::tiling::ALGORITHM_VERSION;
-use crate::tiling::puzzles::Entry;
+use crate::common::Common;
+use crate::input::counted;
+use crate::output::{OutputArgs, write_table};
+use crate::table::{print_line, print_table};
 use anyhow::Result;
+use data::Cell;
 use rayon::prelude::*;
+use run::{Fingerprint, Job, Run};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use stats::group_by;
+use tasks::tiling::ALGORITHM_VERSION;
+use tasks::tiling::board::{Puzzle, SIDE, draw};
+use tasks::tiling::puzzles::Entry;
 
 pub const PUZZLES_A_JOB: usize = 50;
 

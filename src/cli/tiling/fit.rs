@@ -1,13 +1,13 @@
 use super::args::{AgentArgs, LogArgs};
-use crate::cli::common::Common;
-use crate::cli::output::{OutputArgs, write_table};
-use crate::cli::table::{print_line, print_table, shown};
-use crate::data::Cell;
-use crate::study::run::{Fingerprint, Job};
-use crate::study::units::group_by;
-use crate::tiling::lapse::{Evidence, LapseFit};
-use crate::tiling::log::Attempt;
+use crate::common::Common;
+use crate::output::{OutputArgs, write_table};
+use crate::table::{print_line, print_table, shown};
 use anyhow::{Result, ensure};
+use data::Cell;
+use run::{Fingerprint, Job};
+use stats::group_by;
+use tasks::tiling::lapse::{Evidence, LapseFit};
+use tasks::tiling::log::Attempt;
 
 const FIT_COLUMNS: &str = "n_placements,lapse,lapse_lo,lapse_hi,nll,chance_nll";
 

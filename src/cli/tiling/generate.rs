@@ -1,16 +1,17 @@
 use super::args::GeneratorArg;
 use super::count::{Counts, PUZZLES_A_JOB, report};
-use crate::cli::common::Common;
-use crate::cli::output::OutputArgs;
-use crate::cli::table::name_of;
-use crate::game::tiling::{Kind, Puzzle};
-use crate::study::run::{Fingerprint, Job};
-use crate::tiling::ALGORITHM_VERSION;
-use crate::tiling::puzzles::Entry;
+use crate::common::Common;
+use crate::common::choice;
+use crate::output::OutputArgs;
+use crate::table::name_of;
 use anyhow::Result;
-use clap::ValueEnum;
+use data::Choice;
 use rayon::prelude::*;
+use run::{Fingerprint, Job};
 use serde_json::json;
+use tasks::tiling::ALGORITHM_VERSION;
+use tasks::tiling::board::{Kind, Puzzle};
+use tasks::tiling::puzzles::Entry;
 
 /// Make random puzzles of the paper's five types
 ///
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     restricted: Option<u32>,
     /// The types [default: all]
-    #[arg(long = "type", value_name = "A,B", value_delimiter = ',')]
+    #[arg(long = "type", value_name = "A,B", value_delimiter = ',', value_parser = choice::<Kind>())]
     kinds: Vec<Kind>,
     #[command(flatten)]
     generator: GeneratorArg,
@@ -38,8 +39,10 @@ pub struct Args {
 pub fn run(args: Args, common: &Common) -> Result<()> {
     let generator = args.generator.generator();
     let (mut jobs, mut wanted) = (Vec::new(), Vec::new());
-    for &kind in
-        Kind::value_variants().iter().filter(|kind| args.kinds.is_empty() || args.kinds.contains(kind))
+    for &kind in Kind::ALL
+        .iter()
+        .map(|(kind, ..)| kind)
+        .filter(|kind| args.kinds.is_empty() || args.kinds.contains(kind))
     {
         let count = args.restricted.filter(|_| !Kind::UNRESTRICTED.contains(&kind)).unwrap_or(args.puzzles);
         wanted.push((kind, count));

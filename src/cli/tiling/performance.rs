@@ -2,20 +2,20 @@
 
 use super::args::AgentArgs;
 use super::count::{PUZZLES_A_JOB, job};
-use crate::cli::common::{Common, number_in};
-use crate::cli::output::write_table;
-use crate::cli::table::{print_table, shown};
-use crate::data::Cell;
-use crate::game::tiling::Placement;
-use crate::nn::Network;
-use crate::study::run::Run;
-use crate::study::units::group_by;
-use crate::tiling::agent::Agent;
-use crate::tiling::puzzles::Entry;
-use crate::tiling::record::{Record, across, commonest_share, sizes_by_step};
+use crate::common::{Common, number_in};
+use crate::output::write_table;
+use crate::table::{print_table, shown};
 use anyhow::Result;
+use data::Cell;
+use nn::Network;
 use rayon::prelude::*;
+use run::Run;
 use serde_json::{Value, json};
+use stats::group_by;
+use tasks::tiling::agent::Agent;
+use tasks::tiling::board::Placement;
+use tasks::tiling::puzzles::Entry;
+use tasks::tiling::record::{Record, across, commonest_share, sizes_by_step};
 
 #[derive(clap::Args)]
 #[group(id = "runs_of_agents")]

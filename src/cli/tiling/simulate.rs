@@ -1,12 +1,12 @@
 use super::args::PuzzlesArg;
 use super::performance::{Performance, RunArgs, report};
-use crate::cli::common::Common;
-use crate::cli::output::OutputArgs;
-use crate::data::{Cell, CsvFile};
-use crate::study::run::Run;
-use crate::tiling::log;
-use crate::tiling::puzzles::Entry;
+use crate::common::Common;
+use crate::output::OutputArgs;
 use anyhow::{Result, ensure};
+use data::{Cell, CsvFile};
+use run::Run;
+use tasks::tiling::log;
+use tasks::tiling::puzzles::Entry;
 
 const MOST_LOGGED_ATTEMPTS: usize = 1_000_000;
 

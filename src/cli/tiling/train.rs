@@ -1,16 +1,17 @@
 use super::args::GeneratorArg;
-use crate::cli::common::Common;
-use crate::cli::networks::{save_network, train_once};
-use crate::cli::output::{OutputArgs, write_table};
-use crate::cli::table::print_line;
-use crate::data::Cell;
-use crate::game::tiling::Kind;
-use crate::tiling::ALGORITHM_VERSION;
-use crate::tiling::training::{Checkup, Course, Outcome, Syllabus};
-use crate::tiling::values::{DESIGN, GRID};
+use crate::common::Common;
+use crate::common::choice;
+use crate::networks::{save_network, train_once};
+use crate::output::{OutputArgs, write_table};
+use crate::table::print_line;
 use anyhow::Result;
 use clap::value_parser;
+use data::Cell;
 use serde_json::json;
+use tasks::tiling::ALGORITHM_VERSION;
+use tasks::tiling::board::Kind;
+use tasks::tiling::training::{Checkup, Course, Outcome, Syllabus};
+use tasks::tiling::values::{DESIGN, GRID};
 
 /// Teach a network the value of a placement, by deep Q-learning on generated puzzles
 ///
@@ -25,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(0..=100_000_000))]
     episodes: u32,
     /// The type of the training puzzles
-    #[arg(long = "type", value_name = "TYPE", default_value = "single")]
+    #[arg(long = "type", value_name = "TYPE", default_value = "single", value_parser = choice::<Kind>())]
     kind: Kind,
     /// Training puzzles
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]

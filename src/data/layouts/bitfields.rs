@@ -2,12 +2,12 @@
 
 use super::columns::{implied_header, parse_player};
 use super::{Layout, lab};
-use crate::data::cell::{is_number, whole_number};
-use crate::data::error::DataError;
-use crate::data::files::MAX_LAB_FOLDS;
-use crate::data::intake::{ColumnSix, Intake, MoveFrom};
-use crate::data::records::Record;
-use crate::data::sheet::Sheet;
+use crate::cell::{is_number, whole_number};
+use crate::error::DataError;
+use crate::files::MAX_LAB_FOLDS;
+use crate::intake::{ColumnSix, Intake, MoveFrom};
+use crate::records::Record;
+use crate::sheet::Sheet;
 use std::collections::HashSet;
 
 pub const LAYOUT: Layout = Layout {

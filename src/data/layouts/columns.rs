@@ -1,12 +1,12 @@
 //! What the layouts with one row a trial share: every column but the board and the move.
 
-use crate::data::cell::{column_key, is_missing, is_number, whole_number};
-use crate::data::error::{DataError, Fault, quoted};
-use crate::data::intake::{Draft, Intake};
-use crate::data::records::Record;
-use crate::data::sheet::{Header, Sheet};
-use crate::data::times::{TimeColumn, TimeUnit};
-use crate::game::{Player, Position, Square};
+use crate::cell::{column_key, is_missing, is_number, whole_number};
+use crate::error::{DataError, Fault, quoted};
+use crate::intake::{Draft, Intake};
+use crate::records::Record;
+use crate::sheet::{Header, Sheet};
+use crate::times::{TimeColumn, TimeUnit};
+use game::{Player, Position, Square};
 
 pub const PARTICIPANT: &[&str] = &["participant", "participant_id", "subject", "subject_id", "subj"];
 /// Carried columns that commands know, and that are therefore spelled one way.

@@ -1,13 +1,13 @@
 //! The lab's 4 by 9 boards: one bitfield or one string of digits a colour.
 
 use super::columns::{Columns, PARTICIPANT, parse_player};
-use crate::data::cell::{has_exponent, is_missing, is_rounded, whole_number};
-use crate::data::error::{DataError, Fault, quoted};
-use crate::data::intake::{Intake, MoveFrom, ReadOptions};
-use crate::data::records::Record;
-use crate::data::sheet::{Header, Sheet};
-use crate::data::times::TimeUnit;
-use crate::game::{BoardError, Player, Position, Rules, Square, SquareSet};
+use crate::cell::{has_exponent, is_missing, is_rounded, whole_number};
+use crate::error::{DataError, Fault, quoted};
+use crate::intake::{Intake, MoveFrom, ReadOptions};
+use crate::records::Record;
+use crate::sheet::{Header, Sheet};
+use crate::times::TimeUnit;
+use game::{BoardError, Player, Position, Rules, Square, SquareSet};
 
 pub const BLACK: &[&str] = &["black", "black_pieces", "bp"];
 pub const WHITE: &[&str] = &["white", "white_pieces", "wp"];

@@ -2,10 +2,10 @@
 
 use super::columns::find_header;
 use super::{Layout, lab};
-use crate::data::error::DataError;
-use crate::data::intake::{Intake, MoveFrom};
-use crate::data::records::Record;
-use crate::data::sheet::{Header, Sheet};
+use crate::error::DataError;
+use crate::intake::{Intake, MoveFrom};
+use crate::records::Record;
+use crate::sheet::{Header, Sheet};
 
 pub const LAYOUT: Layout = Layout {
     name: "lab table with named columns",

@@ -1,11 +1,11 @@
 //! The web experiment's `trialdata.csv`: participant, a counter, a time, and an event in JSON.
 
 use super::{Layout, lab};
-use crate::data::error::{DataError, Fault};
-use crate::data::intake::{Draft, Intake, MoveFrom};
-use crate::data::records::Record;
-use crate::data::sheet::Sheet;
-use crate::game::{Position, Rules, Square};
+use crate::error::{DataError, Fault};
+use crate::intake::{Draft, Intake, MoveFrom};
+use crate::records::Record;
+use crate::sheet::Sheet;
+use game::{Position, Rules, Square};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -2,11 +2,11 @@
 
 use super::columns::{implied_header, parse_player};
 use super::{Layout, lab};
-use crate::data::cell::whole_number;
-use crate::data::error::DataError;
-use crate::data::intake::{Intake, MoveFrom};
-use crate::data::records::Record;
-use crate::data::sheet::Sheet;
+use crate::cell::whole_number;
+use crate::error::DataError;
+use crate::intake::{Intake, MoveFrom};
+use crate::records::Record;
+use crate::sheet::Sheet;
 
 pub const LAYOUT: Layout = Layout {
     name: "lab table without a header",

@@ -2,13 +2,13 @@
 
 use super::Layout;
 use super::columns::{Columns, PARTICIPANT, find_header, parse_player};
-use crate::data::cell::{is_missing, whole_number};
-use crate::data::error::{DataError, Fault, quoted};
-use crate::data::intake::{Intake, Need};
-use crate::data::records::Record;
-use crate::data::sheet::{Header, Sheet};
-use crate::data::times::TimeUnit;
-use crate::game::{Position, Rules};
+use crate::cell::{is_missing, whole_number};
+use crate::error::{DataError, Fault, quoted};
+use crate::intake::{Intake, Need};
+use crate::records::Record;
+use crate::sheet::{Header, Sheet};
+use crate::times::TimeUnit;
+use game::{Position, Rules};
 
 pub const LAYOUT: Layout = Layout {
     name: "planfit trial log",

@@ -2,12 +2,12 @@
 
 use super::columns::parse_player;
 use super::{Layout, lab};
-use crate::data::cell::trim;
-use crate::data::error::{DataError, Fault};
-use crate::data::intake::{Draft, Intake, MoveFrom};
-use crate::data::sheet::Sheet;
-use crate::data::times::TimeColumn;
-use crate::game::{Position, Rules, Square};
+use crate::cell::trim;
+use crate::error::{DataError, Fault};
+use crate::intake::{Draft, Intake, MoveFrom};
+use crate::sheet::Sheet;
+use crate::times::TimeColumn;
+use game::{Position, Rules, Square};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -3,7 +3,7 @@
 //! `S` and `L` are the words in a set of squares and in a set of lines.
 
 use super::bits::Bits;
-use crate::game::{Direction, MAX_K, Player, Position, Rules, Square};
+use crate::{Direction, MAX_K, Player, Position, Rules, Square};
 
 /// One side's open lines, and how many pieces each lacks.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 
 use super::bits::Bits;
 use super::board::{Geometry, Lines, State};
-use crate::game::{MAX_K, MAX_SQUARES};
+use crate::{MAX_K, MAX_SQUARES};
 
 /// The potential of a full line. Each piece that a line lacks halves it.
 pub const FULL_LINE: u32 = 1 << MAX_K;

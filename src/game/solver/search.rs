@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::board::{Geometry, Role, State};
 use super::pruning::FULL_LINE;
 use super::table::{Key, Table};
-use crate::game::{Player, Position, Rules};
+use crate::{Player, Position, Rules};
 
 /// Below this potential, a defence by blocking alone is tried first. It often holds, simplifies far
 /// more, and is shared by all positions that differ only in the defender's lines.

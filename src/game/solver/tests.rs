@@ -1,9 +1,9 @@
 use super::GameValue::{Draw, Loss, Win};
 use super::*;
-use crate::game::{MAX_K, Rules, SquareSet};
-use crate::seed::{Seed, Stream};
+use crate::{MAX_K, Rules, SquareSet};
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use stats::{Seed, Stream};
 
 const SOLVER: Solver = Solver::new(SolverLimits::DEFAULT);
 

@@ -10,13 +10,14 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use super::Observation;
-use crate::gaussian::{invert, map_eigenvalues};
-use crate::model::Planner;
-use crate::seed::Seed;
+use game::Observation;
+use model::Planner;
 use nalgebra::{DMatrix, DVector};
 use probe::{Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
+use stats::Seed;
+use stats::gaussian::{invert, map_eigenvalues};
+use stats::{Slope, Surface};
 use tally::{Tally, calibrate};
 
 /// Planners as a function of real coordinates.
@@ -24,47 +25,6 @@ pub struct Family<'a> {
     pub planner: &'a (dyn Fn(&[f64]) -> Planner + Sync),
     /// The largest useful shift of each coordinate.
     pub reach: DVector<f64>,
-}
-
-/// A noisy quadratic picture of a log-likelihood.
-#[derive(Clone, Debug)]
-pub struct Slope {
-    /// The running mean of the points explored, which is where the means of the simulations belong.
-    pub at: DVector<f64>,
-    /// Only roughly unbiased: fit to rank points, never to be reported.
-    pub log_likelihood: f64,
-    pub log_likelihood_variance: f64,
-    pub gradient: DVector<f64>,
-    /// The Monte Carlo covariance of the gradient.
-    pub gradient_noise: DMatrix<f64>,
-    /// The expected Fisher information, plus `information_noise`.
-    pub noisy_information: DMatrix<f64>,
-    pub information_noise: DMatrix<f64>,
-}
-
-impl Slope {
-    pub fn flat(at: DVector<f64>) -> Self {
-        let zeros = || DMatrix::zeros(at.len(), at.len());
-        Self {
-            log_likelihood: 0.0,
-            log_likelihood_variance: 0.0,
-            gradient: DVector::zeros(at.len()),
-            gradient_noise: zeros(),
-            noisy_information: zeros(),
-            information_noise: zeros(),
-            at,
-        }
-    }
-
-    /// The expected Fisher information. Removing less than all of the noise leaves it too large, but steadier.
-    pub fn information(&self, noise_removed: f64) -> DMatrix<f64> {
-        // Negative eigenvalues are cut where all directions are equally noisy, so that a noisy one
-        // cannot spoil a clear one.
-        let root = map_eigenvalues(self.noisy_information.clone(), |value| value.max(1e-9).sqrt());
-        let inverse_root = invert(root.clone());
-        let signal = &self.noisy_information - &self.information_noise * noise_removed;
-        &root * map_eigenvalues(&inverse_root * signal * &inverse_root, |value| value.max(0.0)) * &root
-    }
 }
 
 /// With fewer searches a trial behind the means, too many moves go unseen, and the gradient is biased
@@ -114,9 +74,72 @@ impl<'a> Survey<'a> {
         Probe { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
     }
 
+    /// Blocks by trial, so as to give the gradient the least variance: rare moves and cheap
+    /// searches get more.
+    fn allocate(&self, work: f64, mean_work: f64, lapse_rate: f64, seed: Seed) -> Vec<usize> {
+        let spread_and_cost = |trial: usize| {
+            let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_work) };
+            let Observation { position, played } = &self.observations[trial];
+            // Half a hit more, so that a move not yet seen is looked for.
+            let searched = tally.probabilities[played.index()] + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
+            let probability = searched + lapse_rate / position.empty_squares().len() as f64;
+            (searched.sqrt() / probability, tally.search_cost(mean_work))
+        };
+        let trials: Vec<(f64, f64)> = (0..self.observations.len()).map(spread_and_cost).collect();
+        let total: f64 = trials.iter().map(|(spread, cost)| spread * cost.sqrt()).sum();
+        let factor = work * trials.len() as f64 / (SEARCHES_A_BLOCK * total);
+        let blocks = |(trial, (spread, cost)): (usize, &(f64, f64))| {
+            ((factor * spread / cost.sqrt() + seed.nth(trial as u64).uniform()) as usize).max(1)
+        };
+        trials.iter().enumerate().map(blocks).collect()
+    }
+
+    /// A rough probability for each observed move.
+    pub fn probabilities(&self) -> Vec<f64> {
+        let lapse_rate = (self.family.planner)(self.slope.at.as_slice()).lapse_rate;
+        let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
+            (1.0 - lapse_rate) * tally.probabilities[played.index()]
+                + lapse_rate / position.empty_squares().len() as f64
+        };
+        self.tallies.iter().zip(self.observations).map(probability).collect()
+    }
+
+    fn measure_slope(&self, at: DVector<f64>) -> Slope {
+        let axes = at.len();
+        let effects = Effects::at(self.family, at.as_slice());
+        let lapse_rate = effects.centre.lapse_rate;
+        let mut slope = Slope::flat(at);
+        let (mut derivative, mut noise) = (DVector::zeros(axes), DVector::zeros(axes));
+        for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
+            let uniform = (position.empty_squares().len() as f64).recip();
+            for square in position.empty_squares().iter() {
+                let searched = tally.probabilities[square.index()];
+                let probability = (1.0 - lapse_rate) * searched + lapse_rate * uniform;
+                for (axis, halves) in tally.derivatives[square.index() * axes..][..axes].iter().enumerate() {
+                    let [first, second] = halves.map(|half| (1.0 - lapse_rate) * f64::from(half) / 2.0);
+                    derivative[axis] = first + second + (uniform - searched) * effects.lapse_slopes[axis];
+                    noise[axis] = first - second;
+                }
+                slope.noisy_information.ger(probability.recip(), &derivative, &derivative, 1.0);
+                slope.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
+                if square == *played {
+                    // Noise lowers a logarithm by about half its variance, more so in a thinner survey.
+                    let variance = tally.variance(searched) / (probability * probability);
+                    slope.log_likelihood += probability.ln() + variance / 2.0;
+                    slope.log_likelihood_variance += variance;
+                    slope.gradient.axpy(probability.recip(), &derivative, 1.0);
+                    slope.gradient_noise.ger(probability.powi(-2), &noise, &noise, 1.0);
+                }
+            }
+        }
+        slope
+    }
+}
+
+impl Surface for Survey<'_> {
     /// Spends about `work` iterations a trial at `point`, and returns what it did spend. The result
     /// gets `weight` in the means, or less if it rests on few searches.
-    pub fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
+    fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
         let effects = Effects::at(self.family, point.as_slice());
         let probe = self.probe(point.as_slice(), &effects);
         let mean_work = effects.centre.mean_work();
@@ -158,68 +181,7 @@ impl<'a> Survey<'a> {
         self.tallies.iter().zip(&blocks).map(cost).sum::<f64>() / blocks.len() as f64
     }
 
-    /// Blocks by trial, so as to give the gradient the least variance: rare moves and cheap
-    /// searches get more.
-    fn allocate(&self, work: f64, mean_work: f64, lapse_rate: f64, seed: Seed) -> Vec<usize> {
-        let spread_and_cost = |trial: usize| {
-            let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_work) };
-            let Observation { position, played } = &self.observations[trial];
-            // Half a hit more, so that a move not yet seen is looked for.
-            let searched = tally.probabilities[played.index()] + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
-            let probability = searched + lapse_rate / position.empty_squares().len() as f64;
-            (searched.sqrt() / probability, tally.search_cost(mean_work))
-        };
-        let trials: Vec<(f64, f64)> = (0..self.observations.len()).map(spread_and_cost).collect();
-        let total: f64 = trials.iter().map(|(spread, cost)| spread * cost.sqrt()).sum();
-        let factor = work * trials.len() as f64 / (SEARCHES_A_BLOCK * total);
-        let blocks = |(trial, (spread, cost)): (usize, &(f64, f64))| {
-            ((factor * spread / cost.sqrt() + seed.nth(trial as u64).uniform()) as usize).max(1)
-        };
-        trials.iter().enumerate().map(blocks).collect()
-    }
-
-    /// A rough probability for each observed move.
-    pub fn probabilities(&self) -> Vec<f64> {
-        let lapse_rate = (self.family.planner)(self.slope.at.as_slice()).lapse_rate;
-        let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
-            (1.0 - lapse_rate) * tally.probabilities[played.index()]
-                + lapse_rate / position.empty_squares().len() as f64
-        };
-        self.tallies.iter().zip(self.observations).map(probability).collect()
-    }
-
-    pub fn slope(&self) -> &Slope {
+    fn slope(&self) -> &Slope {
         &self.slope
-    }
-
-    fn measure_slope(&self, at: DVector<f64>) -> Slope {
-        let axes = at.len();
-        let effects = Effects::at(self.family, at.as_slice());
-        let lapse_rate = effects.centre.lapse_rate;
-        let mut slope = Slope::flat(at);
-        let (mut derivative, mut noise) = (DVector::zeros(axes), DVector::zeros(axes));
-        for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
-            let uniform = (position.empty_squares().len() as f64).recip();
-            for square in position.empty_squares().iter() {
-                let searched = tally.probabilities[square.index()];
-                let probability = (1.0 - lapse_rate) * searched + lapse_rate * uniform;
-                for (axis, halves) in tally.derivatives[square.index() * axes..][..axes].iter().enumerate() {
-                    let [first, second] = halves.map(|half| (1.0 - lapse_rate) * f64::from(half) / 2.0);
-                    derivative[axis] = first + second + (uniform - searched) * effects.lapse_slopes[axis];
-                    noise[axis] = first - second;
-                }
-                slope.noisy_information.ger(probability.recip(), &derivative, &derivative, 1.0);
-                slope.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
-                if square == *played {
-                    // Noise lowers a logarithm by about half its variance, more so in a thinner survey.
-                    let variance = tally.variance(searched) / (probability * probability);
-                    slope.log_likelihood += probability.ln() + variance / 2.0;
-                    slope.log_likelihood_variance += variance;
-                    slope.gradient.axpy(probability.recip(), &derivative, 1.0);
-                    slope.gradient_noise.ger(probability.powi(-2), &noise, &noise, 1.0);
-                }
-            }
-        }
-        slope
     }
 }

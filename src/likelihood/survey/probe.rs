@@ -1,10 +1,10 @@
 //! The simulations of one trial in one round of a survey.
 
 use super::Family;
-use crate::likelihood::Observation;
-use crate::model::{Limit, Planner, Sampler, Search};
-use crate::seed::Seed;
+use crate::Observation;
+use model::{Limit, Planner, Sampler, Search};
 use nalgebra::{DMatrix, DVector};
+use stats::Seed;
 
 /// A block is one search at the point itself, and one pair around it for each half of the sample.
 pub const SEARCHES_A_BLOCK: f64 = 5.0;

@@ -5,7 +5,7 @@
 //! unshifted ones. Both faults would be taken for lapses or for larger weights.
 
 use super::probe::{Batch, Counts, Derivative, SEARCHES_A_BLOCK, SETUP_WORK};
-use crate::game::SquareSet;
+use game::SquareSet;
 
 const SHIFTED_A_BLOCK: f64 = SEARCHES_A_BLOCK - 1.0;
 /// The two searches of a pair often agree, so a block's four are worth about three.

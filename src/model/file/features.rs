@@ -1,10 +1,10 @@
 //! The statement `feature`, and the lines under it.
 
 use super::{BadModelFile, Statement, is_word};
-use crate::game::MAX_SQUARES;
-use crate::model::Model;
-use crate::model::feature::{Feature, MOST_PIECES, Picture, Shape};
-use crate::model::parameter::{Effect, Parameter};
+use crate::Model;
+use crate::feature::{Feature, MOST_PIECES, Picture, Shape};
+use crate::parameter::{Effect, Parameter};
+use game::MAX_SQUARES;
 
 const MOST_PICTURES: usize = 32;
 

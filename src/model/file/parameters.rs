@@ -1,7 +1,7 @@
 //! The statements `fix`, `free`, `bound` and `tie`.
 
-use crate::model::parameter::{Effect, Parameter};
-use crate::model::{Hold, Model};
+use crate::parameter::{Effect, Parameter};
+use crate::{Hold, Model};
 
 const USAGE: &str = "the statements are `fix NAME = 0.5`, `free NAME`, `bound NAME = 0 to 2`, \
                      `tie NAME = 0.5 * OTHER` and `feature w_NAME`";

@@ -1,6 +1,6 @@
-use crate::game::{Direction, Position, Rules};
-use crate::model::Model;
-use crate::model::heuristic::Pattern;
+use crate::Model;
+use crate::heuristic::Pattern;
+use game::{Direction, Position, Rules};
 use proptest::prelude::*;
 
 fn model(body: &str) -> Result<&'static Model, String> {

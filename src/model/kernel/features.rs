@@ -8,8 +8,8 @@ use super::Request;
 use super::gains::RootValues;
 use super::random::{WIDTH, WideStream, cutoff};
 use super::site::Site;
-use crate::game::{Square, SquareSet};
-use crate::model::feature::{Layout, Placement};
+use crate::feature::{Layout, Placement};
+use game::{Square, SquareSet};
 
 /// Of 64 placements and one side.
 #[derive(Clone, Copy)]

@@ -2,11 +2,11 @@
 
 use super::random::LARGEST_NORMAL;
 use super::site::Site;
-use crate::game::Direction;
-use crate::model::Planner;
-use crate::model::feature::Feature;
-use crate::model::heuristic::Pattern;
-use crate::model::search::WIN;
+use crate::Planner;
+use crate::feature::Feature;
+use crate::heuristic::Pattern;
+use crate::search::WIN;
+use game::Direction;
 
 /// A value is a whole number of *ticks* above this many bits, which carry a tag.
 pub const TAG_BITS: u32 = 8;

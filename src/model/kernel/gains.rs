@@ -8,8 +8,8 @@ use super::Request;
 use super::fixed_point::{TAG, TAKEN};
 use super::random::{WIDTH, WideStream, cutoff};
 use super::site::{LineState, OCCUPANCY_BITS, Site, held_by};
-use crate::game::{Direction, MAX_K};
-use crate::model::heuristic::Pattern;
+use crate::heuristic::Pattern;
+use game::{Direction, MAX_K};
 use std::hint::select_unpredictable;
 
 /// The occupancies of a line for k = 4, which the compiler then knows, and for any k.

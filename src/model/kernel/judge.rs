@@ -6,8 +6,8 @@ use super::gains::{Gains, KeptWeights};
 use super::node::{Key, highest_pruned, index_of, leaf_keys, value_of};
 use super::random::{Noise, WideStream};
 use super::{Request, VectorPath};
-use crate::game::Square;
-use crate::model::search::{Appraisal, Judge};
+use crate::search::{Appraisal, Judge};
+use game::Square;
 
 /// The positions of one branch.
 pub struct Branch<const LANES: usize, const LINES: usize, const STATES: usize> {

@@ -22,12 +22,12 @@ pub use vector_path::VectorPath;
 
 use super::search::Judge;
 use super::{Planner, Search, Tree};
-use crate::game::{MAX_SQUARES, Position, SquareSet};
-use crate::seed::Seed;
 use fixed_point::FixedPoint;
 use gains::{ANY_STATES, TUNED_STATES};
+use game::{MAX_SQUARES, Position, SquareSet};
 use judge::{AnyBranch, Branch};
 use site::Site;
+use stats::Seed;
 use tree::Arena;
 
 /// At most four lines start on a square.

@@ -1,6 +1,6 @@
 //! Random bits and normal draws, sixteen lanes at a time.
 
-use crate::seed::Seed;
+use stats::Seed;
 
 pub const WIDTH: usize = 16;
 /// No draw lies further out: the smallest uniform is 2^-22.

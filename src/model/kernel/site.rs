@@ -3,8 +3,8 @@
 //! Only empty squares get a vector *lane*, and only lines that someone can still fill get a number.
 //! *Side* 0 is the player to move here.
 
-use crate::game::{Direction, MAX_K, MAX_SQUARES, Position, Rules, Square, SquareSet};
-use crate::model::heuristic::{Occupancy, centrality, occupancy};
+use crate::heuristic::{Occupancy, centrality, occupancy};
+use game::{Direction, MAX_K, MAX_SQUARES, Position, Rules, Square, SquareSet};
 
 /// A line's occupancy, with a flag in the top two bits for each side that has a piece on it.
 pub type LineState = u8;

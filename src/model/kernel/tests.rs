@@ -1,8 +1,8 @@
 //! The kernel's promise about memory. `model::tests` holds it to the plain search.
 
-use crate::game::{Position, Rules};
-use crate::model::{Limit, Model, Planner, Sampler};
-use crate::seed::Seed;
+use crate::{Limit, Model, Planner, Sampler};
+use game::{Position, Rules};
+use stats::Seed;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 

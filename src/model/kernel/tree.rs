@@ -7,8 +7,8 @@ use super::node::{EXPANDED, Head, Key, Limits, NO_CHILD, Node, index_of, value_o
 use super::random::{Noise, WideStream};
 use super::site::Site;
 use super::variation::Variation;
-use crate::model::Search;
-use crate::model::search::{Expansion, Preference, Question};
+use crate::Search;
+use crate::search::{Expansion, Preference, Question};
 
 /// The memory of a search over at most `LANES` empty squares and `LINES` open lines. Only if `VARIED`
 /// does it read the settings of [`Variation`], so that the main model pays nothing for them.

@@ -5,8 +5,8 @@ use super::features::Features;
 use super::fixed_point::TAKEN;
 use super::random::{WIDTH, WideStream, cutoff};
 use super::site::Site;
-use crate::model::Planner;
-use crate::model::planner::round_at_random;
+use crate::Planner;
+use crate::planner::round_at_random;
 
 /// Whether a planner has a setting that the main model's search does not read.
 pub fn is_needed(planner: &Planner) -> bool {

@@ -1,8 +1,8 @@
 //! The ten parameters of the main model.
 
 use super::{Effect, Parameter, Scale, Stage};
-use crate::model::Limit;
-use crate::model::heuristic::{Pattern, PatternTable};
+use crate::Limit;
+use crate::heuristic::{Pattern, PatternTable};
 use std::ops::RangeInclusive;
 
 pub const ANY_WEIGHT: RangeInclusive<f64> = -1e6..=1e6;

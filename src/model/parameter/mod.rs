@@ -9,7 +9,7 @@ pub use variants::*;
 use super::feature::Feature;
 use super::policy::Policy;
 use super::{Algorithm, Planner};
-use crate::game::Square;
+use game::Square;
 use std::ops::RangeInclusive;
 
 /// The axis along which a parameter is fitted, given a prior and given an interval.
@@ -189,7 +189,7 @@ pub struct OutOfRange {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::Model;
+    use crate::Model;
 
     #[test]
     fn every_bound_has_a_finite_coordinate_that_maps_back_and_holds_the_starts() {

@@ -1,10 +1,10 @@
 //! The parameters that other models add to the main one's.
 
 use super::{DROP_RATE, Effect, PRUNE_THRESHOLD, Parameter, Scale, Stage, W_CENTER};
-use crate::game::Direction::{self, Antidiagonal, Diagonal, Horizontal, Vertical};
-use crate::model::feature::{CENTRAL_COLUMNS, TRIANGLE};
-use crate::model::heuristic::Pattern;
-use crate::model::{Algorithm, Limit};
+use crate::feature::{CENTRAL_COLUMNS, TRIANGLE};
+use crate::heuristic::Pattern;
+use crate::{Algorithm, Limit};
+use game::Direction::{self, Antidiagonal, Diagonal, Horizontal, Vertical};
 
 pub const ITERATIONS: Parameter = Parameter {
     name: "iterations",
@@ -128,7 +128,7 @@ pub const DIAGONAL_SCALE: Parameter = Parameter {
     ..VERTICAL_SCALE
 };
 
-const fn rate(name: &'static str, stage: Stage, set: fn(&mut crate::model::Planner, f64)) -> Parameter {
+const fn rate(name: &'static str, stage: Stage, set: fn(&mut crate::Planner, f64)) -> Parameter {
     Parameter { name, stage, effect: Effect::Set(set), ..DROP_RATE }
 }
 

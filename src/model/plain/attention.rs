@@ -1,13 +1,13 @@
 //! What one search notices: the instances that it kept, and its noisy view of each move.
 
-use crate::game::{Position, Square};
-use crate::model::Planner;
-use crate::model::feature::Feature;
-use crate::model::heuristic::{Instance, Pattern};
-use crate::model::search::{Appraisal, Judge};
-use crate::seed::{Seed, Stream};
+use crate::Planner;
+use crate::feature::Feature;
+use crate::heuristic::{Instance, Pattern};
+use crate::search::{Appraisal, Judge};
+use game::{Position, Square};
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use stats::{Seed, Stream};
 
 /// Gains are rounded to this, so that moves that are equally good tie in spite of rounding errors.
 const GRAIN: f64 = 1.0 / (1u64 << 30) as f64;

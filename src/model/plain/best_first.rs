@@ -1,10 +1,10 @@
 //! Best-first search, and the variants of its expansion and its stop.
 
 use super::Attention;
-use crate::game::{Position, Square};
-use crate::model::Search;
-use crate::model::planner::round_at_random;
-use crate::model::search::{Expansion, Memory, Question, WIN};
+use crate::Search;
+use crate::planner::round_at_random;
+use crate::search::{Expansion, Memory, Question, WIN};
+use game::{Position, Square};
 use rand::RngExt;
 
 /// Values and bounds are from the side of the node's own mover.

@@ -10,8 +10,8 @@ pub use attention::Attention;
 
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree};
-use crate::game::{Position, Square, SquareSet};
-use crate::seed::Seed;
+use game::{Position, Square, SquareSet};
+use stats::Seed;
 
 /// One search, with all that it drew.
 pub struct Trace<'a> {

@@ -4,11 +4,11 @@
 //! the root's value have the distribution of the full tree's. An iteration is one expanded node.
 
 use super::{Expansion, Judge, Memory, Question, Search, WIN};
-use crate::game::Square;
-use crate::model::planner::round_at_random;
-use crate::seed::Stream;
+use crate::planner::round_at_random;
+use game::Square;
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use stats::Stream;
 
 /// Breaks ties between equally quick wins.
 const WIN_NOISE: f64 = 0.1;

@@ -2,10 +2,10 @@
 //! and the tuned evaluation.
 
 use super::{Expansion, Search, Tree, fixed_depth, monte_carlo};
-use crate::game::{Position, Square, SquareSet};
-use crate::model::{Algorithm, Planner};
-use crate::seed::Seed;
+use crate::{Algorithm, Planner};
+use game::{Position, Square, SquareSet};
 use rand::RngExt;
+use stats::Seed;
 
 /// A legal move, with a fresh noisy look at what it adds to the position's value for its player.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ mod monte_carlo;
 
 pub use judge::{Appraisal, Judge, Memory, Question};
 
-use crate::game::Square;
+use game::Square;
 
 /// The value of a won game.
 pub const WIN: f64 = 10_000.0;

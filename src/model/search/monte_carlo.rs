@@ -5,7 +5,7 @@
 //! ordered by fresh noise, so their order is drawn only when a descent first passes through it.
 
 use super::{Expansion, Judge, Memory, Question, Search, WIN};
-use crate::game::Square;
+use game::Square;
 
 #[derive(Clone, Copy, Default)]
 pub struct Node {

@@ -1,9 +1,9 @@
 //! What every model must do.
 
 use super::{random_positions, typical_planner};
-use crate::game::{Position, Rules, SquareSet};
-use crate::model::{Group, Model, Planner, Sampler};
-use crate::seed::Seed;
+use crate::{Group, Model, Planner, Sampler};
+use game::{Position, Rules, SquareSet};
+use stats::Seed;
 
 #[test]
 fn the_groups_hold_the_papers_models() {

@@ -5,10 +5,10 @@ mod reference;
 mod twins;
 
 use super::{Model, Planner};
-use crate::game::{Position, Rules, Square};
-use crate::seed::{Seed, Stream};
+use game::{Position, Rules, Square};
 use rand::RngExt;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
+use stats::{Seed, Stream};
 use std::collections::BTreeMap;
 
 const GAMES: [(usize, usize, usize); 10] = [

@@ -1,12 +1,12 @@
 //! Move counts sampled from the authors' program.
 
 use super::{Counts, Homogeneity};
-use crate::game::Position;
-use crate::model::heuristic::Pattern;
-use crate::model::{Limit, Model, Planner, Sampler, plain};
-use crate::seed::Seed;
+use crate::heuristic::Pattern;
+use crate::{Limit, Model, Planner, Sampler, plain};
+use game::Position;
 use rayon::prelude::*;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
+use stats::Seed;
 use std::collections::BTreeMap;
 
 const LEVEL: f64 = 0.001;
@@ -169,7 +169,7 @@ fn the_scale_on_the_wrong_player_is_caught() {
     assert_caught(|mut planner| {
         let heuristic = &mut planner.heuristic;
         for pattern in Pattern::ALL {
-            let weight = heuristic.weights.get(crate::game::Direction::Horizontal, pattern);
+            let weight = heuristic.weights.get(game::Direction::Horizontal, pattern);
             heuristic.weights.set_pattern(pattern, weight * heuristic.passive_scale);
         }
         heuristic.passive_scale = heuristic.passive_scale.recip();

@@ -1,11 +1,11 @@
 //! The kernel against the plain search, on boards of every size.
 
 use super::{Counts, Homogeneity, every_model, random_positions, typical_planner};
-use crate::game::{Position, SquareSet};
-use crate::model::kernel::{Kernel, VectorPath};
-use crate::model::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
-use crate::seed::{Seed, Stream};
+use crate::kernel::{Kernel, VectorPath};
+use crate::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
+use game::{Position, SquareSet};
 use rand::RngExt;
+use stats::{Seed, Stream};
 use std::sync::LazyLock;
 
 fn typical() -> Planner {

@@ -1,6 +1,6 @@
 use super::*;
-use crate::seed::Seed;
 use rand_distr::{Distribution, StandardNormal};
+use stats::Seed;
 use std::f64::consts::PI;
 
 fn branin(x: &[f64]) -> f64 {

@@ -1,12 +1,12 @@
 //! Whether squares are played as often as the model says.
 
 use super::predictions::Trial;
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::numbers::{brief, share};
-use crate::report::page::Page;
+use draw::axis::Axis;
+use draw::figure::Figure;
+use draw::numbers::{brief, share};
+use draw::page::Page;
+use draw::plot::Plot;
+use draw::style::Style;
 
 /// Most squares are improbable, so the low bins are narrow.
 const EDGES: [f64; 14] = [0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];

@@ -1,17 +1,17 @@
 //! Models side by side: their likelihoods, and their paired differences from a reference.
 
 use super::{fits, move_number, warnings};
-use crate::report::charts::{PERSON, WIDE, forest};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::Estimate;
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::glossary::{self, NLL};
-use crate::report::methods::{self, say};
-use crate::report::numbers::{Mean, counted, fixed, known};
-use crate::report::page::Page;
-use crate::report::source::{REWRITE, Record, Results, Run, numbers};
+use crate::methods::{self, say};
+use crate::source::{REWRITE, Record, Results, Run, numbers};
 use anyhow::{Result, ensure};
+use draw::axis::Axis;
+use draw::charts::{PERSON, WIDE, forest};
+use draw::figure::Figure;
+use draw::glossary::{self, NLL};
+use draw::numbers::{Mean, counted, fixed, known};
+use draw::page::Page;
+use draw::plot::Estimate;
+use draw::style::Style;
 use std::collections::HashMap;
 
 /// With more models, single units would hide the means.

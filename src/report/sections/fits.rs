@@ -1,15 +1,15 @@
 //! Parameters and the metrics that follow from them.
 
 use super::{copy_table, learning, warnings};
-use crate::report::charts::ranked;
-use crate::report::draw::plot::Estimate;
-use crate::report::figure::Figure;
-use crate::report::glossary;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{brief, counted, listed, quartiles};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run, numbers};
+use crate::methods::{self, say};
+use crate::source::{Record, Results, Run, numbers};
 use anyhow::Result;
+use draw::charts::ranked;
+use draw::figure::Figure;
+use draw::glossary;
+use draw::numbers::{brief, counted, listed, quartiles};
+use draw::page::Page;
+use draw::plot::Estimate;
 use std::collections::BTreeSet;
 
 const METRICS: [&str; 6] = [

@@ -1,17 +1,17 @@
 //! The games of `selfplay`.
 
-use crate::game::{Player, Position, Rules, Square};
-use crate::report::charts::{MARKED, WIDE, board, side};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::palette::BLUE;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::svg::Paint;
-use crate::report::figure::Figure;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{by_key, counted};
-use crate::report::page::Page;
-use crate::report::source::{Run, position};
+use crate::methods::{self, say};
+use crate::source::{Run, position};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{MARKED, WIDE, board, side};
+use draw::figure::Figure;
+use draw::numbers::{by_key, counted};
+use draw::page::Page;
+use draw::palette::BLUE;
+use draw::plot::Plot;
+use draw::svg::Paint;
+use game::{Player, Position, Rules, Square};
 
 const BOARDS: usize = 6;
 

@@ -1,16 +1,16 @@
 //! How the networks learnt, and how the sandbox's network plays.
 
 use super::copy_table;
-use crate::report::charts::{WIDE, forest};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::style::Style;
-use crate::report::draw::svg::{Paint, Svg};
-use crate::report::figure::Figure;
-use crate::report::methods::{say, shown};
-use crate::report::page::Page;
-use crate::report::source::{Record, Run, numbers};
+use crate::methods::{say, shown};
+use crate::source::{Record, Run, numbers};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{WIDE, forest};
+use draw::figure::Figure;
+use draw::page::Page;
+use draw::plot::Plot;
+use draw::style::Style;
+use draw::svg::{Paint, Svg};
 
 /// A column, and the label of its axis.
 type Column = (&'static str, &'static str);

@@ -19,10 +19,10 @@ mod warnings;
 mod worst_moves;
 
 use super::methods;
-use super::numbers::{brief, p_value};
-use super::page::Page;
 use super::source::{Results, Run};
 use anyhow::{Result, ensure};
+use draw::numbers::{brief, p_value};
+use draw::page::Page;
 
 type Fill = fn(&mut Page, &Run) -> Result<()>;
 

@@ -1,15 +1,15 @@
 //! Where in a game the models fit.
 
-use crate::report::charts::WIDE;
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::{Estimate, Plot};
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::glossary::NLL;
-use crate::report::numbers::mean_curve;
-use crate::report::page::Page;
-use crate::report::source::{Run, number};
+use crate::source::{Run, number};
 use anyhow::{Context, Result};
+use draw::axis::Axis;
+use draw::charts::WIDE;
+use draw::figure::Figure;
+use draw::glossary::NLL;
+use draw::numbers::mean_curve;
+use draw::page::Page;
+use draw::plot::{Estimate, Plot};
+use draw::style::Style;
 use std::collections::{BTreeMap, HashMap};
 
 const MOVE_NUMBER: &str = "Move number (pieces + 1)";

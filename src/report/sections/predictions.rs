@@ -1,18 +1,18 @@
 //! The folder of `simulate`: the model's predictions against what people did.
 
 use super::{calibration, copy_table, response_times, statistics, worst_moves};
-use crate::game::{Position, Square};
-use crate::report::charts::ranked;
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::{Estimate, Plot};
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::glossary;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{Mean, counted, mean_curve};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run, number};
+use crate::methods::{self, say};
+use crate::source::{Record, Results, Run, number};
 use anyhow::{Context, Result, ensure};
+use draw::axis::Axis;
+use draw::charts::ranked;
+use draw::figure::Figure;
+use draw::glossary;
+use draw::numbers::{Mean, counted, mean_curve};
+use draw::page::Page;
+use draw::plot::{Estimate, Plot};
+use draw::style::Style;
+use game::{Position, Square};
 use std::collections::HashMap;
 
 /// A measure of `units.csv`, its axis, and the measure that is its baseline.

@@ -1,14 +1,14 @@
 //! Elo ratings.
 
 use super::copy_table;
-use crate::report::charts::{WIDE, ranked};
-use crate::report::figure::Figure;
-use crate::report::glossary;
-use crate::report::methods::{self, say};
-use crate::report::numbers::counted;
-use crate::report::page::Page;
-use crate::report::source::{Record, Run};
+use crate::methods::{self, say};
+use crate::source::{Record, Run};
 use anyhow::Result;
+use draw::charts::{WIDE, ranked};
+use draw::figure::Figure;
+use draw::glossary;
+use draw::numbers::counted;
+use draw::page::Page;
 
 pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let ratings = run.table("ratings.csv")?;

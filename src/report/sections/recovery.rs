@@ -1,19 +1,19 @@
 //! True against fitted: parameters, and models.
 
 use super::{copy_table, warnings};
-use crate::report::draw::matrix::matrix;
-use crate::report::draw::palette::SKY;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::style::Style;
-use crate::report::draw::svg::Paint;
-use crate::report::figure::Figure;
-use crate::report::glossary::axis;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{counted, fixed};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run};
-use crate::study::units::group_by;
+use crate::methods::{self, say};
+use crate::source::{Record, Results, Run};
 use anyhow::Result;
+use draw::figure::Figure;
+use draw::glossary::axis;
+use draw::matrix::matrix;
+use draw::numbers::{counted, fixed};
+use draw::page::Page;
+use draw::palette::SKY;
+use draw::plot::Plot;
+use draw::style::Style;
+use draw::svg::Paint;
+use stats::group_by;
 use std::collections::HashMap;
 
 /// With more players, the intervals would hide the dots.

@@ -1,14 +1,14 @@
 //! Response times against search effort.
 
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::methods::say;
-use crate::report::numbers::{Mean, by_key, mean_curve};
-use crate::report::page::Page;
-use crate::report::source::Results;
+use crate::methods::say;
+use crate::source::Results;
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::figure::Figure;
+use draw::numbers::{Mean, by_key, mean_curve};
+use draw::page::Page;
+use draw::plot::Plot;
+use draw::style::Style;
 
 const TIME: &str = "Response time (s)";
 const BINS: usize = 10;

@@ -1,17 +1,17 @@
 //! Game-theoretic values and blunders.
 
 use super::copy_table;
-use crate::analysis::prediction::piece_count;
-use crate::report::charts::{MARKED, board, ranked, side};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::Plot;
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{by_key, counted, share};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run};
+use crate::methods::{self, say};
+use crate::source::{Record, Results, Run};
+use analysis::prediction::piece_count;
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{MARKED, board, ranked, side};
+use draw::figure::Figure;
+use draw::numbers::{by_key, counted, share};
+use draw::page::Page;
+use draw::plot::Plot;
+use draw::style::Style;
 
 const BOARDS: usize = 6;
 const BLUNDERS: &str = "Blunders (share of moves)";

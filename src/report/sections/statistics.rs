@@ -2,20 +2,20 @@
 
 use super::copy_table;
 use super::predictions::Trial;
-use crate::analysis::prediction::piece_count;
-use crate::analysis::statistics::{STATISTICS, Statistics};
-use crate::report::charts::{MARKED, board, side};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::palette::ORANGE;
-use crate::report::draw::plot::{Estimate, Plot};
-use crate::report::draw::style::{Shape, Style};
-use crate::report::figure::Figure;
-use crate::report::glossary;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{brief, mean_curve};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run, numbers};
+use crate::methods::{self, say};
+use crate::source::{Record, Results, Run, numbers};
+use analysis::prediction::piece_count;
+use analysis::statistics::{STATISTICS, Statistics};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{MARKED, board, side};
+use draw::figure::Figure;
+use draw::glossary;
+use draw::numbers::{brief, mean_curve};
+use draw::page::Page;
+use draw::palette::ORANGE;
+use draw::plot::{Estimate, Plot};
+use draw::style::{Shape, Style};
 use rayon::prelude::*;
 use std::collections::HashMap;
 

@@ -1,16 +1,16 @@
 //! The folders of `planfit tiling simulate`, `compare` and `fit`.
 
 use super::copy_table;
-use crate::report::charts::{WIDE, forest};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::{Estimate, Plot};
-use crate::report::draw::style::Style;
-use crate::report::figure::Figure;
-use crate::report::methods::{say, shown};
-use crate::report::numbers::{counted, listed};
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run};
+use crate::methods::{say, shown};
+use crate::source::{Record, Results, Run};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{WIDE, forest};
+use draw::figure::Figure;
+use draw::numbers::{counted, listed};
+use draw::page::Page;
+use draw::plot::{Estimate, Plot};
+use draw::style::Style;
 
 const PAPER: &str = "Prystawski et al. (2021)";
 

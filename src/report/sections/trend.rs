@@ -1,20 +1,20 @@
 //! Metrics by session or condition, and playing strength by metrics.
 
 use super::copy_table;
-use crate::report::charts::{PERSON, WIDE, forest};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::palette::{SKY, VERMILION};
-use crate::report::draw::plot::{Estimate, PANEL_WIDTH, Plot};
-use crate::report::draw::style::{Shape, Style};
-use crate::report::draw::svg::{Paint, Point, Svg};
-use crate::report::figure::Figure;
-use crate::report::glossary::{self, capitalised};
-use crate::report::methods::{self, say};
-use crate::report::numbers::{Mean, brief, counted, fixed, listed, p_value};
-use crate::report::page::Page;
-use crate::report::source::{Record, Run, numbers};
-use crate::study::units::group_by;
+use crate::methods::{self, say};
+use crate::source::{Record, Run, numbers};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{PERSON, WIDE, forest};
+use draw::figure::Figure;
+use draw::glossary::{self, capitalised};
+use draw::numbers::{Mean, brief, counted, fixed, listed, p_value};
+use draw::page::Page;
+use draw::palette::{SKY, VERMILION};
+use draw::plot::{Estimate, PANEL_WIDTH, Plot};
+use draw::style::{Shape, Style};
+use draw::svg::{Paint, Point, Svg};
+use stats::group_by;
 
 const FITTED: Style = Style(VERMILION, Shape::Line);
 /// A predictor with more values, such as age, gets no mean at each.

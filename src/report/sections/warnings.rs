@@ -1,13 +1,13 @@
 //! The `warnings` column of fits and metrics, gathered by kind.
 
-use crate::analysis::metrics::Metrics;
-use crate::report::glossary::capitalised;
-use crate::report::numbers::counted;
-use crate::report::page::Page;
-use crate::report::source::{Record, Results};
-use crate::study::fit::Warning;
-use crate::study::units::group_by;
+use crate::source::{Record, Results};
+use analysis::metrics::Metrics;
 use anyhow::Result;
+use draw::glossary::capitalised;
+use draw::numbers::counted;
+use draw::page::Page;
+use infer::Warning;
+use stats::group_by;
 
 const MOST_NAMED: usize = 200;
 

@@ -1,12 +1,12 @@
 //! The moves that surprise the model most, on their boards.
 
 use super::predictions::Trial;
-use crate::report::charts::{MARKED, board, side};
-use crate::report::draw::svg::Svg;
-use crate::report::figure::Figure;
-use crate::report::numbers::{brief, counted};
-use crate::report::page::Page;
-use crate::study::units::group_by;
+use draw::charts::{MARKED, board, side};
+use draw::figure::Figure;
+use draw::numbers::{brief, counted};
+use draw::page::Page;
+use draw::svg::Svg;
+use stats::group_by;
 
 const BOARDS_A_PERSON: usize = 3;
 /// A board takes about 2.5 kB.

@@ -1,13 +1,13 @@
 //! The tables of `sandbox match`.
 
-use crate::cli::output::write_table;
-use crate::cli::table::{print_line, print_table};
-use crate::data::Cell;
-use crate::sandbox::zero::contest::Tally;
-use crate::study::moments::{difference_interval, share_interval};
-use crate::study::run::Run;
-use crate::study::units::group_by;
+use crate::output::write_table;
+use crate::table::{print_line, print_table};
 use anyhow::Result;
+use data::Cell;
+use run::Run;
+use stats::group_by;
+use stats::{difference_interval, share_interval};
+use tasks::sandbox::zero::contest::Tally;
 
 pub struct Pairing<'a> {
     pub board: &'a str,

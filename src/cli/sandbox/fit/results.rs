@@ -1,19 +1,19 @@
 //! The tables of `sandbox fit`.
 
-use crate::cli::output::write_table;
-use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
-use crate::cli::table::{print_line, print_table, shown};
-use crate::data::Cell;
-use crate::sandbox::bootstrap::Bootstrap;
-use crate::sandbox::fit::group::{Column, Test, by_model, share, tests};
-use crate::sandbox::fit::{Fit, Model, PersonFit, Settings};
-use crate::sandbox::heatmap;
-use crate::sandbox::log::Person;
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::strategy::Strategy;
-use crate::study::moments::mean;
-use crate::study::run::Run;
+use crate::output::write_table;
+use crate::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
+use crate::table::{print_line, print_table, shown};
 use anyhow::Result;
+use data::Cell;
+use run::Run;
+use stats::mean;
+use tasks::sandbox::bootstrap::Bootstrap;
+use tasks::sandbox::fit::group::{Column, Test, by_model, share, tests};
+use tasks::sandbox::fit::{Fit, Model, PersonFit, Settings};
+use tasks::sandbox::heatmap;
+use tasks::sandbox::log::Person;
+use tasks::sandbox::puzzle::Puzzle;
+use tasks::sandbox::strategy::Strategy;
 
 pub struct Results<'a> {
     pub run: &'a Run,

@@ -1,17 +1,17 @@
 //! Each board's proof and complexity.
 
-use crate::cli::common::Common;
-use crate::cli::output::write_table;
-use crate::cli::table::print_table;
-use crate::data::{Cell, quoted};
-use crate::game::{Square, SquareSet};
-use crate::sandbox::policy::Rule;
-use crate::sandbox::proof::{OutOfNodes, Prover};
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::search::complexity;
-use crate::study::run::{Job, JobProgress, Run};
+use crate::common::Common;
+use crate::output::write_table;
+use crate::table::print_table;
 use anyhow::Result;
+use data::{Cell, quoted};
+use game::{Square, SquareSet};
+use run::{Job, JobProgress, Run};
 use serde::{Deserialize, Serialize};
+use tasks::sandbox::policy::Rule;
+use tasks::sandbox::proof::{OutOfNodes, Prover};
+use tasks::sandbox::puzzle::Puzzle;
+use tasks::sandbox::search::complexity;
 
 /// The longest win that is looked for, unless the file states a longer one.
 const LONGEST_WIN: usize = 12;

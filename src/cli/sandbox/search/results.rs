@@ -1,13 +1,13 @@
 //! The tables of a sweep.
 
-use crate::cli::input::counted;
-use crate::cli::output::write_table;
-use crate::cli::table::{print_line, print_table, shown};
-use crate::data::Cell;
-use crate::sandbox::search::pareto::{Comparison, Point, Verdict};
-use crate::study::moments::mean;
-use crate::study::run::Run;
+use crate::input::counted;
+use crate::output::write_table;
+use crate::table::{print_line, print_table, shown};
 use anyhow::Result;
+use data::Cell;
+use run::Run;
+use stats::mean;
+use tasks::sandbox::search::pareto::{Comparison, Point, Verdict};
 
 /// The settings of one board and noise level.
 pub struct MapCell<'a> {

@@ -1,18 +1,18 @@
 //! The tables of `sandbox simulate`.
 
 use super::Simulated;
-use crate::cli::output::write_table;
-use crate::cli::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
-use crate::cli::table::{print_table, shown};
-use crate::data::{Cell, CsvFile};
-use crate::game::Square;
-use crate::sandbox::agent::roster::Member;
-use crate::sandbox::agent::{InternalSearch, Session};
-use crate::sandbox::heatmap::{Heatmap, View};
-use crate::sandbox::puzzle::Puzzle;
-use crate::study::moments::mean;
-use crate::study::run::Run;
+use crate::output::write_table;
+use crate::sandbox::tables::{AGENT_COLUMNS, agent_cells, write_moves};
+use crate::table::{print_table, shown};
 use anyhow::Result;
+use data::{Cell, CsvFile};
+use game::Square;
+use run::Run;
+use stats::mean;
+use tasks::sandbox::agent::roster::Member;
+use tasks::sandbox::agent::{InternalSearch, Session};
+use tasks::sandbox::heatmap::{Heatmap, View};
+use tasks::sandbox::puzzle::Puzzle;
 
 pub fn write_log<'a>(
     run: &Run,

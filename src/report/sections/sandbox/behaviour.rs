@@ -1,16 +1,16 @@
 //! Measures of people's searches, by board and by shutter size.
 
 use super::{PAPER, boards, sample, say_bootstrap};
-use crate::report::charts::forest;
-use crate::report::draw::axis::Axis;
-use crate::report::draw::plot::{Estimate, PANEL_WIDTH};
-use crate::report::figure::Figure;
-use crate::report::methods::say;
-use crate::report::page::Page;
-use crate::report::sections::copy_table;
-use crate::report::source::{Record, Run};
-use crate::sandbox::stats::summary::ENOUGH_FOR_ENTROPY;
+use crate::methods::say;
+use crate::sections::copy_table;
+use crate::source::{Record, Run};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::forest;
+use draw::figure::Figure;
+use draw::page::Page;
+use draw::plot::{Estimate, PANEL_WIDTH};
+use tasks::sandbox::stats::summary::ENOUGH_FOR_ENTROPY;
 
 /// A measure of `summary.csv`, and its panel's title and axis.
 type Panel = (&'static str, &'static str, &'static str);

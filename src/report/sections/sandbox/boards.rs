@@ -1,14 +1,14 @@
 //! Puzzles, bare or under the heat maps of people and models.
 
-use crate::game::{Position, Square};
-use crate::report::charts::{MARKED, board};
-use crate::report::draw::svg::Svg;
-use crate::report::figure::Figure;
-use crate::report::numbers::counted;
-use crate::report::page::Page;
-use crate::report::source::{Record, Results, Run, position};
-use crate::study::units::group_by;
+use crate::source::{Record, Results, Run, position};
 use anyhow::Result;
+use draw::charts::{MARKED, board};
+use draw::figure::Figure;
+use draw::numbers::counted;
+use draw::page::Page;
+use draw::svg::Svg;
+use game::{Position, Square};
+use stats::group_by;
 
 const MOST_PUZZLES: usize = 200;
 const BOARDS_A_FIGURE: usize = 12;

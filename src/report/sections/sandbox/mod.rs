@@ -6,11 +6,11 @@ pub mod search;
 pub mod strategies;
 
 use super::copy_table;
-use crate::report::methods::{self, say};
-use crate::report::numbers::{counted, listed};
-use crate::report::page::Page;
-use crate::report::source::{Run, numbers};
+use crate::methods::{self, say};
+use crate::source::{Run, numbers};
 use anyhow::Result;
+use draw::numbers::{counted, listed};
+use draw::page::Page;
 
 const PAPER: &str = "Amir et al. (2022)";
 

@@ -1,20 +1,20 @@
 //! What a shutter costs and saves in a limited search.
 
 use super::{PAPER, boards};
-use crate::report::draw::axis::Axis;
-use crate::report::draw::matrix::matrix;
-use crate::report::draw::palette::GREY;
-use crate::report::draw::plot::{Estimate, Plot};
-use crate::report::draw::style::{Shape, Style};
-use crate::report::draw::svg::{Paint, Svg};
-use crate::report::figure::Figure;
-use crate::report::methods::{self, say};
-use crate::report::numbers::counted;
-use crate::report::page::Page;
-use crate::report::sections::copy_table;
-use crate::report::source::{Record, Results, Run, numbers};
-use crate::study::units::group_by;
+use crate::methods::{self, say};
+use crate::sections::copy_table;
+use crate::source::{Record, Results, Run, numbers};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::figure::Figure;
+use draw::matrix::matrix;
+use draw::numbers::counted;
+use draw::page::Page;
+use draw::palette::GREY;
+use draw::plot::{Estimate, Plot};
+use draw::style::{Shape, Style};
+use draw::svg::{Paint, Svg};
+use stats::group_by;
 
 /// The setting of the paper's Fig 6A and 6B. The fronts are drawn at the nearest one that was run.
 const PUBLISHED: [(&str, f64); 3] = [("noise", 0.5), ("branching", 5.0), ("limit", 30.0)];

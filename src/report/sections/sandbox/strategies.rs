@@ -1,15 +1,15 @@
 //! Which scoring strategy explains the placements.
 
 use super::{PAPER, boards, sample, say_bootstrap};
-use crate::report::charts::{WIDE, forest};
-use crate::report::draw::axis::Axis;
-use crate::report::figure::Figure;
-use crate::report::methods::{self, say};
-use crate::report::numbers::listed;
-use crate::report::page::Page;
-use crate::report::sections::copy_table;
-use crate::report::source::{Record, Run};
+use crate::methods::{self, say};
+use crate::sections::copy_table;
+use crate::source::{Record, Run};
 use anyhow::Result;
+use draw::axis::Axis;
+use draw::charts::{WIDE, forest};
+use draw::figure::Figure;
+use draw::numbers::listed;
+use draw::page::Page;
 
 fn model_name(row: &Record) -> String {
     let parts = [("shutter", " + shutter"), ("weighted", " + weight")];

@@ -1,0 +1,13 @@
+//! Metrics, statistics and ratings.
+
+pub mod comparison;
+pub mod elo;
+pub mod explanation;
+pub mod metrics;
+pub mod prediction;
+pub mod recover;
+pub mod regression;
+pub mod scores;
+pub mod selfplay;
+pub mod statistics;
+pub mod trend;

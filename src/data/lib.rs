@@ -1,0 +1,37 @@
+//! Trial logs, parameter files and other tables, in and out.
+
+mod cell;
+mod choice;
+mod decode;
+mod error;
+mod files;
+mod intake;
+mod layouts;
+mod log;
+mod log_writer;
+mod output;
+mod params;
+mod read;
+mod records;
+mod sheet;
+mod table;
+mod times;
+pub mod units;
+pub mod weights;
+mod workbook;
+
+#[cfg(test)]
+mod tests;
+
+pub use cell::is_missing;
+pub use choice::Choice;
+pub use decode::read as read_text;
+pub use error::{DataError, Origin, quoted};
+pub use intake::{ColumnSix, MoveFrom, Need, ReadOptions};
+pub use log::{ColumnId, Trial, TrialLog};
+pub use log_writer::{TrialWriter, write_lab_log, write_log};
+pub use output::{Cell, CsvFile, write_atomically};
+pub use params::{LabForm, holds_params, read_params, write_lab_params};
+pub use read::{Loaded, read_trials};
+pub use table::{Row, Table};
+pub use times::{TimeUnit, median_time};

@@ -1,0 +1,36 @@
+//! Weights files on disk.
+
+use crate::{DataError, Origin};
+use nn::{Design, Grid, Network};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// Far above the largest network.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// A network, and where it came from.
+#[derive(Clone)]
+pub struct Weights {
+    pub network: std::sync::Arc<Network>,
+    pub origin: Origin,
+}
+
+impl Weights {
+    pub fn read(design: &Design, path: &Path) -> Result<Self, DataError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+            .map_err(|error| DataError::at(Origin::file(path), format!("cannot read it: {error}")))?;
+        Self::parse(design, &bytes, Origin::file(path))
+    }
+
+    pub fn parse(design: &Design, bytes: &[u8], origin: Origin) -> Result<Self, DataError> {
+        let network = design.parse(bytes).map_err(|cause| DataError::at(origin.clone(), cause))?;
+        Ok(Self { network: network.into(), origin })
+    }
+
+    pub fn check_grid(&self, wanted: Grid) -> Result<(), DataError> {
+        self.network.check_grid(wanted).map_err(|cause| DataError::at(self.origin.clone(), cause))
+    }
+}

@@ -1,0 +1,59 @@
+//! What an axis says of a parameter or a metric.
+
+use super::axis::Axis;
+use data::units::PARTICIPANT;
+
+pub const NLL: &str = "NLL (nats a move)";
+
+/// A name that is not known here labels its own axis.
+pub fn unit(name: &str) -> &str {
+    match name {
+        "prune_threshold" => "Value (noise SDs)",
+        "stop_prob" => "Probability an iteration",
+        "lapse_rate" => "Probability a move",
+        "iterations" => "Iterations a move",
+        "branching" => "Children a node",
+        "planning_depth"
+        | "planning_depth_minus_1"
+        | "depth_as_published"
+        | "published_depth"
+        | "mean_leaf_depth"
+        | "depth" => "Depth (moves)",
+        "heuristic_quality" => "Correlation with true value",
+        "tree_size" => "Nodes",
+        "move_entropy" => "Entropy (nats)",
+        "nll" | "test_nll" => NLL,
+        "elo" => "Rating (Elo points)",
+        "threat_made" | "threat_parried" => "Share of moves",
+        _ if name.starts_with("w_") => "Weight (noise SDs)",
+        _ if name.starts_with("drop_") || name.ends_with("drop_rate") => "Probability",
+        _ if name.ends_with("_scale") => "Ratio",
+        _ if name.starts_with("distance_") => "Distance (squares)",
+        _ if name.ends_with("_neighbors") => "Pieces",
+        _ => name,
+    }
+}
+
+/// The label follows `prefix`, as in "True weight".
+pub fn axis(prefix: &str, name: &str) -> Axis {
+    let label = match unit(name) {
+        unit if prefix.is_empty() => unit.into(),
+        unit if unit == name || unit == NLL => format!("{prefix} {unit}"),
+        unit => format!("{prefix} {}{}", unit[..1].to_lowercase(), &unit[1..]),
+    };
+    let is_log = ["prune_threshold", "stop_prob", "lapse_rate", "iterations", "tree_size"].contains(&name);
+    if is_log || name.ends_with("_scale") { Axis::log(&label) } else { Axis::linear(&label) }
+}
+
+/// What a row with these keys is called.
+pub fn noun(keys: &[String]) -> &'static str {
+    match keys {
+        [key] if key.eq_ignore_ascii_case(PARTICIPANT) => PARTICIPANT,
+        _ => "unit",
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut marks = text.chars();
+    marks.next().into_iter().flat_map(char::to_uppercase).chain(marks).collect()
+}

@@ -1,0 +1,141 @@
+//! The HTML page. All text is escaped here, so sections deal in plain text only.
+
+use super::charts;
+use super::figure::Figure;
+use super::style::legend;
+use super::text::Escaped;
+
+/// The folder of the figures' own files, beside the page.
+pub const FIGURES: &str = "figures";
+const STYLE: &str = include_str!("page.css");
+/// No script runs and nothing is fetched, whatever the page holds.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+#[derive(Default)]
+pub struct Page {
+    pub title: String,
+    pub subtitle: String,
+    /// The sentences of the methods paragraph.
+    pub methods: Vec<String>,
+    warnings: String,
+    body: String,
+    headings: Vec<String>,
+    files: Vec<(String, String)>,
+}
+
+/// Safe as a file's name and in a link.
+fn slug(text: &str) -> String {
+    let marks = text.chars().take(60);
+    marks.map(|mark| if mark.is_ascii_alphanumeric() { mark.to_ascii_lowercase() } else { '-' }).collect()
+}
+
+fn heading(text: &str) -> String {
+    format!("<h2 id=\"{}\">{}</h2>\n", slug(text), Escaped(text))
+}
+
+impl Page {
+    /// Each figure's file name and content.
+    pub fn files(&self) -> &[(String, String)] {
+        &self.files
+    }
+
+    /// Goes to the top, whenever it is given. `concerned` may be blank.
+    pub fn warn(&mut self, title: &str, text: &str, concerned: &str) {
+        self.warnings +=
+            &format!("<div class=\"warning\"><strong>{}</strong> {}", Escaped(title), Escaped(text));
+        if !concerned.is_empty() {
+            self.warnings += &format!("<details><summary>Which</summary>{}</details>", Escaped(concerned));
+        }
+        self.warnings += "</div>\n";
+    }
+
+    pub fn section(&mut self, title: &str) {
+        self.body += &heading(title);
+        self.headings.push(title.into());
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.body += &format!("<p>{}</p>\n", Escaped(text));
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.body += &format!("<p class=\"note\">{}</p>\n", Escaped(text));
+    }
+
+    pub fn command(&mut self, purpose: &str, command: &str) {
+        self.body +=
+            &format!("<p class=\"note\">{} <code>{}</code></p>\n", Escaped(purpose), Escaped(command));
+    }
+
+    /// What `fill` adds is hidden until the reader asks for it.
+    pub fn folded<T>(&mut self, summary: &str, fill: impl FnOnce(&mut Self) -> T) -> T {
+        self.body += &format!("<details><summary>{}</summary>\n", Escaped(summary));
+        let outcome = fill(self);
+        self.body += "</details>\n";
+        outcome
+    }
+
+    /// The first `labels` columns hold text, and the others numbers. An all-blank column is left out.
+    pub fn table(&mut self, header: &[impl AsRef<str>], labels: usize, rows: &[Vec<String>]) {
+        let filled: Vec<usize> =
+            (0..header.len()).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
+        let cell = |tag: &str, at: usize, text: &str| {
+            format!("<{tag}{}>{}</{tag}>", if at < labels { " class=\"text\"" } else { "" }, Escaped(text))
+        };
+        self.body += "<div class=\"scrolls\"><table>\n<tr>";
+        self.body.extend(filled.iter().map(|&at| cell("th", at, header[at].as_ref())));
+        for row in rows {
+            self.body += "</tr>\n<tr>";
+            self.body.extend(filled.iter().map(|&at| cell("td", at, &row[at])));
+        }
+        self.body += "</tr>\n</table></div>\n";
+    }
+
+    /// A figure without panels is left out.
+    pub fn figure(&mut self, figure: Figure) {
+        if figure.panels.is_empty() {
+            return;
+        }
+        let (stem, number) = (slug(&figure.name), self.files.len() + 1);
+        let mut file = format!("{stem}.svg");
+        if self.files.iter().any(|(taken, _)| *taken == file) {
+            file = format!("{stem}_{number}.svg");
+        }
+        self.body +=
+            &format!("<figure><div class=\"panels{}\">\n", if figure.in_pairs { " pairs" } else { "" });
+        for (index, panel) in figure.panels.iter().enumerate() {
+            let svg = panel.finish(&format!("Figure {number}, panel {}", index + 1));
+            // Shrunk to a phone's width, it could not be read.
+            let is_too_wide = panel.width > charts::WIDE + 60.0;
+            self.body += &if is_too_wide { format!("<div class=\"scrolls\">{svg}</div>") } else { svg };
+        }
+        self.body += "</div>";
+        if !figure.legend.is_empty() {
+            self.body += &legend(&figure.legend, charts::WIDE).finish("Legend");
+        }
+        self.body += &format!(
+            "<figcaption><strong>Figure {number}.</strong> {} <code>{FIGURES}/{file}</code></figcaption></figure>\n",
+            Escaped(&figure.caption)
+        );
+        self.files.push((file, figure.whole().finish(&figure.caption)));
+    }
+
+    pub fn html(&self) -> String {
+        let warnings = (!self.warnings.is_empty()).then_some("Warnings");
+        let headings = warnings.into_iter().chain(self.headings.iter().map(String::as_str));
+        let links: String =
+            headings.map(|text| format!("<a href=\"#{}\">{}</a>", slug(text), Escaped(text))).collect();
+        format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title} - planfit</title>\n<style>\n{STYLE}</style>\n\
+             </head>\n<body>\n<h1>{title}</h1>\n<div>{}</div>\n<nav>{links}</nav>\n{}{}{}</body>\n</html>\n",
+            Escaped(&self.subtitle),
+            warnings.map(heading).unwrap_or_default(),
+            self.warnings,
+            self.body,
+            title = Escaped(&self.title),
+        )
+    }
+}

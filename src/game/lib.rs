@@ -1,0 +1,15 @@
+//! Boards and the rules of play: m,n,k games, and their exact solver.
+
+mod census;
+mod position;
+mod rules;
+mod solver;
+mod square;
+mod symmetry;
+
+pub use census::Census;
+pub use position::{BoardError, MoveError, Observation, Player, Position};
+pub use rules::{Direction, Line, MAX_K, MAX_SQUARES, MIN_K, Rules};
+pub use solver::{GameValue, Solver, SolverLimits};
+pub use square::{Square, SquareSet};
+pub use symmetry::{Canonical, Symmetry};

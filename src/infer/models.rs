@@ -1,0 +1,123 @@
+//! Models by name or from a file, and their copies in a run folder.
+
+use anyhow::{Context, Result, bail, ensure};
+use data::{DataError, TrialLog, read_text, write_atomically};
+use game::Rules;
+use model::{Model, UnknownModel};
+use run::{Fingerprint, Run};
+use stats::group_by;
+use std::path::{Path, PathBuf};
+
+const FOLDER: &str = "models";
+
+/// What `--model` names. A file is read only when it is needed, since `merge` first changes directory.
+#[derive(Clone, Debug)]
+pub enum ModelChoice {
+    BuiltIn(Vec<&'static Model>),
+    File(PathBuf),
+}
+
+impl std::str::FromStr for ModelChoice {
+    type Err = UnknownModel;
+
+    fn from_str(text: &str) -> Result<Self, UnknownModel> {
+        if text.contains(['.', '/', '\\']) {
+            Ok(Self::File(text.into()))
+        } else {
+            Model::selected_by(text.trim()).map(Self::BuiltIn)
+        }
+    }
+}
+
+impl ModelChoice {
+    pub fn one(&self) -> Result<&'static Model> {
+        match Self::all(std::slice::from_ref(self))?[..] {
+            [model] => Ok(model),
+            _ => bail!("this takes one model, not a group; `crossval` and `recover` take several"),
+        }
+    }
+
+    /// In order, each once.
+    pub fn all(choices: &[Self]) -> Result<Vec<&'static Model>> {
+        let mut models = Vec::new();
+        for choice in choices {
+            match choice {
+                Self::BuiltIn(members) => models.extend(members),
+                Self::File(path) => models.push(read(path)?),
+            }
+        }
+        let first = |(name, same): (_, Vec<&'static Model>)| {
+            let agree = same.iter().all(|model| model.statements() == same[0].statements());
+            ensure!(agree, "two different model files both have the name {name}; rename one");
+            Ok(same[0])
+        };
+        group_by(models, |model| model.name).into_iter().map(first).collect()
+    }
+}
+
+fn read(path: &Path) -> Result<&'static Model, DataError> {
+    let text = read_text(path)?;
+    Model::from_text(text.content.trim_start_matches('\u{feff}'), &text.origin.to_string())
+        .map_err(|error| DataError::at(text.origin.at(error.line), error.cause))
+}
+
+fn copy_in(folder: &Path, name: &str) -> PathBuf {
+    folder.join(FOLDER).join(format!("{name}.model"))
+}
+
+/// Of a parameter file; a run's folder is its own.
+pub fn folder_of(params: &Path) -> &Path {
+    if params.is_dir() { params } else { params.parent().unwrap_or(params) }
+}
+
+/// The model file that the parameters at `params`, a file or a run's folder, were fitted with.
+pub fn saved_beside(params: &Path, name: &str) -> Result<Option<&'static Model>> {
+    let path = copy_in(folder_of(params), name);
+    if !Model::is_valid_name(name) || !path.is_file() {
+        return Ok(None);
+    }
+    let model = read(&path)?;
+    ensure!(model.name == name, "{} should define the model {name}, not {}", path.display(), model.name);
+    Ok(Some(model))
+}
+
+/// Copies the files of these models into the run folder, so that it opens without them.
+pub fn save(run: &Run, models: &[&Model]) -> Result<()> {
+    for (name, text) in models.iter().filter_map(|model| Some((model.name, model.text?))) {
+        let folder = run.path(FOLDER);
+        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        write_atomically(&copy_in(&run.path(""), name), text)?;
+    }
+    Ok(())
+}
+
+/// The name, and for a model file a digest of its statements, so that a run is never resumed across an edit.
+pub fn identity(model: &Model) -> String {
+    match model.statements() {
+        Some(statements) => format!("{} ({})", model.name, Fingerprint::of(&statements)),
+        None => model.name.to_owned(),
+    }
+}
+
+/// Blames the first trial of a game that `check` refuses.
+pub fn check_boards(log: &TrialLog, check: impl Fn(Rules) -> Result<()>) -> Result<(), DataError> {
+    let mut checked = std::collections::HashSet::new();
+    let mut firsts = log.trials().iter().filter(|trial| checked.insert(trial.position.rules()));
+    firsts.try_for_each(|trial| {
+        check(trial.position.rules()).map_err(|error| DataError::at(log.origin(trial), error))
+    })
+}
+
+pub fn check_fittable(models: &[&Model], log: &TrialLog) -> Result<(), DataError> {
+    check_boards(log, |rules| {
+        for model in models {
+            model.check_board(rules)?;
+            ensure!(
+                !model.is_network || rules == log.trials()[0].position.rules(),
+                "{} learns one game, and this trial differs from the first in its board or k; split the log",
+                model.name
+            );
+        }
+        Ok(())
+    })
+}

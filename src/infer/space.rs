@@ -1,0 +1,131 @@
+//! A model's free parameters, as real coordinates.
+
+use super::Prior;
+use crate::assignment::Setting;
+use anyhow::{Context, Result, ensure};
+use likelihood::Family;
+use likelihood::ibs::LEAST_LAPSE_RATE;
+use model::{Model, Parameter, Planner};
+use nalgebra::DVector;
+use optimize::scoring::Problem;
+use stats::gaussian::{Gaussian, invert};
+
+pub struct Space {
+    pub model: &'static Model,
+    /// By parameter of the model.
+    fixed: Vec<Option<f64>>,
+    given_starts: Vec<Option<f64>>,
+}
+
+impl Space {
+    /// A setting that `model` does not know must belong to another of `models`.
+    pub fn new(
+        model: &'static Model,
+        models: &[&Model],
+        fixed: &[Setting],
+        starts: &[Setting],
+    ) -> Result<Self> {
+        let fixed = Setting::values(fixed, model, models).context("--set")?;
+        let given_starts = Setting::values(starts, model, models).context("--start")?;
+        for (Parameter { name, bounds, .. }, start) in model.parameters.iter().zip(&given_starts) {
+            ensure!(
+                start.is_none_or(|start| bounds.contains(&start)),
+                "--start: {name} must lie within the bounds of the fit, {} to {}",
+                bounds.start(),
+                bounds.end()
+            );
+        }
+        let lowest =
+            |(parameter, fixed): (&Parameter, &Option<f64>)| fixed.unwrap_or(*parameter.bounds.start());
+        let planner = model.planner(&model.parameters.iter().zip(&fixed).map(lowest).collect::<Vec<_>>());
+        ensure!(
+            !planner.needs_lapses() || planner.lapse_rate >= LEAST_LAPSE_RATE,
+            "the likelihood of model {} needs a lapse_rate of at least {LEAST_LAPSE_RATE}; raise what fixes or bounds it",
+            model.name
+        );
+        ensure!(
+            fixed.is_empty() || fixed.contains(&None) || models.len() > 1,
+            "--set leaves model {} nothing to fit; `planfit loglik` scores given values",
+            model.name
+        );
+        Ok(Self { model, fixed, given_starts })
+    }
+
+    /// Each free parameter, with its index in the model.
+    pub fn free(&self) -> impl Iterator<Item = (usize, &'static Parameter)> {
+        self.model.parameters.iter().enumerate().filter(|&(index, _)| self.fixed[index].is_none())
+    }
+
+    pub fn vector(&self, entry: impl Fn(&Parameter) -> f64) -> DVector<f64> {
+        DVector::from_vec(self.free().map(|(_, parameter)| entry(parameter)).collect())
+    }
+
+    fn values_by(&self, point: &[f64], value: impl Fn(&Parameter, f64) -> f64) -> Vec<f64> {
+        let mut values: Vec<f64> = self.fixed.iter().map(|fixed| fixed.unwrap_or(f64::NAN)).collect();
+        for ((index, parameter), &coordinate) in self.free().zip(point) {
+            values[index] = value(parameter, coordinate);
+        }
+        values
+    }
+
+    /// All of the model's parameters, the free ones held within their bounds.
+    pub fn values(&self, point: &[f64]) -> Vec<f64> {
+        self.values_by(point, Parameter::bounded_value)
+    }
+
+    /// Also a little beyond the bounds, where slopes are probed.
+    pub fn planner(&self, point: &[f64]) -> Planner {
+        self.model.planner(&self.values_by(point, |parameter, coordinate| parameter.scale.value(coordinate)))
+    }
+
+    pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
+        work(&Family { planner: &|point| self.planner(point), reach: self.vector(Parameter::reach) })
+    }
+
+    fn spread(&self) -> DVector<f64> {
+        self.vector(|parameter| parameter.prior_sd)
+    }
+
+    pub fn weak_prior(&self) -> Gaussian {
+        // A less noisy player has larger weights all round.
+        const VALUE_CORRELATION: f64 = 0.5;
+        let spread = self.spread();
+        let shared = self.vector(|parameter| f64::from(parameter.is_in_value_units) * parameter.prior_sd);
+        let mut covariance = &shared * shared.transpose() * VALUE_CORRELATION;
+        covariance.set_diagonal(&spread.component_mul(&spread));
+        Gaussian {
+            mean: self.vector(|parameter| parameter.scale.coordinate(parameter.prior_median)),
+            precision: invert(covariance),
+        }
+    }
+
+    /// The prior that needs no other units: flat, or else the weak one.
+    pub fn own_prior(&self, prior: Prior) -> Gaussian {
+        let weak = self.weak_prior();
+        if prior == Prior::None { Gaussian { precision: weak.precision * 0.0, ..weak } } else { weak }
+    }
+
+    pub fn problem(&self, prior: Gaussian) -> Problem {
+        Problem {
+            lower: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.start())),
+            upper: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.end())),
+            spread: self.spread(),
+            prior,
+            late_axis: self
+                .free()
+                .position(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&parameter.name)),
+        }
+    }
+
+    /// The deep hill, the shallow hill, and the published start vector, as far as `count` goes.
+    pub fn starts(&self, count: usize) -> Vec<DVector<f64>> {
+        let start = |number: usize| {
+            let coordinate = |(index, parameter): (usize, &Parameter)| {
+                let usual = parameter.hills.get(number).unwrap_or(&parameter.initial[1]);
+                parameter.scale.coordinate(self.given_starts[index].unwrap_or(*usual))
+            };
+            DVector::from_vec(self.free().map(coordinate).collect())
+        };
+        (0..count).map(start).collect()
+    }
+}

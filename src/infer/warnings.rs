@@ -1,0 +1,99 @@
+//! Reasons not to trust a fit.
+
+use model::Parameter;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Warning {
+    NoBetterThanChance,
+    TooFewMoves,
+    TooFewMovesForNetwork,
+    NotConverged,
+    RestartsDisagree,
+    /// The names of the parameters.
+    AtBound(Vec<String>),
+    NotConstrained(Vec<String>),
+}
+
+impl Warning {
+    /// Fewer moves than this for each free parameter are too few.
+    pub const MOVES_A_PARAMETER: usize = 5;
+    /// A parameter is not constrained if the data leave more than this share of the weak prior's width.
+    pub const UNCONSTRAINED_WIDTH: f64 = 0.75;
+
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::NoBetterThanChance => "no better than chance",
+            Self::TooFewMoves => "too few moves",
+            Self::TooFewMovesForNetwork => "too few moves for a network",
+            Self::NotConverged => "not converged",
+            Self::RestartsDisagree => "restarts disagree",
+            Self::AtBound(_) => "at a bound",
+            Self::NotConstrained(_) => "not constrained by the data",
+        }
+    }
+
+    pub fn concerns(&self, parameter: &str) -> bool {
+        matches!(self, Self::AtBound(names) | Self::NotConstrained(names) if names.iter().any(|name| name == parameter))
+    }
+
+    /// The cell `warnings` of a fit.
+    pub fn joined(warnings: &[Self]) -> String {
+        warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Whether such a cell says that the fit has not settled how far the search goes.
+    pub fn leave_depth_open(cell: &str) -> bool {
+        let limits = |name: &str| Parameter::SEARCH_LIMITS.contains(&name);
+        cell.split("; ").any(|warning| match warning.split_once(": ") {
+            Some((title, names)) => {
+                title == Self::NotConstrained(Vec::new()).title() && names.split(' ').any(limits)
+            }
+            None => warning == Self::RestartsDisagree.title(),
+        })
+    }
+
+    /// Follows a value in a table. Warnings about a whole fit have none.
+    pub fn mark(&self) -> &'static str {
+        match self {
+            Self::AtBound(_) => "!",
+            Self::NotConstrained(_) => "?",
+            _ => "",
+        }
+    }
+
+    /// What it means, and what to do.
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::NoBetterThanChance => {
+                "the parameters mean nothing; check that the moves were read the right way up, or leave this person out"
+            }
+            Self::TooFewMoves => {
+                "the fit is mostly prior or noise; pool with --prior population or a coarser --by"
+            }
+            Self::TooFewMovesForNetwork => {
+                "it learns little from under 1,000 moves; give it all your participants"
+            }
+            Self::NotConverged => "the likelihood was still rising when the work ran out; raise --effort",
+            Self::RestartsDisagree => {
+                "two starts ended far apart; go by the intervals, above all for stop_prob and planning depth"
+            }
+            Self::AtBound(_) => "the best value may lie beyond the bound; report it as a limit",
+            Self::NotConstrained(_) => {
+                "these values come largely from the prior or the start; do not compare them between people"
+            }
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtBound(names) | Self::NotConstrained(names) => {
+                write!(out, "{}: {}", self.title(), names.join(" "))
+            }
+            _ => out.write_str(self.title()),
+        }
+    }
+}

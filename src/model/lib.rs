@@ -1,0 +1,34 @@
+//! Anything that picks a move.
+//!
+//! A [`Model`] turns parameter values into a [`Planner`]: plain settings that the searches read.
+//! Most variants change settings only, so they cost no copy of the search.
+
+mod catalogue;
+pub mod convnet;
+mod definition;
+mod feature;
+mod file;
+mod heuristic;
+pub mod kernel;
+mod parameter;
+pub mod plain;
+mod planner;
+mod policy;
+mod sampler;
+mod search;
+
+#[cfg(test)]
+mod tests;
+
+pub use catalogue::{Group, UnknownModel};
+pub use definition::{Hold, Model};
+pub use heuristic::Present;
+pub use parameter::{Parameter, Scale};
+pub use planner::{Algorithm, Limit, Planner};
+pub use sampler::Sampler;
+pub use search::{Search, Tree};
+
+#[cfg(test)]
+#[path = "../../tests/reference_data.rs"]
+#[expect(dead_code)]
+mod reference_data;

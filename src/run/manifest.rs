@@ -1,0 +1,131 @@
+//! `run.json`: what a run was asked, and how to repeat it.
+
+use anyhow::{Context, Result, ensure};
+use data::write_atomically;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const FILE: &str = "run.json";
+
+/// The version of the whole folder's layout.
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u64,
+    planfit: String,
+    pub command: String,
+    seed: u64,
+    settings: Value,
+    pub repeat: Invocation,
+    /// Whether the tables are written and hold every job.
+    pub(super) finished: bool,
+}
+
+/// A command line, less the flags that decide no result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Invocation {
+    pub directory: String,
+    /// All that follows `planfit`.
+    pub arguments: Vec<String>,
+}
+
+impl Invocation {
+    /// Splits the arguments where another flag can go: before any `--`.
+    pub fn split_at_end_of_flags(&self) -> (&[String], &[String]) {
+        self.arguments.split_at(self.arguments.iter().take_while(|word| *word != "--").count())
+    }
+}
+
+impl Manifest {
+    pub fn new(command: &str, seed: u64, settings: &impl Serialize, repeat: Invocation) -> Result<Self> {
+        let settings: Setting = rmp_serde::from_slice(&rmp_serde::to_vec_named(settings)?)?;
+        Ok(Self {
+            format: FORMAT,
+            planfit: env!("CARGO_PKG_VERSION").to_owned(),
+            command: command.to_owned(),
+            seed,
+            settings: settings.into(),
+            repeat,
+            finished: false,
+        })
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        let bytes = std::fs::read(&path)
+            .with_context(|| format!("{} is not a run folder: cannot read its {FILE}", folder.display()))?;
+        let foreign = || format!("{} is damaged, or was not written by planfit", path.display());
+        let json: Value = serde_json::from_slice(&bytes).with_context(foreign)?;
+        let (format, version) =
+            json["format"].as_u64().zip(json["planfit"].as_str()).with_context(foreign)?;
+        ensure!(
+            format == FORMAT,
+            "{} has format {format}, from planfit {version}, and this planfit reads format {FORMAT}; \
+             upgrade planfit",
+            folder.display()
+        );
+        serde_json::from_value(json).with_context(foreign)
+    }
+
+    pub(super) fn write(&self, folder: &Path) -> Result<()> {
+        let text = serde_json::to_string_pretty(self)? + "\n";
+        Ok(write_atomically(&folder.join(FILE), text.as_bytes())?)
+    }
+
+    /// All that decides results, other than the data.
+    pub(super) fn identity(&self) -> impl Serialize {
+        (&self.command, self.seed, &self.settings)
+    }
+
+    /// Says why the results of this saved run are not those that `wanted` asks for.
+    pub(super) fn difference(&self, wanted: &Self) -> Option<String> {
+        if self.command != wanted.command {
+            return Some(format!("it was made by `{}`, not `{}`", self.command, wanted.command));
+        }
+        first_difference("seed", &self.seed.into(), &wanted.seed.into())
+            .or_else(|| first_difference("", &self.settings, &wanted.settings))
+    }
+}
+
+fn first_difference(name: &str, saved: &Value, wanted: &Value) -> Option<String> {
+    if saved == wanted {
+        return None;
+    }
+    let within = saved.as_object().zip(wanted.as_object()).and_then(|(saved_map, wanted_map)| {
+        saved_map.keys().chain(wanted_map.keys()).find_map(|key| {
+            first_difference(format!("{name}.{key}").trim_start_matches('.'), &saved[key], &wanted[key])
+        })
+    });
+    let show = |value: &Value| if value.is_null() { "not set".to_owned() } else { value.to_string() };
+    let name = if name.is_empty() { "settings" } else { name };
+    within.or_else(|| Some(format!("`{name}` was {} there and is {} now", show(saved), show(wanted))))
+}
+
+/// Any value on its way to JSON, which would otherwise turn NaN and both infinities into null.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Setting {
+    Unsigned(u64),
+    Signed(i64),
+    Float(f64),
+    List(Vec<Setting>),
+    Map(BTreeMap<String, Setting>),
+    Other(Value),
+}
+
+impl From<Setting> for Value {
+    fn from(setting: Setting) -> Self {
+        match setting {
+            Setting::Unsigned(number) => number.into(),
+            Setting::Signed(number) => number.into(),
+            Setting::Float(number) if number.is_finite() => number.into(),
+            Setting::Float(number) => number.to_string().into(),
+            Setting::List(items) => items.into_iter().collect(),
+            Setting::Map(entries) => entries.into_iter().collect(),
+            Setting::Other(value) => value,
+        }
+    }
+}

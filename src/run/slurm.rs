@@ -1,0 +1,122 @@
+//! The scripts that run a command's shards as Slurm job arrays, and then merge them.
+
+use super::Invocation;
+use anyhow::{Context, Result, ensure};
+use data::write_atomically;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Slurm's default `MaxArraySize` is 1001, which counts the index 0.
+const DEFAULT_ARRAY_LIMIT: usize = 1000;
+
+/// `set -eu` comes first, because sbatch looks for `#SBATCH` lines only above the first command.
+const PREAMBLE: &str = "#!/bin/sh\n# Written by `planfit slurm`.\nset -eu\n";
+
+pub struct Submission {
+    pub program: PathBuf,
+    pub command: Invocation,
+    /// The run folder, as an absolute path.
+    pub folder: PathBuf,
+    pub pooled: bool,
+    pub tasks: usize,
+    pub cpus: u16,
+    /// Further options for every call of sbatch.
+    pub options: Vec<String>,
+}
+
+impl Submission {
+    /// Writes the scripts, and returns the one that submits the others.
+    pub fn write(&self) -> Result<PathBuf> {
+        let scripts = self.folder.join("slurm");
+        let logs = scripts.join("logs");
+        std::fs::create_dir_all(&logs).with_context(|| format!("cannot make {}", logs.display()))?;
+        let (program, folder) = (quote_path(&self.program)?, quote_path(&self.folder)?);
+        let start = format!("{PREAMBLE}cd {}\nexec {program}", quote(&self.command.directory));
+        let (before, after) = self.command.split_at_end_of_flags();
+        let shard = |more: &str| {
+            let share = format!("--shard=\"$SLURM_ARRAY_TASK_ID/{}\"", self.tasks);
+            format!("{start}{} --out={folder} {share}{more}{}\n", quote_all(before), quote_all(after))
+        };
+        let one_task = format!("--cpus-per-task=1 {}", log_option(&logs, "%x-%j.log")?);
+        let in_array = log_option(&logs, "%x-%A_%a.log")?;
+        let array = format!("--array=1-{} --cpus-per-task={} {in_array}", self.tasks, self.cpus);
+        let mut steps =
+            vec![("jobs", shard(""), &array), ("merge", format!("{start} merge {folder}\n"), &one_task)];
+        if self.pooled {
+            steps.insert(0, ("pooled", shard(" --pooled-only"), &array));
+        }
+
+        let mut submit = format!("{PREAMBLE}cd {}\n", quote_path(&scripts)?);
+        for (index, (name, script, resources)) in steps.into_iter().enumerate() {
+            write_atomically(&scripts.join(format!("{name}.sh")), script)?;
+            // After one failed task, `afterok` would leave the next step pending for ever.
+            let wait = if index == 0 { "" } else { " --dependency=\"afterany:$id\"" };
+            let options = quote_all(&self.options);
+            submit += &format!(
+                "\nid=$(sbatch --parsable --job-name=planfit-{name} {resources}{wait}{options} {name}.sh)\n\
+                 id=${{id%%;*}}\necho \"submitted {name}.sh as job $id\"\n"
+            );
+        }
+        let path = scripts.join("submit.sh");
+        write_atomically(&path, submit)?;
+        Ok(path)
+    }
+}
+
+/// Slurm reads patterns in the whole path, and a task whose log cannot be opened dies without a word.
+fn log_option(logs: &Path, pattern: &str) -> Result<String> {
+    let logs = logs.to_string_lossy();
+    ensure!(!logs.contains('\\'), "Slurm cannot write to {logs}; give --out a path without a backslash");
+    Ok(quote(&format!("--output={}/{pattern}", logs.replace('%', "%%"))))
+}
+
+/// The most tasks that an array may have on this cluster, or by default where Slurm does not answer.
+pub fn array_limit() -> usize {
+    let answer = Command::new("scontrol").args(["show", "config"]).output().ok();
+    answer
+        .and_then(|answer| limit_in(&String::from_utf8_lossy(&answer.stdout)))
+        .unwrap_or(DEFAULT_ARRAY_LIMIT)
+}
+
+fn limit_in(config: &str) -> Option<usize> {
+    let number_after = |key: &str| -> Option<usize> {
+        let value = config.split_once(key)?.1.trim_start_matches([' ', '=']);
+        value.split(|mark: char| !mark.is_ascii_digit()).next()?.parse().ok()
+    };
+    let last_index = number_after("MaxArraySize")?.saturating_sub(1);
+    Some(last_index.min(number_after("max_array_tasks").unwrap_or(usize::MAX)))
+}
+
+/// One word of a POSIX shell, whatever the text holds.
+pub fn quote(text: &str) -> String {
+    let plain = |mark: char| mark.is_ascii_alphanumeric() || "-_./=:,".contains(mark);
+    if !text.is_empty() && text.chars().all(plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+fn quote_all(words: &[String]) -> String {
+    words.iter().map(|word| format!(" {}", quote(word))).collect()
+}
+
+fn quote_path(path: &Path) -> Result<String> {
+    Ok(quote(path.to_str().with_context(|| format!("the path {} is not UTF-8", path.display()))?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_array_limit_is_the_tighter_of_slurms_two() {
+        let size = "MailProg = /bin/true\nMaxArraySize            = 501\nMaxJobCount = 10000\n";
+        assert_eq!(limit_in(size), Some(500));
+        assert_eq!(
+            limit_in(&format!("{size}SchedulerParameters = defer,max_array_tasks=64,x=1\n")),
+            Some(64)
+        );
+        assert_eq!(limit_in("MaxArraySize = 0"), Some(0));
+        assert_eq!(limit_in(""), None);
+    }
+}

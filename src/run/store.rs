@@ -1,0 +1,118 @@
+//! The saved jobs of one stage. A job's file is one line of JSON, then its outcome as MessagePack,
+//! which unlike JSON keeps NaN and infinity.
+
+use super::Fingerprint;
+use super::folder::visible_entries;
+use anyhow::{Context, Result};
+use data::write_atomically;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::path::{Path, PathBuf};
+
+const FOLDER: &str = "jobs";
+const EXTENSION: &str = ".job";
+
+/// What a job returned, or why it failed.
+pub type Outcome<R> = Result<R, String>;
+
+/// Which job a file holds.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub name: String,
+    pub inputs: Fingerprint,
+    /// The command, seed and settings.
+    pub run: Fingerprint,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    #[serde(flatten)]
+    label: Label,
+    checksum: Fingerprint,
+}
+
+/// A job's outcome in its saved form.
+pub struct Encoded(Vec<u8>);
+
+impl Encoded {
+    pub fn new<R: Serialize>(outcome: &Outcome<R>) -> Result<Self> {
+        Ok(Self(rmp_serde::to_vec_named(outcome)?))
+    }
+
+    pub fn decode<R: DeserializeOwned>(&self) -> Result<Outcome<R>> {
+        rmp_serde::from_slice(&self.0).context("a saved job is not in the form that this planfit expects")
+    }
+}
+
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(run_folder: &Path, stage: &str) -> Self {
+        Self::at(run_folder.join(FOLDER).join(stage))
+    }
+
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// The stages that have begun to save jobs.
+    pub fn stages(run_folder: &Path) -> Result<Vec<String>> {
+        visible_entries(&run_folder.join(FOLDER))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{}{EXTENSION}", Fingerprint::of(name)))
+    }
+
+    /// Whether the job has a file, sound or not.
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+
+    /// The labels of all saved jobs that are legible.
+    pub fn labels(&self) -> Result<Vec<Label>> {
+        let mut labels = Vec::new();
+        for file in visible_entries(&self.folder)?.iter().filter(|file| file.ends_with(EXTENSION)) {
+            let path = self.folder.join(file);
+            let mut line = Vec::new();
+            File::open(&path)
+                .and_then(|file| BufReader::new(file).read_until(b'\n', &mut line))
+                .with_context(|| format!("cannot read {}", path.display()))?;
+            labels.extend(serde_json::from_slice(&line).map(|header: Header| header.label));
+        }
+        labels.sort_by(|first, second| first.name.cmp(&second.name));
+        Ok(labels)
+    }
+
+    /// The outcome of exactly this job, unless its file is absent or damaged.
+    pub fn load(&self, label: &Label) -> Result<Option<Encoded>> {
+        let path = self.path(&label.name);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let Some(end) = bytes.iter().position(|&byte| byte == b'\n') else { return Ok(None) };
+        let body = &bytes[end + 1..];
+        let sound = serde_json::from_slice(&bytes[..end]).is_ok_and(|header: Header| {
+            header.label == *label && header.checksum == Fingerprint::of_bytes(body)
+        });
+        Ok(sound.then(|| Encoded(body.to_vec())))
+    }
+
+    pub fn save(&self, label: &Label, outcome: &Encoded) -> Result<()> {
+        let header = Header { label: label.clone(), checksum: Fingerprint::of_bytes(&outcome.0) };
+        let mut bytes = serde_json::to_vec(&header)?;
+        bytes.push(b'\n');
+        bytes.extend(&outcome.0);
+        fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", self.folder.display()))?;
+        Ok(write_atomically(&self.path(&label.name), &bytes)?)
+    }
+}

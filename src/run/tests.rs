@@ -1,0 +1,304 @@
+use super::*;
+use game::{Player, Position};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::sync::Condvar;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+use tempfile::tempdir;
+
+fn open_with(folder: &Path, command: &str, seed: u64, settings: &impl Serialize) -> Result<Run> {
+    Run::open(folder, Manifest::new(command, seed, settings, Invocation::default())?, Role::Whole, true)
+}
+
+fn open(folder: &Path, role: Role) -> Result<Run> {
+    let settings = BTreeMap::from([("algorithm", 1)]);
+    Run::open(folder, Manifest::new("fit", 1, &settings, Invocation::default())?, role, true)
+}
+
+fn shard(text: &str) -> Role {
+    Role::Shard(text.parse().unwrap())
+}
+
+fn jobs(ids: impl IntoIterator<Item = u64>) -> Vec<Job<u64>> {
+    let job =
+        |id| Job { name: format!("participant {id}"), inputs: Fingerprint::of(&id), cost: id, task: id };
+    ids.into_iter().map(job).collect()
+}
+
+fn square(id: &u64, _: &JobProgress) -> Result<u64> {
+    Ok(id * id)
+}
+
+/// Stands in for work that must not be done again.
+fn no_work<R>(_: &u64, _: &JobProgress) -> Result<R> {
+    bail!("the job was run")
+}
+
+fn message<T>(result: Result<T>) -> String {
+    format!("{:#}", result.err().expect("an error"))
+}
+
+/// A stage takes every thread of its pool, so tests must not share one.
+fn on_threads(threads: usize, test: impl FnOnce() + Send) {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(test);
+}
+
+/// Runs `test` on a folder that holds the squares of 1 to 3.
+fn after_a_run(test: impl FnOnce(&Path) + Send) {
+    on_threads(2, || {
+        let folder = tempdir().unwrap();
+        let run = open(folder.path(), Role::Whole).unwrap();
+        assert_eq!(run.stage("fit", &jobs(1..=3), square).unwrap(), [Some(1), Some(4), Some(9)]);
+        run.finish().unwrap();
+        test(folder.path());
+    });
+}
+
+fn job_file(folder: &Path, id: u64) -> PathBuf {
+    folder.join(format!("jobs/fit/{}.job", Fingerprint::of(&format!("participant {id}"))))
+}
+
+#[test]
+fn saved_jobs_are_reused_and_added_ones_run() {
+    after_a_run(|folder| {
+        let results = open(folder, Role::Whole).unwrap().stage("fit", &jobs([4, 3, 2, 1]), |_, _| Ok(0));
+        assert_eq!(results.unwrap(), [Some(0), Some(9), Some(4), Some(1)]);
+        assert!(!Manifest::read(folder).unwrap().finished, "the tables lack the new job");
+    });
+}
+
+#[test]
+fn other_data_or_fewer_jobs_are_refused_before_any_work() {
+    after_a_run(|folder| {
+        let mut changed = jobs(1..=4);
+        changed[1].inputs = Fingerprint::of("other moves");
+        for (asked, problem) in [(changed, "other data"), (jobs([1, 3, 4]), "does not ask for")] {
+            let refusal = message(open(folder, Role::Whole).unwrap().stage("fit", &asked, square));
+            assert!(refusal.contains(problem) && refusal.ends_with(":\n  participant 2"), "{refusal}");
+        }
+        assert!(!job_file(folder, 4).exists());
+        assert!(Manifest::read(folder).unwrap().finished);
+    });
+}
+
+#[test]
+fn another_command_seed_or_setting_is_refused_by_name() {
+    after_a_run(|folder| {
+        let refusal = |command, seed, algorithm: u8| {
+            message(open_with(folder, command, seed, &BTreeMap::from([("algorithm", algorithm)])))
+        };
+        assert!(refusal("crossval", 1, 1).contains("made by `fit`, not `crossval`"));
+        assert!(refusal("fit", 2, 1).contains("`seed` was 1 there and is 2 now"));
+        assert!(refusal("fit", 1, 2).contains("`algorithm` was 1 there and is 2 now"));
+    });
+}
+
+#[test]
+fn settings_keep_infinities_apart() {
+    let folder = tempdir().unwrap();
+    let open = |limit: Option<f64>| {
+        open_with(folder.path(), "fit", 1, &BTreeMap::from([("fixed", BTreeMap::from([("limit", limit)]))]))
+    };
+    fs::write(open(Some(f64::INFINITY)).unwrap().path("params.csv"), "").unwrap();
+    assert!(
+        message(open(Some(-f64::INFINITY))).contains(r#"`fixed.limit` was "inf" there and is "-inf" now"#)
+    );
+    assert!(message(open(None)).contains("is not set now"));
+    open(Some(f64::INFINITY)).unwrap();
+}
+
+#[test]
+fn a_run_that_saved_nothing_gives_way() {
+    let folder = tempdir().unwrap();
+    open_with(folder.path(), "crossval", 7, &()).unwrap();
+    open(folder.path(), Role::Whole).unwrap();
+    assert_eq!(Manifest::read(folder.path()).unwrap().command, "fit");
+}
+
+#[test]
+fn a_foreign_or_newer_folder_is_left_as_it_is() {
+    for (file, text, problem) in [
+        ("params.csv", "mine", "is not a run folder"),
+        ("run.json", r#"{"epochs": 3}"#, "not written by planfit"),
+        ("run.json", r#"{"format": 2, "planfit": "9.0.0"}"#, "format 2, from planfit 9.0.0"),
+    ] {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join(file), text).unwrap();
+        assert!(message(open(folder.path(), Role::Whole)).contains(problem));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert_eq!(fs::read_to_string(folder.path().join(file)).unwrap(), text);
+    }
+}
+
+#[test]
+fn only_shards_share_a_folder() {
+    let folder = tempdir().unwrap();
+    let whole = open(folder.path(), Role::Whole).unwrap();
+    assert!(message(open(folder.path(), Role::Whole)).contains("in use by another planfit"));
+    assert!(message(open(folder.path(), shard("1/2"))).contains("in use"));
+    drop(whole);
+    let _shards = ["1/2", "2/2"].map(|share| open(folder.path(), shard(share)).unwrap());
+    assert!(message(open(folder.path(), Role::Whole)).contains("in use"));
+}
+
+#[test]
+fn a_failing_job_spares_the_rest_is_merged_as_failed_and_is_tried_again() {
+    on_threads(2, || {
+        let folder = tempdir().unwrap();
+        let flawed = |id: &u64, progress: &JobProgress| match id {
+            2 => bail!("too few moves"),
+            3 => panic!("index {id}"),
+            _ => square(id, progress),
+        };
+        for role in [Role::Whole, Role::Merge(vec![folder.path().to_owned()])] {
+            let run = open(folder.path(), role).unwrap();
+            assert_eq!(run.stage("fit", &jobs(1..=4), flawed).unwrap(), [Some(1), None, None, Some(16)]);
+            let report = message(run.finish());
+            assert!(
+                report.ends_with("participant 2: too few moves\n  participant 3: a bug in planfit: index 3")
+            );
+            assert!(!Manifest::read(folder.path()).unwrap().finished);
+        }
+        let in_shard = open(folder.path(), shard("1/1")).unwrap().stage("fit", &jobs(1..=4), flawed);
+        assert!(message(in_shard).starts_with("2 jobs failed"));
+        let run = open(folder.path(), Role::Whole).unwrap();
+        assert_eq!(run.stage("fit", &jobs(1..=4), square).unwrap(), [1, 4, 9, 16].map(Some));
+        run.finish().unwrap();
+    });
+}
+
+#[test]
+fn a_damaged_or_half_written_file_is_replaced() {
+    after_a_run(|folder| {
+        let mut bytes = fs::read(job_file(folder, 1)).unwrap();
+        *bytes.last_mut().unwrap() ^= 2;
+        fs::write(job_file(folder, 1), bytes).unwrap();
+        fs::write(job_file(folder, 2), "{\"name\":").unwrap();
+        let unfinished = folder.join("jobs/fit/.planfit-abc.tmp");
+        fs::write(&unfinished, "{").unwrap();
+        let results = open(folder, Role::Whole).unwrap().stage("fit", &jobs(1..=3), |_, _| Ok(0));
+        assert_eq!(results.unwrap(), [Some(0), Some(0), Some(9)]);
+        assert!(!unfinished.exists());
+    });
+}
+
+#[test]
+fn a_pooled_run_refuses_added_units_and_still_resumes() {
+    on_threads(2, || {
+        let folder = tempdir().unwrap();
+        let pool =
+            |units| open(folder.path(), Role::Whole).unwrap().pooled_stage("pool", &jobs(1..=units), square);
+        pool(2).unwrap();
+        // Until something depends on the pool, it may grow.
+        pool(3).unwrap();
+        open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=3), square).unwrap();
+        let refusal = message(pool(4));
+        assert!(refusal.contains("pooled run") && refusal.ends_with("participant 4"), "{refusal}");
+        pool(3).unwrap();
+    });
+}
+
+#[test]
+fn shards_cover_each_job_once_with_even_loads() {
+    let jobs = jobs(1..=100);
+    for count in [1, 7, 250] {
+        let shares: Vec<_> = (1..=count)
+            .map(|number| format!("{number}/{count}").parse::<Shard>().unwrap().share(&jobs))
+            .collect();
+        assert!((0..jobs.len()).all(|job| shares.iter().filter(|share| share[job]).count() == 1));
+        for share in shares {
+            let load: u64 = jobs.iter().zip(share).filter(|(_, mine)| *mine).map(|(job, _)| job.cost).sum();
+            assert!(load <= (5050 / count + 10).max(100), "{load} of {count}");
+        }
+    }
+    assert!(["0/2", "3/2", "1", "1/0", "a/b"].iter().all(|text| text.parse::<Shard>().is_err()));
+}
+
+#[test]
+fn no_more_jobs_are_under_way_than_there_are_threads() {
+    on_threads(3, || {
+        let folder = tempdir().unwrap();
+        let (under_way, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = |_: &u64, _: &JobProgress| {
+            most.fetch_max(under_way.fetch_add(1, SeqCst) + 1, SeqCst);
+            (0..64).into_par_iter().for_each(|_| std::thread::yield_now());
+            Ok(under_way.fetch_sub(1, SeqCst))
+        };
+        open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=60), work).unwrap();
+        assert!(most.into_inner() <= 3);
+    });
+}
+
+#[test]
+fn one_job_or_many_fill_every_thread() {
+    for (job_count, pieces) in [(1, 64), (3, 1)] {
+        on_threads(3, || {
+            let folder = tempdir().unwrap();
+            let (arrived, changed) = (Mutex::new(HashSet::new()), Condvar::new());
+            // Each piece waits until all three threads are at work; the limit only ends a failing test.
+            let meet = |_| {
+                let mut threads = arrived.lock().unwrap();
+                threads.insert(rayon::current_thread_index());
+                changed.notify_all();
+                let limit = Duration::from_secs(60);
+                !changed
+                    .wait_timeout_while(threads, limit, |threads| threads.len() < 3)
+                    .unwrap()
+                    .1
+                    .timed_out()
+            };
+            let work = |_: &u64, _: &JobProgress| Ok((0..pieces).into_par_iter().all(meet));
+            let met = open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=job_count), work);
+            assert!(met.unwrap().into_iter().all(|met| met == Some(true)));
+        });
+    }
+}
+
+#[test]
+fn fingerprints_never_change() {
+    // The expected digests come from Python's hashlib, over MessagePack bytes written out by hand.
+    assert_eq!(Fingerprint::of(&("Zoë", 300usize, 0.1)).to_string(), "6b54a0091b8be9e3b80a6c58a5704b28");
+    let position = Position::parse("x../.o./...", 3, Some(Player::O)).unwrap();
+    assert_eq!(
+        Fingerprint::builder().position(&position).finish().to_string(),
+        "e5217461154d78a5a5bbc07dc3a48a52"
+    );
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sample {
+    id: u64,
+    values: Vec<f64>,
+}
+
+const AWKWARD: [f64; 6] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324, 0.1 + 0.2];
+
+/// Never rewrite the sample: users have folders like it.
+#[test]
+fn a_folder_of_format_1_still_opens_and_is_still_what_we_write() {
+    on_threads(1, || {
+        let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/runs/format-1");
+        let (fresh, merged) = (tempdir().unwrap(), tempdir().unwrap());
+        let work = |&id: &u64, _: &JobProgress| {
+            anyhow::ensure!(id == 1, "too few moves");
+            Ok(Sample { id, values: AWKWARD.to_vec() })
+        };
+        let written = open(fresh.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=2), work).unwrap();
+        let run = open(merged.path(), Role::Merge(vec![frozen.clone()])).unwrap();
+        let read: Vec<Option<Sample>> = run.stage("fit", &jobs(1..=2), no_work).unwrap();
+        for results in [written, read] {
+            let values = results[0].as_ref().unwrap().values.iter().map(|value| value.to_bits());
+            assert!(values.eq(AWKWARD.map(f64::to_bits)));
+        }
+        assert!(message(run.finish()).ends_with("participant 2: too few moves"));
+        for id in 1..=2 {
+            assert_eq!(
+                fs::read(job_file(fresh.path(), id)).unwrap(),
+                fs::read(job_file(&frozen, id)).unwrap()
+            );
+        }
+    });
+}

@@ -1,0 +1,117 @@
+//! The people to simulate, from a table such as the `participants.csv` of a fit.
+
+use super::Agent;
+use crate::sandbox::policy::{Parameters, Rule};
+use crate::sandbox::puzzle::{Puzzle, find_puzzle};
+use crate::sandbox::strategy::{DEFAULT_EXPONENT, EVEN_WEIGHT, Strategy};
+use data::Choice;
+use data::{DataError, Row, Table, is_missing, quoted};
+use serde::Serialize;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
+pub const SHUTTER_SIZES: RangeInclusive<f64> = 0.0..=25.0;
+pub const EXPONENTS: RangeInclusive<f64> = 0.25..=4.0;
+pub const MAX_PLACEMENTS: usize = 100_000;
+
+/// One simulated person on one board.
+#[derive(Clone, Debug, Serialize)]
+pub struct Member {
+    pub id: String,
+    #[serde(skip)]
+    pub puzzle: usize,
+    pub placements: usize,
+    pub agent: Agent,
+}
+
+pub struct Roster {
+    /// Each counts once in the predictions for every board.
+    pub agents: Vec<Agent>,
+    pub members: Vec<Member>,
+}
+
+impl Roster {
+    /// `people` of one kind on each board.
+    pub fn alike(agent: Agent, puzzles: &[Puzzle], people: u32, placements: usize) -> Self {
+        let on_board = |(puzzle, Puzzle { name, .. }): (usize, &Puzzle)| {
+            let member = |number| Member { id: format!("{name}-{number}"), puzzle, placements, agent };
+            (1..=people).map(member).collect::<Vec<_>>()
+        };
+        Self { agents: vec![agent], members: puzzles.iter().enumerate().flat_map(on_board).collect() }
+    }
+
+    /// A row without a board plays them all. One with a board may give its own number of placements.
+    pub fn read(path: &Path, puzzles: &[Puzzle], placements: usize) -> Result<Self, DataError> {
+        let table = Table::read(path)?;
+        let participant = table.require("participant")?;
+        let (mut roster, mut seen) = (Self { agents: Vec::new(), members: Vec::new() }, HashSet::new());
+        for row in table.rows() {
+            let (id, agent) = (row.id(participant)?.into_owned(), read_agent(&table, row)?);
+            let board = table.column("board").filter(|&column| !is_missing(row.text(column)));
+            let own = board.map(|column| find_puzzle(puzzles, row, column)).transpose()?;
+            let stated =
+                board.and(table.column("n_placements")).map_or(Ok(None), |column| row.whole(column))?;
+            if stated.is_some_and(|count| !(1..=MAX_PLACEMENTS).contains(&count)) {
+                return Err(DataError::at(
+                    row.origin(),
+                    format!("n_placements must be 1 to {MAX_PLACEMENTS}"),
+                ));
+            }
+            for puzzle in own.map_or(0..puzzles.len(), |puzzle| puzzle..puzzle + 1) {
+                if !seen.insert((id.clone(), puzzle)) {
+                    let cause = "this participant has a row already; give one a person, as in a fit's participants.csv";
+                    return Err(DataError::at(row.origin(), cause));
+                }
+                roster.members.push(Member {
+                    id: id.clone(),
+                    puzzle,
+                    placements: stated.unwrap_or(placements),
+                    agent,
+                });
+            }
+            roster.agents.push(agent);
+        }
+        Ok(roster)
+    }
+}
+
+fn read_agent(table: &Table, row: Row) -> Result<Agent, DataError> {
+    let fault = |cause: String| DataError::at(row.origin(), cause);
+    if table.column("search").is_some_and(|column| !is_missing(row.text(column))) {
+        return Err(fault(
+            "a file can give only strategies; ask for an internal search with --search".into(),
+        ));
+    }
+    let name = row.text(table.require("strategy")?);
+    let strategy = Strategy::named(name).ok_or_else(|| {
+        fault(format!(
+            "the strategy is {}; use {}",
+            quoted(name),
+            Strategy::ALL.map(Strategy::name).join(", ")
+        ))
+    })?;
+    let number = |column: &str, range: RangeInclusive<f64>| match table
+        .column(column)
+        .map_or(Ok(None), |at| row.number(at))?
+    {
+        Some(value) if !range.contains(&value) => {
+            Err(fault(format!("{column} is {value}; it must be {} to {}", range.start(), range.end())))
+        }
+        value => Ok(value),
+    };
+    let unless_absent = |column: &str, range, default| match (table.column(column), number(column, range)?) {
+        (Some(_), None) => Err(fault(format!("{column} is missing; fill it in, or remove that column"))),
+        (_, value) => Ok(value.unwrap_or(default)),
+    };
+    let forced_reply = table.column("forced_reply").map_or(Ok(None), |at| row.flag(at))?.unwrap_or(false);
+    let rule =
+        Rule { strategy, exponent: unless_absent("exponent", EXPONENTS, DEFAULT_EXPONENT)?, forced_reply };
+    let parameters = Parameters {
+        lapse: unless_absent("lapse", SHARES, 0.0)?,
+        shutter_size: number("shutter_size", SHUTTER_SIZES)?,
+        opponent_weight: unless_absent("opponent_weight", SHARES, EVEN_WEIGHT)?,
+    };
+    Ok(Agent { rule, parameters, search: None })
+}

@@ -1,0 +1,128 @@
+//! A position that keeps count of the marks on each path. Play may go on after a win.
+
+use super::paths::Paths;
+use game::{MAX_K, Player, Position, Square, SquareSet};
+
+/// A path is open for a player when it holds no mark of the other one.
+#[derive(Clone, Copy)]
+pub struct OpenPath {
+    pub squares: SquareSet,
+    pub marks: usize,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    paths: &'static Paths,
+    pieces: [SquareSet; 2],
+    mover: Player,
+    /// By path and player.
+    marks: Vec<[u8; 2]>,
+    /// How many open paths there are, by player and number of marks.
+    open: [[u16; MAX_K + 1]; 2],
+}
+
+impl Board {
+    pub fn new(position: &Position) -> Self {
+        let paths = Paths::of(position.rules());
+        let pieces = [Player::X, Player::O].map(|player| position.pieces(player));
+        let marks: Vec<[u8; 2]> =
+            paths.squares.iter().map(|&path| pieces.map(|own| (own & path).len() as u8)).collect();
+        let mut open = [[0; MAX_K + 1]; 2];
+        for &[x, o] in &marks {
+            open[0][usize::from(x)] += u16::from(o == 0);
+            open[1][usize::from(o)] += u16::from(x == 0);
+        }
+        Self { paths, pieces, mover: position.mover(), marks, open }
+    }
+
+    pub fn paths(&self) -> &'static Paths {
+        self.paths
+    }
+
+    pub fn k(&self) -> usize {
+        self.paths.rules.k()
+    }
+
+    pub fn mover(&self) -> Player {
+        self.mover
+    }
+
+    pub fn pieces(&self, player: Player) -> SquareSet {
+        self.pieces[player as usize]
+    }
+
+    #[inline]
+    pub fn empty_squares(&self) -> SquareSet {
+        self.paths.rules.squares() - self.pieces[0] - self.pieces[1]
+    }
+
+    pub fn place(&mut self, square: Square) {
+        debug_assert!(self.empty_squares().contains(square));
+        let (own, other) = (self.mover as usize, self.mover.opponent() as usize);
+        for path in self.paths.through(square) {
+            let marks = &mut self.marks[path];
+            let (before, opposing) = (usize::from(marks[own]), usize::from(marks[other]));
+            self.open[own][before] -= u16::from(opposing == 0);
+            self.open[own][before + 1] += u16::from(opposing == 0);
+            self.open[other][opposing] -= u16::from(before == 0);
+            marks[own] += 1;
+        }
+        self.pieces[own] = self.pieces[own].with(square);
+        self.mover = self.mover.opponent();
+    }
+
+    /// Undoes the latest [`Self::place`].
+    pub fn take_back(&mut self, square: Square) {
+        self.mover = self.mover.opponent();
+        let (own, other) = (self.mover as usize, self.mover.opponent() as usize);
+        for path in self.paths.through(square) {
+            let marks = &mut self.marks[path];
+            marks[own] -= 1;
+            let (before, opposing) = (usize::from(marks[own]), usize::from(marks[other]));
+            self.open[own][before] += u16::from(opposing == 0);
+            self.open[own][before + 1] -= u16::from(opposing == 0);
+            self.open[other][opposing] += u16::from(before == 0);
+        }
+        self.pieces[own] = self.pieces[own] - SquareSet::EMPTY.with(square);
+    }
+
+    /// How many of the player's open paths lack exactly this many marks.
+    #[inline]
+    pub fn paths_lacking(&self, player: Player, lack: usize) -> usize {
+        self.k().checked_sub(lack).map_or(0, |marks| self.open[player as usize][marks].into())
+    }
+
+    pub fn has_won(&self, player: Player) -> bool {
+        self.paths_lacking(player, 0) > 0
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.has_won(Player::X) || self.has_won(Player::O) || self.empty_squares().is_empty()
+    }
+
+    #[inline]
+    fn if_open(&self, path: usize, player: Player) -> Option<OpenPath> {
+        let marks = self.marks[path];
+        (marks[player.opponent() as usize] == 0)
+            .then(|| OpenPath { squares: self.paths.squares[path], marks: marks[player as usize].into() })
+    }
+
+    #[inline]
+    pub fn open_paths(&self, player: Player) -> impl Iterator<Item = OpenPath> {
+        (0..self.marks.len()).filter_map(move |path| self.if_open(path, player))
+    }
+
+    #[inline]
+    pub fn open_paths_through(&self, square: Square, player: Player) -> impl Iterator<Item = OpenPath> {
+        self.paths.through(square).filter_map(move |path| self.if_open(path, player))
+    }
+
+    /// The squares with which the player would fill a path.
+    pub fn winning_squares(&self, player: Player) -> SquareSet {
+        let mut nearly_full = [0; 2];
+        nearly_full[player as usize] = self.k() as u8 - 1;
+        let paths = self.marks.iter().zip(&self.paths.squares).filter(|(marks, _)| **marks == nearly_full);
+        let paths = paths.take(self.paths_lacking(player, 1));
+        paths.fold(SquareSet::EMPTY, |all, (_, &path)| all | path) & self.empty_squares()
+    }
+}

@@ -1,0 +1,197 @@
+//! Sandbox logs: each person's `place`, `undo` and `reset` actions, replayed on a stack.
+
+use super::puzzle::{Puzzle, find_puzzle, first_clause};
+use data::{DataError, Row, Table, is_missing, quoted};
+use game::{Player, Position, Square};
+use run::Fingerprint;
+use stats::Seed;
+use stats::group_by;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub step: usize,
+    /// Before the mark. Someone may have won already.
+    pub position: Position,
+    /// The latest X on the stack.
+    pub anchor: Option<Square>,
+    pub square: Square,
+    /// Since the action before, or since the puzzle appeared.
+    pub rt_ms: Option<f64>,
+}
+
+/// One person's work on one board.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub puzzle: usize,
+    pub placements: Vec<Placement>,
+    pub undos: usize,
+    pub resets: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Person {
+    pub id: String,
+    pub attempts: Vec<Attempt>,
+}
+
+impl Person {
+    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.attempts.iter().flat_map(|attempt| &attempt.placements)
+    }
+
+    pub fn drop_placements_after_a_win(&mut self) {
+        for attempt in &mut self.attempts {
+            attempt.placements.retain(|placement| placement.position.winner().is_none());
+        }
+    }
+
+    /// Each placement's fold, from 1; `None` if some fold would be empty.
+    pub fn folds(&self, count: u32, seed: Seed) -> Option<Vec<u32>> {
+        let seed = seed.named("folds").named(&self.id);
+        let mut order: Vec<usize> = (0..self.placements().count()).collect();
+        order.sort_by_cached_key(|&index| seed.nth(index as u64).bits());
+        let mut folds = vec![0; order.len()];
+        for (index, fold) in order.into_iter().zip((1..=count).cycle()) {
+            folds[index] = fold;
+        }
+        (folds.len() >= count as usize).then_some(folds)
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut builder = Fingerprint::builder();
+        for Placement { position, anchor, square, .. } in self.placements() {
+            builder.position(position).value(&(anchor.map(Square::index), square.index()));
+        }
+        builder.value(&self.id).finish()
+    }
+}
+
+/// The anchor once `mover` has put a mark on `square`.
+pub fn next_anchor(anchor: Option<Square>, mover: Player, square: Square) -> Option<Square> {
+    if mover == Player::X { Some(square) } else { anchor }
+}
+
+struct Columns {
+    action: usize,
+    square: usize,
+    player: Option<usize>,
+    time: Option<usize>,
+}
+
+/// People in the order of the file, and their actions in the order of `step` where there is one.
+pub fn read_people(path: &Path, puzzles: &[Puzzle]) -> Result<Vec<Person>, DataError> {
+    let table = Table::read(path)?;
+    let (participant, board) = (table.require("participant")?, table.require("board")?);
+    let columns = Columns {
+        action: table.require("action")?,
+        square: table.require("square")?,
+        player: table.column("player"),
+        time: table.column("time_ms"),
+    };
+    let keyed = table.rows().map(|row| Ok((row.id(participant)?, find_puzzle(puzzles, row, board)?, row)));
+    let keyed: Vec<_> = keyed.collect::<Result<_, DataError>>()?;
+    let mut people = Vec::new();
+    for (id, rows) in group_by(keyed, |(id, ..)| id.clone()) {
+        let mut attempts = Vec::new();
+        for (puzzle, rows) in group_by(rows, |&(_, puzzle, _)| puzzle) {
+            let rows = in_order(rows.into_iter().map(|(.., row)| row), table.column("step"))?;
+            attempts.push(replay(puzzle, puzzles[puzzle].start, &rows, &columns)?);
+        }
+        people.push(Person { id: id.into_owned(), attempts });
+    }
+    Ok(people)
+}
+
+fn in_order<'a>(
+    rows: impl Iterator<Item = Row<'a>>,
+    step: Option<usize>,
+) -> Result<Vec<(usize, Row<'a>)>, DataError> {
+    let Some(step) = step else { return Ok((1..).zip(rows).collect()) };
+    let numbered = rows.map(|row| match row.whole(step)? {
+        Some(number) => Ok((number, row)),
+        None => Err(DataError::at(row.origin(), "the step is missing; fill it in, or remove that column")),
+    });
+    let mut rows = numbered.collect::<Result<Vec<_>, _>>()?;
+    rows.sort_by_key(|&(number, _)| number);
+    if let Some([(number, first), (_, second)]) = rows.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        let cause = format!(
+            "this person has a step {number} on this board already ({}); remove the repeated row, or give \
+             a second attempt another participant id",
+            first.origin()
+        );
+        return Err(DataError::at(second.origin(), cause));
+    }
+    Ok(rows)
+}
+
+fn replay(
+    puzzle: usize,
+    start: Position,
+    rows: &[(usize, Row)],
+    columns: &Columns,
+) -> Result<Attempt, DataError> {
+    let rules = start.rules();
+    let mut attempt = Attempt { puzzle, placements: Vec::new(), undos: 0, resets: 0 };
+    let mut stack: Vec<Placement> = Vec::new();
+    let mut previous_time = Some(0.0);
+    for &(step, row) in rows {
+        let fault = |cause: String| DataError::at(row.origin(), cause);
+        let filled = |column: usize| Some(row.text(column)).filter(|text| !is_missing(text));
+        let square = || {
+            let parsed = filled(columns.square).map(|name| rules.parse_square(name)).transpose();
+            parsed.map_err(|error| fault(error.to_string()))
+        };
+        let check_player = |mover: Player| match columns.player.and_then(filled) {
+            Some(stated) if !stated.eq_ignore_ascii_case(&mover.to_string()) => Err(fault(format!(
+                "the player is {}, but this mark is {mover}'s: x starts and the players alternate; \
+                 is a row missing before this one?",
+                quoted(stated)
+            ))),
+            _ => Ok(()),
+        };
+        let time = columns.time.map_or(Ok(None), |column| row.number(column))?;
+        let rt_ms = time.zip(previous_time).map(|(now, before)| now - before).filter(|&gap| gap > 0.0);
+        previous_time = time;
+
+        match row.text(columns.action).to_ascii_lowercase().as_str() {
+            "place" => {
+                let (position, anchor) = stack.last().map_or((start, None), |top| {
+                    (
+                        top.position.after(top.square),
+                        next_anchor(top.anchor, top.position.mover(), top.square),
+                    )
+                });
+                let square = square()?.ok_or_else(|| fault("a placement needs a square".into()))?;
+                position.check_move(square).map_err(|error| {
+                    fault(format!("{}; is an undo or reset missing before it?", first_clause(&error)))
+                })?;
+                check_player(position.mover())?;
+                let placement = Placement { step, position, anchor, square, rt_ms };
+                stack.push(placement);
+                attempt.placements.push(placement);
+            }
+            "undo" => {
+                let advice = "there is nothing to undo; remove the row, or add the placement that is missing";
+                let top = stack.pop().ok_or_else(|| fault(advice.into()))?;
+                if let Some(stated) = square()?.filter(|&stated| stated != top.square) {
+                    let [stated, latest] = [stated, top.square].map(|square| rules.square_name(square));
+                    return Err(fault(format!(
+                        "the undo names {stated}, but the latest mark is on {latest}"
+                    )));
+                }
+                check_player(top.position.mover())?;
+                attempt.undos += 1;
+            }
+            "reset" => {
+                stack.clear();
+                attempt.resets += 1;
+            }
+            _ => {
+                let action = quoted(row.text(columns.action));
+                return Err(fault(format!("the action is {action}; it must be place, undo or reset")));
+            }
+        }
+    }
+    Ok(attempt)
+}

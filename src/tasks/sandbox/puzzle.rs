@@ -1,0 +1,149 @@
+//! Puzzles, and the boards file that holds them.
+
+use data::{Cell, CsvFile, DataError, Row, Table, is_missing, quoted};
+use game::{Player, Position, Rules, Square, SquareSet};
+use run::Fingerprint;
+use std::path::Path;
+
+/// A position in which X is to move and to force a win.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    pub name: String,
+    pub start: Position,
+    pub moves_to_win: Option<usize>,
+    pub winning_moves: Option<SquareSet>,
+    /// On a truncated board, X's and O's moves that lead to it from the full one.
+    pub last_moves: Option<[Square; 2]>,
+    pub paper_complexity: Option<f64>,
+}
+
+impl Puzzle {
+    pub fn rules(&self) -> Rules {
+        self.start.rules()
+    }
+
+    /// The start of the full board, if this is a truncated one.
+    pub fn full_start(&self) -> Option<Position> {
+        let last: SquareSet = self.last_moves?.into_iter().collect();
+        let [x, o] = [Player::X, Player::O].map(|player| self.start.pieces(player) - last);
+        Position::new(self.rules(), x, o, Some(Player::X)).ok()
+    }
+
+    pub fn names(&self, squares: SquareSet) -> String {
+        let mut squares: Vec<Square> = squares.iter().collect();
+        squares.sort_by_key(|&square| {
+            let (row, col) = self.rules().coordinates(square);
+            (col, std::cmp::Reverse(row))
+        });
+        squares.into_iter().map(|square| self.rules().square_name(square)).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let winning = self.winning_moves.map(|squares| self.names(squares));
+        let last = self.last_moves.map(|moves| moves.map(Square::index));
+        let facts = (&self.name, self.moves_to_win, winning, last, self.paper_complexity);
+        Fingerprint::builder().position(&self.start).value(&facts).finish()
+    }
+}
+
+pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, DataError> {
+    let table = Table::read(path)?;
+    let mut puzzles: Vec<Puzzle> = Vec::new();
+    for row in table.rows() {
+        let puzzle = read_puzzle(&table, row)?;
+        if puzzles.iter().any(|earlier| earlier.name == puzzle.name) {
+            let cause = format!("a second board is called {}; rename one", quoted(&puzzle.name));
+            return Err(DataError::at(row.origin(), cause));
+        }
+        puzzles.push(puzzle);
+    }
+    Ok(puzzles)
+}
+
+fn read_puzzle(table: &Table, row: Row) -> Result<Puzzle, DataError> {
+    let fault = |cause: String| DataError::at(row.origin(), cause);
+    let name = row.id(table.require("board")?)?.into_owned();
+    let size = |column: &str| {
+        row.whole(table.require(column)?)?.ok_or_else(|| fault(format!("{column} is missing")))
+    };
+    let rules = Rules::new(size("rows")?, size("cols")?, size("k")?)
+        .map_err(|error| fault(format!("{}; check rows, cols and k", first_clause(&error))))?;
+
+    let squares = |column: &str| -> Result<SquareSet, DataError> {
+        let text = table.column(column).map(|at| row.text(at)).filter(|text| !is_missing(text));
+        let names = text.unwrap_or("").split(|mark: char| mark.is_whitespace() || ",;".contains(mark));
+        let square = |name| rules.parse_square(name).map_err(|error| fault(format!("{column}: {error}")));
+        names.filter(|name| !name.is_empty()).map(square).collect()
+    };
+    let marks = |column| table.require(column).and_then(|_| squares(column));
+    let start = Position::new(rules, marks("x_cells")?, marks("o_cells")?, Some(Player::X))
+        .and_then(|start| start.check_in_play().map(|()| start))
+        .map_err(|error| fault(format!("{}; check x_cells and o_cells", first_clause(&error))))?;
+
+    let moves_to_win = table.column("x_moves_to_win").map_or(Ok(None), |at| row.whole(at))?;
+    let most_moves = start.empty_squares().len().div_ceil(2);
+    if moves_to_win.is_some_and(|moves| !(1..=most_moves).contains(&moves)) {
+        return Err(fault(format!("x_moves_to_win must be 1 to {most_moves} on this board, or blank")));
+    }
+    let winning_moves = Some(squares("winning_moves")?).filter(|squares| !squares.is_empty());
+    if winning_moves.is_some_and(|squares| !start.empty_squares().contains_all(squares)) {
+        return Err(fault("winning_moves names an occupied square".into()));
+    }
+    let only_mark = |set: SquareSet, player| {
+        set.iter().next().filter(|&square| set.len() == 1 && start.pieces(player).contains(square))
+    };
+    let (last_x, last_o) = (squares("last_x")?, squares("last_o")?);
+    let last_moves = only_mark(last_x, Player::X).zip(only_mark(last_o, Player::O)).map(<[Square; 2]>::from);
+    if last_moves.is_none() && !(last_x | last_o).is_empty() {
+        return Err(fault("last_x must be one of x_cells and last_o one of o_cells, or both blank".into()));
+    }
+    let paper_complexity = table.column("paper_complexity").map_or(Ok(None), |at| row.number(at))?;
+    Ok(Puzzle { name, start, moves_to_win, winning_moves, last_moves, paper_complexity })
+}
+
+/// Without the advice, which is meant for trial logs.
+pub(super) fn first_clause(error: &impl ToString) -> String {
+    let text = error.to_string().replace(" (joined by `/`)", "");
+    text.split("; give").next().unwrap_or_default().to_owned()
+}
+
+/// In the form that [`read_puzzles`] reads, with a picture of each board.
+pub fn write_puzzles(path: &Path, puzzles: &[Puzzle]) -> Result<(), DataError> {
+    let header = "board,rows,cols,k,x_cells,o_cells,x_moves_to_win,winning_moves,last_x,last_o,\
+                  paper_complexity,picture";
+    let mut file = CsvFile::create(path, header.split(','))?;
+    for puzzle in puzzles {
+        let rules = puzzle.rules();
+        let last = |turn: usize| Cell::from(puzzle.last_moves.map(|moves| rules.square_name(moves[turn])));
+        file.row([
+            puzzle.name.as_str().into(),
+            rules.rows().into(),
+            rules.cols().into(),
+            rules.k().into(),
+            puzzle.names(puzzle.start.pieces(Player::X)).into(),
+            puzzle.names(puzzle.start.pieces(Player::O)).into(),
+            puzzle.moves_to_win.into(),
+            puzzle.winning_moves.map(|squares| puzzle.names(squares)).into(),
+            last(0),
+            last(1),
+            puzzle.paper_complexity.into(),
+            puzzle.start.to_string().into(),
+        ])?;
+    }
+    file.finish()
+}
+
+/// The index of the board that a row of another file names.
+pub fn find_puzzle(puzzles: &[Puzzle], row: Row, column: usize) -> Result<usize, DataError> {
+    let name = row.id(column)?;
+    puzzles.iter().position(|puzzle| puzzle.name == name).ok_or_else(|| {
+        let cause = format!("unknown board {}; the boards file has {}", quoted(&name), list_names(puzzles));
+        DataError::at(row.origin(), cause)
+    })
+}
+
+pub fn list_names(puzzles: &[Puzzle]) -> String {
+    const SHOWN: usize = 12;
+    let names: Vec<String> = puzzles.iter().take(SHOWN).map(|puzzle| quoted(&puzzle.name)).collect();
+    names.join(", ") + if puzzles.len() > SHOWN { " and more" } else { "" }
+}

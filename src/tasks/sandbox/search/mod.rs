@@ -1,0 +1,103 @@
+//! The paper's alpha-beta search for X's forced win, and a board's complexity as its node count.
+
+pub(super) mod leaf;
+pub mod limited;
+pub mod pareto;
+
+use super::board::Board;
+use super::log::next_anchor;
+use super::policy::{Policy, Rule};
+use game::{Player, Position, Square};
+use leaf::{Evaluator, UNBOUNDED, WON};
+
+/// Says which moves a node tries.
+trait Proposer {
+    /// Whether X's first candidate is tried even when hopeless, and the root stops at a win.
+    const IS_LIMITED: bool;
+
+    fn candidates(&mut self, board: &Board, anchor: Option<Square>) -> Vec<Square>;
+}
+
+struct AlphaBeta<P> {
+    board: Board,
+    evaluator: Evaluator,
+    proposer: P,
+    root_plies: usize,
+    limit: u64,
+    /// Leaves do not count.
+    nodes: u64,
+}
+
+impl<P: Proposer> AlphaBeta<P> {
+    fn new(start: &Position, moves_to_win: usize, exponent: f64, limit: u64, proposer: P) -> Self {
+        let evaluator = Evaluator::new(exponent, start.rules().k());
+        Self { board: Board::new(start), evaluator, proposer, root_plies: 2 * moves_to_win, limit, nodes: 0 }
+    }
+
+    fn best_move(&mut self) -> Option<Square> {
+        self.nodes = 0;
+        self.visit(self.root_plies, None, -UNBOUNDED, UNBOUNDED).1
+    }
+
+    fn visit(
+        &mut self,
+        plies: usize,
+        anchor: Option<Square>,
+        mut alpha: f64,
+        mut beta: f64,
+    ) -> (f64, Option<Square>) {
+        let is_settled = plies + 2 == self.root_plies && alpha == WON;
+        if plies == 0 || is_settled || self.nodes >= self.limit || self.board.is_over() {
+            return (self.evaluator.value(&self.board), None);
+        }
+        self.nodes += 1;
+        let mover = self.board.mover();
+        let (mut best, mut best_move) = (if mover == Player::X { -UNBOUNDED } else { UNBOUNDED }, None);
+        for (index, square) in self.proposer.candidates(&self.board, anchor).into_iter().enumerate() {
+            self.board.place(square);
+            let may_skip = mover == Player::X && !(P::IS_LIMITED && index == 0);
+            let is_skipped =
+                may_skip && (0..=plies / 2).all(|lack| self.board.paths_lacking(mover, lack) == 0);
+            let value = (!is_skipped)
+                .then(|| self.visit(plies - 1, next_anchor(anchor, mover, square), alpha, beta).0);
+            self.board.take_back(square);
+            let Some(value) = value else { continue };
+            let is_better = if mover == Player::X { value > best } else { value < best };
+            if is_better {
+                (best, best_move) = (value, Some(square));
+            }
+            let is_cut_off = if mover == Player::X {
+                alpha = alpha.max(best);
+                best >= beta || (P::IS_LIMITED && plies == self.root_plies && best == WON)
+            } else {
+                beta = beta.min(best);
+                best <= alpha
+            };
+            if is_cut_off {
+                break;
+            }
+        }
+        (best, best_move)
+    }
+}
+
+/// A win or else a block if there is one, and otherwise every square by falling value.
+struct Exhaustive(Policy);
+
+impl Proposer for Exhaustive {
+    const IS_LIMITED: bool = false;
+
+    fn candidates(&mut self, board: &Board, _: Option<Square>) -> Vec<Square> {
+        let players = [board.mover(), board.mover().opponent()];
+        let urgent = players.into_iter().find_map(|player| board.winning_squares(player).iter().next());
+        urgent.map_or_else(|| self.0.ranking(board), |square| vec![square])
+    }
+}
+
+/// The nodes that the search visits with no shutter, noise or branching limit; `None` from `limit` on.
+pub fn complexity(start: &Position, moves_to_win: usize, rule: Rule, limit: u64) -> Option<u64> {
+    let proposer = Exhaustive(Policy::new(rule, start.rules().k()));
+    let mut search = AlphaBeta::new(start, moves_to_win, rule.exponent, limit, proposer);
+    search.best_move();
+    Some(search.nodes).filter(|&nodes| nodes < limit)
+}

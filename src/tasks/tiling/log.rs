@@ -1,0 +1,113 @@
+//! A log of placements: `participant`, `puzzle`, `piece`, `square`, and optionally `attempt` and `step`.
+
+use super::puzzles::Entry;
+use crate::tiling::board::{BOARD, Placement, Puzzle, State};
+use data::{Cell, DataError, Row, Table, is_missing, quoted};
+use stats::group_by;
+use std::collections::HashMap;
+use std::path::Path;
+
+pub const COLUMNS: &str = "participant,puzzle,step,piece,square";
+
+/// One person's go at one puzzle. It may end while a piece still fits.
+pub struct Attempt {
+    pub participant: String,
+    /// Index into the puzzles.
+    pub puzzle: usize,
+    pub placements: Vec<Placement>,
+}
+
+/// The cells `piece` and `square`.
+pub fn cells(placement: Placement) -> [Cell; 2] {
+    [
+        (placement.piece + 1).into(),
+        placement.squares.iter().next().map(|square| BOARD.square_name(square)).into(),
+    ]
+}
+
+pub fn read_attempts(path: &Path, entries: &[Entry]) -> Result<Vec<Attempt>, DataError> {
+    let table = Table::read(path)?;
+    let [participant, puzzle, piece, square] = [
+        table.require("participant")?,
+        table.require("puzzle")?,
+        table.require("piece")?,
+        table.require("square")?,
+    ];
+    let places: HashMap<&str, usize> = entries.iter().map(|entry| entry.name.as_str()).zip(0..).collect();
+    let (attempt, step) = (table.column("attempt"), table.column("step"));
+    let mut keyed = Vec::new();
+    for row in table.rows() {
+        let name = row.id(puzzle)?;
+        let index = *places.get(&*name).ok_or_else(|| {
+            DataError::at(
+                row.origin(),
+                format!("the puzzles file has no puzzle {}; add it, or correct the name", quoted(&name)),
+            )
+        })?;
+        keyed.push(((row.id(participant)?, index, attempt.map(|at| row.id(at)).transpose()?), row));
+    }
+    let mut attempts = Vec::new();
+    for ((participant, puzzle, _), rows) in group_by(keyed, |(key, _)| key.clone()) {
+        let rows: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
+        let mut placements = Vec::new();
+        if !matches!(rows[..], [only] if is_missing(only.text(piece)) && is_missing(only.text(square))) {
+            for row in in_order(rows, step)? {
+                placements.push(read_placement(
+                    row,
+                    [piece, square],
+                    &entries[puzzle].puzzle,
+                    State::of(&placements),
+                )?);
+            }
+        }
+        attempts.push(Attempt { participant: participant.into_owned(), puzzle, placements });
+    }
+    Ok(attempts)
+}
+
+const REPEATED: &str = "if the person tried this puzzle again, tell the tries apart in a column `attempt`";
+
+fn in_order(rows: Vec<Row>, step: Option<usize>) -> Result<Vec<Row>, DataError> {
+    let Some(step) = step else { return Ok(rows) };
+    let mut numbered = Vec::new();
+    for row in rows {
+        let missing = || DataError::at(row.origin(), "step is missing; fill it in, or remove the column");
+        numbered.push((row.whole(step)?.ok_or_else(missing)?, row));
+    }
+    numbered.sort_by_key(|&(step, _)| step);
+    let first = numbered[0].0.min(1);
+    if let Some((wanted, (step, row))) = (first..).zip(&numbered).find(|(wanted, (step, _))| wanted != step) {
+        let advice = if *step < wanted { REPEATED } else { "a placement is missing before it" };
+        return Err(DataError::at(
+            row.origin(),
+            format!("this is step {step}, where {wanted} is due; {advice}"),
+        ));
+    }
+    Ok(numbered.into_iter().map(|(_, row)| row).collect())
+}
+
+fn read_placement(
+    row: Row,
+    [piece, square]: [usize; 2],
+    puzzle: &Puzzle,
+    state: State,
+) -> Result<Placement, DataError> {
+    let fault = |cause: String| DataError::at(row.origin(), cause);
+    let count = puzzle.pieces.len();
+    let number = row.whole(piece)?.filter(|number| (1..=count).contains(number));
+    let number = number
+        .ok_or_else(|| fault(format!("piece must be 1 to {count}: its place among the puzzle's pieces")))?;
+    if state.has_used(number - 1) {
+        return Err(fault(format!("piece {number} is already on the board; {REPEATED}")));
+    }
+    let (name, shape) = (row.text(square), puzzle.pieces[number - 1]);
+    let first = BOARD.parse_square(name).map_err(|error| fault(error.to_string()))?;
+    let squares =
+        shape.starting_at(first).filter(|&squares| puzzle.free_squares(state).contains_all(squares));
+    squares.map(|squares| Placement { piece: number - 1, squares }).ok_or_else(|| {
+        fault(format!(
+            "piece {number} ({shape}) does not fit at {name}; give the square under the leftmost `x` of its top \
+             row, with rows counted from the bottom"
+        ))
+    })
+}

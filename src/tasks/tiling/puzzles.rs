@@ -1,0 +1,55 @@
+//! The puzzles file: `puzzle`, `board`, `pieces`, and optionally `type`.
+
+use crate::tiling::board::{MAX_PIECES, Piece, Puzzle, State, parse_walls};
+use data::{DataError, Row, Table, is_missing, quoted};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub struct Entry {
+    pub name: String,
+    /// Summaries go by it. It may be blank.
+    pub kind: String,
+    pub puzzle: Puzzle,
+}
+
+pub fn read_puzzles(path: &Path) -> Result<Vec<Entry>, DataError> {
+    let table = Table::read(path)?;
+    let (mut entries, mut names) = (Vec::new(), HashSet::new());
+    for row in table.rows() {
+        let name = row.id(table.require("puzzle")?)?.into_owned();
+        if !names.insert(name.clone()) {
+            return Err(DataError::at(
+                row.origin(),
+                format!("a second puzzle is called {}; rename one", quoted(&name)),
+            ));
+        }
+        let kind = table.column("type").map(|at| row.key(at)).filter(|kind| !is_missing(kind));
+        entries.push(Entry {
+            name,
+            kind: kind.unwrap_or_default().into_owned(),
+            puzzle: read_puzzle(&table, row)?,
+        });
+    }
+    Ok(entries)
+}
+
+fn read_puzzle(table: &Table, row: Row) -> Result<Puzzle, DataError> {
+    let fault = |cause: String| DataError::at(row.origin(), cause);
+    let walls = parse_walls(row.text(table.require("board")?))
+        .map_err(|cause| fault(format!("the board: {cause}")))?;
+    let piece = |(number, picture): (usize, &str)| {
+        Piece::parse(picture).map_err(|cause| fault(format!("piece {number}: {cause}")))
+    };
+    let pictures = row.text(table.require("pieces")?).split_whitespace();
+    let puzzle = Puzzle { walls, pieces: (1..).zip(pictures).map(piece).collect::<Result<_, _>>()? };
+    if !(1..=MAX_PIECES).contains(&puzzle.pieces.len()) {
+        return Err(fault(format!(
+            "it has {} pieces; give 1 to {MAX_PIECES}, with spaces between",
+            puzzle.pieces.len()
+        )));
+    }
+    if puzzle.placements(State::default()).is_empty() {
+        return Err(fault("no piece fits; on the board, `#` is a wall and `.` a free square".into()));
+    }
+    Ok(puzzle)
+}
