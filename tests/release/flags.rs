@@ -1,0 +1,51 @@
+//! Every released command, flag and value is still accepted.
+
+use crate::planfit;
+use crate::release::Release;
+use std::fs;
+use std::path::Path;
+
+/// Arguments are checked up to `--help`, so this runs nothing and works for hidden flags too.
+fn is_accepted(arguments: &str) -> bool {
+    planfit(Path::new("."), &format!("{arguments} --help")).output().unwrap().status.success()
+}
+
+/// One command line for each command, flag and value of `flags.txt`.
+fn attempts(listing: &str) -> Vec<String> {
+    let (mut attempts, mut command) = (Vec::new(), "");
+    for line in listing.lines().filter(|line| !line.starts_with('#')) {
+        if let Some(next) = line.strip_prefix("planfit") {
+            command = next;
+            attempts.push(command.to_owned());
+            continue;
+        }
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            // With `=`, a flag that has become a switch cannot pass its value off as a file's name.
+            [flag, ref values @ ..] if flag.starts_with('-') && !values.is_empty() => {
+                attempts.extend(values.iter().map(|value| format!("{command} {flag}={value}")));
+            }
+            _ => attempts.extend(words.iter().map(|word| format!("{command} {word}"))),
+        }
+    }
+    attempts
+}
+
+#[test]
+fn released_commands_flags_and_values_are_accepted() {
+    for release in Release::originals() {
+        let mut attempts = attempts(&fs::read_to_string(release.join("flags.txt")).unwrap());
+        assert!(attempts.len() > 500);
+        attempts.retain(|attempt| !is_accepted(attempt));
+        assert!(attempts.is_empty(), "refused, though {} lists them: {attempts:#?}", release.display());
+    }
+}
+
+#[test]
+fn help_does_not_excuse_a_wrong_argument() {
+    for wrong in
+        ["fitt", "tiling fitt", "fit --efort=quick", "fit --effort=quik", "fit --out", "fit --quiet=1"]
+    {
+        assert!(!is_accepted(wrong), "{wrong}");
+    }
+}
