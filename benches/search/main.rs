@@ -45,8 +45,8 @@ fn main() -> anyhow::Result<()> {
     println!("Each model on one thread, at stop_prob 0.005");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     for (name, variant) in Workload::new(&log, 0.005)?.variants() {
-        let moves = if ["mcts", "uct"].contains(&name) { 1 } else { 20 };
-        pool.install(|| time(name, &variant, moves, &variant.parallel()));
+        let moves = if ["mcts", "uct"].contains(&name.as_str()) { 1 } else { 20 };
+        pool.install(|| time(&name, &variant, moves, &variant.parallel()));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use model::{Model, Parameter, Planner, Sampler, Search, plain};
 use rayon::prelude::*;
 use stats::Seed;
 use std::path::Path;
+use std::sync::Arc;
 
 /// Every 20th position of a log, under typical published parameters.
 pub struct Workload {
@@ -27,26 +28,26 @@ impl Workload {
         Ok(Self {
             positions: positions.collect::<Result<_, _>>()?,
             values,
-            planner: Model::MAIN.planner(&values),
+            planner: Model::main().planner(&values),
         })
     }
 
     /// The same positions under each model that searches, with its other parameters half a prior SD
     /// above their medians, where many would do nothing.
-    pub fn variants(&self) -> Vec<(&'static str, Self)> {
+    pub fn variants(&self) -> Vec<(String, Self)> {
         let example =
             Model::from_text(include_str!("../../data/opening-bias.model"), "").expect("the tests read it");
-        let variant = |model: &'static Model| {
-            let value = |parameter: &Parameter| match Model::MAIN.index_of(parameter.name) {
+        let variant = |model: &Arc<Model>| {
+            let value = |parameter: &Parameter| match Model::main().index_of(&parameter.name) {
                 Some(index) => self.values[index],
                 None => parameter.bounded_value(
                     parameter.scale.coordinate(parameter.prior_median) + parameter.prior_sd / 2.0,
                 ),
             };
             let planner = model.planner(&model.parameters.iter().map(value).collect::<Vec<_>>());
-            (model.name, Self { positions: self.positions.clone(), values: self.values, planner })
+            (model.name.clone(), Self { positions: self.positions.clone(), values: self.values, planner })
         };
-        Model::all().iter().chain([example]).filter(|model| model.searches()).map(variant).collect()
+        Model::all().iter().chain([&example]).filter(|model| model.searches()).map(variant).collect()
     }
 
     pub fn positions(&self) -> usize {

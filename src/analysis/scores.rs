@@ -10,7 +10,7 @@ use stats::{mean, standard_error};
 
 /// One model's estimate for each trial that it scored.
 pub struct Scores<'a> {
-    pub model: &'static Model,
+    pub model: &'a Model,
     pub trials: Vec<Scored<'a>>,
 }
 

@@ -80,7 +80,7 @@ fn tasks<'a>(
                     fold: Some(fold),
                     observations: observations(training),
                     is_validation,
-                    seed: unit.seed(seed).named(space.model.name).nth(fold.into()),
+                    seed: unit.seed(seed).named(&space.model.name).nth(fold.into()),
                     extra: (HeldOut { unit, trials: test }, test_fingerprint),
                 });
             }
@@ -95,7 +95,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let reference = match &args.reference {
         Some(name) => place_of(name)
             .with_context(|| format!("--reference: {name:?} is not among the models of --model"))?,
-        None => place_of(Model::MAIN.name).unwrap_or(0),
+        None => place_of(&Model::main().name).unwrap_or(0),
     };
     let method = args.fitting.method()?;
     // The held-out score is the result here, and the in-sample one only a check.
@@ -126,18 +126,18 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         )
     })?;
 
-    let mut scores: Vec<Scores> = models.iter().map(|&model| Scores { model, trials: Vec::new() }).collect();
+    let mut scores: Vec<Scores> = models.iter().map(|model| Scores { model, trials: Vec::new() }).collect();
     let (mut rows, mut unconverged) = (Vec::new(), vec![0; models.len()]);
     for (task, result) in tasks.iter().zip(&fitted.results) {
         let (Some((fit, (test, accuracies))), (HeldOut { unit, trials }, _), model) =
-            (result, &task.extra, task.space.model)
+            (result, &task.extra, &task.space.model)
         else {
             continue;
         };
         let keys =
             unit.keys.iter().map(|&key| key.into()).chain(task.fold.map(|fold| fold.to_string())).collect();
         rows.push(FitRow { keys, model, fold: task.fold, fit, test: Some(test) });
-        let place = place_of(model.name).expect("each task is of one of the models");
+        let place = place_of(&model.name).expect("each task is of one of the models");
         let scored = |((&trial, &estimate), &accuracy)| Scored { trial, estimate, accuracy };
         scores[place].trials.extend(trials.iter().zip(test).zip(accuracies).map(scored));
         unconverged[place] += usize::from(fit.warnings.contains(&Warning::NotConverged));

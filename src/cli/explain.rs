@@ -85,7 +85,8 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
     print_line(format_args!("\nThe position is worth {:.2} to {mover}:", reasoning.value))?;
     let line = |HeldPattern { player, present, adds, is_dropped }: &HeldPattern| {
         let numbers = [present.weight, *adds].map(|number| format!("{number:.2}"));
-        let words = [player.to_string(), present.name.into(), names(present.pieces), names(present.room)];
+        let words =
+            [player.to_string(), present.name.to_string(), names(present.pieces), names(present.room)];
         words.into_iter().chain(numbers).chain([if *is_dropped { "dropped" } else { "" }.into()]).collect()
     };
     let centre =

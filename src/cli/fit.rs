@@ -39,11 +39,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
-    let model = args.model.one()?;
+    let models = [args.model.one()?];
+    let model = &*models[0];
     let method = args.fitting.method()?;
-    let space = &args.fitting.spaces(&[model])?[0];
+    let space = &args.fitting.spaces(&models)?[0];
     let log = args.trials.read(common, Need::Moves)?;
-    check_fittable(&[model], &log)?;
+    check_fittable(&models, &log)?;
     let keys = args.units.keys(&log)?;
     let settings = json!({
         "model": identity(model), "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
@@ -65,7 +66,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         fold: None,
         observations: observations(unit.trials.iter().copied()),
         is_validation: Vec::new(),
-        seed: unit.seed(common.seed()).named(model.name),
+        seed: unit.seed(common.seed()).named(&model.name),
         extra: (&probes_of(unit).1, probes_of(unit).0.clone()),
     };
     let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit, _| {

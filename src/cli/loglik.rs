@@ -72,7 +72,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let trials =
         scored.flat_map(|(group, estimates)| group.trials.iter().copied().zip(estimates.unwrap_or_default()));
     let scores = Scores {
-        model: parameters.model,
+        model: &parameters.model,
         trials: trials.map(|(trial, estimate)| Scored { trial, estimate, accuracy: f64::NAN }).collect(),
     };
     super::scores::report(&run, &log, &assignment.keys, &assignment.folds, vec![scores], None)?;

@@ -54,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
     let parameters = args.parameters.read()?;
-    let model = parameters.model;
+    let model = &*parameters.model;
     ensure!(
         model.searches(),
         "model {} does not search, so it has no planning depth or heuristic",
@@ -140,6 +140,6 @@ fn cells_of<'a>(parameters: &'a Parameters, column: &str) -> Vec<&'a str> {
     let Some((table, _)) = &parameters.source else { return Vec::new() };
     let model = table.column("model");
     let rows = (table.rows())
-        .filter(|row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case(parameters.model.name)));
+        .filter(|row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case(&parameters.model.name)));
     rows.filter_map(|row| Some(row.text(table.column(column)?))).collect()
 }

@@ -34,7 +34,7 @@ pub fn run(args: Args, _common: &Common) -> Result<()> {
     if args.models.is_empty() {
         return list();
     }
-    ModelChoice::all(&args.models)?.into_iter().try_for_each(describe)
+    ModelChoice::all(&args.models)?.into_iter().try_for_each(|model| describe(&model))
 }
 
 fn list() -> Result<()> {
@@ -56,17 +56,17 @@ fn parameters_in_brief(model: &Model) -> String {
     if model.is_network {
         return "parameters: its weights, which go to a file of their own".into();
     }
-    let only_in = |one: &Model, other: &Model| -> Vec<&str> {
+    let only_in = |one: &Model, other: &Model| -> Vec<String> {
         one.parameters
             .iter()
-            .map(|parameter| parameter.name)
+            .map(|parameter| parameter.name.to_string())
             .filter(|name| other.index_of(name).is_none())
             .collect()
     };
-    let (removed, added) = (only_in(Model::MAIN, model), only_in(model, Model::MAIN));
-    let names: Vec<&str> = model.parameters.iter().map(|parameter| parameter.name).collect();
-    let listed = if model.name != Model::MAIN.name && removed.len() + added.len() < names.len() {
-        let part = |word, names: &[&str]| {
+    let (removed, added) = (only_in(&Model::main(), model), only_in(model, &Model::main()));
+    let names: Vec<&str> = model.parameters.iter().map(|parameter| &*parameter.name).collect();
+    let listed = if model.name != Model::main().name && removed.len() + added.len() < names.len() {
+        let part = |word, names: &[String]| {
             if names.is_empty() { String::new() } else { format!(" {word} {}", names.join(" ")) }
         };
         format!("main's{}{}", part("less", &removed), part("plus", &added))
@@ -88,7 +88,7 @@ fn describe(model: &Model) -> Result<()> {
         };
         let numbers =
             [*parameter.bounds.start(), *parameter.bounds.end(), parameter.prior_median, parameter.prior_sd];
-        [parameter.name.to_owned()]
+        [parameter.name.to_string()]
             .into_iter()
             .chain(numbers.map(|number| number.to_string()))
             .chain([scale])
@@ -98,7 +98,7 @@ fn describe(model: &Model) -> Result<()> {
         let lines: Vec<Vec<String>> = model.parameters.iter().map(line).collect();
         print_table(&["parameter", "from", "to", "prior median", "prior SD", "on the scale"], &lines)?;
     }
-    for (Parameter { name, .. }, hold) in model.held {
+    for (Parameter { name, .. }, hold) in &model.held {
         match hold {
             Hold::Fixed(value) => print_line(format_args!("{name} is fixed at {value}"))?,
             Hold::Tied { factor, to } => print_line(format_args!("{name} is {factor} * {to}"))?,

@@ -11,6 +11,7 @@ use infer::models::{ModelChoice, check_fittable, identity};
 use model::Model;
 use serde_json::json;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// Test whether fits find known parameters, on the positions of a log
 ///
@@ -61,7 +62,7 @@ fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
 
 impl Args {
     /// By parameter of `model`. Each --range must concern one of `models`.
-    fn ranges(&self, model: &Model, models: &[&Model]) -> Result<Vec<RangeInclusive<f64>>> {
+    fn ranges(&self, model: &Model, models: &[Arc<Model>]) -> Result<Vec<RangeInclusive<f64>>> {
         let mut ranges: Vec<_> =
             model.parameters.iter().map(|parameter| parameter.plausible.clone()).collect();
         for (name, [low, high]) in &self.range {
@@ -92,7 +93,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let spaces = args.fitting.spaces(&models)?;
     let mut settings =
         json!({ "people": args.people, "moves": args.moves, "fit": args.fitting.recorded(method) });
-    if let [model] = models[..] {
+    if let [model] = &models[..] {
         ensure!(!model.parameters.is_empty(), "model {} has no parameter to recover", model.name);
         (settings["model"], settings["ranges"]) = (json!(identity(model)), json!(ranges[0]));
     } else {

@@ -38,7 +38,7 @@ pub fn report<'a>(
     let unit_header = keys.names().iter().map(String::as_str).chain(unit_columns.iter().copied());
     let mut units = CsvFile::create(&run.path("units.csv"), unit_header)?;
     for scores in &mut models {
-        let name = scores.model.name;
+        let name = &*scores.model.name;
         scores.trials.sort_by_key(|scored| scored.trial.row);
         for &Scored { trial, estimate, accuracy } in &scores.trials {
             let (pieces, chance) = (piece_count(&trial.position) as f64, chance_nll(&[trial.observation()]));
@@ -76,7 +76,7 @@ fn summarise(
     let row = |(scores, summary): (&Scores, &Summary)| {
         let numbers =
             [summary.estimate.nll, summary.estimate.standard_error(), summary.nll_sem(), summary.chance_nll];
-        [text(scores.model.name), count(summary.units), count(scores.trials.len())]
+        [text(&scores.model.name), count(summary.units), count(scores.trials.len())]
             .into_iter()
             .chain(numbers.map(number))
             .collect()
@@ -87,7 +87,7 @@ fn summarise(
         header.extend(["accuracy", "reference", "nll_diff", "nll_diff_sem", "n_best", "n_unconverged"]);
         let people: Vec<_> = summaries.iter().map(|summary| summary.people.clone()).collect();
         for (index, standing) in standings(&people, *reference).into_iter().enumerate() {
-            rows[index].extend([number(summaries[index].accuracy), text(models[*reference].model.name)]);
+            rows[index].extend([number(summaries[index].accuracy), text(&models[*reference].model.name)]);
             rows[index].extend([standing.difference, standing.difference_sem].map(number));
             rows[index].extend([standing.best_for, unconverged[index]].map(count));
         }

@@ -13,6 +13,7 @@ use run::Fingerprint;
 use stats::group_by;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A parameter's value from the command line.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -23,14 +24,14 @@ pub struct Setting {
 
 impl Setting {
     /// The values for `model`, by parameter. Each name must belong to one of `models`.
-    pub fn values(settings: &[Self], model: &Model, models: &[&Model]) -> Result<Vec<Option<f64>>> {
+    pub fn values(settings: &[Self], model: &Model, models: &[Arc<Model>]) -> Result<Vec<Option<f64>>> {
         let mut values = vec![None; model.parameters.len()];
         for Self { name, value } in settings {
             if let Some(index) = model.index_of(name) {
                 ensure!(values[index].is_none(), "{name} is given twice");
                 values[index] = Some(model.parameters[index].check(*value)?);
             } else if models.iter().all(|other| other.index_of(name).is_none()) {
-                let names: Vec<&str> = model.parameters.iter().map(|parameter| parameter.name).collect();
+                let names: Vec<&str> = model.parameters.iter().map(|parameter| &*parameter.name).collect();
                 bail!("model {} has no parameter `{name}`; it has {}", model.name, names.join(", "));
             }
         }
@@ -50,7 +51,7 @@ pub struct ParameterRow {
 
 /// The checked rows of one model.
 pub struct Parameters {
-    pub model: &'static Model,
+    pub model: Arc<Model>,
     /// The columns that are neither parameters nor results of a fit. Any of them may be a key.
     pub labels: Vec<String>,
     pub rows: Vec<ParameterRow>,
@@ -72,13 +73,13 @@ pub fn is_result_column(name: &str) -> bool {
 impl Parameters {
     pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
         let Some(path) = path else {
-            let model = wanted.map_or(Ok(Model::MAIN), ModelChoice::one)?;
+            let model = wanted.map_or(Ok(Model::main()), ModelChoice::one)?;
             ensure!(
                 !model.is_network,
                 "{} needs its weights; give the folder of its fit as --params",
                 model.name
             );
-            let given = Setting::values(settings, model, &[])?.into_iter().zip(model.parameters);
+            let given = Setting::values(settings, &model, &[])?.into_iter().zip(&model.parameters);
             let values = given.map(|(value, Parameter { name, .. })| {
                 value.with_context(|| {
                     format!("{name} has no value; give --params FILE, or --set {name}=VALUE")
@@ -100,7 +101,7 @@ impl Parameters {
         };
         let table = read_params(path)?;
         let (model, rows) = rows_of_model(&table, path, wanted)?;
-        let overrides = Setting::values(settings, model, &[])?;
+        let overrides = Setting::values(settings, &model, &[])?;
         let labels: Vec<usize> =
             (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
         let mut networks = Vec::new();
@@ -125,7 +126,7 @@ impl Parameters {
 
     /// For a run's settings.
     pub fn model_identity(&self) -> String {
-        models::identity(self.model)
+        models::identity(&self.model)
     }
 
     pub fn planner(&self, row: usize) -> Planner {
@@ -206,16 +207,16 @@ fn rows_of_model<'t>(
     table: &'t Table,
     path: &Path,
     wanted: Option<&ModelChoice>,
-) -> Result<(&'static Model, Vec<Row<'t>>)> {
+) -> Result<(Arc<Model>, Vec<Row<'t>>)> {
     let wanted = wanted.map(ModelChoice::one).transpose()?;
     let Some(column) = table.column("model") else {
-        return Ok((wanted.unwrap_or(Model::MAIN), table.rows().collect()));
+        return Ok((wanted.unwrap_or(Model::main()), table.rows().collect()));
     };
     let mut models = group_by(table.rows(), |row| row.text(column).to_ascii_lowercase());
     let names = models.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
     let place = match wanted {
         None if models.len() == 1 => Some(0),
-        _ => wanted.and_then(|wanted| models.iter().position(|(name, _)| name == wanted.name)),
+        _ => wanted.as_ref().and_then(|wanted| models.iter().position(|(name, _)| *name == wanted.name)),
     };
     let place = place.ok_or_else(|| {
         DataError::at(
@@ -228,7 +229,7 @@ fn rows_of_model<'t>(
     let (name, rows) = models.swap_remove(place);
     // The saved file comes first: a later planfit may have a built-in model of its name.
     let saved = models::saved_beside(path, &name)?;
-    if let Some((wanted, saved)) = wanted.zip(saved) {
+    if let Some((wanted, saved)) = wanted.as_ref().zip(saved.as_ref()) {
         ensure!(
             wanted.statements() == saved.statements(),
             "these parameters were fitted with {}, which differs from {}; give that file as --model",
@@ -266,7 +267,7 @@ fn read_network(table: &Table, row: Row, params: &Path, networks: &mut Vec<Netwo
 }
 
 fn read_value(table: &Table, row: Row, parameter: &Parameter) -> Result<f64, DataError> {
-    let name = parameter.name;
+    let name = parameter.name.as_str();
     let value = table.column(name).map(|column| row.number(column)).transpose()?.flatten();
     let value = value.ok_or_else(|| {
         DataError::at(row.origin(), format!("{name} has no value; add it, or --set {name}=VALUE"))

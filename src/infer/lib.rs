@@ -75,8 +75,8 @@ pub struct Fitted<'a, R> {
 }
 
 impl<T> Task<'_, T> {
-    fn pool(&self) -> (&'static str, Option<u32>) {
-        (self.space.model.name, self.fold)
+    fn pool(&self) -> (&str, Option<u32>) {
+        (&self.space.model.name, self.fold)
     }
 
     fn job<U>(&self, mut inputs: Fingerprint, task: U) -> Job<U> {
@@ -103,7 +103,7 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
         let task: &Task<T> = task;
         let population = populations
             .iter()
-            .find(|population| (population.space.model.name, population.fold) == task.pool());
+            .find(|population| (&*population.space.model.name, population.fold) == task.pool());
         let prior = population
             .map_or_else(|| task.space.own_prior(method.prior), |population| population.prior.clone());
         let network =
@@ -131,8 +131,11 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
         let sequel = then(task, &fit, planner);
         Ok((fit, sequel))
     })?;
-    let fitted_models = group_by(tasks, |task| task.space.model.name);
-    models::save(run, &fitted_models.iter().map(|(_, tasks)| tasks[0].space.model).collect::<Vec<_>>())?;
+    let fitted_models = group_by(tasks, |task| &*task.space.model.name);
+    models::save(
+        run,
+        &fitted_models.iter().map(|(_, tasks)| tasks[0].space.model.clone()).collect::<Vec<_>>(),
+    )?;
     Ok(Fitted { results, populations })
 }
 

@@ -7,13 +7,14 @@ use model::{Model, UnknownModel};
 use run::{Fingerprint, Run};
 use stats::group_by;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const FOLDER: &str = "models";
 
 /// What `--model` names. A file is read only when it is needed, since `merge` first changes directory.
 #[derive(Clone, Debug)]
 pub enum ModelChoice {
-    BuiltIn(Vec<&'static Model>),
+    BuiltIn(Vec<Arc<Model>>),
     File(PathBuf),
 }
 
@@ -30,32 +31,32 @@ impl std::str::FromStr for ModelChoice {
 }
 
 impl ModelChoice {
-    pub fn one(&self) -> Result<&'static Model> {
-        match Self::all(std::slice::from_ref(self))?[..] {
-            [model] => Ok(model),
+    pub fn one(&self) -> Result<Arc<Model>> {
+        match &Self::all(std::slice::from_ref(self))?[..] {
+            [model] => Ok(model.clone()),
             _ => bail!("this takes one model, not a group; `crossval` and `recover` take several"),
         }
     }
 
     /// In order, each once.
-    pub fn all(choices: &[Self]) -> Result<Vec<&'static Model>> {
+    pub fn all(choices: &[Self]) -> Result<Vec<Arc<Model>>> {
         let mut models = Vec::new();
         for choice in choices {
             match choice {
-                Self::BuiltIn(members) => models.extend(members),
+                Self::BuiltIn(members) => models.extend_from_slice(members),
                 Self::File(path) => models.push(read(path)?),
             }
         }
-        let first = |(name, same): (_, Vec<&'static Model>)| {
+        let first = |(name, same): (_, Vec<Arc<Model>>)| {
             let agree = same.iter().all(|model| model.statements() == same[0].statements());
             ensure!(agree, "two different model files both have the name {name}; rename one");
-            Ok(same[0])
+            Ok(same[0].clone())
         };
-        group_by(models, |model| model.name).into_iter().map(first).collect()
+        group_by(models, |model| model.name.clone()).into_iter().map(first).collect()
     }
 }
 
-fn read(path: &Path) -> Result<&'static Model, DataError> {
+fn read(path: &Path) -> Result<Arc<Model>, DataError> {
     let text = read_text(path)?;
     Model::from_text(text.content.trim_start_matches('\u{feff}'), &text.origin.to_string())
         .map_err(|error| DataError::at(text.origin.at(error.line), error.cause))
@@ -71,7 +72,7 @@ pub fn folder_of(params: &Path) -> &Path {
 }
 
 /// The model file that the parameters at `params`, a file or a run's folder, were fitted with.
-pub fn saved_beside(params: &Path, name: &str) -> Result<Option<&'static Model>> {
+pub fn saved_beside(params: &Path, name: &str) -> Result<Option<Arc<Model>>> {
     let path = copy_in(folder_of(params), name);
     if !Model::is_valid_name(name) || !path.is_file() {
         return Ok(None);
@@ -82,8 +83,8 @@ pub fn saved_beside(params: &Path, name: &str) -> Result<Option<&'static Model>>
 }
 
 /// Copies the files of these models into the run folder, so that it opens without them.
-pub fn save(run: &Run, models: &[&Model]) -> Result<()> {
-    for (name, text) in models.iter().filter_map(|model| Some((model.name, model.text?))) {
+pub fn save(run: &Run, models: &[Arc<Model>]) -> Result<()> {
+    for (name, text) in models.iter().filter_map(|model| Some((&model.name, model.text.as_ref()?))) {
         let folder = run.path(FOLDER);
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         write_atomically(&copy_in(&run.path(""), name), text)?;
@@ -108,7 +109,7 @@ pub fn check_boards(log: &TrialLog, check: impl Fn(Rules) -> Result<()>) -> Resu
     })
 }
 
-pub fn check_fittable(models: &[&Model], log: &TrialLog) -> Result<(), DataError> {
+pub fn check_fittable(models: &[Arc<Model>], log: &TrialLog) -> Result<(), DataError> {
     check_boards(log, |rules| {
         for model in models {
             model.check_board(rules)?;

@@ -134,10 +134,10 @@ fn warnings(
     let (mut at_bound, mut unconstrained) = (Vec::new(), Vec::new());
     for (axis, (index, parameter)) in space.free().enumerate() {
         if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index]) {
-            at_bound.push(parameter.name.to_owned());
+            at_bound.push(parameter.name.to_string());
         }
         if weak_posterior[(axis, axis)].sqrt() > Warning::UNCONSTRAINED_WIDTH * parameter.prior_sd {
-            unconstrained.push(parameter.name.to_owned());
+            unconstrained.push(parameter.name.to_string());
         }
     }
     let warnings = [

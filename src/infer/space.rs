@@ -9,9 +9,10 @@ use model::{Model, Parameter, Planner};
 use nalgebra::DVector;
 use optimize::scoring::Problem;
 use stats::gaussian::{Gaussian, invert};
+use std::sync::Arc;
 
 pub struct Space {
-    pub model: &'static Model,
+    pub model: Arc<Model>,
     /// By parameter of the model.
     fixed: Vec<Option<f64>>,
     given_starts: Vec<Option<f64>>,
@@ -20,13 +21,13 @@ pub struct Space {
 impl Space {
     /// A setting that `model` does not know must belong to another of `models`.
     pub fn new(
-        model: &'static Model,
-        models: &[&Model],
+        model: Arc<Model>,
+        models: &[Arc<Model>],
         fixed: &[Setting],
         starts: &[Setting],
     ) -> Result<Self> {
-        let fixed = Setting::values(fixed, model, models).context("--set")?;
-        let given_starts = Setting::values(starts, model, models).context("--start")?;
+        let fixed = Setting::values(fixed, &model, models).context("--set")?;
+        let given_starts = Setting::values(starts, &model, models).context("--start")?;
         for (Parameter { name, bounds, .. }, start) in model.parameters.iter().zip(&given_starts) {
             ensure!(
                 start.is_none_or(|start| bounds.contains(&start)),
@@ -52,7 +53,7 @@ impl Space {
     }
 
     /// Each free parameter, with its index in the model.
-    pub fn free(&self) -> impl Iterator<Item = (usize, &'static Parameter)> {
+    pub fn free(&self) -> impl Iterator<Item = (usize, &Parameter)> {
         self.model.parameters.iter().enumerate().filter(|&(index, _)| self.fixed[index].is_none())
     }
 
@@ -113,7 +114,7 @@ impl Space {
             prior,
             late_axis: self
                 .free()
-                .position(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&parameter.name)),
+                .position(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&&*parameter.name)),
         }
     }
 

@@ -4,7 +4,7 @@ use super::parameter::*;
 use super::policy::Policy;
 use super::{Algorithm, Hold, Model, Planner};
 use game::Rules;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 
 const PAPER_2021: &str = "van Opheusden et al. (2021)";
 const PAPER_2016: &str = "van Opheusden et al. (2016)";
@@ -47,13 +47,13 @@ impl Group {
     }
 }
 
-impl Model {
-    pub const MAIN: &Self = &Self {
-        name: "main",
+fn main_model() -> Model {
+    Model {
+        name: "main".into(),
         group: Group::Main,
-        summary: "best-first search with noisy values, dropped patterns, pruning and a random stop",
-        source: PAPER_2021,
-        parameters: &[
+        summary: "best-first search with noisy values, dropped patterns, pruning and a random stop".into(),
+        source: PAPER_2021.into(),
+        parameters: vec![
             PRUNE_THRESHOLD,
             STOP_PROB,
             DROP_RATE,
@@ -65,35 +65,43 @@ impl Model {
             W_3,
             W_4,
         ],
-        held: &[],
+        held: Vec::new(),
+        features: Vec::new(),
         base: |_| (),
         board: None,
         is_network: false,
         text: None,
-    };
+    }
+}
 
-    pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Model>> = LazyLock::new(|| {
-            [vec![Model::MAIN.clone()], lesions(), modifications(), extensions(), earlier()].concat()
+impl Model {
+    pub fn main() -> Arc<Self> {
+        Self::all()[0].clone()
+    }
+
+    pub fn all() -> &'static [Arc<Self>] {
+        static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
+            let groups = [vec![main_model()], lesions(), modifications(), extensions(), earlier()];
+            groups.into_iter().flatten().map(Arc::new).collect()
         });
         &ALL
     }
 
-    pub fn named(name: &str) -> Result<&'static Self, UnknownModel> {
+    pub fn named(name: &str) -> Result<Arc<Self>, UnknownModel> {
         let lower = name.to_ascii_lowercase();
-        let found = Self::all().iter().find(|model| model.name == lower);
+        let found = Self::all().iter().find(|model| model.name == lower).cloned();
         found.or_else(|| softmax_of_size(&lower)).ok_or_else(|| UnknownModel(name.to_owned()))
     }
 
     /// The models of a group such as `paper`, or the one model of this name.
-    pub fn selected_by(name: &str) -> Result<Vec<&'static Self>, UnknownModel> {
+    pub fn selected_by(name: &str) -> Result<Vec<Arc<Self>>, UnknownModel> {
         let lower = name.to_ascii_lowercase();
-        let is_member = |model: &&Self| match lower.as_str() {
+        let is_member = |model: &&Arc<Self>| match lower.as_str() {
             "all" => true,
             "paper" => Group::PAPER.contains(&model.group),
             other => model.group.name() == other,
         };
-        let members: Vec<_> = Self::all().iter().filter(is_member).collect();
+        let members: Vec<_> = Self::all().iter().filter(is_member).cloned().collect();
         if members.is_empty() { Ok(vec![Self::named(name)?]) } else { Ok(members) }
     }
 }
@@ -102,8 +110,8 @@ impl Model {
 #[error("there is no model {0:?}; `planfit models` lists them")]
 pub struct UnknownModel(String);
 
-fn main_as(group: Group) -> impl Fn(&'static str, &'static str) -> Model {
-    move |name, summary| Model { name, summary, group, ..Model::MAIN.clone() }
+fn main_as(group: Group) -> impl Fn(&str, &str) -> Model {
+    move |name, summary| Model { name: name.into(), summary: summary.into(), group, ..main_model() }
 }
 
 fn lesions() -> Vec<Model> {
@@ -170,13 +178,15 @@ fn extensions() -> Vec<Model> {
     ]
 }
 
-fn control(name: &'static str, summary: &'static str, source: &'static str, base: fn(&mut Planner)) -> Model {
-    Model { name, summary, source, base, group: Group::Earlier, parameters: &[], ..Model::MAIN.clone() }
+fn control(name: &str, summary: &str, source: &str, base: fn(&mut Planner)) -> Model {
+    Model { source: source.into(), base, parameters: Vec::new(), ..main_as(Group::Earlier)(name, summary) }
 }
 
 fn earlier() -> Vec<Model> {
-    let counting = |name, summary, source| {
-        Model { source, ..main_as(Group::Earlier)(name, summary) }.without(W_CENTER.name).with(W_CENTRAL)
+    let counting = |name, summary, source: &str| {
+        Model { source: source.into(), ..main_as(Group::Earlier)(name, summary) }
+            .without(W_CENTER.name)
+            .with(W_CENTRAL)
     };
     let at_random: fn(&mut Planner) =
         |planner| planner.algorithm = Algorithm::Direct(Policy::Softmax(Vec::new()));
@@ -217,28 +227,20 @@ fn earlier() -> Vec<Model> {
     ]
 }
 
-fn softmax(name: &'static str, rules: Rules) -> Model {
+fn softmax(name: &str, rules: Rules) -> Model {
     let weight = |square| {
-        Parameter::weight_about_zero(
-            format!("w_{}", rules.square_name(square)).leak(),
-            Effect::Square(square),
-        )
+        Parameter::weight_about_zero(&format!("w_{}", rules.square_name(square)), Effect::Square(square))
     };
     Model {
-        parameters: rules.squares().iter().map(weight).collect::<Vec<_>>().leak(),
+        parameters: rules.squares().iter().map(weight).collect(),
         board: Some([rules.rows(), rules.cols()]),
         ..control(name, "a preference for each square, whatever the position", THESIS, |_| ())
     }
 }
 
 /// For a name such as `softmax-6x7`.
-fn softmax_of_size(name: &str) -> Option<&'static Model> {
-    static MADE: Mutex<Vec<&Model>> = Mutex::new(Vec::new());
+fn softmax_of_size(name: &str) -> Option<Arc<Model>> {
     let (rows, cols) = name.strip_prefix("softmax-")?.split_once('x')?;
     let rules = Rules::new(rows.parse().ok()?, cols.parse().ok()?, 3).ok()?;
-    let mut made = MADE.lock().expect("no holder panics");
-    if made.iter().all(|model| model.name != name) {
-        made.push(Box::leak(Box::new(softmax(name.to_owned().leak(), rules))));
-    }
-    made.iter().copied().find(|model| model.name == name)
+    Some(Arc::new(softmax(name, rules)))
 }

@@ -1,27 +1,28 @@
 //! Features beyond the patterns of a line: pictures, and sets of squares.
 
+use crate::Name;
 use game::{Position, Rules, Square, SquareSet};
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// The kernel counts the pieces that a placement lacks in three bits.
 pub const MOST_PIECES: usize = 7;
 
 /// Rows are joined by `/`. `x` is a piece, `+` a surrounding square, and `.` anything.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Picture {
-    pub rows: &'static str,
+    pub rows: String,
     /// How many surrounding squares must be on the board and empty.
     pub room: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Shape {
     /// Each anywhere on the board. They are dropped and scaled like the patterns of a line.
-    Pictures { pictures: &'static [Picture], with_turns: bool },
+    Pictures { pictures: Vec<Picture>, with_turns: bool },
     /// A piece on any of the named squares, or of `corners`. Like the centre term, it is neither
     /// dropped nor scaled.
-    Squares(&'static [&'static str]),
+    Squares(Vec<String>),
     /// A piece in the middle three columns, or two. It is scaled, and never dropped.
     CentralColumns,
 }
@@ -29,11 +30,11 @@ pub enum Shape {
 #[derive(Debug)]
 pub struct Feature {
     /// That of its weight.
-    pub name: &'static str,
+    pub name: Name,
     shape: Shape,
     /// It counts in searches that start with at most this many pieces on the board.
     until_pieces: usize,
-    layouts: OnceLock<Box<Layout>>,
+    layouts: OnceLock<Arc<Layout>>,
 }
 
 /// Each feature exists once.
@@ -43,28 +44,27 @@ impl PartialEq for Feature {
     }
 }
 
-const fn triangle(rows: &'static str) -> Picture {
-    Picture { rows, room: 3 }
-}
-
-const TRIANGLES: [Picture; 12] = [
-    triangle("..++/..x./+xx+/+.+."),
-    triangle("++../.x../+xx+/.+.+"),
-    triangle(".+.+/+xx+/.x../++.."),
-    triangle("+.+./+xx+/..x./..++"),
-    triangle(".x++/++x./.x++"),
-    triangle(".+./x+x/+x+/+.+"),
-    triangle("+.+/+x+/x+x/.+."),
-    triangle("++x./.x++/++x."),
-    triangle("...+/++xx/.x++/+..."),
-    triangle(".+.+/.+x./.x+./+x+."),
-    triangle("+x+./.x+./.+x./.+.+"),
-    triangle("+.../xx++/++x./...+"),
+const TRIANGLES: [&str; 12] = [
+    "..++/..x./+xx+/+.+.",
+    "++../.x../+xx+/.+.+",
+    ".+.+/+xx+/.x../++..",
+    "+.+./+xx+/..x./..++",
+    ".x++/++x./.x++",
+    ".+./x+x/+x+/+.+",
+    "+.+/+x+/x+x/.+.",
+    "++x./.x++/++x.",
+    "...+/++xx/.x++/+...",
+    ".+.+/.+x./.x+./+x+.",
+    "+x+./.x+./.+x./.+.+",
+    "+.../xx++/++x./...+",
 ];
 
-pub static TRIANGLE: Feature =
-    Feature::new("w_triangle", Shape::Pictures { pictures: &TRIANGLES, with_turns: false }, usize::MAX);
-pub static CENTRAL_COLUMNS: Feature = Feature::new("w_central", Shape::CentralColumns, usize::MAX);
+pub static TRIANGLE: LazyLock<Arc<Feature>> = LazyLock::new(|| {
+    let pictures = TRIANGLES.map(|rows| Picture { rows: rows.into(), room: 3 }).into();
+    Feature::new("w_triangle", Shape::Pictures { pictures, with_turns: false }, usize::MAX)
+});
+pub static CENTRAL_COLUMNS: LazyLock<Arc<Feature>> =
+    LazyLock::new(|| Feature::new("w_central", Shape::CentralColumns, usize::MAX));
 
 /// One instance of a feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ pub struct Layout {
     /// By 64 placements: their numbers of pieces, one binary digit a word.
     pub sizes: Vec<[u64; 3]>,
     /// That of the next size that was asked for. Searches read this chain without a lock.
-    next: OnceLock<Box<Layout>>,
+    next: OnceLock<Arc<Layout>>,
 }
 
 impl Layout {
@@ -118,8 +118,8 @@ impl Layout {
 }
 
 impl Feature {
-    pub const fn new(name: &'static str, shape: Shape, until_pieces: usize) -> Self {
-        Self { name, shape, until_pieces, layouts: OnceLock::new() }
+    pub fn new(name: &str, shape: Shape, until_pieces: usize) -> Arc<Self> {
+        Arc::new(Self { name: Name::new(name), shape, until_pieces, layouts: OnceLock::new() })
     }
 
     pub fn is_set_of_squares(&self) -> bool {
@@ -138,10 +138,10 @@ impl Feature {
         root.rules().square_count() - root.empty_squares().len() <= self.until_pieces
     }
 
-    pub fn on(&self, rules: Rules) -> &Layout {
+    pub fn on(&self, rules: Rules) -> &Arc<Layout> {
         let mut link = &self.layouts;
         loop {
-            let layout = link.get_or_init(|| Box::new(Layout::new(rules, self.placements(rules))));
+            let layout = link.get_or_init(|| Arc::new(Layout::new(rules, self.placements(rules))));
             if layout.rules == rules {
                 return layout;
             }
@@ -151,8 +151,8 @@ impl Feature {
 
     /// Says why the feature does not suit a board.
     pub fn check(&self, rules: Rules) -> Result<(), String> {
-        if let Shape::Squares(names) = self.shape {
-            for name in names.iter().filter(|&&name| name != "corners") {
+        if let Shape::Squares(names) = &self.shape {
+            for name in names.iter().filter(|&name| name != "corners") {
                 rules.parse_square(name).map_err(|error| format!("in {}, {error}", self.name))?;
             }
         }
@@ -175,16 +175,16 @@ impl Feature {
             });
             squares.map(single).collect()
         };
-        match self.shape {
+        match &self.shape {
             Shape::CentralColumns => singles(&|_, _, col| (2 * col).abs_diff(rules.cols() - 1) <= 2),
             Shape::Squares(names) => singles(&|square, row, col| {
                 let is_corner = row % (rules.rows() - 1) == 0 && col % (rules.cols() - 1) == 0;
                 names
                     .iter()
-                    .any(|&name| (name == "corners" && is_corner) || rules.parse_square(name) == Ok(square))
+                    .any(|name| (name == "corners" && is_corner) || rules.parse_square(name) == Ok(square))
             }),
             Shape::Pictures { pictures, with_turns } => {
-                let turns = if with_turns { 8 } else { 1 };
+                let turns = if *with_turns { 8 } else { 1 };
                 let images: BTreeSet<Image> = pictures
                     .iter()
                     .flat_map(|picture| (0..turns).map(|turn| Image::of(picture, turn)))
@@ -266,7 +266,7 @@ mod tests {
     #[test]
     fn turns_that_look_alike_count_once() {
         let count = |rows, room| {
-            let pictures = vec![Picture { rows, room }].leak();
+            let pictures = vec![Picture { rows: String::from(rows), room }];
             Feature::new("w", Shape::Pictures { pictures, with_turns: true }, 0).on(RULES).placements.len()
         };
         // A block fits in 3 x 8 places, and a bend in each of them four ways.
@@ -277,7 +277,7 @@ mod tests {
 
     #[test]
     fn sets_of_squares_follow_the_board() {
-        let corners = Feature::new("w", Shape::Squares(&["corners", "a1", "h2"]), 0);
+        let corners = Feature::new("w", Shape::Squares(["corners", "a1", "h2"].map(String::from).into()), 0);
         assert_eq!(corners.on(RULES).placements.len(), 5);
         assert!(corners.check(Rules::new(6, 6, 4).unwrap()).unwrap_err().contains("\"h2\" is not a square"));
         assert_eq!(CENTRAL_COLUMNS.on(RULES).placements.len(), 12);

@@ -1,7 +1,9 @@
 //! The value of a position: central squares, patterns within lines, and further features.
 
+use super::Name;
 use super::feature::Feature;
 use game::{Direction, Line, Player, Position, Rules, Square, SquareSet};
+use std::sync::Arc;
 
 /// Named for k = 4. At any k, `Four` fills a line, `Three` lacks one piece and the twos lack two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +21,10 @@ impl Pattern {
     pub const ALL: [Self; 4] = [Self::ConnectedTwo, Self::UnconnectedTwo, Self::Three, Self::Four];
 
     /// The parameter that weighs it.
-    pub const fn weight_name(self) -> &'static str {
-        ["w_2conn", "w_2unconn", "w_3", "w_4"][self as usize]
+    pub const fn weight_name(self) -> Name {
+        const NAMES: [Name; 4] =
+            [Name::new("w_2conn"), Name::new("w_2unconn"), Name::new("w_3"), Name::new("w_4")];
+        NAMES[self as usize]
     }
 
     /// The pattern that one colour makes in an otherwise empty line. A lone piece makes none.
@@ -98,7 +102,7 @@ pub enum Instance {
 pub struct Present {
     pub instance: Instance,
     /// The parameter that weighs it.
-    pub name: &'static str,
+    pub name: Name,
     pub weight: f64,
     pub pieces: SquareSet,
     /// The squares that it needs empty.
@@ -122,7 +126,7 @@ pub struct Heuristic {
     /// Within a search, how much the opponent's patterns count against those of the player who searches.
     pub opponent_scale: f64,
     /// With their weights.
-    pub features: Vec<(&'static Feature, f64)>,
+    pub features: Vec<(Arc<Feature>, f64)>,
 }
 
 impl Heuristic {
@@ -195,7 +199,7 @@ impl Heuristic {
                 }
             }
         }
-        for (number, &(feature, weight)) in self.features.iter().enumerate() {
+        for (number, &(ref feature, weight)) in self.features.iter().enumerate() {
             for (index, placement) in feature.on(rules).placements.iter().enumerate() {
                 if own.contains_all(placement.pieces) && placement.has_room(empty) {
                     visit(Present {

@@ -118,7 +118,7 @@ fn values(position: &Position, reasoning: &Reasoning) -> Svg {
         let note = if pattern.is_dropped { "dropped" } else { "" };
         [
             pattern.player.to_string(),
-            pattern.present.name.into(),
+            pattern.present.name.to_string(),
             names(pattern.present.pieces),
             format!("{:+.2}", pattern.adds),
             note.into(),

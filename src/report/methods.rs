@@ -67,11 +67,11 @@ pub fn models(names: &[&str]) -> String {
     if names == ["main"] {
         return "the best-first search model of van Opheusden et al. (2021)".into();
     }
-    let of_source = |(source, names): (Option<&str>, Vec<&&str>)| {
+    let of_source = |(source, names): (Option<String>, Vec<&&str>)| {
         let quoted = listed(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>());
         source.map_or_else(|| format!("{quoted} of our own"), |source| format!("{quoted} of {source}"))
     };
-    let sources = group_by(names, |name| Model::named(name).ok().map(|model| model.source));
+    let sources = group_by(names, |name| Model::named(name).ok().map(|model| model.source.clone()));
     let plural = if names.len() == 1 { "" } else { "s" };
     format!("the model{plural} {}", listed(&sources.into_iter().map(of_source).collect::<Vec<_>>()))
 }

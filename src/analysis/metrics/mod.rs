@@ -150,7 +150,7 @@ mod tests {
 
     #[test]
     fn depth_agrees_with_plain_sampling_and_errors_match_the_spread_over_seeds() {
-        let planner = Model::MAIN.planner(&[4.0, 0.01, 0.2, 0.05, 1.0, 0.7, 1.0, 0.4, 3.0, 10.0]);
+        let planner = Model::main().planner(&[4.0, 0.01, 0.2, 0.05, 1.0, 0.7, 1.0, 0.4, 3.0, 10.0]);
         let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
         let runs: Vec<Metrics> =
             (0..40).map(|seed| Metrics::measure(&probes, &planner, Effort::Quick, Seed::new(seed))).collect();

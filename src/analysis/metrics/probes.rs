@@ -53,7 +53,7 @@ impl Probes {
     }
 
     fn simulated(rules: Rules) -> Self {
-        let (planner, empty) = (Model::MAIN.planner(&PROBE_PLAYER), Position::empty(rules));
+        let (planner, empty) = (Model::main().planner(&PROBE_PLAYER), Position::empty(rules));
         let game = |game: u64| {
             let moves = play([&planner; 2], empty, usize::MAX, Seed::new(game));
             let before =
@@ -162,15 +162,15 @@ mod tests {
         let (probes, optimal) =
             (Probes::built_in(Rules::FOUR_IN_A_ROW), Model::named("optimal-weights").unwrap());
         let mut values = PROBE_PLAYER;
-        for &(ref parameter, hold) in optimal.held {
+        for &(ref parameter, hold) in &optimal.held {
             let model::Hold::Fixed(value) = hold else { panic!("{} is tied", parameter.name) };
-            values[Model::MAIN.index_of(parameter.name).unwrap()] = value;
+            values[Model::main().index_of(&parameter.name).unwrap()] = value;
         }
-        let quality = |values: &[f64]| probes.heuristic_quality(&Model::MAIN.planner(values)).unwrap();
+        let quality = |values: &[f64]| probes.heuristic_quality(&Model::main().planner(values)).unwrap();
         for name in ["passive_scale", "w_center", "w_2conn", "w_2unconn", "w_3"] {
             for factor in [0.5, 0.98, 1.02, 2.0] {
                 let mut other = values;
-                other[Model::MAIN.index_of(name).unwrap()] *= factor;
+                other[Model::main().index_of(name).unwrap()] *= factor;
                 assert!(quality(&other) < quality(&values), "{name} times {factor}");
             }
         }

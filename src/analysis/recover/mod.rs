@@ -25,7 +25,7 @@ pub fn draw_truths(
 ) -> Vec<Vec<f64>> {
     let mut points = vec![Vec::new(); people];
     for (index, parameter) in space.free() {
-        let seed = seed.named(parameter.name);
+        let seed = seed.named(&parameter.name);
         let [low, high] =
             [ranges[index].start(), ranges[index].end()].map(|&value| parameter.scale.coordinate(value));
         let mut slices: Vec<usize> = (0..people).collect();

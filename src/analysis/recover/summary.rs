@@ -18,7 +18,7 @@ impl Recovered {
 
 /// A parameter, or something derived from them.
 pub struct Measure {
-    pub name: &'static str,
+    pub name: String,
     /// Correlations, slopes and widths are taken on this scale; without one, on the values themselves.
     pub scale: Option<Scale>,
     /// The central 90% of the weak prior, within the bounds.

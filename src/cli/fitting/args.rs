@@ -10,6 +10,7 @@ use infer::{ALGORITHM_VERSION, Effort, McsBudget, Method, Optimizer, Prior, Spac
 use model::Model;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Preset {
@@ -74,8 +75,8 @@ impl FitArgs {
         Ok(method)
     }
 
-    pub fn spaces(&self, models: &[&'static Model]) -> Result<Vec<Space>> {
-        models.iter().map(|model| Space::new(model, models, &self.set, &self.start)).collect()
+    pub fn spaces(&self, models: &[Arc<Model>]) -> Result<Vec<Space>> {
+        models.iter().map(|model| Space::new(model.clone(), models, &self.set, &self.start)).collect()
     }
 
     pub fn recorded(&self, method: Method) -> Recorded<'_> {

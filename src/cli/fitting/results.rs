@@ -15,7 +15,7 @@ use stats::group_by;
 
 pub struct FitRow<'a> {
     pub keys: Vec<String>,
-    pub model: &'static Model,
+    pub model: &'a Model,
     /// The one that was held out.
     pub fold: Option<u32>,
     pub fit: &'a Fit,
@@ -50,8 +50,8 @@ impl FitTable<'_> {
     }
 
     /// Of all models, each once.
-    fn parameter_names(&self) -> Vec<&'static str> {
-        let names = self.rows.iter().flat_map(|row| row.model.parameters).map(|parameter| parameter.name);
+    fn parameter_names(&self) -> Vec<&str> {
+        let names = self.rows.iter().flat_map(|row| &row.model.parameters).map(|parameter| &*parameter.name);
         group_by(names, |name| *name).into_iter().map(|(name, _)| name).collect()
     }
 
@@ -77,7 +77,7 @@ impl FitTable<'_> {
                 [trials.into(), Cell::rounded(score.nll), Cell::rounded(score.standard_error())]
             };
             let mut cells: Vec<Cell> = row.keys.iter().map(|key| key.as_str().into()).collect();
-            cells.push(model.name.into());
+            cells.push(model.name.as_str().into());
             cells.extend(places().map(|place| place.map(|index| Cell::rounded(fit.values[index])).into()));
             cells.extend(score(fit.trials, fit.score));
             cells.extend(row.test.into_iter().flat_map(|test| score(test.len(), Estimate::mean(test))));
@@ -108,7 +108,7 @@ impl FitTable<'_> {
                 let values = [0.0, -reach, reach]
                     .map(|offset| Cell::rounded(parameter.bounded_value(prior.mean[axis] + offset)));
                 file.row(
-                    [space.model.name.into(), Cell::from(*fold), parameter.name.into()]
+                    [space.model.name.as_str().into(), Cell::from(*fold), parameter.name.as_str().into()]
                         .into_iter()
                         .chain(values),
                 )?;

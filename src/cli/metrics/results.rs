@@ -64,7 +64,7 @@ impl MetricsRow<'_> {
 
 pub struct MetricsTable<'a> {
     pub key_names: Vec<&'a str>,
-    pub model: &'static Model,
+    pub model: &'a Model,
     pub rows: Vec<MetricsRow<'a>>,
 }
 
@@ -88,7 +88,7 @@ impl MetricsTable<'_> {
         let mut digests = std::collections::HashMap::new();
         for row @ MetricsRow { probes, metrics, .. } in &self.rows {
             let mut cells: Vec<Cell> = row.keys.iter().map(|&key| key.into()).collect();
-            cells.extend([self.model.name].into_iter().chain(row.prior).map(Cell::from));
+            cells.extend([&*self.model.name].into_iter().chain(row.prior).map(Cell::from));
             let Sampled { mean: depth, error } = metrics.planning_depth;
             // Rounded first, so that the two depths differ by exactly 1.
             let depth = (depth * 1e4).round() / 1e4;

@@ -15,6 +15,7 @@ use likelihood::ibs::Estimate;
 use model::Model;
 use run::Run;
 use run::fingerprint;
+use std::sync::Arc;
 
 pub fn check(method: Method) -> Result<()> {
     ensure!(
@@ -29,10 +30,10 @@ pub fn check(method: Method) -> Result<()> {
 pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Common) -> Result<()> {
     let method = args.fitting.method()?;
     let (test_repeats, method) = (method.repeats, Method { repeats: Effort::Quick.repeats(), ..method });
-    let models: Vec<&Model> = spaces.iter().map(|space| space.model).collect();
+    let models: Vec<Arc<Model>> = spaces.iter().map(|space| space.model.clone()).collect();
     let mut tasks = Vec::new();
     for (maker, true_space) in spaces.iter().enumerate() {
-        let (model, seed) = (true_space.model, common.seed().named(true_space.model.name));
+        let (model, seed) = (&true_space.model, common.seed().named(&true_space.model.name));
         let truths = draw_truths(
             true_space,
             &args.ranges(model, &models)?,
@@ -55,7 +56,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
                 fold: None,
                 observations: moves.clone(),
                 is_validation: Vec::new(),
-                seed: seed.named(space.model.name),
+                seed: seed.named(&space.model.name),
                 extra: ((maker, person + 1, test.clone()), fingerprint(&test)),
             }));
         }
@@ -73,7 +74,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
         let (Some((fit, test)), (maker, person, _)) = (result, &task.extra.0) else { continue };
         scores[*maker][index % models.len()].push((*person, Estimate::mean(test).nll));
         let keys = vec![models[*maker].name.to_owned(), person.to_string()];
-        rows.push(FitRow { keys, model: task.space.model, fold: None, fit, test: Some(test) });
+        rows.push(FitRow { keys, model: &task.space.model, fold: None, fit, test: Some(test) });
     }
     FitTable { key_names: vec!["true_model".into(), PARTICIPANT.into()], method, rows, populations: &[] }
         .write(&run)?;
@@ -81,7 +82,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
     run.finish()
 }
 
-fn report(run: &Run, models: &[&Model], scores: &[Vec<Vec<(usize, f64)>>]) -> Result<()> {
+fn report(run: &Run, models: &[Arc<Model>], scores: &[Vec<Vec<(usize, f64)>>]) -> Result<()> {
     let header = ["true_model", "fitted_model", "n_best", "share", "nll_diff", "nll_diff_sem"];
     let mut file = CsvFile::create(&run.path("confusion.csv"), header)?;
     let mut lines = Vec::new();
@@ -91,7 +92,8 @@ fn report(run: &Run, models: &[&Model], scores: &[Vec<Vec<(usize, f64)>>]) -> Re
         let mut line = vec![models[maker].name.to_owned()];
         for (model, standing) in models.iter().zip(standings) {
             let share = standing.best_for as f64 / people as f64;
-            let labels = [models[maker].name.into(), model.name.into(), standing.best_for.into()];
+            let labels =
+                [models[maker].name.as_str().into(), model.name.as_str().into(), standing.best_for.into()];
             file.row(
                 labels
                     .into_iter()
@@ -103,6 +105,7 @@ fn report(run: &Run, models: &[&Model], scores: &[Vec<Vec<(usize, f64)>>]) -> Re
     }
     file.finish()?;
     print_line("The share of each true model's people whom each fitted model predicts best:")?;
-    let header: Vec<&str> = ["true model"].into_iter().chain(models.iter().map(|model| model.name)).collect();
+    let header: Vec<&str> =
+        ["true model"].into_iter().chain(models.iter().map(|model| &*model.name)).collect();
     Ok(print_table(&header, &lines)?)
 }

@@ -22,8 +22,8 @@ struct Person<'a> {
 }
 
 pub fn run(args: &Args, space: &Space, units: &[Unit], run: Run, common: &Common) -> Result<()> {
-    let (model, method) = (space.model, args.fitting.method()?);
-    let ranges = args.ranges(model, &[model])?;
+    let (model, method) = (&space.model, args.fitting.method()?);
+    let ranges = args.ranges(model, std::slice::from_ref(model))?;
     let truths = draw_truths(space, &ranges, args.people as usize, common.seed().named("truths"));
     let task = |(index, truth): (usize, Vec<f64>)| {
         let seed = common.seed().nth(index as u64);
@@ -89,7 +89,7 @@ fn measures(space: &Space, people: &[Person], prior_depths: Option<[f64; 2]>) ->
         };
         let centre = parameter.scale.coordinate(parameter.prior_median);
         Measure {
-            name: parameter.name,
+            name: parameter.name.to_string(),
             scale: Some(parameter.scale),
             prior_interval: [-INTERVAL_Z, INTERVAL_Z]
                 .map(|z| parameter.bounded_value(centre + z * parameter.prior_sd)),
@@ -102,7 +102,7 @@ fn measures(space: &Space, people: &[Person], prior_depths: Option<[f64; 2]>) ->
         interval,
     };
     let depth = prior_depths.map(|prior_interval| Measure {
-        name: "planning_depth",
+        name: "planning_depth".into(),
         scale: None,
         prior_interval,
         people: people.iter().map(depth).collect(),
@@ -118,7 +118,7 @@ fn write_values(run: &Run, people: &[Person], measures: &[Measure]) -> Result<()
             let Recovered { truth, estimate, interval: [low, high] } = *recovered;
             let numbers = [truth, estimate, low, high].map(Cell::rounded);
             file.row(
-                [person.id.into(), measure.name.into()]
+                [person.id.into(), measure.name.as_str().into()]
                     .into_iter()
                     .chain(numbers)
                     .chain([recovered.is_covered().into()]),
@@ -141,7 +141,7 @@ fn report_summary(run: &Run, measures: &[Measure]) -> Result<()> {
             measure.coverage(),
             measure.relative_width(),
         ];
-        file.row([measure.name.into()].into_iter().chain(numbers.map(Cell::rounded)))?;
+        file.row([measure.name.as_str().into()].into_iter().chain(numbers.map(Cell::rounded)))?;
         lines.push(
             [measure.name.to_owned()]
                 .into_iter()
@@ -158,7 +158,7 @@ fn report_trade_offs(run: &Run, measures: &[Measure]) -> Result<()> {
     let mut pairs = Vec::new();
     for (index, first) in measures.iter().enumerate() {
         pairs.extend(
-            measures[index + 1..].iter().map(|second| (first.name, second.name, first.trade_off(second))),
+            measures[index + 1..].iter().map(|second| (&*first.name, &*second.name, first.trade_off(second))),
         );
     }
     pairs.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));

@@ -5,12 +5,13 @@ use model::{Model, Sampler};
 const TRUTH: [f64; 10] = [3.0, 0.15, 0.2, 0.05, 0.9, 0.7, 0.9, 0.45, 3.2, 12.0];
 
 fn planner(point: &[f64]) -> Planner {
-    let values = Model::MAIN.parameters.iter().zip(point).map(|(parameter, &at)| parameter.scale.value(at));
-    Model::MAIN.planner(&values.collect::<Vec<_>>())
+    let model = Model::main();
+    let values = model.parameters.iter().zip(point).map(|(parameter, &at)| parameter.scale.value(at));
+    model.planner(&values.collect::<Vec<_>>())
 }
 
 fn truth() -> DVector<f64> {
-    DVector::from_fn(TRUTH.len(), |axis, _| Model::MAIN.parameters[axis].scale.coordinate(TRUTH[axis]))
+    DVector::from_fn(TRUTH.len(), |axis, _| Model::main().parameters[axis].scale.coordinate(TRUTH[axis]))
 }
 
 /// The true player's games against itself.
@@ -20,7 +21,7 @@ fn observations(count: u64) -> Vec<Observation> {
     let observe = |index| {
         let position = if next.check_in_play().is_ok() { next } else { start };
         let played = Sampler::at(&position, |sampler| {
-            sampler.choose(&Model::MAIN.planner(&TRUTH), Seed::new(index)).0
+            sampler.choose(&Model::main().planner(&TRUTH), Seed::new(index)).0
         });
         next = position.after(played);
         Observation { position, played }
@@ -50,7 +51,7 @@ fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
 
     // One parameter for each way of taking a derivative, moved so far that the gradient dwarfs its noise.
     for (name, offset) in [("stop_prob", 1.5), ("lapse_rate", 1.2), ("w_center", 0.6)] {
-        let axis = Model::MAIN.index_of(name).unwrap();
+        let axis = Model::main().index_of(name).unwrap();
         let mut point = truth();
         point[axis] += offset;
         let slope = slope_at(&observations, &point);

@@ -13,7 +13,7 @@ pub struct Draft {
     name: String,
     /// Rows joined by `/`.
     pictures: Vec<String>,
-    squares: Vec<&'static str>,
+    squares: Vec<String>,
     room: Option<usize>,
     until_pieces: Option<usize>,
     is_as_drawn: bool,
@@ -99,15 +99,18 @@ impl Draft {
                 "list squares by column letter and row from the bottom, such as `a1 i4`, or `corners`".into(),
             );
         }
-        self.squares.extend(names.iter().map(|&name| &*name.to_owned().leak()));
+        self.squares.extend(names.iter().map(|&name| name.to_owned()));
         Ok(())
     }
 
-    pub fn add_to(self, model: Model) -> Result<Model, String> {
+    pub fn add_to(self, mut model: Model) -> Result<Model, String> {
         let Self { name, pictures, squares, room, until_pieces, is_as_drawn } = self;
         let searching = Model::all().iter().filter(|model| model.searches());
-        let mut known = model.all_parameters().chain(searching.flat_map(Model::all_parameters));
-        if known.any(|parameter| parameter.name == name) {
+        let is_taken = model
+            .all_parameters()
+            .chain(searching.flat_map(|model| model.all_parameters()))
+            .any(|parameter| *parameter.name == name);
+        if is_taken {
             return Err(format!("there is a parameter {name} already; choose another name"));
         }
         let picture = |rows: String| {
@@ -116,23 +119,23 @@ impl Draft {
                 room if room > surround => {
                     Err(format!("{name} asks for `empty {room}`, but {rows} has only {surround} `+`"))
                 }
-                room => Ok(Picture { rows: rows.leak(), room }),
+                room => Ok(Picture { rows, room }),
             }
         };
         let shape = match (pictures.is_empty(), squares.is_empty()) {
             (false, true) => {
                 let pictures = pictures.into_iter().map(picture).collect::<Result<Vec<_>, _>>()?;
-                Shape::Pictures { pictures: pictures.leak(), with_turns: !is_as_drawn }
+                Shape::Pictures { pictures, with_turns: !is_as_drawn }
             }
-            (true, false) if room.is_none() && !is_as_drawn => Shape::Squares(squares.leak()),
+            (true, false) if room.is_none() && !is_as_drawn => Shape::Squares(squares),
             (true, false) => {
                 return Err(format!("`empty` and `as-drawn` are for pictures, and {name} has squares"));
             }
             _ => return Err(format!("{name} needs either `picture` or `squares` on the lines under it")),
         };
-        let feature =
-            Box::leak(Box::new(Feature::new(name.leak(), shape, until_pieces.unwrap_or(usize::MAX))));
-        Ok(model.with(Parameter::weight_about_zero(feature.name, Effect::Feature(feature))))
+        let weight = Parameter::weight_about_zero(&name, Effect::OwnFeature(model.features.len()));
+        model.features.push(Feature::new(&name, shape, until_pieces.unwrap_or(usize::MAX)));
+        Ok(model.with(weight))
     }
 }
 

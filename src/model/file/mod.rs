@@ -5,9 +5,10 @@ mod parameters;
 #[cfg(test)]
 mod tests;
 
-use super::{Group, Model};
+use super::{Group, Model, Name};
 use features::Draft;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 const FORMAT: &str = "1";
 const MOST_BYTES: usize = 100_000;
@@ -52,7 +53,7 @@ impl Statement {
 
 impl Model {
     /// `source` says where the text came from.
-    pub fn from_text(text: &str, source: &str) -> Result<&'static Self, BadModelFile> {
+    pub fn from_text(text: &str, source: &str) -> Result<Arc<Self>, BadModelFile> {
         if text.len() > MOST_BYTES {
             return Err(BadModelFile {
                 line: 1,
@@ -84,13 +85,12 @@ impl Model {
             };
             statement.blame(parameters::check_all_act(&model, words.get(1).unwrap_or(&"")))?;
         }
-        let (source, text) = (source.to_owned().leak(), text.to_owned().leak());
-        Ok(Box::leak(Box::new(Self { group: Group::Own, source, text: Some(text), ..model })))
+        Ok(Arc::new(Self { group: Group::Own, source: source.into(), text: Some(text.into()), ..model }))
     }
 
     /// What a model file says, without its comments and spacing.
     pub fn statements(&self) -> Option<Vec<Vec<String>>> {
-        self.text.map(|text| Statement::all_of(text).map(|statement| statement.words).collect())
+        self.text.as_ref().map(|text| Statement::all_of(text).map(|statement| statement.words).collect())
     }
 }
 
@@ -130,8 +130,8 @@ fn heading(statements: &[Statement]) -> Result<(Model, &[Statement]), BadModelFi
             base.name
         )))?;
     }
-    let summary = format!("derived from {}", base.name).leak();
-    Ok((Model { name: name.to_owned().leak(), summary, ..base.clone() }, &statements[3..]))
+    let summary = format!("derived from {}", base.name);
+    Ok((Model { name: name.to_owned(), summary, ..Model::clone(&base) }, &statements[3..]))
 }
 
 impl Model {
@@ -142,7 +142,7 @@ impl Model {
 }
 
 fn is_word(text: &str, joiner: char) -> bool {
-    text.len() <= 40
+    text.len() <= Name::MOST_BYTES
         && text.starts_with(|first: char| first.is_ascii_lowercase())
         && text.chars().all(|mark| mark.is_ascii_lowercase() || mark.is_ascii_digit() || mark == joiner)
 }

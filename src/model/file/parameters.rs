@@ -1,7 +1,7 @@
 //! The statements `fix`, `free`, `bound` and `tie`.
 
 use crate::parameter::{Effect, Parameter};
-use crate::{Hold, Model};
+use crate::{Hold, Model, Name};
 
 const USAGE: &str = "the statements are `fix NAME = 0.5`, `free NAME`, `bound NAME = 0 to 2`, \
                      `tie NAME = 0.5 * OTHER` and `feature w_NAME`";
@@ -34,7 +34,7 @@ fn number(text: &str) -> Result<f64, String> {
 
 /// The model's own parameter of this name, or else that of another built-in model.
 fn find(model: &Model, name: &str) -> Result<Parameter, String> {
-    let others = Model::all().iter().flat_map(Model::all_parameters);
+    let others = Model::all().iter().flat_map(|model| model.all_parameters());
     let others = others.filter(|parameter| !matches!(parameter.effect, Effect::Square(_)));
     let found = model.all_parameters().chain(others).find(|parameter| parameter.name == name);
     found.cloned().ok_or_else(|| {
@@ -49,7 +49,7 @@ fn free<'a>(model: &'a Model, name: &str) -> Result<&'a Parameter, String> {
     Ok(&model.parameters[index])
 }
 
-fn follower(model: &Model, name: &str) -> Option<&'static str> {
+fn follower(model: &Model, name: Name) -> Option<Name> {
     let follows = |(_, hold): &&(Parameter, Hold)| matches!(hold, Hold::Tied { to, .. } if *to == name);
     model.held.iter().find(follows).map(|(parameter, _)| parameter.name)
 }

@@ -1,9 +1,11 @@
-use crate::Model;
 use crate::heuristic::Pattern;
+use crate::{Model, Sampler};
 use game::{Direction, Position, Rules};
 use proptest::prelude::*;
+use stats::Seed;
+use std::sync::Arc;
 
-fn model(body: &str) -> Result<&'static Model, String> {
+fn model(body: &str) -> Result<Arc<Model>, String> {
     Model::from_text(&format!("format 1\nname mine\nbase main\n{body}"), "")
         .map_err(|error| error.to_string())
 }
@@ -12,7 +14,7 @@ fn model(body: &str) -> Result<&'static Model, String> {
 fn parameters_are_fixed_freed_bounded_and_tied() {
     let body = "fix lapse_rate=0.04 # as in a pilot\n\nFREE vertical_scale\nbound w_3 = 5 to 6\ntie w_2unconn = 0.5*w_2conn";
     let model = model(body).unwrap();
-    let names: Vec<&str> = model.parameters.iter().map(|parameter| parameter.name).collect();
+    let names: Vec<&str> = model.parameters.iter().map(|parameter| &*parameter.name).collect();
     assert_eq!(
         names.join(" "),
         "prune_threshold stop_prob drop_rate passive_scale w_center w_2conn w_3 w_4 vertical_scale"
@@ -41,6 +43,19 @@ fn a_feature_counts_where_and_when_it_is_told_to() {
     assert_eq!(value("picture\n  x .\n  x .\n  + .\nas-drawn", board), 1.0 - 0.5);
     assert_eq!(value("picture +xx+", board), 1.0);
     assert_eq!(value("picture +xx+\nempty 1", board), 1.0 - 0.5);
+}
+
+#[test]
+fn a_model_from_a_file_is_freed_and_its_features_last_as_long_as_its_planners() {
+    let model = model("feature w_new\npicture xx").unwrap();
+    let (planner, feature) = (model.planner(&model.typical_values()), Arc::downgrade(&model.features[0]));
+    Sampler::at(&Position::empty(Rules::FOUR_IN_A_ROW), |sampler| {
+        sampler.search(&planner, Seed::new(1)).square()
+    });
+    assert!(Arc::into_inner(model).is_some());
+    assert_eq!(feature.strong_count(), 1);
+    drop(planner);
+    assert_eq!(feature.strong_count(), 0);
 }
 
 #[test]

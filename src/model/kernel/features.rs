@@ -10,6 +10,7 @@ use super::random::{WIDTH, WideStream, cutoff};
 use super::site::Site;
 use crate::feature::{Layout, Placement};
 use game::{Square, SquareSet};
+use std::sync::Arc;
 
 /// Of 64 placements and one side.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl Lacks {
 
 /// Up to 64 placements of one feature.
 struct Chunk {
-    layout: &'static Layout,
+    layout: Arc<Layout>,
     number: usize,
     /// The weight by side, and the same times the passive scale.
     plain: [i32; 2],
@@ -48,7 +49,7 @@ struct Chunk {
 
 impl Chunk {
     #[inline(always)]
-    fn placements(&self, mut set: u64) -> impl Iterator<Item = &'static Placement> {
+    fn placements(&self, mut set: u64) -> impl Iterator<Item = &Placement> {
         let placements = &self.layout.placements[64 * self.number..];
         std::iter::from_fn(move || {
             let placement = (set != 0).then(|| &placements[set.trailing_zeros() as usize]);
@@ -90,13 +91,14 @@ impl Features {
         let (root, heuristic) = (&site.position, &planner.heuristic);
         let (pieces, empty) =
             ([root.mover(), root.mover().opponent()].map(|player| root.pieces(player)), root.empty_squares());
-        self.chunks.clear();
         self.lacks.clear();
         self.empty.clear();
         self.empty.push(empty);
         self.shared_changes.clear();
         self.shared_changes.resize(site.squares.len(), [0; 2]);
-        for &(feature, weight) in heuristic.features.iter().filter(|(feature, _)| feature.counts_from(root)) {
+        for &(ref feature, weight) in
+            heuristic.features.iter().filter(|(feature, _)| feature.counts_from(root))
+        {
             let layout = feature.on(root.rules());
             let (passive, sides) = if feature.is_scaled() {
                 (heuristic.passive_scale, heuristic.side_scales())
@@ -122,7 +124,18 @@ impl Features {
                 continue;
             }
             for (number, &digits) in layout.sizes.iter().enumerate() {
-                let chunk = Chunk { layout, number, plain, scaled };
+                // Threads would contend for the layout's reference count, so the last search's chunk is reused.
+                let index = self.lacks.len();
+                if !self
+                    .chunks
+                    .get(index)
+                    .is_some_and(|old| Arc::ptr_eq(&old.layout, layout) && old.number == number)
+                {
+                    self.chunks.truncate(index);
+                    self.chunks.push(Chunk { layout: layout.clone(), number, plain, scaled });
+                }
+                let chunk = &mut self.chunks[index];
+                (chunk.plain, chunk.scaled) = (plain, scaled);
                 // A placement has a piece, so a count of 0 is padding.
                 let mut lacks = [Lacks { digits, lost: !(digits[0] | digits[1] | digits[2]) }; 2];
                 for (side, pieces) in pieces.iter().enumerate() {
@@ -136,10 +149,10 @@ impl Features {
                     values.value += worth * present.count() as i32;
                     lacks.lost |= dropped;
                 }
-                self.chunks.push(chunk);
                 self.lacks.push(lacks);
             }
         }
+        self.chunks.truncate(self.lacks.len());
     }
 
     /// Makes node `child` from `parent`, and forgets all nodes after it. Returns the change in the

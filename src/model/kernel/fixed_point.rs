@@ -7,6 +7,7 @@ use crate::feature::Feature;
 use crate::heuristic::Pattern;
 use crate::search::WIN;
 use game::Direction;
+use std::sync::Arc;
 
 /// A value is a whole number of *ticks* above this many bits, which carry a tag.
 pub const TAG_BITS: u32 = 8;
@@ -51,7 +52,7 @@ impl FixedPoint {
             + largest(full) * site.most_crossings as f64
             + heuristic.center_weight.abs() * site.total_centrality
             + planner.noise * LARGEST_NORMAL * site.squares.len() as f64;
-        let of_feature = |&(feature, weight): &(&Feature, f64)| {
+        let of_feature = |(feature, weight): &(Arc<Feature>, f64)| {
             let placements = feature.on(site.position.rules()).placements.len() as f64;
             2.0 * placements * (weight.abs() * scale + Self::FEWEST_TICKS.recip())
         };

@@ -33,7 +33,7 @@ static ALLOCATOR: Counting = Counting;
 fn moves_allocate_nothing_once_the_memory_has_grown() {
     let planner = Planner {
         limit: Limit::Fixed(1000),
-        ..Model::MAIN.planner(&[5.0, 1.0, 0.2, 0.1, 1.0, 0.7, 1.0, 0.4, 3.0, 9.0])
+        ..Model::main().planner(&[5.0, 1.0, 0.2, 0.1, 1.0, 0.7, 1.0, 0.4, 3.0, 9.0])
     };
     let allocations = || {
         let before = ALLOCATIONS.get();

@@ -1,14 +1,14 @@
 //! The ten parameters of the main model.
 
 use super::{Effect, Parameter, Scale, Stage};
-use crate::Limit;
 use crate::heuristic::{Pattern, PatternTable};
+use crate::{Limit, Name};
 use std::ops::RangeInclusive;
 
 pub const ANY_WEIGHT: RangeInclusive<f64> = -1e6..=1e6;
 
 pub const PRUNE_THRESHOLD: Parameter = Parameter {
-    name: "prune_threshold",
+    name: Name::new("prune_threshold"),
     valid: 1e-6..=1e9,
     bounds: 0.1..=10.0,
     initial: [3.0, 5.0, 7.0],
@@ -23,7 +23,7 @@ pub const PRUNE_THRESHOLD: Parameter = Parameter {
 };
 
 pub const STOP_PROB: Parameter = Parameter {
-    name: "stop_prob",
+    name: Name::new("stop_prob"),
     // Smaller values would grow trees of gigabytes.
     valid: 1e-5..=1.0,
     bounds: 0.001..=1.0,
@@ -39,7 +39,7 @@ pub const STOP_PROB: Parameter = Parameter {
 };
 
 pub const DROP_RATE: Parameter = Parameter {
-    name: "drop_rate",
+    name: Name::new("drop_rate"),
     valid: 0.0..=1.0,
     bounds: 0.0..=1.0,
     initial: [0.1, 0.2, 0.3],
@@ -56,7 +56,7 @@ pub const DROP_RATE: Parameter = Parameter {
 };
 
 pub const LAPSE_RATE: Parameter = Parameter {
-    name: "lapse_rate",
+    name: Name::new("lapse_rate"),
     valid: 0.0..=1.0,
     bounds: 0.01..=1.0,
     initial: [0.01, 0.02, 0.03],
@@ -71,7 +71,7 @@ pub const LAPSE_RATE: Parameter = Parameter {
 };
 
 pub const PASSIVE_SCALE: Parameter = Parameter {
-    name: "passive_scale",
+    name: Name::new("passive_scale"),
     valid: 0.0..=1e3,
     bounds: 0.25..=4.0,
     initial: [0.5, 1.0, 2.0],
@@ -86,7 +86,7 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
 };
 
 pub const W_CENTER: Parameter = Parameter {
-    name: "w_center",
+    name: Name::new("w_center"),
     valid: ANY_WEIGHT,
     bounds: -10.0..=10.0,
     initial: [0.4, 0.8, 1.0],
@@ -101,7 +101,7 @@ pub const W_CENTER: Parameter = Parameter {
 };
 
 pub const W_2CONN: Parameter = Parameter {
-    name: "w_2conn",
+    name: Name::new("w_2conn"),
     valid: ANY_WEIGHT,
     bounds: -10.0..=10.0,
     initial: [0.8, 1.0, 1.5],
@@ -116,7 +116,7 @@ pub const W_2CONN: Parameter = Parameter {
 };
 
 pub const W_2UNCONN: Parameter = Parameter {
-    name: "w_2unconn",
+    name: Name::new("w_2unconn"),
     valid: ANY_WEIGHT,
     bounds: -10.0..=10.0,
     initial: [0.0, 0.3, 0.5],
@@ -133,7 +133,7 @@ pub const W_2UNCONN: Parameter = Parameter {
 };
 
 pub const W_3: Parameter = Parameter {
-    name: "w_3",
+    name: Name::new("w_3"),
     valid: ANY_WEIGHT,
     bounds: -30.0..=30.0,
     initial: [1.5, 2.5, 3.5],
@@ -148,7 +148,7 @@ pub const W_3: Parameter = Parameter {
 };
 
 pub const W_4: Parameter = Parameter {
-    name: "w_4",
+    name: Name::new("w_4"),
     valid: ANY_WEIGHT,
     bounds: -100.0..=100.0,
     initial: [10.0, 15.0, 20.0],

@@ -8,9 +8,10 @@ pub use variants::*;
 
 use super::feature::Feature;
 use super::policy::Policy;
-use super::{Algorithm, Planner};
+use super::{Algorithm, Name, Planner};
 use game::Square;
 use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
 
 /// The axis along which a parameter is fitted, given a prior and given an interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,17 +51,32 @@ impl Scale {
 #[derive(Clone, Copy, Debug)]
 pub enum Effect {
     Set(fn(&mut Planner, f64)),
-    /// It is this feature's weight.
-    Feature(&'static Feature),
+    /// It is this built-in feature's weight.
+    Feature(&'static LazyLock<Arc<Feature>>),
+    /// It is the weight of the model's own feature of this index.
+    OwnFeature(usize),
     /// It is this square's softmax preference.
     Square(Square),
 }
 
 impl Effect {
-    pub fn apply(self, planner: &mut Planner, value: f64) {
+    pub fn feature(self, own_features: &[Arc<Feature>]) -> Option<&Arc<Feature>> {
+        match self {
+            Self::Feature(feature) => Some(feature),
+            Self::OwnFeature(index) => Some(&own_features[index]),
+            Self::Set(_) | Self::Square(_) => None,
+        }
+    }
+
+    pub fn apply(self, planner: &mut Planner, value: f64, own_features: &[Arc<Feature>]) {
         match self {
             Self::Set(set) => set(planner, value),
-            Self::Feature(feature) => planner.heuristic.features.push((feature, value)),
+            Self::Feature(_) | Self::OwnFeature(_) => {
+                planner
+                    .heuristic
+                    .features
+                    .extend(self.feature(own_features).map(|feature| (feature.clone(), value)));
+            }
             Self::Square(square) => match &mut planner.algorithm {
                 Algorithm::Direct(Policy::Softmax(preferences)) => {
                     preferences.resize(preferences.len().max(square.index() + 1), 0.0);
@@ -68,7 +84,7 @@ impl Effect {
                 }
                 other => {
                     *other = Algorithm::Direct(Policy::Softmax(Vec::new()));
-                    self.apply(planner, value);
+                    self.apply(planner, value, own_features);
                 }
             },
         }
@@ -91,7 +107,7 @@ impl Stage {
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
-    pub name: &'static str,
+    pub name: Name,
     /// Values that can be simulated.
     pub valid: RangeInclusive<f64>,
     /// Values that a fit may reach.
@@ -115,12 +131,13 @@ pub struct Parameter {
 
 impl Parameter {
     /// Those that say how far the search goes, and so decide which hill a fit climbs.
-    pub const SEARCH_LIMITS: [&str; 3] = [STOP_PROB.name, ITERATIONS.name, DEPTH.name];
+    pub const SEARCH_LIMITS: [&str; 3] =
+        [STOP_PROB.name.as_str(), ITERATIONS.name.as_str(), DEPTH.name.as_str()];
 
     /// The weight of something that people may seek or avoid.
-    pub(super) const fn weight_about_zero(name: &'static str, effect: Effect) -> Self {
+    pub(super) const fn weight_about_zero(name: &str, effect: Effect) -> Self {
         Self {
-            name,
+            name: Name::new(name),
             initial: [-0.5, 0.0, 0.5],
             hills: [0.0; 2],
             prior_median: 0.0,
@@ -181,7 +198,7 @@ impl Parameter {
 #[derive(Debug, thiserror::Error)]
 #[error("{name} is {value}, out of range; it must be from {lowest} to {highest}")]
 pub struct OutOfRange {
-    name: &'static str,
+    name: Name,
     value: f64,
     lowest: f64,
     highest: f64,
@@ -193,7 +210,7 @@ mod tests {
 
     #[test]
     fn every_bound_has_a_finite_coordinate_that_maps_back_and_holds_the_starts() {
-        for parameter in Model::all().iter().flat_map(|model| model.parameters) {
+        for parameter in Model::all().iter().flat_map(|model| &model.parameters) {
             for value in [*parameter.bounds.start(), parameter.prior_median, *parameter.bounds.end()] {
                 let back = parameter.scale.value(parameter.scale.coordinate(value));
                 assert!((back - value).abs() < 1e-9, "{} {value}", parameter.name);

@@ -3,11 +3,11 @@
 use super::{DROP_RATE, Effect, PRUNE_THRESHOLD, Parameter, Scale, Stage, W_CENTER};
 use crate::feature::{CENTRAL_COLUMNS, TRIANGLE};
 use crate::heuristic::Pattern;
-use crate::{Algorithm, Limit};
+use crate::{Algorithm, Limit, Name};
 use game::Direction::{self, Antidiagonal, Diagonal, Horizontal, Vertical};
 
 pub const ITERATIONS: Parameter = Parameter {
-    name: "iterations",
+    name: Name::new("iterations"),
     valid: 1.0..=1e6,
     bounds: 1.0..=1000.0,
     initial: [50.0, 100.0, 200.0],
@@ -26,7 +26,7 @@ pub const ITERATIONS: Parameter = Parameter {
 const DEEPEST: f64 = 6.0;
 
 pub const DEPTH: Parameter = Parameter {
-    name: "depth",
+    name: Name::new("depth"),
     valid: 1.0..=DEEPEST,
     bounds: 1.0..=DEEPEST,
     initial: [2.0, 3.0, 4.0],
@@ -41,7 +41,7 @@ pub const DEPTH: Parameter = Parameter {
 };
 
 pub const BRANCHING: Parameter = Parameter {
-    name: "branching",
+    name: Name::new("branching"),
     valid: 1.0..=1000.0,
     bounds: 1.0..=10.0,
     initial: [3.0, 5.0, 7.0],
@@ -54,7 +54,7 @@ pub const BRANCHING: Parameter = Parameter {
 };
 
 pub const EXPLORATION: Parameter = Parameter {
-    name: "exploration",
+    name: Name::new("exploration"),
     valid: 0.0..=1000.0,
     bounds: 0.0..=10.0,
     initial: [0.2, 0.5, 1.0],
@@ -71,7 +71,7 @@ pub const EXPLORATION: Parameter = Parameter {
 };
 
 pub const STOP_GAP: Parameter = Parameter {
-    name: "stop_gap",
+    name: Name::new("stop_gap"),
     valid: 0.0..=1e9,
     bounds: 0.1..=100.0,
     hills: [6.0, 3.0],
@@ -82,7 +82,7 @@ pub const STOP_GAP: Parameter = Parameter {
 };
 
 pub const WEIGHT_SCALE: Parameter = Parameter {
-    name: "weight_scale",
+    name: Name::new("weight_scale"),
     valid: 0.0..=1000.0,
     bounds: 0.003..=0.5,
     initial: [0.04, 0.08, 0.12],
@@ -99,7 +99,7 @@ pub const WEIGHT_SCALE: Parameter = Parameter {
 };
 
 pub const OPPONENT_SCALE: Parameter = Parameter {
-    name: "opponent_scale",
+    name: Name::new("opponent_scale"),
     valid: 0.0..=1000.0,
     bounds: 0.25..=4.0,
     initial: [0.5, 1.0, 2.0],
@@ -112,7 +112,7 @@ pub const OPPONENT_SCALE: Parameter = Parameter {
 };
 
 pub const VERTICAL_SCALE: Parameter = Parameter {
-    name: "vertical_scale",
+    name: Name::new("vertical_scale"),
     effect: Effect::Set(|planner, value| {
         planner.heuristic.weights.update(&[Vertical], |weight| weight * value)
     }),
@@ -121,15 +121,15 @@ pub const VERTICAL_SCALE: Parameter = Parameter {
 };
 
 pub const DIAGONAL_SCALE: Parameter = Parameter {
-    name: "diagonal_scale",
+    name: Name::new("diagonal_scale"),
     effect: Effect::Set(|planner, value| {
         planner.heuristic.weights.update(&[Diagonal, Antidiagonal], |weight| weight * value);
     }),
     ..VERTICAL_SCALE
 };
 
-const fn rate(name: &'static str, stage: Stage, set: fn(&mut crate::Planner, f64)) -> Parameter {
-    Parameter { name, stage, effect: Effect::Set(set), ..DROP_RATE }
+const fn rate(name: &str, stage: Stage, set: fn(&mut crate::Planner, f64)) -> Parameter {
+    Parameter { name: Name::new(name), stage, effect: Effect::Set(set), ..DROP_RATE }
 }
 
 pub const TILE_DROP_RATE: Parameter =
@@ -159,7 +159,7 @@ pub const DROP_4: Parameter =
 pub const W_TRIANGLE: Parameter = Parameter::weight_about_zero("w_triangle", Effect::Feature(&TRIANGLE));
 
 pub const W_CENTRAL: Parameter = Parameter {
-    name: "w_central",
+    name: Name::new("w_central"),
     initial: [0.2, 0.5, 1.0],
     hills: [0.5; 2],
     prior_median: 0.5,

@@ -8,6 +8,7 @@ use game::{Position, Square};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use stats::{Seed, Stream};
+use std::sync::Arc;
 
 /// Gains are rounded to this, so that moves that are equally good tie in spite of rounding errors.
 const GRAIN: f64 = 1.0 / (1u64 << 30) as f64;
@@ -32,7 +33,7 @@ impl<'a> Attention<'a> {
             let kept = (0..1 << rules.k()).map(|held| Pattern::of(held, rules.k()).is_some_and(&mut keep));
             kept_patterns.push(kept.collect());
         }
-        let keep_of = |&(feature, _): &(&Feature, f64)| {
+        let keep_of = |(feature, _): &(Arc<Feature>, f64)| {
             let rate = if feature.is_dropped() { planner.feature_drop_rate } else { 0.0 };
             let keep = |_| !stream.random_bool(rate) && feature.counts_from(root);
             feature.on(rules).placements.iter().map(keep).collect()

@@ -17,7 +17,7 @@ fn the_groups_hold_the_papers_models() {
 fn every_model_plays_legal_moves_and_repeats_itself_under_one_seed() {
     let positions: Vec<Position> = random_positions(4, 1).collect();
     for model in super::every_model() {
-        let planner = typical_planner(model);
+        let planner = typical_planner(&model);
         for (index, position) in positions.iter().enumerate() {
             if model.check_board(position.rules()).is_err() {
                 continue;
@@ -70,7 +70,8 @@ fn planner(name: &str, settings: &str) -> Planner {
         given.map(|(name, value)| (name, value.parse().unwrap())).chain(VALUES).collect();
     let model = super::every_model().into_iter().find(|model| model.name == name).unwrap();
     let value = |name| values.iter().find(|(known, _)| *known == name).unwrap().1;
-    model.planner(&model.parameters.iter().map(|parameter| value(parameter.name)).collect::<Vec<_>>())
+    model
+        .planner(&model.parameters.iter().map(|parameter| value(parameter.name.as_str())).collect::<Vec<_>>())
 }
 
 /// For each model, settings under which it and the main model are one.
@@ -108,7 +109,8 @@ fn at_neutral_settings_each_variant_is_the_main_model() {
     let unlike = ["no-noise", "mcts"];
     let of_paper =
         Model::selected_by("paper").unwrap().into_iter().filter(|model| model.group != Group::Main);
-    for name in of_paper.map(|model| model.name) {
+    for model in of_paper {
+        let name = model.name.as_str();
         assert!(unlike.contains(&name) || NEUTRAL.iter().any(|(listed, _)| *listed == name), "{name}");
     }
     // No move wins at once here, since a fixed depth breaks ties between wins in its own way.

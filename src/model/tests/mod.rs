@@ -10,6 +10,7 @@ use rand::RngExt;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use stats::{Seed, Stream};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const GAMES: [(usize, usize, usize); 10] = [
     (4, 9, 4),
@@ -47,9 +48,9 @@ fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position
 }
 
 /// The built-in ones, and the example of a model file.
-fn every_model() -> Vec<&'static Model> {
+fn every_model() -> Vec<Arc<Model>> {
     let example = Model::from_text(include_str!("../../../data/opening-bias.model"), "").unwrap();
-    Model::all().iter().chain([example]).collect()
+    Model::all().iter().cloned().chain([example]).collect()
 }
 
 /// Off the medians, at which many a parameter does nothing.

@@ -40,7 +40,8 @@ fn cases() -> Option<Vec<(Case, Planner)>> {
         .unwrap();
     let with_planner = |case: Case| {
         let model = Model::named(&case.model).unwrap();
-        let values: Vec<f64> = model.parameters.iter().map(|parameter| case.params[parameter.name]).collect();
+        let values: Vec<f64> =
+            model.parameters.iter().map(|parameter| case.params[&*parameter.name]).collect();
         let planner = Planner { stable_stop: case.stable_stop, ..model.planner(&values) };
         (case, planner)
     };

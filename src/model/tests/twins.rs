@@ -9,7 +9,7 @@ use stats::{Seed, Stream};
 use std::sync::LazyLock;
 
 fn typical() -> Planner {
-    Model::MAIN.planner(&[4.0, 0.05, 0.25, 0.0, 0.7, 0.7, 1.0, 0.4, 3.2, 8.0])
+    Model::main().planner(&[4.0, 0.05, 0.25, 0.0, 0.7, 0.7, 1.0, 0.4, 3.2, 8.0])
 }
 
 /// Gives a planner some of the variants' settings, none of which needs chance.
@@ -17,16 +17,16 @@ fn vary(planner: &mut Planner, stream: &mut Stream) {
     static DRAWN: LazyLock<Planner> = LazyLock::new(|| {
         let text = "format 1\nname drawn\nbase main-2016\nfree w_triangle\nfeature w_bend\npicture xx+/x+.\nempty 1\n\
                     feature w_long\npicture xx.xx\nfeature w_corner\nsquares corners\nuntil 9 pieces";
-        typical_planner(Model::from_text(text, "").unwrap())
+        typical_planner(&Model::from_text(text, "").unwrap())
     });
     planner.limit = Limit::Fixed(40);
     planner.heuristic.opponent_scale = [1.0, 3.0, 7.0, 0.0][stream.random_range(0..4)];
     planner.branching = stream.random_bool(0.3).then(|| f64::from(stream.random_range(1..6)));
     planner.stop_gap = stream.random_bool(0.3).then(|| f64::from(stream.random_range(0..40)) / 8.0);
     planner.tile_drop_rate = f64::from(stream.random_bool(0.03));
-    for &(feature, _) in &DRAWN.heuristic.features {
+    for (feature, _) in &DRAWN.heuristic.features {
         if stream.random_bool(0.3) {
-            planner.heuristic.features.push((feature, f64::from(stream.random_range(-4..4)) / 8.0));
+            planner.heuristic.features.push((feature.clone(), f64::from(stream.random_range(-4..4)) / 8.0));
         }
     }
     planner.algorithm = match stream.random_range(0..10) {
@@ -51,7 +51,7 @@ fn without_chance_both_grow_the_same_tree() {
         let values = [[threshold, 1.0, drop_rate, 0.0, scale, 0.0].as_slice(), &weights].concat();
         let stable_stop = stream.random_bool(0.2).then_some(10);
         let mut planner =
-            Planner { noise: 0.0, limit: Limit::Fixed(200), stable_stop, ..Model::MAIN.planner(&values) };
+            Planner { noise: 0.0, limit: Limit::Fixed(200), stable_stop, ..Model::main().planner(&values) };
         if index % 2 == 1 {
             vary(&mut planner, &mut stream);
         }
@@ -91,7 +91,7 @@ fn the_earlier_models_choose_alike_in_both() {
         .into_iter()
         .filter(|model| model.searches() && matches!(model.group, Group::Earlier | Group::Own))
     {
-        let planner = typical_planner(model).with_limit(Limit::Geometric(0.1));
+        let planner = typical_planner(&model).with_limit(Limit::Geometric(0.1));
         let (mut slow, mut fast, mut test) = (Counts::new(), Counts::new(), Homogeneity::default());
         Sampler::at(&position, |sampler| {
             for seed in (0..1000).map(Seed::new) {
@@ -111,7 +111,7 @@ fn every_vector_path_gives_the_same_bits() {
     for (index, position) in random_positions(40, 4).enumerate() {
         let seed = Seed::new(index as u64);
         let variant = ["main", "main", "triangle", "tile-drop", "fixed-branching"][index % 5];
-        let planner = typical_planner(Model::named(variant).unwrap());
+        let planner = typical_planner(&Model::named(variant).unwrap());
         let expected =
             Sampler::at(&position, |sampler| (sampler.search(&planner, seed).clone(), sampler.tree()));
         for kernel in &mut kernels {
@@ -146,7 +146,7 @@ fn one_search_tells_what_smaller_limits_and_a_stable_stop_would_do() {
 #[test]
 fn huge_weights_go_to_the_plain_search() {
     let position = Position::parse("........./..xxx..../..ooo..../.........", 4, None).unwrap();
-    let planner = Model::MAIN.planner(&[5.0, 0.1, 0.0, 0.0, 1.0, 0.7, 1.0, 0.4, 3.0, 1e6]);
+    let planner = Model::main().planner(&[5.0, 0.1, 0.0, 0.0, 1.0, 0.7, 1.0, 0.4, 3.0, 1e6]);
     let found =
         Sampler::at(&position, |sampler| (sampler.search(&planner, Seed::new(1)).clone(), sampler.tree()));
     assert_eq!(found, plain::search(&position, None, &planner, Seed::new(1)));
