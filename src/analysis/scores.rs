@@ -3,7 +3,7 @@
 use data::Trial;
 use data::units::Keys;
 use likelihood::chance_nll;
-use likelihood::ibs::Estimate;
+use likelihood::ibs::Nll;
 use model::Model;
 use stats::group_by;
 use stats::{mean, standard_error};
@@ -17,7 +17,7 @@ pub struct Scores<'a> {
 #[derive(Clone, Copy)]
 pub struct Scored<'a> {
     pub trial: &'a Trial,
-    pub estimate: Estimate,
+    pub estimate: Nll,
     /// Whether the most probable move was played; NaN where that was not measured.
     pub accuracy: f64,
 }
@@ -25,14 +25,14 @@ pub struct Scored<'a> {
 pub struct UnitScore<'a> {
     pub keys: Vec<&'a str>,
     pub trials: usize,
-    pub estimate: Estimate,
+    pub estimate: Nll,
     pub chance_nll: f64,
     pub accuracy: f64,
 }
 
 pub struct Summary<'a> {
     /// The mean over units of each unit's mean.
-    pub estimate: Estimate,
+    pub estimate: Nll,
     pub chance_nll: f64,
     pub accuracy: f64,
     pub units: usize,
@@ -59,7 +59,7 @@ impl<'a> Scores<'a> {
             UnitScore {
                 keys,
                 trials: trials.len(),
-                estimate: Estimate::mean(&estimates),
+                estimate: Nll::mean(&estimates),
                 chance_nll: chance_nll(&observations),
                 accuracy: mean_of(&trials, |scored| scored.accuracy),
             }
@@ -74,7 +74,7 @@ impl<'a> Scores<'a> {
             (person, mean_of(&own.by_unit(keys), |unit| unit.estimate.nll))
         };
         Summary {
-            estimate: Estimate::mean(&units.iter().map(|unit| unit.estimate).collect::<Vec<_>>()),
+            estimate: Nll::mean(&units.iter().map(|unit| unit.estimate).collect::<Vec<_>>()),
             chance_nll: mean_of(&units, |unit| unit.chance_nll),
             accuracy: mean_of(&units, |unit| unit.accuracy),
             units: units.len(),

@@ -20,7 +20,7 @@ pub use warnings::Warning;
 use anyhow::{Result, ensure};
 use game::Observation;
 use model::Planner;
-use population::Evidence;
+use population::GaussianLikelihood;
 use run::fingerprint;
 use run::{Fingerprint, Job, Run};
 use serde::Serialize;
@@ -153,22 +153,23 @@ fn learn_populations<'a, T: Sync>(
     let method = Method { optimizer: Optimizer::Scoring, effort, ..*method };
     let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
     let members: Vec<&[usize]> = pools.iter().map(|(_, members)| members.as_slice()).collect();
-    let evidence = run.stage_of_pools("population", &jobs, &members, |task, progress| {
+    let likelihoods = run.stage_of_pools("population", &jobs, &members, |task, progress| {
         let problem = task.space.problem(task.space.weak_prior());
         let seed = task.seed.named("population");
-        let summit = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {
+        let mode = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {
             progress.set(share)
         });
-        Ok(Evidence::new(&summit.slope))
+        Ok(GaussianLikelihood::new(&mode.score))
     })?;
     let learn = |(_, mut members): (_, Vec<usize>)| {
         // Sums must not depend on the order of the log.
         members.sort_by_key(|&index| &tasks[index].name);
         let Task { space, fold, .. } = *tasks[members[0]];
-        members.retain(|&index| evidence[index].is_some());
+        members.retain(|&index| likelihoods[index].is_some());
         let source = Fingerprint::of(&members.iter().map(|&index| &jobs[index].inputs).collect::<Vec<_>>());
-        let evidence: Vec<&Evidence> = members.iter().filter_map(|&index| evidence[index].as_ref()).collect();
-        Population { space, fold, prior: population::learn(&evidence, &space.weak_prior()), source }
+        let likelihoods: Vec<&GaussianLikelihood> =
+            members.iter().filter_map(|&index| likelihoods[index].as_ref()).collect();
+        Population { space, fold, prior: population::learn(&likelihoods, &space.weak_prior()), source }
     };
     Ok(pools.into_iter().map(learn).collect())
 }

@@ -2,22 +2,22 @@
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
-use stats::Slope;
+use stats::Score;
 use stats::gaussian::{Gaussian, invert};
 
-/// One unit's log-likelihood, as `pull . x - x' information x / 2`. No prior is in it.
+/// A Gaussian approximation of one unit's log-likelihood: `pull . x - x' information x / 2`. No prior is in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Evidence {
+pub struct GaussianLikelihood {
     pull: Vec<f64>,
     information: Vec<f64>,
 }
 
-impl Evidence {
-    pub fn new(slope: &Slope) -> Self {
-        let information = slope.information(1.0);
-        let pull = &information * &slope.at + &slope.gradient;
+impl GaussianLikelihood {
+    pub fn new(score: &Score) -> Self {
+        let information = score.information(1.0);
+        let pull = &information * &score.at + &score.gradient;
         // Monte Carlo noise must not be taken for differences between people.
-        let trust = &information * invert(&information + &slope.gradient_noise);
+        let trust = &information * invert(&information + &score.gradient_noise);
         Self {
             pull: (&trust * pull).as_slice().to_vec(),
             information: (trust * information).as_slice().to_vec(),
@@ -27,19 +27,19 @@ impl Evidence {
 
 /// The distribution of a further unit. The weak prior holds the mean, and gives the covariance the
 /// worth of a few units, so that a small study stays close to it.
-pub fn learn(evidence: &[&Evidence], weak: &Gaussian) -> Gaussian {
+pub fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian) -> Gaussian {
     const ROUNDS: usize = 200;
     const PRIOR_UNITS: f64 = 8.0;
     // The weak prior is wider than any one population.
     let expected_covariance = invert(weak.precision.clone()) * 0.4;
-    let (size, units) = (weak.mean.len(), evidence.len() as f64);
+    let (size, units) = (weak.mean.len(), likelihoods.len() as f64);
     let (mut mean, mut covariance) = (weak.mean.clone(), expected_covariance.clone());
     let mut mean_covariance = covariance.clone();
     for _ in 0..ROUNDS {
         let precision = invert(covariance.clone());
         let mut scatter = &expected_covariance * PRIOR_UNITS;
         let (mut mean_precision, mut mean_pull) = (weak.precision.clone(), &weak.precision * &weak.mean);
-        for unit in evidence {
+        for unit in likelihoods {
             let pull = DVector::from_column_slice(&unit.pull);
             let uncertainty = invert(DMatrix::from_column_slice(size, size, &unit.information) + &precision);
             let gap = &uncertainty * (&pull + &precision * &mean) - &mean;
@@ -68,11 +68,11 @@ mod tests {
         let mut stream = Seed::new(1).stream();
         let mut normal = || stream.sample::<f64, _>(StandardNormal);
         // True values are 1 +- 0.5, and each is measured with an error of 0.5.
-        let unit = |_| Evidence {
+        let unit = |_| GaussianLikelihood {
             pull: vec![4.0 * (1.0 + 0.5 * normal() + 0.5 * normal())],
             information: vec![4.0],
         };
-        let units: Vec<Evidence> = (0..1000).map(unit).collect();
+        let units: Vec<GaussianLikelihood> = (0..1000).map(unit).collect();
         // It expects a variance of 0.4 and the raw fits have 0.5, so 0.25 must come from the method.
         let weak = Gaussian::independent(DVector::zeros(1), &DVector::repeat(1, 1.0));
         let population = learn(&units.iter().collect::<Vec<_>>(), &weak);

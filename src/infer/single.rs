@@ -2,13 +2,13 @@
 
 use super::{Method, Optimizer, Space, Warning, published};
 use game::Observation;
-use likelihood::ibs::{Allocation, Estimate};
-use likelihood::{Replay, Survey, chance_nll, exact};
+use likelihood::ibs::{Allocation, Nll};
+use likelihood::{Perturbation, Replay, chance_nll, exact};
 use nalgebra::DVector;
-use optimize::scoring::{Outcome, Problem, Rival};
+use optimize::scoring::{OtherMode, Outcome, Problem};
 use serde::{Deserialize, Serialize};
+use stats::Score;
 use stats::Seed;
-use stats::Slope;
 use stats::Surface;
 use stats::gaussian::{Gaussian, invert};
 
@@ -29,17 +29,17 @@ pub struct Fit {
     pub covariance: Vec<f64>,
     pub trials: usize,
     /// In-sample, from fresh draws, without the prior.
-    pub score: Estimate,
+    pub score: Nll,
     pub warnings: Vec<Warning>,
 }
 
 /// Where an optimiser ended, and what the likelihood looks like there.
-pub struct Summit {
+pub struct Mode {
     pub point: DVector<f64>,
-    pub slope: Slope,
+    pub score: Score,
     /// Rough, for each observed move; empty if the likelihood is exact.
     probabilities: Vec<f64>,
-    rivals: Vec<Rival>,
+    other_modes: Vec<OtherMode>,
 }
 
 pub fn climb(
@@ -49,32 +49,42 @@ pub fn climb(
     method: &Method,
     seed: Seed,
     report: impl Fn(f64),
-) -> Summit {
+) -> Mode {
     let options = method.effort.scoring();
     space.with_family(|family| {
         if !space.model.searches() {
-            let slope = problem
-                .maximize_exactly(|point| exact::slope(observations, family, point), &space.starts(1)[0]);
-            return Summit { point: slope.at.clone(), slope, probabilities: Vec::new(), rivals: Vec::new() };
+            let score = problem
+                .maximize_exactly(|point| exact::score(observations, family, point), &space.starts(1)[0]);
+            return Mode {
+                point: score.at.clone(),
+                score,
+                probabilities: Vec::new(),
+                other_modes: Vec::new(),
+            };
         }
-        let mut blank = Survey::new(observations, family);
-        // Where the survey does not climb, it only measures the uncertainty.
-        let mut surveyed = |best: DVector<f64>, share: f64| {
+        let mut blank = Perturbation::new(observations, family);
+        // Where scoring does not find the mode, one round of perturbations measures the uncertainty.
+        let mut measured = |best: DVector<f64>, share: f64| {
             blank.explore(&best, options.work * share, 1.0, seed.named("survey"));
-            Outcome { best, surface: blank.clone(), rivals: Vec::new() }
+            Outcome { best, surface: blank.clone(), other_modes: Vec::new() }
         };
-        let Outcome { best, surface, rivals } = match method.optimizer {
-            _ if space.free().next().is_none() => surveyed(DVector::zeros(0), 0.1),
+        let Outcome { best, surface, other_modes } = match method.optimizer {
+            _ if space.free().next().is_none() => measured(DVector::zeros(0), 0.1),
             Optimizer::Scoring => {
                 let starts = space.starts(method.effort.starts());
                 problem.maximize(&blank, &starts, options, seed, report)
             }
-            Optimizer::Mcs => surveyed(
+            Optimizer::Mcs => measured(
                 published::search(space, observations, &problem.prior, method.mcs, seed, report),
                 0.5,
             ),
         };
-        Summit { point: best, slope: surface.slope().clone(), probabilities: surface.probabilities(), rivals }
+        Mode {
+            point: best,
+            score: surface.score().clone(),
+            probabilities: surface.probabilities(),
+            other_modes,
+        }
     })
 }
 
@@ -87,29 +97,29 @@ pub fn fit(
     report: impl Fn(f64),
 ) -> Fit {
     let problem = space.problem(prior);
-    let summit = climb(space, &problem, observations, method, seed.named("climb"), report);
-    let values = space.values(summit.point.as_slice());
+    let mode = climb(space, &problem, observations, method, seed.named("climb"), report);
+    let values = space.values(mode.point.as_slice());
     let replay = Replay { observations, planners: &[space.model.planner(&values)] };
-    let score = Estimate::mean(&if space.model.searches() {
-        Allocation::from_guesses(&summit.probabilities, method.repeats).estimate(&replay, seed.named("score"))
+    let score = Nll::mean(&if space.model.searches() {
+        Allocation::from_guesses(&mode.probabilities, method.repeats).estimate(&replay, seed.named("score"))
     } else {
         replay.score(method.repeats, seed)
     });
 
     let widening = if space.model.searches() { WIDENING } else { 1.0 };
-    let mut covariance = problem.covariance(&summit.slope) * widening.powi(2);
-    // The intervals must reach any other hill that might be as high.
-    for rival in summit.rivals.iter().filter(|rival| rival.is_credible) {
-        let gap = (&rival.point - &summit.point) / INTERVAL_Z;
+    let mut covariance = problem.covariance(&mode.score) * widening.powi(2);
+    // The intervals must reach any other mode that might be as high.
+    for other_mode in mode.other_modes.iter().filter(|other_mode| other_mode.is_credible) {
+        let gap = (&other_mode.point - &mode.point) / INTERVAL_Z;
         covariance += &gap * gap.transpose();
     }
     let mut intervals = vec![None; values.len()];
     for (axis, (index, parameter)) in space.free().enumerate() {
         let reach = INTERVAL_Z * covariance[(axis, axis)].sqrt();
         intervals[index] =
-            Some([-reach, reach].map(|offset| parameter.bounded_value(summit.point[axis] + offset)));
+            Some([-reach, reach].map(|offset| parameter.bounded_value(mode.point[axis] + offset)));
     }
-    let warnings = warnings(space, &problem, observations, &summit, &values);
+    let warnings = warnings(space, &problem, observations, &mode, &values);
     Fit {
         values,
         intervals,
@@ -124,13 +134,13 @@ fn warnings(
     space: &Space,
     problem: &Problem,
     observations: &[Observation],
-    summit: &Summit,
+    mode: &Mode,
     values: &[f64],
 ) -> Vec<Warning> {
-    let (moves, free) = (observations.len(), summit.point.len());
+    let (moves, free) = (observations.len(), mode.point.len());
     // Random play lets each free parameter gain half a nat by luck; this asks for twice that.
-    let gain = summit.slope.log_likelihood + moves as f64 * chance_nll(observations);
-    let weak_posterior = invert(summit.slope.information(1.0) + space.weak_prior().precision);
+    let gain = mode.score.log_likelihood + moves as f64 * chance_nll(observations);
+    let weak_posterior = invert(mode.score.information(1.0) + space.weak_prior().precision);
     let (mut at_bound, mut unconstrained) = (Vec::new(), Vec::new());
     for (axis, (index, parameter)) in space.free().enumerate() {
         if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index]) {
@@ -143,8 +153,8 @@ fn warnings(
     let warnings = [
         (free > 0 && gain < free as f64).then_some(Warning::NoBetterThanChance),
         (moves < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
-        problem.is_still_rising(&summit.slope).then_some(Warning::NotConverged),
-        (!summit.rivals.is_empty()).then_some(Warning::RestartsDisagree),
+        problem.is_still_rising(&mode.score).then_some(Warning::NotConverged),
+        (!mode.other_modes.is_empty()).then_some(Warning::RestartsDisagree),
         (!at_bound.is_empty()).then_some(Warning::AtBound(at_bound)),
         (!unconstrained.is_empty()).then_some(Warning::NotConstrained(unconstrained)),
     ];

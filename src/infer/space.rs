@@ -74,13 +74,16 @@ impl Space {
         self.values_by(point, Parameter::bounded_value)
     }
 
-    /// Also a little beyond the bounds, where slopes are probed.
+    /// Also a little beyond the bounds, where gradients are estimated.
     pub fn planner(&self, point: &[f64]) -> Planner {
         self.model.planner(&self.values_by(point, |parameter, coordinate| parameter.scale.value(coordinate)))
     }
 
     pub fn with_family<T>(&self, work: impl FnOnce(&Family) -> T) -> T {
-        work(&Family { planner: &|point| self.planner(point), reach: self.vector(Parameter::reach) })
+        work(&Family {
+            planner: &|point| self.planner(point),
+            reach: self.vector(|parameter| parameter.reach),
+        })
     }
 
     fn spread(&self) -> DVector<f64> {
@@ -118,11 +121,11 @@ impl Space {
         }
     }
 
-    /// The deep hill, the shallow hill, and the published start vector, as far as `count` goes.
+    /// The deep mode, the shallow mode, and the published start vector, as far as `count` goes.
     pub fn starts(&self, count: usize) -> Vec<DVector<f64>> {
         let start = |number: usize| {
             let coordinate = |(index, parameter): (usize, &Parameter)| {
-                let usual = parameter.hills.get(number).unwrap_or(&parameter.initial[1]);
+                let usual = parameter.mode_starts.get(number).unwrap_or(&parameter.initial[1]);
                 parameter.scale.coordinate(self.given_starts[index].unwrap_or(*usual))
             };
             DVector::from_vec(self.free().map(coordinate).collect())

@@ -5,7 +5,7 @@ use game::Observation;
 use model::Planner;
 use nalgebra::DVector;
 use rayon::prelude::*;
-use stats::Slope;
+use stats::Score;
 
 fn probabilities(planner: &Planner, observation: &Observation) -> Vec<f64> {
     planner.exact_probabilities(&observation.position, None).expect("the model does not search")
@@ -22,7 +22,7 @@ pub fn played_probabilities(observations: &[Observation], planners: &[Planner]) 
 }
 
 /// The log-likelihood with its gradient and Fisher information, by central differences.
-pub fn slope(observations: &[Observation], family: &Family, point: &DVector<f64>) -> Slope {
+pub fn score(observations: &[Observation], family: &Family, point: &DVector<f64>) -> Score {
     const NUDGE: f64 = 1e-5;
     /// Sums are taken chunk by chunk, so that the threads cannot change their rounding.
     const CHUNK: usize = 16;
@@ -35,7 +35,7 @@ pub fn slope(observations: &[Observation], family: &Family, point: &DVector<f64>
     };
     let (centre, pairs) =
         ((family.planner)(point.as_slice()), (0..point.len()).map(nudged).collect::<Vec<_>>());
-    let add = |mut slope: Slope, observation: &Observation| {
+    let add = |mut score: Score, observation: &Observation| {
         let at_centre = probabilities(&centre, observation);
         let around: Vec<_> = pairs
             .iter()
@@ -45,15 +45,15 @@ pub fn slope(observations: &[Observation], family: &Family, point: &DVector<f64>
             let index = square.index();
             let change = |axis: usize, _| (around[axis][1][index] - around[axis][0][index]) / (2.0 * NUDGE);
             let derivative = DVector::from_fn(point.len(), change);
-            slope.noisy_information.ger(at_centre[index].recip(), &derivative, &derivative, 1.0);
+            score.noisy_information.ger(at_centre[index].recip(), &derivative, &derivative, 1.0);
             if square == observation.played {
-                slope.log_likelihood += at_centre[index].ln();
-                slope.gradient += derivative / at_centre[index];
+                score.log_likelihood += at_centre[index].ln();
+                score.gradient += derivative / at_centre[index];
             }
         }
-        slope
+        score
     };
-    let flat = || Slope::flat(point.clone());
+    let flat = || Score::flat(point.clone());
     let mut total = flat();
     for batch in observations.chunks(64 * CHUNK) {
         for part in batch.par_chunks(CHUNK).map(|chunk| chunk.iter().fold(flat(), add)).collect::<Vec<_>>() {

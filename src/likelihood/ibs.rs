@@ -20,12 +20,12 @@ pub trait Simulator: Sync {
 
 /// A negative log-likelihood with its Monte Carlo variance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Estimate {
+pub struct Nll {
     pub nll: f64,
     pub variance: f64,
 }
 
-impl Estimate {
+impl Nll {
     /// The mean of independent estimates.
     pub fn mean(estimates: &[Self]) -> Self {
         let count = estimates.len() as f64;
@@ -72,9 +72,9 @@ impl Tally {
     }
 
     /// The estimate if all missing hits came at once: exact when none is missing, else a lower bound.
-    fn estimate(self, wanted: u64) -> Estimate {
+    fn estimate(self, wanted: u64) -> Nll {
         let terms = (wanted..self.draws + wanted - self.hits).map(|j| 1.0 / j as f64);
-        terms.fold(Estimate::default(), |sum, term| Estimate {
+        terms.fold(Nll::default(), |sum, term| Nll {
             nll: sum.nll + term,
             variance: sum.variance + term * term,
         })
@@ -109,7 +109,7 @@ impl Allocation {
     }
 
     /// An estimate for each trial.
-    pub fn estimate(&self, simulator: &impl Simulator, seed: Seed) -> Vec<Estimate> {
+    pub fn estimate(&self, simulator: &impl Simulator, seed: Seed) -> Vec<Nll> {
         let mut tallies = vec![Tally::default(); self.0.len()];
         self.advance(simulator, seed, &mut tallies, u64::MAX)
     }
@@ -120,12 +120,12 @@ impl Allocation {
         simulator: &impl Simulator,
         seed: Seed,
         hopeless_nll: f64,
-    ) -> Result<Estimate, Hopeless> {
+    ) -> Result<Nll, Hopeless> {
         let mut tallies = vec![Tally::default(); self.0.len()];
         // All trials advance in step, so that when we stop cannot depend on the threads.
         let mut draws_a_hit = 32;
         loop {
-            let so_far = Estimate::mean(&self.advance(simulator, seed, &mut tallies, draws_a_hit));
+            let so_far = Nll::mean(&self.advance(simulator, seed, &mut tallies, draws_a_hit));
             if tallies.iter().zip(&self.0).all(|(tally, &wanted)| tally.hits == wanted) {
                 return Ok(so_far);
             }
@@ -142,7 +142,7 @@ impl Allocation {
         seed: Seed,
         tallies: &mut [Tally],
         draws_a_hit: u64,
-    ) -> Vec<Estimate> {
+    ) -> Vec<Nll> {
         let advance = |(trial, (tally, &wanted)): (usize, (&mut Tally, &u64))| {
             let most_draws = wanted.saturating_mul(draws_a_hit);
             tally.draw_while(simulator, trial, seed, |tally| tally.hits < wanted && tally.draws < most_draws);
@@ -153,7 +153,7 @@ impl Allocation {
 }
 
 /// An estimate for each trial, after a pilot run.
-pub fn score(simulator: &impl Simulator, repeats: f64, seed: Seed) -> Vec<Estimate> {
+pub fn score(simulator: &impl Simulator, repeats: f64, seed: Seed) -> Vec<Nll> {
     Allocation::from_pilot(simulator, repeats, seed.named("pilot")).estimate(simulator, seed.named("score"))
 }
 
@@ -186,8 +186,8 @@ mod tests {
         }
     }
 
-    fn assert_calibrated(estimates: &[Estimate], truth: f64) {
-        let mean = Estimate::mean(estimates);
+    fn assert_calibrated(estimates: &[Nll], truth: f64) {
+        let mean = Nll::mean(estimates);
         assert!((mean.nll - truth).abs() < 3.5 * mean.standard_error(), "{mean:?} against {truth}");
         let scatter = estimates.iter().map(|estimate| (estimate.nll - truth).powi(2)).sum::<f64>();
         let claimed = estimates.iter().map(|estimate| estimate.variance).sum::<f64>();
@@ -215,12 +215,12 @@ mod tests {
     fn allocation_beats_equal_repeats() {
         let probabilities = [0.002, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8];
         let (equal, allocated) = (Coins::new(&probabilities, 50), Coins::new(&probabilities, 50));
-        let even = Estimate::mean(&Allocation(vec![20; 400]).estimate(&equal, Seed::new(1)));
-        let tuned = Estimate::mean(&score(&allocated, 20.0, Seed::new(1)));
-        let price = |estimate: Estimate, coins: &Coins| estimate.variance * coins.draws.load(Relaxed) as f64;
+        let even = Nll::mean(&Allocation(vec![20; 400]).estimate(&equal, Seed::new(1)));
+        let tuned = Nll::mean(&score(&allocated, 20.0, Seed::new(1)));
+        let price = |estimate: Nll, coins: &Coins| estimate.variance * coins.draws.load(Relaxed) as f64;
         let informed = Coins::new(&probabilities, 50);
         let ideal = Allocation::from_guesses(&informed.probabilities, 20.0).estimate(&informed, Seed::new(1));
-        assert!(price(Estimate::mean(&ideal), &informed) < 0.6 * price(even, &equal));
+        assert!(price(Nll::mean(&ideal), &informed) < 0.6 * price(even, &equal));
         // A pilot costs draws, and its guesses are rough: it keeps about two thirds of that saving.
         assert!(price(tuned, &allocated) < 0.8 * price(even, &equal));
     }
@@ -233,7 +233,7 @@ mod tests {
         assert!(bound.nll_at_least > 3.2 && never.draws.load(Relaxed) <= 100 * 64);
 
         let good = Coins::new(&[0.3, 0.3, 0.3, 0.002], 25);
-        let whole = Estimate::mean(&allocation.estimate(&good, Seed::new(1)));
+        let whole = Nll::mean(&allocation.estimate(&good, Seed::new(1)));
         assert_eq!(allocation.estimate_or_give_up(&good, Seed::new(1), 3.2).unwrap(), whole);
     }
 }

@@ -2,12 +2,12 @@
 
 pub mod exact;
 pub mod ibs;
-mod survey;
+mod perturbation;
 
-pub use survey::{Family, Survey};
+pub use perturbation::{Family, Perturbation};
 
 use game::Observation;
-use ibs::Estimate;
+use ibs::Nll;
 use model::{Planner, Sampler};
 use rayon::prelude::*;
 use stats::Seed;
@@ -27,11 +27,11 @@ pub struct Replay<'a> {
 
 impl Replay<'_> {
     /// An estimate for each trial; the exact value where the model gives one.
-    pub fn score(&self, repeats: f64, seed: Seed) -> Vec<Estimate> {
+    pub fn score(&self, repeats: f64, seed: Seed) -> Vec<Nll> {
         if self.planners.iter().any(Planner::searches) {
             return ibs::score(self, repeats, seed);
         }
-        let exact = |probability: f64| Estimate { nll: -probability.ln(), variance: 0.0 };
+        let exact = |probability: f64| Nll { nll: -probability.ln(), variance: 0.0 };
         exact::played_probabilities(self.observations, self.planners).into_iter().map(exact).collect()
     }
 }

@@ -201,15 +201,16 @@ fn earlier() -> Vec<Model> {
             planner.algorithm = Algorithm::MonteCarlo { exploration: 0.0, is_plain_uct: true };
         })
         .with(LAPSE_RATE)
-        .with(Parameter { hills: [200.0, 50.0], prior_median: 200.0, ..ITERATIONS })
+        .with(Parameter { mode_starts: [200.0, 50.0], prior_median: 200.0, ..ITERATIONS })
         .with(EXPLORATION),
         control("optimal-random", "a perfect move, or else a random one", PAPER_2016, |planner| {
             planner.algorithm = Algorithm::Direct(Policy::Optimal);
         })
         .with(Parameter {
-            hills: [0.4; 2],
+            mode_starts: [0.4; 2],
             prior_median: 0.4,
             prior_sd: 1.5,
+            reach: 1.5,
             plausible: 0.1..=0.8,
             ..LAPSE_RATE
         }),

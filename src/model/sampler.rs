@@ -61,7 +61,8 @@ impl Sampler<'_> {
                 search.conclude(policy.sample(self.position, question.choices(), seed), 0, 0.0);
                 true
             }
-            _ => kernel.lend_judge(planner, seed, &mut |judge| memory.search(judge, question, search)),
+            _ => kernel
+                .lend_evaluator(planner, seed, &mut |evaluator| memory.search(evaluator, question, search)),
         };
         self.is_in_kernel = is_done && planner.algorithm == Algorithm::BestFirst;
         if !is_done {

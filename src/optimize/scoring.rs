@@ -8,7 +8,7 @@
 use nalgebra::{DMatrix, DVector};
 use stats::Seed;
 use stats::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
-use stats::{Slope, Surface};
+use stats::{Score, Surface};
 
 /// The share of the work that goes into climbing, and the least that is left for averaging.
 const CLIMBING_SHARE: f64 = 0.4;
@@ -38,7 +38,7 @@ pub struct Problem {
     /// A distance along each axis that is large but not absurd. It limits steps, and pulls nowhere.
     pub spread: DVector<f64>,
     pub prior: Gaussian,
-    /// An axis that decides which hill a climb is on. It stays put until the others have suited it.
+    /// An axis that decides which mode a climb is on. It stays put until the others have suited it.
     pub late_axis: Option<usize>,
 }
 
@@ -54,10 +54,10 @@ pub struct Outcome<S> {
     pub best: DVector<f64>,
     pub surface: S,
     /// The other starts that ended far from the best.
-    pub rivals: Vec<Rival>,
+    pub other_modes: Vec<OtherMode>,
 }
 
-pub struct Rival {
+pub struct OtherMode {
     pub point: DVector<f64>,
     /// Whether it was not clearly worse.
     pub is_credible: bool,
@@ -66,36 +66,36 @@ pub struct Rival {
 impl Problem {
     /// The curvature that steps use. Some noise is left in, and damping is added, more of it where the
     /// gradient is too noisy to be followed. Damping slows the steps, and does not move their goal.
-    fn damped_curvature(&self, slope: &Slope) -> DMatrix<f64> {
+    fn damped_curvature(&self, score: &Score) -> DMatrix<f64> {
         let scale = &self.spread * self.spread.transpose();
         let damp = |noise: f64| NOISE_DAMPING * noise.max(0.0).sqrt() + BASE_DAMPING;
-        let damping = map_eigenvalues(slope.gradient_noise.component_mul(&scale), damp).component_div(&scale);
-        slope.information(0.9) + &self.prior.precision + damping
+        let damping = map_eigenvalues(score.gradient_noise.component_mul(&scale), damp).component_div(&scale);
+        score.information(0.9) + &self.prior.precision + damping
     }
 
-    fn next_point(&self, slope: &Slope, gain: f64) -> DVector<f64> {
-        let gradient = (&slope.gradient + self.prior.gradient(&slope.at)) * gain;
-        let lower = (&self.lower - &slope.at).sup(&-&self.spread);
-        let upper = (&self.upper - &slope.at).inf(&self.spread);
-        let step = best_step_within(&gradient, &self.damped_curvature(slope), &lower, &upper);
-        (&slope.at + step).sup(&self.lower).inf(&self.upper)
+    fn next_point(&self, score: &Score, gain: f64) -> DVector<f64> {
+        let gradient = (&score.gradient + self.prior.gradient(&score.at)) * gain;
+        let lower = (&self.lower - &score.at).sup(&-&self.spread);
+        let upper = (&self.upper - &score.at).inf(&self.spread);
+        let step = best_step_within(&gradient, &self.damped_curvature(score), &lower, &upper);
+        (&score.at + step).sup(&self.lower).inf(&self.upper)
     }
 
     /// The covariance that Monte Carlo noise gives to the optimum.
-    fn noise_covariance(&self, slope: &Slope) -> DMatrix<f64> {
-        let response = invert(self.damped_curvature(slope));
-        &response * &slope.gradient_noise * &response
+    fn noise_covariance(&self, score: &Score) -> DMatrix<f64> {
+        let response = invert(self.damped_curvature(score));
+        &response * &score.gradient_noise * &response
     }
 
     /// The Laplace approximation, widened by the Monte Carlo noise. Where neither data nor prior
     /// hold a coordinate, its bounds do.
-    pub fn covariance(&self, slope: &Slope) -> DMatrix<f64> {
+    pub fn covariance(&self, score: &Score) -> DMatrix<f64> {
         let bounds = DMatrix::from_diagonal(&(&self.upper - &self.lower).map(|width| width.powi(-2)));
-        invert(slope.information(1.0) + &self.prior.precision + bounds) + self.noise_covariance(slope)
+        invert(score.information(1.0) + &self.prior.precision + bounds) + self.noise_covariance(score)
     }
 
     /// Whether two ends lie further apart than the data's uncertainty and their own noise allow.
-    fn disagree(&self, ends: [&Slope; 2]) -> bool {
+    fn disagree(&self, ends: [&Score; 2]) -> bool {
         let vague = Gaussian::independent(ends[0].at.clone(), &self.spread).precision;
         let [first, second] =
             ends.map(|end| invert(end.information(1.0) + &vague) / 2.0 + self.noise_covariance(end));
@@ -106,35 +106,35 @@ impl Problem {
     }
 
     /// The log posterior, up to a constant.
-    fn height(&self, slope: &Slope) -> f64 {
-        slope.log_likelihood + self.prior.log_density(&slope.at)
+    fn height(&self, score: &Score) -> f64 {
+        score.log_likelihood + self.prior.log_density(&score.at)
     }
 
     /// How far the first log posterior lies above the second, in standard errors. One nat counts as
     /// error too, since so small a difference means nothing.
-    fn lead(&self, [first, second]: [&Slope; 2]) -> f64 {
+    fn lead(&self, [first, second]: [&Score; 2]) -> f64 {
         (self.height(first) - self.height(second))
             / (first.log_likelihood_variance + second.log_likelihood_variance + 1.0).sqrt()
     }
 
     /// Whether a further step promises clearly more than noise would.
-    pub fn is_still_rising(&self, slope: &Slope) -> bool {
+    pub fn is_still_rising(&self, score: &Score) -> bool {
         const NOISE_MARGIN: f64 = 3.0;
         const NEGLIGIBLE_NATS: f64 = 1.0;
-        let (curvature, step) = (self.damped_curvature(slope), self.next_point(slope, 1.0) - &slope.at);
-        let gradient = &slope.gradient + self.prior.gradient(&slope.at);
+        let (curvature, step) = (self.damped_curvature(score), self.next_point(score, 1.0) - &score.at);
+        let gradient = &score.gradient + self.prior.gradient(&score.at);
         let promised = step.dot(&(gradient - &curvature * &step / 2.0));
-        let by_noise = (invert(curvature) * &slope.gradient_noise).trace() / 2.0;
+        let by_noise = (invert(curvature) * &score.gradient_noise).trace() / 2.0;
         promised > NEGLIGIBLE_NATS + NOISE_MARGIN * by_noise
     }
 
     /// Plain Fisher scoring, for a likelihood without noise. A step that does not rise is halved.
-    pub fn maximize_exactly(&self, slope_at: impl Fn(&DVector<f64>) -> Slope, start: &DVector<f64>) -> Slope {
+    pub fn maximize_exactly(&self, score_at: impl Fn(&DVector<f64>) -> Score, start: &DVector<f64>) -> Score {
         const MOST_STEPS: usize = 300;
         const NEGLIGIBLE_NATS: f64 = 1e-6;
-        let (mut best, mut gain) = (slope_at(&start.sup(&self.lower).inf(&self.upper)), 1.0);
+        let (mut best, mut gain) = (score_at(&start.sup(&self.lower).inf(&self.upper)), 1.0);
         for _ in 0..MOST_STEPS {
-            let next = slope_at(&self.next_point(&best, gain));
+            let next = score_at(&self.next_point(&best, gain));
             let rise = self.height(&next) - self.height(&best);
             if rise > 0.0 {
                 best = next;
@@ -187,14 +187,14 @@ impl Problem {
                 );
                 let problem =
                     if (round as f64) < HELD_SHARE * options.climbing_rounds as f64 { &held } else { self };
-                point = problem.next_point(surface.slope(), CLIMBING_GAIN);
+                point = problem.next_point(surface.score(), CLIMBING_GAIN);
             }
             climbs.push(surface);
         }
 
         // A toss-up goes to the earlier start, so that it goes the same way under any seed.
         let overtakes = |later: usize, earlier: usize| {
-            self.lead([climbs[later].slope(), climbs[earlier].slope()]) > CLEAR_LEAD
+            self.lead([climbs[later].score(), climbs[earlier].score()]) > CLEAR_LEAD
         };
         let best = (1..climbs.len()).fold(0, |best, next| if overtakes(next, best) { next } else { best });
         let mut surface = climbs.remove(best);
@@ -203,7 +203,7 @@ impl Problem {
         let mut rounds_held = 1.0;
         for round in 0..options.averaging_rounds {
             rounds_held = rounds_held * AVERAGING_MEMORY + 1.0;
-            let point = self.next_point(surface.slope(), 1.0);
+            let point = self.next_point(surface.score(), 1.0);
             explore(
                 &mut surface,
                 &point,
@@ -213,14 +213,14 @@ impl Problem {
             );
         }
 
-        let end = surface.slope();
-        let rival = |other: &Slope| Rival {
+        let end = surface.score();
+        let other_mode = |other: &Score| OtherMode {
             point: other.at.clone(),
             is_credible: self.lead([end, other]) < CLEAR_LEAD,
         };
-        let rivals =
-            climbs.iter().map(S::slope).filter(|other| self.disagree([end, other])).map(rival).collect();
-        Outcome { best: self.next_point(end, LAST_GAIN), rivals, surface }
+        let other_modes =
+            climbs.iter().map(S::score).filter(|other| self.disagree([end, other])).map(other_mode).collect();
+        Outcome { best: self.next_point(end, LAST_GAIN), other_modes, surface }
     }
 }
 
@@ -230,55 +230,61 @@ mod tests {
     use rand::RngExt;
     use rand_distr::StandardNormal;
 
-    /// In one dimension: a hill at -2, and one at 2 that is `lead` nats higher.
+    /// In one dimension: a mode at -2, and one at 2 that is `lead` nats higher.
     #[derive(Clone)]
-    struct Hills {
+    struct TwoModes {
         lead: f64,
-        slope: Option<Slope>,
+        score: Option<Score>,
     }
 
-    impl Surface for Hills {
+    impl Surface for TwoModes {
         fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
             const CURVATURE: f64 = 50.0;
             let noise = seed.stream().sample::<f64, _>(StandardNormal) / work.sqrt();
             let gap = point[0] - 2.0 * point[0].signum();
             let height = if point[0] > 0.0 { self.lead } else { 0.0 } - CURVATURE * gap * gap / 2.0;
             let new = [point[0], height, noise - CURVATURE * gap];
-            let old = self.slope.as_ref().map_or(new, |old| [old.at[0], old.log_likelihood, old.gradient[0]]);
+            let old = self.score.as_ref().map_or(new, |old| [old.at[0], old.log_likelihood, old.gradient[0]]);
             let [at, log_likelihood, gradient] =
                 [0, 1, 2].map(|index| old[index] + weight * (new[index] - old[index]));
-            let mut slope = Slope { log_likelihood, ..Slope::flat(DVector::repeat(1, at)) };
-            (slope.gradient[0], slope.noisy_information[0]) = (gradient, CURVATURE);
-            self.slope = Some(slope);
+            let mut score = Score { log_likelihood, ..Score::flat(DVector::repeat(1, at)) };
+            (score.gradient[0], score.noisy_information[0]) = (gradient, CURVATURE);
+            self.score = Some(score);
             work
         }
 
-        fn slope(&self) -> &Slope {
-            self.slope.as_ref().unwrap()
+        fn score(&self) -> &Score {
+            self.score.as_ref().unwrap()
         }
     }
 
-    fn climb(lead: f64, upper: f64, prior_sd: f64) -> Outcome<Hills> {
+    fn climb(lead: f64, upper: f64, prior_sd: f64) -> Outcome<TwoModes> {
         let one = |value: f64| DVector::repeat(1, value);
         let prior = Gaussian::independent(one(0.0), &one(prior_sd));
         let problem =
             Problem { lower: one(-9.0), upper: one(upper), spread: one(1.0), prior, late_axis: None };
         let options = Options { work: 10.0, climbing_rounds: 12, averaging_rounds: 10 };
-        problem.maximize(&Hills { lead, slope: None }, &[one(-5.0), one(1.0)], options, Seed::new(1), |_| ())
+        problem.maximize(
+            &TwoModes { lead, score: None },
+            &[one(-5.0), one(1.0)],
+            options,
+            Seed::new(1),
+            |_| (),
+        )
     }
 
     #[test]
-    fn a_clearly_higher_hill_wins() {
+    fn a_clearly_higher_mode_wins() {
         let outcome = climb(10.0, 9.0, f64::INFINITY);
         assert!((outcome.best[0] - 2.0).abs() < 0.03, "{}", outcome.best);
-        assert!(matches!(outcome.rivals[..], [Rival { is_credible: false, .. }]));
+        assert!(matches!(outcome.other_modes[..], [OtherMode { is_credible: false, .. }]));
     }
 
     #[test]
-    fn a_toss_up_goes_to_the_first_start_and_names_its_rival() {
+    fn a_toss_up_goes_to_the_first_start_and_names_the_other_mode() {
         let outcome = climb(0.5, 9.0, f64::INFINITY);
         assert!((outcome.best[0] + 2.0).abs() < 0.03, "{}", outcome.best);
-        assert!(outcome.rivals[0].is_credible && (outcome.rivals[0].point[0] - 2.0).abs() < 0.3);
+        assert!(outcome.other_modes[0].is_credible && (outcome.other_modes[0].point[0] - 2.0).abs() < 0.3);
     }
 
     #[test]

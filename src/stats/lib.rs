@@ -8,5 +8,5 @@ mod seed;
 
 pub use groups::group_by;
 pub use moments::*;
-pub use score::{Slope, Surface};
+pub use score::{Score, Surface};
 pub use seed::{Seed, Stream};

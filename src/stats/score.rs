@@ -4,9 +4,9 @@ use crate::Seed;
 use crate::gaussian::{invert, map_eigenvalues};
 use nalgebra::{DMatrix, DVector};
 
-/// A noisy quadratic picture of a log-likelihood.
+/// The score (the gradient) and the information of a log-likelihood at one point, with their noise.
 #[derive(Clone, Debug)]
-pub struct Slope {
+pub struct Score {
     /// The running mean of the points explored, which is where the means of the simulations belong.
     pub at: DVector<f64>,
     /// Only roughly unbiased: fit to rank points, never to be reported.
@@ -20,7 +20,7 @@ pub struct Slope {
     pub information_noise: DMatrix<f64>,
 }
 
-impl Slope {
+impl Score {
     pub fn flat(at: DVector<f64>) -> Self {
         let zeros = || DMatrix::zeros(at.len(), at.len());
         Self {
@@ -45,9 +45,9 @@ impl Slope {
     }
 }
 
-/// Running means of simulations, from which a [`Slope`] can be read.
+/// Running means of simulations, from which a [`Score`] can be read.
 pub trait Surface: Clone {
     /// Spends about `work` at `point`, gives the result `weight` in the means, and returns the work spent.
     fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64;
-    fn slope(&self) -> &Slope;
+    fn score(&self) -> &Score;
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use data::units::FOLD;
 use data::{Cell, CsvFile};
 use infer::{Fit, INTERVAL_Z, Method, NETWORK_COLUMN, Population, Prior, Warning, weights_file};
-use likelihood::ibs::Estimate;
+use likelihood::ibs::Nll;
 use model::Model;
 use run::Run;
 use stats::gaussian::invert;
@@ -20,7 +20,7 @@ pub struct FitRow<'a> {
     pub fold: Option<u32>,
     pub fit: &'a Fit,
     /// The estimates of the held-out trials, in a cross-validation.
-    pub test: Option<&'a [Estimate]>,
+    pub test: Option<&'a [Nll]>,
 }
 
 pub struct FitTable<'a> {
@@ -73,14 +73,14 @@ impl FitTable<'_> {
         for row in &self.rows {
             let FitRow { model, fit, .. } = row;
             let places = || names.iter().map(|name| model.index_of(name));
-            let score = |trials: usize, score: Estimate| {
+            let score = |trials: usize, score: Nll| {
                 [trials.into(), Cell::rounded(score.nll), Cell::rounded(score.standard_error())]
             };
             let mut cells: Vec<Cell> = row.keys.iter().map(|key| key.as_str().into()).collect();
             cells.push(model.name.as_str().into());
             cells.extend(places().map(|place| place.map(|index| Cell::rounded(fit.values[index])).into()));
             cells.extend(score(fit.trials, fit.score));
-            cells.extend(row.test.into_iter().flat_map(|test| score(test.len(), Estimate::mean(test))));
+            cells.extend(row.test.into_iter().flat_map(|test| score(test.len(), Nll::mean(test))));
             cells.extend(
                 [self.optimizer_of(model), self.prior_of(model), Warning::joined(&fit.warnings)]
                     .map(Cell::from),
@@ -139,7 +139,7 @@ impl FitTable<'_> {
                     &names.iter().enumerate().map(line).collect::<Vec<_>>(),
                 )?;
             }
-            let Estimate { nll, variance } = fit.score;
+            let Nll { nll, variance } = fit.score;
             let moves = counted(fit.trials, "move");
             return Ok(print_line(format_args!(
                 "NLL {nll:.3} +- {:.3} a move, on {moves}",

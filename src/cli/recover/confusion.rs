@@ -11,7 +11,7 @@ use data::units::{PARTICIPANT, Unit};
 use data::{Cell, CsvFile};
 use infer::{Effort, Method, Prior, Space, Task, fit_all};
 use likelihood::Replay;
-use likelihood::ibs::Estimate;
+use likelihood::ibs::Nll;
 use model::Model;
 use run::Run;
 use run::fingerprint;
@@ -72,7 +72,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
     let mut rows = Vec::new();
     for (index, (task, result)) in tasks.iter().zip(&fitted.results).enumerate() {
         let (Some((fit, test)), (maker, person, _)) = (result, &task.extra.0) else { continue };
-        scores[*maker][index % models.len()].push((*person, Estimate::mean(test).nll));
+        scores[*maker][index % models.len()].push((*person, Nll::mean(test).nll));
         let keys = vec![models[*maker].name.to_owned(), person.to_string()];
         rows.push(FitRow { keys, model: &task.space.model, fold: None, fit, test: Some(test) });
     }

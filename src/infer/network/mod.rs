@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use data::units::FOLD;
 use data::{Cell, CsvFile};
 use game::Observation;
-use likelihood::ibs::Estimate;
+use likelihood::ibs::Nll;
 use likelihood::{Replay, chance_nll};
 use model::Planner;
 use model::convnet::DESIGN;
@@ -42,7 +42,7 @@ impl Trained {
     pub fn fit<T>(&self, task: &Task<T>) -> Result<(Fit, Planner)> {
         let (planner, is_starved) = self.network.clone().context("its network could not be trained")?;
         let observations = &task.observations;
-        let score = Estimate::mean(
+        let score = Nll::mean(
             &Replay { observations, planners: std::slice::from_ref(&planner) }.score(1.0, task.seed),
         );
         let is_poor = score.nll >= chance_nll(observations);

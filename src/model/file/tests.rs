@@ -19,7 +19,10 @@ fn parameters_are_fixed_freed_bounded_and_tied() {
         names.join(" "),
         "prune_threshold stop_prob drop_rate passive_scale w_center w_2conn w_3 w_4 vertical_scale"
     );
-    assert_eq!((model.parameters[6].bounds.clone(), model.parameters[6].hills), (5.0..=6.0, [5.0, 6.0]));
+    assert_eq!(
+        (model.parameters[6].bounds.clone(), model.parameters[6].mode_starts),
+        (5.0..=6.0, [5.0, 6.0])
+    );
     let planner = model.planner(&[5.0, 0.1, 0.2, 1.0, 0.7, 1.5, 5.0, 9.0, 3.0]);
     let weights =
         Direction::ALL.map(|direction| planner.heuristic.weights.get(direction, Pattern::UnconnectedTwo));

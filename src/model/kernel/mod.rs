@@ -5,10 +5,10 @@
 //! every path gives the same bits. Memory is reused: a move allocates only when it outgrows all
 //! the moves before it.
 
+mod evaluator;
 mod features;
 mod fixed_point;
 mod gains;
-mod judge;
 mod node;
 mod random;
 mod site;
@@ -20,12 +20,12 @@ mod vector_path;
 
 pub use vector_path::VectorPath;
 
-use super::search::Judge;
+use super::search::Evaluator;
 use super::{Planner, Search, Tree};
+use evaluator::{AnyBranch, Branch};
 use fixed_point::FixedPoint;
 use gains::{ANY_STATES, TUNED_STATES};
 use game::{MAX_SQUARES, Position, SquareSet};
-use judge::{AnyBranch, Branch};
 use site::Site;
 use stats::Seed;
 use tree::Arena;
@@ -159,11 +159,11 @@ impl Kernel {
 
     /// Draws what one search drops, and lets `work` search with it. False as for [`Self::search`].
     #[must_use]
-    pub fn lend_judge(
+    pub fn lend_evaluator(
         &mut self,
         planner: &Planner,
         seed: Seed,
-        work: &mut dyn FnMut(&mut dyn Judge),
+        work: &mut dyn FnMut(&mut dyn Evaluator),
     ) -> bool {
         let Some(fixed) = FixedPoint::for_search(&self.site, planner) else { return false };
         let size = Size::fitting(&self.branches, &self.site);

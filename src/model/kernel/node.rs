@@ -76,7 +76,7 @@ pub struct Node<const LANES: usize, const LINES: usize> {
 pub struct Head {
     /// The best unsettled child, the second best, and the best settled child.
     pub best: Key,
-    pub rival: Key,
+    pub runner_up: Key,
     pub best_settled: Key,
     pub shared_gain: i32,
     pub parent: u32,
@@ -135,17 +135,17 @@ impl<const LANES: usize, const LINES: usize> Node<LANES, LINES> {
             }
             pruned = pruned.max(largest);
         }
-        let (mut kept, mut wins, mut rival) = (0_u32, 0, NO_CHILD);
+        let (mut kept, mut wins, mut runner_up) = (0_u32, 0, NO_CHILD);
         for lane in 0..LANES {
             let (key, gain) = (keys[lane], gains[lane]);
             let keep = -i32::from(key > pruned);
             kept = kept.wrapping_sub(keep as u32);
             wins |= gain & keep;
             self.keys[lane] = if key > pruned && key != best { key } else { NO_CHILD };
-            rival = rival.max(self.keys[lane]);
+            runner_up = runner_up.max(self.keys[lane]);
         }
         let win_now = limits.quickest_win.wrapping_sub(head.ply as i8);
-        (head.best, head.rival, head.best_settled) = (best, rival, NO_CHILD);
+        (head.best, head.runner_up, head.best_settled) = (best, runner_up, NO_CHILD);
         (head.lower, head.upper) = (1 - win_now, win_now - 1);
         (head.kept, head.expanded) = (kept as u8, 0);
 
@@ -169,10 +169,10 @@ impl<const LANES: usize, const LINES: usize> Node<LANES, LINES> {
         }
     }
 
-    /// The rival becomes the best child, and the old best, now worth `key`, joins the others.
+    /// The runner-up becomes the best child, and the old best, now worth `key`, joins the others.
     #[inline(always)]
-    pub fn switch_to_rival(&mut self, key: Key) {
-        let rival = self.head.rival;
-        (self.head.best, self.head.rival) = (rival, replace_largest(&mut self.keys, rival, key));
+    pub fn switch_to_runner_up(&mut self, key: Key) {
+        let runner_up = self.head.runner_up;
+        (self.head.best, self.head.runner_up) = (runner_up, replace_largest(&mut self.keys, runner_up, key));
     }
 }

@@ -152,7 +152,7 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: 
     #[inline(always)]
     fn gap(&self, fixed: FixedPoint) -> f64 {
         let root = &self.nodes[0].head;
-        let mut second = root.rival.max(root.best.min(root.best_settled));
+        let mut second = root.runner_up.max(root.best.min(root.best_settled));
         if root.best_settled > root.best {
             for &child in &self.children[0][..usize::from(root.expanded)] {
                 let child = &self.nodes[child as usize].head;
@@ -232,12 +232,12 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize, const VARIED: 
                 node.head.best_settled = node.head.best_settled.max(key);
                 key = NO_CHILD;
             }
-            let rival = node.head.rival;
-            top = key.max(rival).max(node.head.best_settled);
-            if key > rival {
+            let runner_up = node.head.runner_up;
+            top = key.max(runner_up).max(node.head.best_settled);
+            if key > runner_up {
                 node.head.best = key;
             } else {
-                node.switch_to_rival(key);
+                node.switch_to_runner_up(key);
                 resume = index;
             }
             if index == 0 {

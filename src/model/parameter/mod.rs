@@ -114,13 +114,15 @@ pub struct Parameter {
     pub bounds: RangeInclusive<f64>,
     /// The published initialisation list of multilevel coordinate search.
     pub initial: [f64; 3],
-    /// Starts below the two hills that people's likelihoods have: a deep search, and hardly any.
-    pub hills: [f64; 2],
+    /// Starts near the two modes that people's likelihoods have: a deep search, and hardly any.
+    pub mode_starts: [f64; 2],
     pub scale: Scale,
     /// The weak prior is normal on `scale`, around this value.
     pub prior_median: f64,
     /// On `scale`.
     pub prior_sd: f64,
+    /// How far a fit may shift its coordinate to estimate a gradient.
+    pub reach: f64,
     /// Where `recover` draws true values, uniformly on `scale`.
     pub plausible: RangeInclusive<f64>,
     /// Whether it grows as the value noise shrinks, like the main weights.
@@ -130,7 +132,7 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// Those that say how far the search goes, and so decide which hill a fit climbs.
+    /// Those that say how far the search goes, and so decide which mode a fit finds.
     pub const SEARCH_LIMITS: [&str; 3] =
         [STOP_PROB.name.as_str(), ITERATIONS.name.as_str(), DEPTH.name.as_str()];
 
@@ -139,9 +141,10 @@ impl Parameter {
         Self {
             name: Name::new(name),
             initial: [-0.5, 0.0, 0.5],
-            hills: [0.0; 2],
+            mode_starts: [0.0; 2],
             prior_median: 0.0,
             prior_sd: 0.7,
+            reach: 0.7,
             plausible: -1.0..=1.5,
             is_in_value_units: false,
             effect,
@@ -158,17 +161,11 @@ impl Parameter {
         Self {
             bounds: low..=high,
             initial: if self.initial.map(clamp) == self.initial { self.initial } else { quartiles },
-            hills: self.hills.map(clamp),
+            mode_starts: self.mode_starts.map(clamp),
             prior_median: clamp(self.prior_median),
             plausible: if plausible.start() < plausible.end() { plausible } else { low..=high },
             ..self
         }
-    }
-
-    /// How far a fit may shift its coordinate to measure a slope.
-    pub fn reach(&self) -> f64 {
-        // Each further ply multiplies the work of a search.
-        if self.name == DEPTH.name { self.prior_sd.min(0.15) } else { self.prior_sd }
     }
 
     /// The value at a coordinate, within the bounds; exactly a bound at or beyond one.
@@ -215,7 +212,7 @@ mod tests {
                 let back = parameter.scale.value(parameter.scale.coordinate(value));
                 assert!((back - value).abs() < 1e-9, "{} {value}", parameter.name);
             }
-            let mut starts = parameter.initial.iter().chain(&parameter.hills);
+            let mut starts = parameter.initial.iter().chain(&parameter.mode_starts);
             assert!(starts.all(|start| parameter.bounds.contains(start)), "{}", parameter.name);
         }
     }

@@ -11,10 +11,11 @@ pub const ITERATIONS: Parameter = Parameter {
     valid: 1.0..=1e6,
     bounds: 1.0..=1000.0,
     initial: [50.0, 100.0, 200.0],
-    hills: [50.0, 2.5],
+    mode_starts: [50.0, 2.5],
     scale: Scale::Log,
     prior_median: 100.0,
     prior_sd: 1.7,
+    reach: 1.7,
     plausible: 10.0..=1000.0,
     is_in_value_units: false,
     // The margin keeps a whole number whole on its way through the logarithm.
@@ -30,9 +31,11 @@ pub const DEPTH: Parameter = Parameter {
     valid: 1.0..=DEEPEST,
     bounds: 1.0..=DEEPEST,
     initial: [2.0, 3.0, 4.0],
-    hills: [3.5, 1.5],
+    mode_starts: [3.5, 1.5],
     prior_median: 2.8,
     prior_sd: 0.4,
+    // Each further ply multiplies the work of a search.
+    reach: 0.15,
     plausible: 1.0..=4.5,
     effect: Effect::Set(|planner, value| {
         planner.algorithm = Algorithm::FixedDepth(value.clamp(1.0, DEEPEST))
@@ -45,9 +48,10 @@ pub const BRANCHING: Parameter = Parameter {
     valid: 1.0..=1000.0,
     bounds: 1.0..=10.0,
     initial: [3.0, 5.0, 7.0],
-    hills: [4.0, 7.0],
+    mode_starts: [4.0, 7.0],
     prior_median: 5.5,
     prior_sd: 0.5,
+    reach: 0.5,
     plausible: 2.0..=10.0,
     effect: Effect::Set(|planner, value| planner.branching = Some(value.max(1.0))),
     ..ITERATIONS
@@ -58,10 +62,11 @@ pub const EXPLORATION: Parameter = Parameter {
     valid: 0.0..=1000.0,
     bounds: 0.0..=10.0,
     initial: [0.2, 0.5, 1.0],
-    hills: [0.4; 2],
+    mode_starts: [0.4; 2],
     scale: Scale::SignedLog { unit: 0.2 },
     prior_median: 0.4,
     prior_sd: 0.9,
+    reach: 0.9,
     plausible: 0.1..=1.5,
     effect: Effect::Set(|planner, exploration| {
         let is_plain_uct = matches!(planner.algorithm, Algorithm::MonteCarlo { is_plain_uct: true, .. });
@@ -74,9 +79,10 @@ pub const STOP_GAP: Parameter = Parameter {
     name: Name::new("stop_gap"),
     valid: 0.0..=1e9,
     bounds: 0.1..=100.0,
-    hills: [6.0, 3.0],
+    mode_starts: [6.0, 3.0],
     prior_median: 5.0,
     prior_sd: 1.0,
+    reach: 1.0,
     effect: Effect::Set(|planner, value| planner.stop_gap = Some(value)),
     ..PRUNE_THRESHOLD
 };
@@ -86,9 +92,10 @@ pub const WEIGHT_SCALE: Parameter = Parameter {
     valid: 0.0..=1000.0,
     bounds: 0.003..=0.5,
     initial: [0.04, 0.08, 0.12],
-    hills: [0.08, 0.11],
+    mode_starts: [0.08, 0.11],
     prior_median: 0.08,
     prior_sd: 0.7,
+    reach: 0.7,
     plausible: 0.03..=0.15,
     effect: Effect::Set(|planner, value| {
         planner.heuristic.center_weight *= value;
@@ -103,9 +110,10 @@ pub const OPPONENT_SCALE: Parameter = Parameter {
     valid: 0.0..=1000.0,
     bounds: 0.25..=4.0,
     initial: [0.5, 1.0, 2.0],
-    hills: [1.0; 2],
+    mode_starts: [1.0; 2],
     prior_median: 1.0,
     prior_sd: 0.5,
+    reach: 0.5,
     plausible: 0.4..=2.5,
     effect: Effect::Set(|planner, value| planner.heuristic.opponent_scale = value),
     ..ITERATIONS
@@ -161,7 +169,7 @@ pub const W_TRIANGLE: Parameter = Parameter::weight_about_zero("w_triangle", Eff
 pub const W_CENTRAL: Parameter = Parameter {
     name: Name::new("w_central"),
     initial: [0.2, 0.5, 1.0],
-    hills: [0.5; 2],
+    mode_starts: [0.5; 2],
     prior_median: 0.5,
     effect: Effect::Feature(&CENTRAL_COLUMNS),
     ..W_CENTER

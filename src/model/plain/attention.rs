@@ -3,7 +3,7 @@
 use crate::Planner;
 use crate::feature::Feature;
 use crate::heuristic::{Instance, Pattern};
-use crate::search::{Appraisal, Judge};
+use crate::search::{Appraisal, Evaluator};
 use game::{Position, Square};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -72,7 +72,7 @@ impl<'a> Attention<'a> {
     }
 }
 
-impl Judge for Attention<'_> {
+impl Evaluator for Attention<'_> {
     fn root_value(&self) -> f64 {
         self.planner.heuristic.value(&self.branch[0])
     }

@@ -3,7 +3,7 @@
 //! Each node's noise is fresh, so the branches that alpha-beta skips need never be drawn: the move and
 //! the root's value have the distribution of the full tree's. An iteration is one expanded node.
 
-use super::{Expansion, Judge, Memory, Question, Search, WIN};
+use super::{Evaluator, Expansion, Memory, Question, Search, WIN};
 use crate::planner::round_at_random;
 use game::Square;
 use rand::RngExt;
@@ -14,7 +14,7 @@ use stats::Stream;
 const WIN_NOISE: f64 = 0.1;
 
 struct Searcher<'a> {
-    judge: &'a mut dyn Judge,
+    evaluator: &'a mut dyn Evaluator,
     question: Question<'a>,
     memory: &'a mut Memory,
     plies: usize,
@@ -32,7 +32,7 @@ impl Searcher<'_> {
         parent: Option<(usize, Square)>,
     ) -> f64 {
         let start =
-            self.memory.appraise(self.judge, self.question, ply, self.question.planner.prune_threshold);
+            self.memory.appraise(self.evaluator, self.question, ply, self.question.planner.prune_threshold);
         let (end, number, is_last) =
             (self.memory.moves.len(), self.memory.expansions.len(), ply + 1 == self.plies);
         if !is_last {
@@ -51,7 +51,7 @@ impl Searcher<'_> {
             } else if is_last {
                 value + next.gain
             } else {
-                self.judge.play(ply, next.square);
+                self.evaluator.play(ply, next.square);
                 -self.minimax(ply + 1, -(value + next.gain), [-beta, -alpha], Some((number, next.square)))
             };
             if worth > best {
@@ -69,15 +69,15 @@ impl Searcher<'_> {
 }
 
 pub fn search(
-    judge: &mut dyn Judge,
+    evaluator: &mut dyn Evaluator,
     question: Question,
     depth: f64,
     memory: &mut Memory,
     search: &mut Search,
 ) {
-    let root_value = judge.root_value();
+    let root_value = evaluator.root_value();
     let mut searcher = Searcher {
-        judge,
+        evaluator,
         question,
         memory,
         plies: round_at_random(depth, question.seed.uniform()),

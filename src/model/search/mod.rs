@@ -1,10 +1,10 @@
-//! What a search leaves behind, and the searches that ask a [`Judge`] for their values.
+//! What a search leaves behind, and the searches that ask an [`Evaluator`] for their values.
 
+mod evaluator;
 mod fixed_depth;
-mod judge;
 mod monte_carlo;
 
-pub use judge::{Appraisal, Judge, Memory, Question};
+pub use evaluator::{Appraisal, Evaluator, Memory, Question};
 
 use game::Square;
 

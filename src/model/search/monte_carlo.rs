@@ -4,7 +4,7 @@
 //! out with the best noisy move of each side, and adds the result to the branch. A node's children are
 //! ordered by fresh noise, so their order is drawn only when a descent first passes through it.
 
-use super::{Expansion, Judge, Memory, Question, Search, WIN};
+use super::{Evaluator, Expansion, Memory, Question, Search, WIN};
 use game::Square;
 
 #[derive(Clone, Copy, Default)]
@@ -60,18 +60,18 @@ impl Rule {
 
     pub fn search(
         &self,
-        judge: &mut dyn Judge,
+        evaluator: &mut dyn Evaluator,
         question: Question,
         memory: &mut Memory,
         search: &mut Search,
     ) {
         let limit = question.planner.limit.quantile(question.seed.uniform());
         memory.nodes.push(Node::default());
-        order_children(judge, question, memory, 0, 0);
+        order_children(evaluator, question, memory, 0, 0);
         search.preferences.clear();
         search.iterations = 0;
         while search.iterations < limit {
-            self.iterate(judge, question, memory);
+            self.iterate(evaluator, question, memory);
             search.iterations += 1;
             let choice = memory.nodes[self.child_to_play(&memory.nodes, &memory.nodes[0])].square;
             if search.prefer(choice, question.planner.stable_stop) {
@@ -94,21 +94,21 @@ impl Rule {
         memory.planning_depth = last_depth + usize::from(goes_on);
     }
 
-    fn iterate(&self, judge: &mut dyn Judge, question: Question, memory: &mut Memory) {
+    fn iterate(&self, evaluator: &mut dyn Evaluator, question: Question, memory: &mut Memory) {
         let empty_squares = question.position.empty_squares().len();
         let (mut node, mut ply, mut parent, mut is_over) = (0, 0, None, false);
         memory.path.clear();
         memory.path.push(node);
         while memory.nodes[node].visits > 0 && !is_over {
             if memory.nodes[node].children == 0 {
-                order_children(judge, question, memory, node, ply);
+                order_children(evaluator, question, memory, node, ply);
             }
             let child = self.selected_child(&memory.nodes, &memory.nodes[node]);
             let Node { square, wins, visits, .. } = memory.nodes[child];
             memory.nodes[node].tried += u8::from(visits == 0);
             is_over = wins || ply + 1 == empty_squares;
             if !is_over {
-                judge.play(ply, square);
+                evaluator.play(ply, square);
             }
             (parent, node, ply) = (Some((memory.nodes[node].number as usize, square)), child, ply + 1);
             memory.path.push(node);
@@ -119,7 +119,7 @@ impl Rule {
             let children = if ply == 0 { question.choices().len() } else { empty_squares - ply };
             memory.nodes[node].number = memory.expansions.len() as u32;
             memory.expansions.push(Expansion { parent, children });
-            2 - play_out(judge, ply, empty_squares)
+            2 - play_out(evaluator, ply, empty_squares)
         };
         for &node in memory.path.iter().rev() {
             memory.nodes[node].visits += 1;
@@ -135,9 +135,15 @@ fn first_best(values: impl Iterator<Item = f64>) -> usize {
     values.enumerate().fold((0, f64::NEG_INFINITY), keep).0
 }
 
-fn order_children(judge: &mut dyn Judge, question: Question, memory: &mut Memory, node: usize, ply: usize) {
+fn order_children(
+    evaluator: &mut dyn Evaluator,
+    question: Question,
+    memory: &mut Memory,
+    node: usize,
+    ply: usize,
+) {
     memory.moves.clear();
-    memory.appraise(judge, question, ply, f64::INFINITY);
+    memory.appraise(evaluator, question, ply, f64::INFINITY);
     memory.sort_from(0);
     memory.nodes[node].first_child = memory.nodes.len() as u32;
     memory.nodes[node].children = memory.moves.len() as u8;
@@ -147,14 +153,14 @@ fn order_children(judge: &mut dyn Judge, question: Question, memory: &mut Memory
 }
 
 /// Half points for the player to move at `start`.
-fn play_out(judge: &mut dyn Judge, start: usize, empty_squares: usize) -> u32 {
+fn play_out(evaluator: &mut dyn Evaluator, start: usize, empty_squares: usize) -> u32 {
     for ply in start..empty_squares {
-        let best = judge.best(ply);
+        let best = evaluator.best(ply);
         if best.wins {
             return if (ply - start).is_multiple_of(2) { 2 } else { 0 };
         }
         if ply + 1 < empty_squares {
-            judge.play(ply, best.square);
+            evaluator.play(ply, best.square);
         }
     }
     1

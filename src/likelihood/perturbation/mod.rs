@@ -1,11 +1,12 @@
-//! The gradient and Fisher information of the log-likelihood, from simulations alone.
+//! The gradient and Fisher information of the log-likelihood, from simulations alone: a
+//! simultaneous-perturbation estimate (Spall, 1992).
 //!
 //! A trial adds (derivative of p) / p to the gradient. The derivative comes from pairs of searches
 //! shifted in opposite, random directions, and p from searches that are not shifted. The derivatives
 //! of all moves sum to zero however large the shift, so at the true parameters the expected gradient
 //! is zero too: large shifts buy precision with little of the bias of a smoothed likelihood.
 
-mod probe;
+mod perturbed;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -13,11 +14,11 @@ mod tests;
 use game::Observation;
 use model::Planner;
 use nalgebra::{DMatrix, DVector};
-use probe::{Effects, Probe, SEARCHES_A_BLOCK, SETUP_WORK};
+use perturbed::{Effects, Perturbed, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
 use stats::Seed;
 use stats::gaussian::{invert, map_eigenvalues};
-use stats::{Slope, Surface};
+use stats::{Score, Surface};
 use tally::{Tally, calibrate};
 
 /// Planners as a function of real coordinates.
@@ -37,17 +38,17 @@ const SHAPE_WEIGHT: f64 = 0.25;
 
 /// What simulations at and near a moving point have shown, as running means.
 #[derive(Clone)]
-pub struct Survey<'a> {
+pub struct Perturbation<'a> {
     observations: &'a [Observation],
     family: &'a Family<'a>,
-    slope: Slope,
+    score: Score,
     /// Empty before the first round.
     tallies: Vec<Tally>,
     /// A steady running mean of the information in one trial, which shapes the shifts.
     sensitivity: DMatrix<f64>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Perturbation<'a> {
     pub fn new(observations: &'a [Observation], family: &'a Family<'a>) -> Self {
         // Until more is known, each coordinate is shifted by about half its reach.
         let sensitivity =
@@ -55,14 +56,14 @@ impl<'a> Survey<'a> {
         Self {
             observations,
             family,
-            slope: Slope::flat(DVector::zeros(family.reach.len())),
+            score: Score::flat(DVector::zeros(family.reach.len())),
             tallies: Vec::new(),
             sensitivity,
         }
     }
 
     /// Shifts are longest in the directions that change the moves least, such as all weights together.
-    fn probe<'p>(&self, point: &'p [f64], effects: &'p Effects) -> Probe<'p>
+    fn perturbed<'p>(&self, point: &'p [f64], effects: &'p Effects) -> Perturbed<'p>
     where
         'a: 'p,
     {
@@ -71,7 +72,7 @@ impl<'a> Survey<'a> {
         let precision =
             (&self.sensitivity / SHIFT_INFORMATION + limit).select_rows(axes).select_columns(axes);
         let inverse_shape = map_eigenvalues(precision, f64::sqrt);
-        Probe { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
+        Perturbed { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
     }
 
     /// Blocks by trial, so as to give the gradient the least variance: rare moves and cheap
@@ -81,7 +82,7 @@ impl<'a> Survey<'a> {
             let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_work) };
             let Observation { position, played } = &self.observations[trial];
             // Half a hit more, so that a move not yet seen is looked for.
-            let searched = tally.probabilities[played.index()] + 0.5 * tally.thinness / SEARCHES_A_BLOCK;
+            let searched = tally.probabilities[played.index()] + 0.5 * tally.inverse_ess / SEARCHES_A_BLOCK;
             let probability = searched + lapse_rate / position.empty_squares().len() as f64;
             (searched.sqrt() / probability, tally.search_cost(mean_work))
         };
@@ -96,7 +97,7 @@ impl<'a> Survey<'a> {
 
     /// A rough probability for each observed move.
     pub fn probabilities(&self) -> Vec<f64> {
-        let lapse_rate = (self.family.planner)(self.slope.at.as_slice()).lapse_rate;
+        let lapse_rate = (self.family.planner)(self.score.at.as_slice()).lapse_rate;
         let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
             (1.0 - lapse_rate) * tally.probabilities[played.index()]
                 + lapse_rate / position.empty_squares().len() as f64
@@ -104,11 +105,11 @@ impl<'a> Survey<'a> {
         self.tallies.iter().zip(self.observations).map(probability).collect()
     }
 
-    fn measure_slope(&self, at: DVector<f64>) -> Slope {
+    fn measure_score(&self, at: DVector<f64>) -> Score {
         let axes = at.len();
         let effects = Effects::at(self.family, at.as_slice());
         let lapse_rate = effects.centre.lapse_rate;
-        let mut slope = Slope::flat(at);
+        let mut score = Score::flat(at);
         let (mut derivative, mut noise) = (DVector::zeros(axes), DVector::zeros(axes));
         for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
             let uniform = (position.empty_squares().len() as f64).recip();
@@ -120,28 +121,28 @@ impl<'a> Survey<'a> {
                     derivative[axis] = first + second + (uniform - searched) * effects.lapse_slopes[axis];
                     noise[axis] = first - second;
                 }
-                slope.noisy_information.ger(probability.recip(), &derivative, &derivative, 1.0);
-                slope.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
+                score.noisy_information.ger(probability.recip(), &derivative, &derivative, 1.0);
+                score.information_noise.ger(probability.recip(), &noise, &noise, 1.0);
                 if square == *played {
-                    // Noise lowers a logarithm by about half its variance, more so in a thinner survey.
+                    // Noise lowers a logarithm by about half its variance, more so in a smaller sample.
                     let variance = tally.variance(searched) / (probability * probability);
-                    slope.log_likelihood += probability.ln() + variance / 2.0;
-                    slope.log_likelihood_variance += variance;
-                    slope.gradient.axpy(probability.recip(), &derivative, 1.0);
-                    slope.gradient_noise.ger(probability.powi(-2), &noise, &noise, 1.0);
+                    score.log_likelihood += probability.ln() + variance / 2.0;
+                    score.log_likelihood_variance += variance;
+                    score.gradient.axpy(probability.recip(), &derivative, 1.0);
+                    score.gradient_noise.ger(probability.powi(-2), &noise, &noise, 1.0);
                 }
             }
         }
-        slope
+        score
     }
 }
 
-impl Surface for Survey<'_> {
+impl Surface for Perturbation<'_> {
     /// Spends about `work` iterations a trial at `point`, and returns what it did spend. The result
     /// gets `weight` in the means, or less if it rests on few searches.
     fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
         let effects = Effects::at(self.family, point.as_slice());
-        let probe = self.probe(point.as_slice(), &effects);
+        let perturbed = self.perturbed(point.as_slice(), &effects);
         let mean_work = effects.centre.mean_work();
         let work = if self.tallies.is_empty() {
             work.max(FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_work))
@@ -154,7 +155,7 @@ impl Surface for Survey<'_> {
         let simulate = |trial: usize, so_far: Option<&Tally>| {
             let expected = |square| so_far.map_or(0.0, |tally| tally.probabilities[square]);
             Tally::from_batch(
-                probe.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64)),
+                perturbed.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64)),
                 self.observations[trial].position.empty_squares(),
                 mean_work,
             )
@@ -167,13 +168,13 @@ impl Surface for Survey<'_> {
                 .map(|trial| simulate(trial, None))
                 .collect();
         } else {
-            at = self.slope.at.lerp(point, weight);
+            at = self.score.at.lerp(point, weight);
             let tallies = self.tallies.par_iter_mut().enumerate().with_max_len(1);
             tallies.for_each(|(trial, tally)| tally.blend(&simulate(trial, Some(tally)), weight));
         }
         calibrate(&mut self.tallies);
-        self.slope = self.measure_slope(at);
-        let sensitivity = self.slope.information(1.0) / blocks.len() as f64;
+        self.score = self.measure_score(at);
+        let sensitivity = self.score.information(1.0) / blocks.len() as f64;
         self.sensitivity += SHAPE_WEIGHT * (sensitivity - &self.sensitivity);
         let cost = |(tally, &blocks): (&Tally, &usize)| {
             blocks as f64 * SEARCHES_A_BLOCK * tally.search_cost(mean_work)
@@ -181,7 +182,7 @@ impl Surface for Survey<'_> {
         self.tallies.iter().zip(&blocks).map(cost).sum::<f64>() / blocks.len() as f64
     }
 
-    fn slope(&self) -> &Slope {
-        &self.slope
+    fn score(&self) -> &Score {
+        &self.score
     }
 }

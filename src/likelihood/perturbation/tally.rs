@@ -4,7 +4,7 @@
 //! raw frequencies are not: they give an unseen move none, and shifted searches are less decided than
 //! unshifted ones. Both faults would be taken for lapses or for larger weights.
 
-use super::probe::{Batch, Counts, Derivative, SEARCHES_A_BLOCK, SETUP_WORK};
+use super::perturbed::{Batch, Counts, Derivative, SEARCHES_A_BLOCK, SETUP_WORK};
 use game::SquareSet;
 
 const SHIFTED_A_BLOCK: f64 = SEARCHES_A_BLOCK - 1.0;
@@ -24,8 +24,8 @@ pub struct Tally {
     pub derivatives: Vec<Derivative>,
     /// By square: the chance that an unshifted search plays it. [`calibrate`] sets it.
     pub probabilities: Vec<f64>,
-    /// One over the number of blocks that the means are worth.
-    pub thinness: f64,
+    /// One over the effective sample size of the means, in blocks.
+    pub inverse_ess: f64,
     /// Iterations taken, as a share of those allowed: low where the search soon settles.
     persistence: f64,
 }
@@ -40,7 +40,7 @@ impl Tally {
             moves: batch.moves.iter().map(a_block).collect(),
             probabilities: vec![0.0; batch.moves.len()],
             derivatives: batch.derivatives,
-            thinness: blocks.recip(),
+            inverse_ess: blocks.recip(),
             persistence: batch.work / (blocks * SEARCHES_A_BLOCK * mean_work),
         }
     }
@@ -55,7 +55,7 @@ impl Tally {
         {
             *old += weight as f32 * (new - *old);
         }
-        self.thinness = (1.0 - weight).powi(2) * self.thinness + weight * weight * other.thinness;
+        self.inverse_ess = (1.0 - weight).powi(2) * self.inverse_ess + weight * weight * other.inverse_ess;
         blend(&mut self.persistence, other.persistence);
     }
 
@@ -65,21 +65,21 @@ impl Tally {
 
     /// How much the shifted searches count for, in hits, where they suggest this probability.
     fn borrowed_hits(&self, probability: f64) -> f64 {
-        let hits = (probability * INDEPENDENT_A_BLOCK / self.thinness).max(0.3);
+        let hits = (probability * INDEPENDENT_A_BLOCK / self.inverse_ess).max(0.3);
         (hits.recip() + BORROWED_HITS.recip()).recip()
     }
 
     /// Roughly the Monte Carlo variance of a probability.
     pub fn variance(&self, probability: f64) -> f64 {
-        let own_share = probability / (probability + self.borrowed_hits(probability) * self.thinness);
+        let own_share = probability / (probability + self.borrowed_hits(probability) * self.inverse_ess);
         let shifted_share = (1.0 - own_share).powi(2) / INDEPENDENT_A_BLOCK;
-        probability * (1.0 - probability) * self.thinness * (own_share * own_share + shifted_share)
+        probability * (1.0 - probability) * self.inverse_ess * (own_share * own_share + shifted_share)
     }
 
     /// Frequencies among the shifted searches. Unseen moves share as much as the rarely seen ones
     /// suggest is missing, after Good and Turing.
     fn guess_from_shifted(&mut self) {
-        let searches = INDEPENDENT_A_BLOCK / self.thinness;
+        let searches = INDEPENDENT_A_BLOCK / self.inverse_ess;
         let (mut missing, mut unseen) = (0.0, 0.0);
         for square in self.empty.iter() {
             let frequency = self.moves[square.index()].around / SHIFTED_A_BLOCK;
@@ -98,7 +98,7 @@ impl Tally {
     fn add_unshifted(&mut self, correction: &[f64; BANDS]) {
         for square in self.empty.iter().map(|square| square.index()) {
             let guess = self.probabilities[square] * correction[band(self.probabilities[square])];
-            let borrowed = self.borrowed_hits(guess) * self.thinness;
+            let borrowed = self.borrowed_hits(guess) * self.inverse_ess;
             self.probabilities[square] =
                 guess * ((self.moves[square].at_centre + borrowed) / (guess + borrowed)).max(LEAST_SHARE);
         }
@@ -125,8 +125,8 @@ pub fn calibrate(tallies: &mut [Tally]) {
         for (counts, &guess) in
             tally.moves.iter().zip(&tally.probabilities).filter(|&(_, &guess)| guess > 0.0)
         {
-            found[band(guess)] += counts.at_centre / tally.thinness;
-            expected[band(guess)] += guess / tally.thinness;
+            found[band(guess)] += counts.at_centre / tally.inverse_ess;
+            expected[band(guess)] += guess / tally.inverse_ess;
         }
     }
     let correction = std::array::from_fn(|band| found[band] / expected[band]);

@@ -29,24 +29,24 @@ fn observations(count: u64) -> Vec<Observation> {
     (0..count).map(observe).collect()
 }
 
-fn slope_at(observations: &[Observation], point: &DVector<f64>) -> Slope {
+fn score_at(observations: &[Observation], point: &DVector<f64>) -> Score {
     let family = Family { planner: &planner, reach: DVector::repeat(TRUTH.len(), 0.5) };
-    let mut survey = Survey::new(observations, &family);
+    let mut perturbation = Perturbation::new(observations, &family);
     for round in 0..3 {
-        survey.explore(point, 4000.0, 1.0 / (round + 1) as f64, Seed::new(round));
+        perturbation.explore(point, 4000.0, 1.0 / (round + 1) as f64, Seed::new(round));
     }
-    survey.slope
+    perturbation.score
 }
 
 #[test]
 fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
     let observations = observations(2000);
-    let distance = |slope: &Slope, gradient: DVector<f64>| {
-        gradient.dot(&(invert(slope.information(1.0) + &slope.gradient_noise) * &gradient))
+    let distance = |score: &Score, gradient: DVector<f64>| {
+        gradient.dot(&(invert(score.information(1.0) + &score.gradient_noise) * &gradient))
     };
     // The 99.9% point of a chi-square with ten degrees of freedom.
     const BY_CHANCE: f64 = 29.6;
-    let at_truth = slope_at(&observations, &truth());
+    let at_truth = score_at(&observations, &truth());
     assert!(distance(&at_truth, at_truth.gradient.clone()) < BY_CHANCE, "{}", at_truth.gradient);
 
     // One parameter for each way of taking a derivative, moved so far that the gradient dwarfs its noise.
@@ -54,12 +54,12 @@ fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
         let axis = Model::main().index_of(name).unwrap();
         let mut point = truth();
         point[axis] += offset;
-        let slope = slope_at(&observations, &point);
-        let step = slope.gradient[axis] / slope.information(1.0)[(axis, axis)];
+        let score = score_at(&observations, &point);
+        let step = score.gradient[axis] / score.information(1.0)[(axis, axis)];
         assert!(
             (0.45..1.6).contains(&(-step / offset)),
             "{name}: a step of {step} from an offset of {offset}"
         );
-        assert!(distance(&slope, slope.gradient.clone()) > BY_CHANCE, "{name}");
+        assert!(distance(&score, score.gradient.clone()) > BY_CHANCE, "{name}");
     }
 }

@@ -6,7 +6,7 @@ use super::gains::{Gains, KeptWeights};
 use super::node::{Key, highest_pruned, index_of, leaf_keys, value_of};
 use super::random::{Noise, WideStream};
 use super::{Request, VectorPath};
-use crate::search::{Appraisal, Judge};
+use crate::search::{Appraisal, Evaluator};
 use game::Square;
 
 /// The positions of one branch.
@@ -31,11 +31,11 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Branch<LANES, 
 
 /// A [`Branch`] of any size.
 pub(super) trait AnyBranch {
-    fn lend(&mut self, path: VectorPath, request: Request, work: &mut dyn FnMut(&mut dyn Judge));
+    fn lend(&mut self, path: VectorPath, request: Request, work: &mut dyn FnMut(&mut dyn Evaluator));
 }
 
 impl<const LANES: usize, const LINES: usize, const STATES: usize> AnyBranch for Branch<LANES, LINES, STATES> {
-    fn lend(&mut self, path: VectorPath, request: Request, work: &mut dyn FnMut(&mut dyn Judge)) {
+    fn lend(&mut self, path: VectorPath, request: Request, work: &mut dyn FnMut(&mut dyn Evaluator)) {
         self.plies.resize(LANES, (Gains::BLANK, 0));
         self.noise.discard();
         let mut stream = WideStream::new(request.seed);
@@ -86,7 +86,9 @@ impl<const LANES: usize, const LINES: usize, const STATES: usize> Lent<'_, LANES
     }
 }
 
-impl<const LANES: usize, const LINES: usize, const STATES: usize> Judge for Lent<'_, LANES, LINES, STATES> {
+impl<const LANES: usize, const LINES: usize, const STATES: usize> Evaluator
+    for Lent<'_, LANES, LINES, STATES>
+{
     fn root_value(&self) -> f64 {
         self.request.fixed.decode(self.root_value)
     }

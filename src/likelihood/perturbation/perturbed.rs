@@ -1,4 +1,4 @@
-//! The simulations of one trial in one round of a survey.
+//! The simulations of one trial in one round.
 
 use super::Family;
 use crate::Observation;
@@ -63,7 +63,7 @@ impl Effects {
     }
 }
 
-pub struct Probe<'a> {
+pub struct Perturbed<'a> {
     pub family: &'a Family<'a>,
     pub point: &'a [f64],
     pub effects: &'a Effects,
@@ -72,7 +72,7 @@ pub struct Probe<'a> {
     pub inverse_shape: DMatrix<f64>,
 }
 
-impl Probe<'_> {
+impl Perturbed<'_> {
     /// `expected` guesses each square's probability, from earlier rounds.
     pub fn run(
         &self,

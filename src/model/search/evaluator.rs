@@ -16,7 +16,7 @@ pub struct Appraisal {
 }
 
 /// Holds one position for each ply of a branch; that of ply 0 is the root.
-pub trait Judge {
+pub trait Evaluator {
     /// With nothing dropped, and no noise.
     fn root_value(&self) -> f64;
     /// Appends, in reading order, the moves that are less than `threshold` below the best.
@@ -64,14 +64,14 @@ pub struct Memory {
 
 impl Memory {
     /// Runs a fixed-depth or Monte Carlo search.
-    pub fn search(&mut self, judge: &mut dyn Judge, question: Question, search: &mut Search) {
+    pub fn search(&mut self, evaluator: &mut dyn Evaluator, question: Question, search: &mut Search) {
         self.clear();
         match question.planner.algorithm {
-            Algorithm::FixedDepth(depth) => fixed_depth::search(judge, question, depth, self, search),
+            Algorithm::FixedDepth(depth) => fixed_depth::search(evaluator, question, depth, self, search),
             Algorithm::MonteCarlo { exploration, is_plain_uct } => {
-                monte_carlo::Rule { exploration, is_plain_uct }.search(judge, question, self, search);
+                monte_carlo::Rule { exploration, is_plain_uct }.search(evaluator, question, self, search);
             }
-            Algorithm::BestFirst | Algorithm::Direct(_) => unreachable!("these ask no judge"),
+            Algorithm::BestFirst | Algorithm::Direct(_) => unreachable!("these ask no evaluator"),
         }
     }
 
@@ -91,7 +91,7 @@ impl Memory {
     /// Appends a position's kept moves, and returns where they start.
     pub(super) fn appraise(
         &mut self,
-        judge: &mut dyn Judge,
+        evaluator: &mut dyn Evaluator,
         question: Question,
         ply: usize,
         threshold: f64,
@@ -99,10 +99,10 @@ impl Memory {
         let start = self.moves.len();
         match question.offered.filter(|_| ply == 0) {
             Some(offered) => {
-                judge.appraise(ply, f64::INFINITY, &mut self.moves);
+                evaluator.appraise(ply, f64::INFINITY, &mut self.moves);
                 self.moves.retain(|appraisal| offered.contains(appraisal.square));
             }
-            None => judge.appraise(ply, threshold, &mut self.moves),
+            None => evaluator.appraise(ply, threshold, &mut self.moves),
         }
         start
     }
