@@ -12,6 +12,11 @@ pub fn is_missing(text: &str) -> bool {
     ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"].iter().any(|gap| text.eq_ignore_ascii_case(gap))
 }
 
+/// A gap, or a spreadsheet's error such as `#REF!`.
+pub fn is_missing_id(id: &str) -> bool {
+    is_missing(id) || (id.starts_with('#') && id.ends_with(['!', '?']))
+}
+
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -85,13 +90,13 @@ pub enum Decimals {
 }
 
 impl Decimals {
-    pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
+    pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>, has_semicolons: bool) -> Self {
         let telling = cells.filter(|cell| is_number(cell) && !is_grouped(cell));
         let (commas, points) = telling.fold((0, 0), |(commas, points), cell| {
             (commas + usize::from(cell.contains(',')), points + usize::from(cell.contains('.')))
         });
         match (commas, points) {
-            (0, 0) if delimiter == b';' => Self::Either,
+            (0, 0) if has_semicolons => Self::Either,
             _ if commas > points => Self::Comma,
             _ => Self::Point,
         }

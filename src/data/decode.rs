@@ -1,35 +1,28 @@
-//! From a path to text: standard input, gzip, workbooks, encodings and line ends.
+//! From a path to text: standard input, gzip, encodings and line ends.
 
 use super::error::{DataError, Fault, Origin, is_standard_stream};
-use super::workbook;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 /// After decompression. It keeps every count of lines within a `u32`.
 pub const MAX_FILE_BYTES: u64 = 4_000_000_000;
 pub const MAX_LINE_BYTES: usize = 16_000_000;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-const OLD_EXCEL_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// A file as UTF-8 with `\n` for line ends.
 pub struct Text {
     pub origin: Origin,
     pub content: String,
-    pub is_workbook: bool,
-    /// A guess that the user should hear of.
-    pub remark: Option<String>,
 }
 
 pub fn read(path: &Path) -> Result<Text, DataError> {
     let origin = Origin::file(path);
-    let bytes = read_bytes(path).map_err(|fault| fault.at(origin.clone()))?;
-    decode(bytes, origin)
+    let text = read_bytes(path).and_then(unpack).and_then(to_text);
+    Ok(Text { content: text.map_err(|fault| fault.at(origin.clone()))?.0, origin })
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
     if is_standard_stream(path) {
         return read_within_limits(io::stdin().lock(), 0);
     }
@@ -76,31 +69,21 @@ pub fn line_too_long() -> Fault {
     format!("a line is longer than the limit of {} MB", MAX_LINE_BYTES / 1_000_000).into()
 }
 
-pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Result<Text, DataError> {
-    let refuse = |fault: Fault| fault.at(origin.clone());
-    if bytes.starts_with(GZIP_MAGIC) {
-        bytes = read_within_limits(MultiGzDecoder::new(Cursor::new(bytes)), 0)
-            .map_err(|Fault(cause)| refuse(format!("in this gzip file, {cause}").into()))?;
+pub fn unpack(bytes: Vec<u8>) -> Result<Vec<u8>, Fault> {
+    if !bytes.starts_with(GZIP_MAGIC) {
+        return Ok(bytes);
     }
-    if bytes.starts_with(OLD_EXCEL_MAGIC) {
-        return Err(refuse(
-            "it is an .xls workbook, or has a password; save it as plain .xlsx or CSV".into(),
-        ));
+    read_within_limits(MultiGzDecoder::new(&bytes[..]), 0)
+        .map_err(|Fault(cause)| format!("in this gzip file, {cause}").into())
+}
+
+/// UTF-8 with `\n` for line ends, and a remark if the encoding was a guess.
+pub fn to_text(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
+    let (text, remark) = to_unicode(bytes)?;
+    if text.contains('\0') {
+        return Err("it is not text; planfit reads CSV, TSV, JSON and .xlsx, plain or gzipped".into());
     }
-    if bytes.starts_with(ZIP_MAGIC) {
-        let (content, remark) = workbook::as_text(bytes).map_err(refuse)?;
-        return Ok(Text { origin: origin.counted_in("row"), content, is_workbook: true, remark });
-    }
-    let (mut content, remark) = to_unicode(bytes).map_err(refuse)?;
-    if content.contains('\0') {
-        return Err(refuse(
-            "it is not text; planfit reads CSV, TSV, JSON and .xlsx, plain or gzipped".into(),
-        ));
-    }
-    if content.contains('\r') {
-        content = unix_line_ends(&content);
-    }
-    Ok(Text { origin, content, is_workbook: false, remark })
+    Ok((if text.contains('\r') { unix_line_ends(&text) } else { text }, remark))
 }
 
 fn to_unicode(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {

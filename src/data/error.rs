@@ -15,7 +15,11 @@ pub struct Origin {
 
 impl Origin {
     pub fn file(path: &Path) -> Self {
-        let name = if is_standard_stream(path) { "standard input".into() } else { path.to_string_lossy() };
+        Self::named(&if is_standard_stream(path) { "standard input".into() } else { path.to_string_lossy() })
+    }
+
+    /// For input that is no file.
+    pub fn named(name: &str) -> Self {
         Self { file: name.replace(char::is_control, " ").into(), counted_in: "line", number: None }
     }
 

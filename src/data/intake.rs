@@ -1,6 +1,6 @@
 //! Takes trials from a layout, checks them, and adds them to the log.
 
-use super::cell::{has_exponent, is_missing};
+use super::cell::{has_exponent, is_missing_id};
 use super::error::{DataError, Fault, Origin, quoted};
 use super::files::InputFile;
 use super::log::{ColumnId, Trial, TrialLog};
@@ -68,7 +68,7 @@ impl Draft<'_> {
         }
         match self.participant.as_deref() {
             Some("") => Err("the participant is missing".into()),
-            Some(id) if is_missing(id) || (id.starts_with('#') && id.ends_with(['!', '?'])) => {
+            Some(id) if is_missing_id(id) => {
                 Err(format!("the participant is {}, which marks a missing value", quoted(id)).into())
             }
             Some(id) if has_exponent(id) => Err(format!(
@@ -115,18 +115,15 @@ impl<'a> Intake<'a> {
         let log = &mut reading.log;
         log.files.push(origin.clone());
         let (participant, fold) = (log.add_column("participant"), log.add_column("fold"));
-        let first_trial = log.trials.len();
-        Self {
-            options,
-            file,
-            findings: Vec::new(),
-            reading,
-            on_invalid,
-            origin,
-            first_trial,
-            participant,
-            fold,
-        }
+        let (first_trial, findings) = (log.trials.len(), Vec::new());
+        Self { options, file, findings, reading, on_invalid, origin, first_trial, participant, fold }
+    }
+
+    /// Names what errors count, if not the file's lines.
+    pub fn count_in(&mut self, unit: &'static str) {
+        self.origin = self.origin.counted_in(unit);
+        self.reading.log.files.pop();
+        self.reading.log.files.push(self.origin.clone());
     }
 
     pub fn column(&mut self, name: &str) -> ColumnId {

@@ -1,11 +1,11 @@
-//! The one way in for trials: from paths to a checked log.
+//! The one way in for trials: from paths or rows to a checked log.
 
 use super::error::{DataError, Origin};
 use super::files::{self, InputFile};
 use super::intake::{Intake, OnInvalid, ReadOptions, Reading};
 use super::layouts;
 use super::log::TrialLog;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, Texts};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -45,7 +45,6 @@ pub fn read_trials(
             }
         }
     }
-    let Reading { mut log, mut warnings, .. } = reading;
     let mut recognised: Vec<String> = match &kinds[..] {
         [(kind, 1)] => vec![kind.clone()],
         _ => kinds
@@ -53,17 +52,36 @@ pub fn read_trials(
             .map(|(kind, count)| format!("{kind} ({count} of {} files)", found.files.len()))
             .collect(),
     };
-    if take_folds_from_names(&mut log, &found.files) {
+    if take_folds_from_names(&mut reading.log, &found.files) {
         recognised.push("folds from the files' names".into());
     }
     if let Some(example) = found.left_out.first() {
         let (count, example) = (found.left_out.len(), Origin::file(example));
-        warnings
-            .push(format!("left out {count} files that stand beside numbered fold files, such as {example}"));
+        let doubt =
+            format!("left out {count} files that stand beside numbered fold files, such as {example}");
+        reading.warnings.push(doubt);
     }
+    Ok(finish(reading, recognised.join("; ")))
+}
+
+/// As [`read_trials`] on one file, from memory. Errors give `name`, and count the rows from 1.
+pub fn read_trial_rows(
+    name: &str,
+    columns: impl Texts,
+    rows: impl IntoIterator<Item: Texts>,
+    options: &ReadOptions,
+    on_invalid: OnInvalid,
+) -> Result<Loaded, DataError> {
+    let file = InputFile { participant: name.into(), ..InputFile::new(name.into(), false) };
+    let (sheet, mut reading) = (Sheet::from_rows(name, columns, rows)?, Reading::default());
+    let recognised = read_sheet(&sheet, &file, options, &mut reading, on_invalid)?;
+    Ok(finish(reading, recognised.unwrap_or_default()))
+}
+
+fn finish(Reading { mut log, mut warnings, .. }: Reading, recognised: String) -> Loaded {
     log.drop_blank_columns();
     warnings.extend(doubts(&log));
-    Ok(Loaded { log, recognised: recognised.join("; "), warnings })
+    Loaded { log, recognised, warnings }
 }
 
 /// Says what was recognised, or `None` for notes among the logs.
@@ -74,21 +92,19 @@ pub(super) fn read_sheet(
     reading: &mut Reading,
     on_invalid: OnInvalid,
 ) -> Result<Option<String>, DataError> {
-    let layout = match layouts::recognise(sheet) {
+    let (name, read) = match layouts::recognise(sheet) {
         Ok(layout) => layout,
         Err(_) if file.may_be_notes() => {
-            reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.text.origin));
+            reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.source));
             return Ok(None);
         }
         Err(error) => return Err(error),
     };
     let before = reading.rows;
-    let origin =
-        layout.counted_in.map_or(sheet.text.origin.clone(), |unit| sheet.text.origin.counted_in(unit));
-    let mut intake = Intake::new(file, origin, options, reading, on_invalid);
-    intake.note(layout.name);
-    intake.findings.extend(sheet.text.remark.clone());
-    (layout.read)(sheet, &mut intake)?;
+    let mut intake = Intake::new(file, sheet.source.clone(), options, reading, on_invalid);
+    intake.note(name);
+    intake.findings.extend(sheet.remark.clone());
+    read(sheet, &mut intake)?;
     let findings = intake.findings.join(", ");
     if reading.rows == before {
         return Err(sheet.error("it holds no trials"));

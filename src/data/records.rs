@@ -1,16 +1,17 @@
-//! Splits text into rows of cells.
+//! Rows of cells, split from text or gathered from single cells.
 //!
-//! The `csv` crate is too lenient for this: after a stray quote it takes the following rows for one
+//! The `csv` crate is too lenient to split them: after a stray quote it takes the following rows for one
 //! cell, and trials would vanish without a word.
 
 use super::cell::{trim, unguard};
 use super::decode::{MAX_LINE_BYTES, line_too_long};
 use super::error::Fault;
 use std::borrow::Cow;
+use std::ops::Range;
 
 const MAX_COLUMNS: usize = 20_000;
 
-/// A row that is not blank. Its cells are trimmed, and free of the guard against formulas.
+/// A row. Its cells are trimmed, and free of the guard against formulas.
 #[derive(Debug)]
 pub struct Record<'a> {
     pub line: u32,
@@ -36,8 +37,57 @@ impl Record<'_> {
     pub fn check_split(&self) -> Result<(), Fault> {
         self.fault.as_ref().map_or(Ok(()), |Fault(cause)| Err(cause.into()))
     }
+
+    pub fn is_blank(&self) -> bool {
+        let is_code_fence = self.cells.len() == 1 && self.cell(0).starts_with("```");
+        self.fault.is_none() && (self.width() == 0 || is_code_fence)
+    }
 }
 
+/// Cells that need no splitting. A workbook may be sparse, so each has its place.
+#[derive(Default)]
+pub struct Cells {
+    text: String,
+    places: Vec<Place>,
+}
+
+struct Place {
+    row: u32,
+    column: u32,
+    span: Range<usize>,
+}
+
+impl Cells {
+    /// Cells must come in reading order.
+    pub fn push(&mut self, row: u32, column: u32, text: &str) {
+        let start = self.text.len();
+        self.text.push_str(unguard(trim(text)));
+        self.places.push(Place { row, column, span: start..self.text.len() });
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.places[..])
+    }
+
+    /// A table need not start in a workbook's column A.
+    pub fn drop_left_margin(&mut self) {
+        let margin = self.places.iter().map(|place| place.column).min().unwrap_or(0);
+        self.places.iter_mut().for_each(|place| place.column -= margin);
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {
+        self.places.chunk_by(|a, b| a.row == b.row).map(|row| {
+            let mut cells = Vec::new();
+            for place in row {
+                cells.resize(place.column as usize, "".into());
+                cells.push(self.text[place.span.clone()].into());
+            }
+            Record { line: row[0].row, cells, fault: None }
+        })
+    }
+}
+
+/// The rows of a text that are not blank.
 #[derive(Clone)]
 pub struct Records<'a> {
     rest: &'a str,
@@ -49,15 +99,6 @@ pub struct Records<'a> {
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, delimiter: u8) -> Self {
         Self { rest: text, line: 1, delimiter }
-    }
-
-    fn skip_spaces(&mut self) {
-        self.rest = self.rest.trim_start_matches([' ', '\u{feff}']);
-    }
-
-    fn skip_line(&mut self) {
-        self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
-        self.line += 1;
     }
 
     fn plain_cell(&mut self) -> Cow<'a, str> {
@@ -91,7 +132,7 @@ impl<'a> Records<'a> {
     fn split_row(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<(), Fault> {
         let size = self.rest.len();
         loop {
-            self.skip_spaces();
+            self.rest = self.rest.trim_start_matches([' ', '\u{feff}']);
             cells.push(if self.rest.starts_with('"') { self.quoted_cell()? } else { self.plain_cell() });
             if size - self.rest.len() > MAX_LINE_BYTES {
                 return Err(line_too_long());
@@ -114,9 +155,9 @@ impl<'a> Iterator for Records<'a> {
         while !self.rest.is_empty() {
             let mut record = Record { line: self.line, cells: Vec::with_capacity(12), fault: None };
             record.fault = self.split_row(&mut record.cells).err();
-            self.skip_line();
-            let is_code_fence = record.cells.len() == 1 && record.cell(0).starts_with("```");
-            if record.fault.is_some() || (record.width() > 0 && !is_code_fence) {
+            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
+            self.line += 1;
+            if !record.is_blank() {
                 return Some(record);
             }
         }

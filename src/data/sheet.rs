@@ -1,9 +1,10 @@
-//! A file as rows and columns: its delimiter, its decimal mark and its header.
+//! A file, or a table in memory, as rows and columns: its delimiter, its decimal mark and its header.
 
 use super::cell::{Decimals, column_key, is_number};
-use super::decode::{self, Text};
 use super::error::{DataError, Fault, Origin, quoted};
-use super::records::{Record, Records};
+use super::records::{Cells, Record, Records};
+use super::{decode, workbook};
+use either::Either;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -12,38 +13,95 @@ const SAMPLE_ROWS: usize = 200;
 /// Commas come late, because they may be decimal marks.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
 
+/// The line of a header that is given apart from its rows, which then count from 1.
+const GIVEN_HEADER: u32 = 0;
+
+/// The cells of one row, such as a `Vec<String>` or an array of `&str`.
+pub trait Texts: IntoIterator<Item: AsRef<str>> {}
+impl<Row: IntoIterator<Item: AsRef<str>>> Texts for Row {}
+
 pub struct Sheet {
-    pub text: Text,
+    pub source: Origin,
     pub decimals: Decimals,
-    delimiter: u8,
+    /// A guess that the user should hear of.
+    pub remark: Option<String>,
+    content: Content,
+}
+
+enum Content {
+    Text { text: String, delimiter: u8 },
+    Workbook(Cells),
+    Given(Cells),
 }
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, DataError> {
-        Self::new(decode::read(path)?)
+        let source = Origin::file(path);
+        Self::parse(decode::read_bytes(path).map_err(|fault| fault.at(source.clone()))?, &source)
     }
 
-    pub fn new(text: Text) -> Result<Self, DataError> {
-        let delimiter = find_delimiter(&text.content);
-        let mut sheet = Self { text, decimals: Decimals::Point, delimiter };
+    pub fn parse(bytes: Vec<u8>, source: &Origin) -> Result<Self, DataError> {
+        let sheet = decode::unpack(bytes).and_then(|bytes| {
+            if workbook::is_workbook(&bytes) {
+                let (cells, remark) = workbook::read(&bytes)?;
+                return Self::new(source.counted_in("row"), Content::Workbook(cells), remark);
+            }
+            let (text, remark) = decode::to_text(bytes)?;
+            Self::new(source.clone(), Content::Text { delimiter: find_delimiter(&text), text }, remark)
+        });
+        sheet.map_err(|fault| fault.at(source.clone()))
+    }
+
+    pub fn from_rows(
+        name: &str,
+        columns: impl Texts,
+        rows: impl IntoIterator<Item: Texts>,
+    ) -> Result<Self, DataError> {
+        let (source, mut cells) = (Origin::named(name).counted_in("row"), Cells::default());
+        (0..).zip(columns).for_each(|(at, name)| cells.push(GIVEN_HEADER, at, name.as_ref()));
+        if cells.records().all(|header| header.is_blank()) {
+            return Err(DataError::at(source, "its columns have no names"));
+        }
+        for (line, row) in (GIVEN_HEADER + 1..).zip(rows) {
+            (0..).zip(row).for_each(|(at, text)| cells.push(line, at, text.as_ref()));
+        }
+        Self::new(source.clone(), Content::Given(cells), None).map_err(|fault| fault.at(source))
+    }
+
+    fn new(source: Origin, content: Content, remark: Option<String>) -> Result<Self, Fault> {
+        let sheet = Self { source, decimals: Decimals::Point, remark, content };
         let sample = sheet.sample();
         if sample.is_empty() {
-            return Err(sheet.error("the file is empty"));
+            return Err("the file is empty".into());
         }
-        sheet.decimals = Decimals::shown_by(sample.iter().flat_map(Record::filled), delimiter);
-        Ok(sheet)
+        let has_semicolons = matches!(sheet.content, Content::Text { delimiter: b';', .. });
+        Ok(Self {
+            decimals: Decimals::shown_by(sample.iter().flat_map(Record::filled), has_semicolons),
+            ..sheet
+        })
     }
 
     pub fn error(&self, cause: impl Into<Fault>) -> DataError {
-        cause.into().at(self.text.origin.clone())
+        cause.into().at(self.source.clone())
     }
 
     pub fn origin(&self, record: &Record) -> Origin {
-        self.text.origin.at(record.line)
+        if record.line == GIVEN_HEADER { self.source.clone() } else { self.source.at(record.line) }
     }
 
-    pub fn records(&self) -> Records<'_> {
-        Records::new(&self.text.content, self.delimiter)
+    /// Empty unless the sheet is a text file.
+    pub fn text(&self) -> &str {
+        if let Content::Text { text, .. } = &self.content { text } else { "" }
+    }
+
+    /// The rows that are not blank.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {
+        match &self.content {
+            Content::Text { text, delimiter } => Either::Left(Records::new(text, *delimiter)),
+            Content::Workbook(cells) | Content::Given(cells) => {
+                Either::Right(cells.records().filter(|row| !row.is_blank()))
+            }
+        }
     }
 
     pub fn records_from(&self, line: u32) -> impl Iterator<Item = Record<'_>> + Clone {
@@ -52,6 +110,14 @@ impl Sheet {
 
     pub fn sample(&self) -> Vec<Record<'_>> {
         self.records().take(SAMPLE_ROWS).collect()
+    }
+
+    /// The first row that has a cell with one of the names of each list.
+    pub fn find_header(&self, required: &[&[&str]]) -> Option<Record<'_>> {
+        let candidates = if matches!(self.content, Content::Given(_)) { 1 } else { SAMPLE_ROWS };
+        self.records().take(candidates).find(|row| {
+            required.iter().all(|names| row.filled().any(|cell| names.contains(&column_key(cell).as_str())))
+        })
     }
 
     /// The first row that is no title: it fills most of the width of the rows below it.
@@ -67,7 +133,8 @@ impl Sheet {
             let is_data = row.fault.is_some() || numbers > 2 || (numbers == 2 && row.width() == 2);
             // pandas and R give their column of row numbers no name.
             let filled = row.filled().count() + usize::from(row.cell(0).is_empty() && row.width() > 2);
-            !is_remark && (is_data || filled >= usual || (filled > 2 && 3 * filled > 2 * usual))
+            let is_full = filled >= usual || (filled > 2 && 3 * filled > 2 * usual);
+            row.line == GIVEN_HEADER || (!is_remark && (is_data || is_full))
         })
     }
 }
@@ -152,7 +219,7 @@ impl Header {
     }
 
     pub fn of_names(sheet: &Sheet, names: Vec<String>, first_data_line: u32) -> Self {
-        let least_cells = if sheet.text.is_workbook { 0 } else { names.len() };
+        let least_cells = if matches!(sheet.content, Content::Workbook(_)) { 0 } else { names.len() };
         Self { names, first_data_line, least_cells }
     }
 

@@ -1,8 +1,8 @@
 //! A small table with a header: parameters, metrics, results.
 
-use super::cell::{Decimals, column_key, has_exponent, is_missing, is_number, whole_number};
+use super::cell::{Decimals, column_key, has_exponent, is_missing, is_missing_id, is_number, whole_number};
 use super::error::{DataError, Origin, quoted};
-use super::sheet::{Header, Sheet};
+use super::sheet::{Header, Sheet, Texts};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -19,6 +19,15 @@ impl Table {
     /// A table has at least one row.
     pub fn read(path: &Path) -> Result<Self, DataError> {
         Self::from_sheet(&Sheet::read(path)?)
+    }
+
+    /// As [`Self::read`], from memory. Errors give `name`, and count the rows from 1.
+    pub fn from_rows(
+        name: &str,
+        columns: impl Texts,
+        rows: impl IntoIterator<Item: Texts>,
+    ) -> Result<Self, DataError> {
+        Self::from_sheet(&Sheet::from_rows(name, columns, rows)?)
     }
 
     pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self, DataError> {
@@ -40,7 +49,7 @@ impl Table {
             return Err(sheet.error("it has a header, but no rows"));
         }
         let columns = named.iter().map(|&at| header.names[at].clone()).collect();
-        Ok(Self { origin: sheet.text.origin.clone(), decimals: sheet.decimals, columns, rows })
+        Ok(Self { origin: sheet.source.clone(), decimals: sheet.decimals, columns, rows })
     }
 
     /// The file as a whole.
@@ -100,9 +109,7 @@ impl<'a> Row<'a> {
     /// A [`Self::key`] that must be there, and that no spreadsheet has spoilt.
     pub fn id(&self, column: usize) -> Result<Cow<'a, str>, DataError> {
         match self.key(column) {
-            id if is_missing(&id) || (id.starts_with('#') && id.ends_with(['!', '?'])) => {
-                Err(self.fault(column, "marks a missing value"))
-            }
+            id if is_missing_id(&id) => Err(self.fault(column, "marks a missing value")),
             id if has_exponent(&id) => {
                 Err(self.fault(column, "a spreadsheet has rounded; go back to the original file"))
             }

@@ -15,7 +15,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn sheet(bytes: &[u8]) -> Result<Sheet, DataError> {
-    Sheet::new(decode::decode(bytes.to_vec(), Origin::file(Path::new("log")))?)
+    Sheet::parse(bytes.to_vec(), &Origin::named("log"))
 }
 
 /// The trials that can be read, and the number of rows that cannot.
@@ -246,4 +246,36 @@ fn a_table_is_found_under_a_title_and_reads_decimal_commas() {
     let error = rows[2].number(depth).unwrap_err().to_string();
     assert!(error.starts_with("log, line 6: Mean depth is 1.234, which could be"), "{error}");
     assert!(table.require("elo").unwrap_err().to_string().contains("no column `elo`"));
+}
+
+#[test]
+fn rows_in_memory_are_checked_as_a_file_is() {
+    let rows = ["007,x../.../...,b2,3", " 3.0 ,xo./.../...,c1,3", "a,x../.../...,a3,3", "a,x../.../..."];
+    let read = |header: &str, on_invalid: OnInvalid| {
+        let rows = rows.map(|row| row.split(','));
+        read_trial_rows("pilot", header.split(','), rows, &ReadOptions::default(), on_invalid)
+    };
+    let mut errors = Vec::new();
+    let mut skip = |error: DataError| {
+        errors.push(error.to_string());
+        Ok(())
+    };
+    let log = read("Subject,board,move,k", &mut skip).unwrap().log;
+    assert_eq!(log.distinct(log.column("participant").unwrap()), ["007", "3"]);
+    assert_eq!(log.origin(&log.trials()[1]).to_string(), "pilot, row 2");
+    assert!(errors[0].starts_with("pilot, row 3: the move a3 is on an occupied square"), "{errors:?}");
+    assert_eq!(errors[1..], ["pilot, row 4: the row has only 2 of the table's 4 cells"]);
+    let refusal = |header| read(header, &mut Err).err().unwrap().to_string();
+    assert_eq!(refusal("k,board,move,K"), "pilot: two columns are named \"K\"; rename one");
+    assert_eq!(refusal(",,,"), "pilot: its columns have no names");
+}
+
+#[test]
+fn a_header_in_memory_is_no_title_and_cells_are_not_split() {
+    let table = Table::from_rows("fits", ["# id", "note"], [["a;b", "\"1,\n2"], ["c", "soon"]]).unwrap();
+    let rows: Vec<Row> = table.rows().collect();
+    assert_eq!([&table.columns()[0], rows[0].text(0), rows[0].text(1)], ["# id", "a;b", "\"1,\n2"]);
+    assert!(rows[1].number(1).unwrap_err().to_string().starts_with("fits, row 2: note is \"soon\""));
+    let late_header = [["board", "k"], ["x../.../...", "3"]];
+    assert!(read_trial_rows("log", ["a", "b"], late_header, &ReadOptions::default(), &mut Err).is_err());
 }

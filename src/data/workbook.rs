@@ -1,16 +1,26 @@
-//! An .xlsx workbook as tab-separated text, one line a row.
+//! The cells of an .xlsx workbook.
 
 use super::decode::{MAX_FILE_BYTES, too_large};
 use super::error::{Fault, quoted};
+use super::records::Cells;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::Cursor;
 
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const OLD_EXCEL_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Excel's own limits.
 const MAX_ROWS: u32 = 1 << 20;
 const MAX_COLUMNS: u32 = 1 << 14;
 
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP_MAGIC) || bytes.starts_with(OLD_EXCEL_MAGIC)
+}
+
 /// The one visible sheet that holds a table, and a remark that names it if there are others.
-pub fn as_text(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
+pub fn read(bytes: &[u8]) -> Result<(Cells, Option<String>), Fault> {
+    if bytes.starts_with(OLD_EXCEL_MAGIC) {
+        return Err("it is an .xls workbook, or has a password; save it as plain .xlsx or CSV".into());
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| {
         format!("it is a zip archive, but no .xlsx workbook ({error}); unpack it, or save it as CSV")
     })?;
@@ -21,61 +31,43 @@ pub fn as_text(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
     let names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
     let mut sheets = Vec::new();
     for name in &names {
-        sheets.push((quoted(name), sheet_as_text(&mut workbook, name)?));
+        sheets.push((quoted(name), read_sheet(&mut workbook, name)?));
     }
-    sheets.retain(|(_, text)| !text.is_empty());
-    if sheets.iter().any(|(_, text)| is_table(text)) {
-        sheets.retain(|(_, text)| is_table(text));
-    }
+    let has_table = sheets.iter().any(|(_, cells)| is_table(cells));
+    sheets.retain(|(_, cells)| if has_table { is_table(cells) } else { cells.bytes() > 0 });
     if sheets.len() > 1 {
-        let names: Vec<_> = sheets.into_iter().map(|(name, _)| name).collect();
-        let names = names.join(", ");
-        return Err(
-            format!("several sheets hold data ({names}); hide all but one, or save each as CSV").into()
-        );
+        let names = sheets.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
+        let advice = "hide all but one, or save each as CSV";
+        return Err(format!("several sheets hold data ({names}); {advice}").into());
     }
-    let (name, text) = sheets.pop().unwrap_or_default();
-    Ok((text, (names.len() > 1).then(|| format!("sheet {name}"))))
+    let (name, cells) = sheets.pop().unwrap_or_default();
+    Ok((cells, (names.len() > 1).then(|| format!("sheet {name}"))))
 }
 
 /// Unlike a sheet of notes, which has one column.
-fn is_table(text: &str) -> bool {
-    text.lines().filter(|line| line.contains("\"\t")).nth(1).is_some()
+fn is_table(cells: &Cells) -> bool {
+    cells.records().filter(|row| row.filled().count() > 1).nth(1).is_some()
 }
 
-fn sheet_as_text(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<String, Fault> {
+fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cells, Fault> {
     let damaged = |error| format!("the workbook is damaged: {error}");
-    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let mut text = String::new();
-    let (mut last_row, mut last_column) = (0, 0);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let value = cell_text(cell.get_value());
-        if value.is_empty() {
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    let (mut cells, mut last) = (Cells::default(), None);
+    while let Some(cell) = reader.next_cell().map_err(damaged)? {
+        let (text, (row, column)) = (cell_text(cell.get_value()), cell.get_position());
+        if text.is_empty() {
             continue;
         }
-        let (row, column) = cell.get_position();
-        let in_order = text.is_empty() || (row, column) > (last_row, last_column);
-        if !in_order || row >= MAX_ROWS || column >= MAX_COLUMNS {
+        if last.replace((row, column)) >= Some((row, column)) || row >= MAX_ROWS || column >= MAX_COLUMNS {
             return Err("the workbook is damaged: its cells are out of order".into());
         }
-        if row > last_row {
-            text.extend((last_row..row).map(|_| '\n'));
-            last_column = 0;
-        }
-        text.extend((last_column..column).map(|_| '\t'));
-        text.extend(["\"", &value.replace('"', "\"\"").replace(['\n', '\r'], " "), "\""]);
-        (last_row, last_column) = (row, column);
-        if text.len() as u64 > MAX_FILE_BYTES {
+        cells.push(row + 1, column, &text.replace(['\n', '\r'], " "));
+        if cells.bytes() as u64 > MAX_FILE_BYTES {
             return Err(too_large());
         }
     }
-    Ok(without_left_margin(&text))
-}
-
-/// A table need not start in column A.
-fn without_left_margin(text: &str) -> String {
-    let margin = text.lines().filter_map(|line| line.find('"')).min().unwrap_or(0);
-    text.lines().flat_map(|line| [line.get(margin..).unwrap_or(""), "\n"]).collect()
+    cells.drop_left_margin();
+    Ok(cells)
 }
 
 fn cell_text(value: &DataRef) -> String {

@@ -1,7 +1,7 @@
 //! The lab's fitting input, with no header: black, white, colour, move, time, fold, participant.
 
 use super::columns::{implied_header, parse_player};
-use super::{Layout, lab};
+use super::lab;
 use crate::cell::{is_number, whole_number};
 use crate::error::DataError;
 use crate::files::MAX_LAB_FOLDS;
@@ -10,12 +10,9 @@ use crate::records::Record;
 use crate::sheet::Sheet;
 use std::collections::HashSet;
 
-pub const LAYOUT: Layout = Layout {
-    name: "lab table without a header",
-    counted_in: None,
-    recognises: |sheet| lab::most_rows(sheet, has_shape),
-    read,
-};
+pub fn recognises(sheet: &Sheet) -> bool {
+    lab::most_rows(sheet, has_shape)
+}
 
 const COLUMNS: [&str; 8] = ["black", "white", "color", "move", "time", "fold", "participant", "trial"];
 const SIXTH: usize = 5;
@@ -28,7 +25,7 @@ fn has_shape(row: &Record) -> bool {
         && (parse_player(row.cell(2)).is_ok() || !is_number(row.cell(2)))
 }
 
-fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let mut names = COLUMNS[..lab::usual_width(sheet).clamp(4, COLUMNS.len())].to_vec();
     if names.len() == SIXTH + 1 {
         names[SIXTH] = match intake.options.column_six.map_or_else(|| column_six(sheet, intake), Ok)? {

@@ -12,13 +12,6 @@ pub const PARTICIPANT: &[&str] = &["participant", "participant_id", "subject", "
 /// Carried columns that commands know, and that are therefore spelled one way.
 const KNOWN_LABELS: [&str; 7] = ["session", "game", "opponent", "k", "to_move", "trial", "experiment"];
 
-/// The first row that has a cell with one of the names of each list.
-pub fn find_header<'a>(sheet: &'a Sheet, required: &[&[&str]]) -> Option<Record<'a>> {
-    sheet.sample().into_iter().find(|row| {
-        required.iter().all(|names| row.filled().any(|cell| names.contains(&column_key(cell).as_str())))
-    })
-}
-
 /// The header for a file that has none, and whose first trial is the first row that is no title.
 pub fn implied_header(sheet: &Sheet, names: &[&str]) -> Result<Header, DataError> {
     let first = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no trials"))?;

@@ -14,26 +14,23 @@ use super::error::{DataError, quoted};
 use super::intake::Intake;
 use super::sheet::Sheet;
 
-pub struct Layout {
-    pub name: &'static str,
-    /// What errors count, if not the file's lines.
-    pub counted_in: Option<&'static str>,
-    pub recognises: fn(&Sheet) -> bool,
-    pub read: fn(&Sheet, &mut Intake) -> Result<(), DataError>,
-}
+type Recognises = fn(&Sheet) -> bool;
+type Read = fn(&Sheet, &mut Intake) -> Result<(), DataError>;
 
 /// The first that recognises a file reads it.
-const LAYOUTS: [Layout; 6] = [
-    web_json::LAYOUT,
-    trial_log::LAYOUT,
-    named_columns::LAYOUT,
-    psiturk::LAYOUT,
-    strings::LAYOUT,
-    bitfields::LAYOUT,
+const LAYOUTS: [(&str, Recognises, Read); 6] = [
+    ("web task JSON", web_json::recognises, web_json::read),
+    ("planfit trial log", trial_log::recognises, trial_log::read),
+    ("lab table with named columns", named_columns::recognises, named_columns::read),
+    ("psiTurk events", psiturk::recognises, psiturk::read),
+    ("lab table without a header", strings::recognises, strings::read),
+    ("lab table without a header", bitfields::recognises, bitfields::read),
 ];
 
-pub fn recognise(sheet: &Sheet) -> Result<Layout, DataError> {
-    LAYOUTS.into_iter().find(|layout| (layout.recognises)(sheet)).ok_or_else(|| {
+/// The layout's name and its reader.
+pub fn recognise(sheet: &Sheet) -> Result<(&'static str, Read), DataError> {
+    let layout = LAYOUTS.into_iter().find(|(_, recognises, _)| recognises(sheet));
+    layout.map(|(name, _, read)| (name, read)).ok_or_else(|| {
         let first = sheet.first_full_row().map(|row| row.cells.join(" | ")).unwrap_or_default();
         sheet.error(format!(
             "it is in no layout that planfit knows: it starts with {}, and a trial log has the header \

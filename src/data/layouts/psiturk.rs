@@ -1,6 +1,6 @@
 //! The web experiment's `trialdata.csv`: participant, a counter, a time, and an event in JSON.
 
-use super::{Layout, lab};
+use super::lab;
 use crate::error::{DataError, Fault};
 use crate::intake::{Draft, Intake, MoveFrom};
 use crate::records::Record;
@@ -10,14 +10,9 @@ use serde_json::Value;
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-pub const LAYOUT: Layout = Layout {
-    name: "psiTurk events",
-    counted_in: None,
-    recognises: |sheet| {
-        sheet.sample().iter().any(|row| is_event(row) && row.cell(EVENT).contains("\"event_type\""))
-    },
-    read,
-};
+pub fn recognises(sheet: &Sheet) -> bool {
+    sheet.sample().iter().any(|row| is_event(row) && row.cell(EVENT).contains("\"event_type\""))
+}
 
 const EVENT: usize = 3;
 
@@ -33,7 +28,7 @@ struct Progress {
     turn_began: Option<f64>,
 }
 
-fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let rules = lab::rules(intake.options).map_err(|error| sheet.error(error))?;
     let (game, practice) = (intake.column("game"), intake.column("practice"));
     let keep_practice = intake.options.keep_practice;

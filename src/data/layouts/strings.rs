@@ -1,19 +1,16 @@
 //! The files of the project's web site, with no header: participant, colour, black, white, move, time.
 
 use super::columns::{implied_header, parse_player};
-use super::{Layout, lab};
+use super::lab;
 use crate::cell::whole_number;
 use crate::error::DataError;
 use crate::intake::{Intake, MoveFrom};
 use crate::records::Record;
 use crate::sheet::Sheet;
 
-pub const LAYOUT: Layout = Layout {
-    name: "lab table without a header",
-    counted_in: None,
-    recognises: |sheet| lab::most_rows(sheet, has_shape),
-    read,
-};
+pub fn recognises(sheet: &Sheet) -> bool {
+    lab::most_rows(sheet, has_shape)
+}
 
 const COLUMNS: [&str; 6] = ["participant", "color", "black", "white", "move", "time"];
 
@@ -27,7 +24,7 @@ fn has_shape(row: &Record) -> bool {
     row.width() <= COLUMNS.len() && (boards.iter().all(|board| lab::is_board_string(board)) || were_strings)
 }
 
-fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let width = lab::usual_width(sheet).clamp(COLUMNS.len() - 1, COLUMNS.len());
     lab::read(sheet, &implied_header(sheet, &COLUMNS[..width])?, MoveFrom::Left, intake)
 }

@@ -1,7 +1,6 @@
 //! Our own layout: `participant,board,move`, and any further columns.
 
-use super::Layout;
-use super::columns::{Columns, PARTICIPANT, find_header, parse_player};
+use super::columns::{Columns, PARTICIPANT, parse_player};
 use crate::cell::{is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted};
 use crate::intake::{Intake, Need};
@@ -10,19 +9,16 @@ use crate::sheet::{Header, Sheet};
 use crate::times::TimeUnit;
 use game::{Position, Rules};
 
-pub const LAYOUT: Layout = Layout {
-    name: "planfit trial log",
-    counted_in: None,
-    recognises: |sheet| header_row(sheet).is_some(),
-    read,
-};
+pub fn recognises(sheet: &Sheet) -> bool {
+    header_row(sheet).is_some()
+}
 
 fn header_row(sheet: &Sheet) -> Option<Record<'_>> {
     // With a move too, it is surely not a title or a row of group names.
-    find_header(sheet, &[&["board"], &["move"]]).or_else(|| find_header(sheet, &[&["board"]]))
+    sheet.find_header(&[&["board"], &["move"]]).or_else(|| sheet.find_header(&[&["board"]]))
 }
 
-fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let row = header_row(sheet).ok_or_else(|| sheet.error("it has no column `board`"))?;
     let header = Header::new(sheet, &row)?;
     let [board, played, k, to_move] = ["board", "move", "k", "to_move"].map(|name| header.find(&[name]));

@@ -1,7 +1,7 @@
 //! The newer web task: one JSON file a person, with each game's moves by both players.
 
 use super::columns::parse_player;
-use super::{Layout, lab};
+use super::lab;
 use crate::cell::trim;
 use crate::error::{DataError, Fault};
 use crate::intake::{Draft, Intake, MoveFrom};
@@ -11,12 +11,9 @@ use game::{Position, Rules, Square};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub const LAYOUT: Layout = Layout {
-    name: "web task JSON",
-    counted_in: Some("game"),
-    recognises: |sheet| trim(&sheet.text.content).starts_with('{'),
-    read,
-};
+pub fn recognises(sheet: &Sheet) -> bool {
+    trim(sheet.text()).starts_with('{')
+}
 
 #[derive(Deserialize)]
 struct Saved {
@@ -31,8 +28,9 @@ struct Game {
     times: Option<Vec<Option<f64>>>,
 }
 
-fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
-    let saved: Saved = serde_json::from_str(trim(&sheet.text.content)).map_err(|error| {
+pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+    intake.count_in("game");
+    let saved: Saved = serde_json::from_str(trim(sheet.text())).map_err(|error| {
         sheet.error(format!("it is not the web task's JSON, with a list `free_play`: {error}"))
     })?;
     let rules = lab::rules(intake.options).map_err(|error| sheet.error(error))?;

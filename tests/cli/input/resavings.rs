@@ -25,11 +25,19 @@ fn encodings_and_compression_change_nothing() {
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(LOG, u16::to_le_bytes),
+        utf16(LOG, u16::to_be_bytes),
         gzip(LOG),
     ] {
         convert(bytes, "").gives(LOG);
     }
-    convert(encoding_rs::WINDOWS_1252.encode(LOG).0, "").gives(LOG).says("Windows-1252");
+    // Statistical detectors take some of these for another code page.
+    for id in ["Zoë", "José", "Müller", "Søren", "Loïc", "Niccolò"] {
+        let log = LOG.replace("Zoë", id);
+        let bytes: Vec<u8> = log.chars().map(|letter| letter as u8).collect();
+        convert(bytes, "").gives(&log).says("Windows-1252");
+    }
+    convert(b"\xef\xbb\xbfZo\xeb", "").refuses("damaged UTF-8");
+    convert(&utf16(LOG, u16::to_le_bytes)[..61], "").refuses("damaged UTF-16");
     convert(&gzip(LOG)[..60], "").refuses("in this gzip file, cannot read it");
 }
 
