@@ -1,7 +1,8 @@
 use super::common::Common;
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, TrialArgs};
 use super::table::{print_line, print_table};
 use anyhow::ensure;
+use data::text::counted;
 use data::{DataError, Trial, TrialLog, median_time};
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,8 +1,9 @@
 //! The flags that every subcommand takes.
 
+use crate::terminal::Terminal;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use data::Choice;
-use run::{Role, tell};
+use run::{Role, Session};
 use stats::Seed;
 use std::fmt::Display;
 use std::num::NonZero;
@@ -38,15 +39,26 @@ impl Common {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 
+    /// For a command that keeps no folder.
+    pub fn session(&self) -> Session {
+        Session { seed: self.seed, observer: std::sync::Arc::new(Terminal::new(self.quiet)), storage: None }
+    }
+
     pub fn note(&self, text: impl Display) {
-        if !self.quiet {
-            tell(text);
-        }
+        self.session().note(text);
     }
 
     pub fn warn(&self, text: impl Display) {
-        tell(format_args!("warning: {text}"));
+        self.session().warn(text);
     }
+}
+
+/// How a command that keeps a run folder ends.
+pub type Ending = anyhow::Result<run::Outcome<()>>;
+
+/// Call it after printing: the jobs that did not fail are shown too.
+pub fn end(record: &run::Record) -> Ending {
+    record.check().map(run::Outcome::Done)
 }
 
 pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {

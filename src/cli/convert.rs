@@ -1,6 +1,7 @@
 use super::common::Common;
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, TrialArgs};
 use anyhow::{bail, ensure};
+use data::text::counted;
 use data::{self, Cell, CsvFile, LabForm, Table};
 use std::path::Path;
 

@@ -1,9 +1,10 @@
 use super::common::Common;
-use super::input::{Need, PeopleArgs, TrialArgs, counted};
+use super::input::{Need, PeopleArgs, TrialArgs};
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
 use analysis::elo::{Estimate, GAME_COLUMNS, Game, Standings, Steady, games_in_log, games_in_table};
 use anyhow::{Result, ensure};
+use data::text::counted;
 use data::{Cell, CsvFile, Table};
 use run::{Fingerprint, Run};
 use std::path::PathBuf;
@@ -58,7 +59,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     write_ratings(&run, &keys, &standings)?;
     write_summary(&run, &standings)?;
     common.note(format_args!("Wrote {}", run.path("ratings.csv").display()));
-    run.finish()?;
+    run.old_finish()?;
     print_standings(&keys, &standings)
 }
 

@@ -1,9 +1,9 @@
 use super::common::Common;
-use super::input::counted;
 use super::player::{PlayerArgs, draw_board};
 use super::table::{print_line, print_table};
 use analysis::explanation::{Explanation, HeldPattern, Reasoning, Shown};
 use anyhow::{Context, Result};
+use data::text::counted;
 use data::write_atomically;
 use game::{Player, Position, Square, SquareSet};
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@ use super::common::Common;
 use crate::common::choice;
 use anyhow::{Context, bail, ensure};
 pub use data::Need;
+use data::text::counted;
 use data::{self, ColumnSix, DataError, Loaded, MoveFrom, Origin, ReadOptions, TimeUnit, TrialLog};
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -150,8 +151,4 @@ fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Res
         bail!("{flag}: the log has no participant {unknown:?}; it has {}{more}", shown.join(", "));
     }
     Ok(ids.into_iter().collect())
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

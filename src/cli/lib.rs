@@ -29,14 +29,15 @@ mod simulate;
 mod slurm;
 mod solve;
 mod stats;
+mod terminal;
 mod tiling;
 mod trend;
-mod trial_keys;
 
 mod table;
 
 use clap::{Parser, Subcommand};
-use run::{Role, Stop, tell};
+use common::Ending;
+use run::{Outcome, Pause, Role};
 use std::process::ExitCode;
 
 /// Fit models of human planning to game logs.
@@ -97,22 +98,20 @@ pub fn main() -> ExitCode {
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let common = cli.common.clone();
     match common.start_threads().and_then(|()| run(cli)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => match error.downcast_ref::<Stop>() {
-            Some(stop) => {
-                common.note(stop);
-                ExitCode::SUCCESS
-            }
-            None => {
-                tell(format_args!("error: {error:#}"));
-                ExitCode::FAILURE
-            }
-        },
+        Ok(Outcome::Done(())) => ExitCode::SUCCESS,
+        Ok(Outcome::Paused(_)) => {
+            common.note("this shard is done; when all are, `planfit merge` writes the tables");
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            terminal::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
     }
 }
 
 /// Runs a command on behalf of `merge` or `slurm`.
-fn run_within(mut cli: Cli, outer: &common::Common, role: Role) -> anyhow::Result<()> {
+fn run_within(mut cli: Cli, outer: &common::Common, role: Role) -> Ending {
     let nested = matches!(cli.command, Command::Merge(_) | Command::Slurm(_));
     anyhow::ensure!(!nested, "`merge` and `slurm` work on commands such as `fit`, not on each other");
     cli.common.quiet |= outer.quiet;
@@ -120,30 +119,44 @@ fn run_within(mut cli: Cli, outer: &common::Common, role: Role) -> anyhow::Resul
     run(cli)
 }
 
-fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
+trait Old {
+    fn ending(self) -> Ending;
+}
+impl Old for Ending {
+    fn ending(self) -> Ending {
+        self
+    }
+}
+impl Old for anyhow::Result<()> {
+    fn ending(self) -> Ending {
+        self.map(Outcome::Done).or_else(|error| error.downcast::<Pause>().map(Outcome::Paused))
+    }
+}
+
+fn run(Cli { command, common }: Cli) -> Ending {
     match command {
-        Command::Fit(args) => fit::run(args, &common),
-        Command::Crossval(args) => crossval::run(args, &common),
-        Command::Models(args) => models::run(args, &common),
-        Command::Loglik(args) => loglik::run(args, &common),
-        Command::Simulate(args) => simulate::run(args, &common),
-        Command::Stats(args) => stats::run(args, &common),
-        Command::Selfplay(args) => selfplay::run(args, &common),
-        Command::Metrics(args) => metrics::run(args, &common),
-        Command::Recover(args) => recover::run(args, &common),
-        Command::Convert(args) => convert::run(args, &common),
-        Command::Check(args) => check::run(args, &common),
-        Command::Solve(args) => solve::run(args, &common),
-        Command::Elo(args) => elo::run(args, &common),
-        Command::Trend(args) => trend::run(args, &common),
-        Command::Report(args) => report::run(args, &common),
-        Command::Sandbox(args) => sandbox::run(args, &common),
-        Command::Tiling(args) => tiling::run(args, &common),
-        Command::Explain(args) => explain::run(args, &common),
-        Command::Play(args) => play::run(args, &common),
-        Command::Merge(args) => merge::run(args, &common),
-        Command::Slurm(args) => slurm::run(args, &common),
-        Command::Example(args) => example::run(args, &common),
-        Command::Completions(args) => completions::run(args, &common),
+        Command::Fit(args) => fit::run(args, &common).ending(),
+        Command::Crossval(args) => crossval::run(args, &common).ending(),
+        Command::Models(args) => models::run(args, &common).ending(),
+        Command::Loglik(args) => loglik::run(args, &common).ending(),
+        Command::Simulate(args) => simulate::run(args, &common).ending(),
+        Command::Stats(args) => stats::run(args, &common).ending(),
+        Command::Selfplay(args) => selfplay::run(args, &common).ending(),
+        Command::Metrics(args) => metrics::run(args, &common).ending(),
+        Command::Recover(args) => recover::run(args, &common).ending(),
+        Command::Convert(args) => convert::run(args, &common).ending(),
+        Command::Check(args) => check::run(args, &common).ending(),
+        Command::Solve(args) => solve::run(args, &common).ending(),
+        Command::Elo(args) => elo::run(args, &common).ending(),
+        Command::Trend(args) => trend::run(args, &common).ending(),
+        Command::Report(args) => report::run(args, &common).ending(),
+        Command::Sandbox(args) => sandbox::run(args, &common).ending(),
+        Command::Tiling(args) => tiling::run(args, &common).ending(),
+        Command::Explain(args) => explain::run(args, &common).ending(),
+        Command::Play(args) => play::run(args, &common).ending(),
+        Command::Merge(args) => merge::run(args, &common).ending(),
+        Command::Slurm(args) => slurm::run(args, &common).ending(),
+        Command::Example(args) => example::run(args, &common).ending(),
+        Command::Completions(args) => completions::run(args, &common).ending(),
     }
 }

@@ -64,7 +64,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         }
     };
     let jobs: Vec<_> = assignment.groups.iter().map(job).collect();
-    let results = run.stage("loglik", &jobs, |(observations, planners, seed), _| {
+    let results = run.old_stage("loglik", &jobs, |(observations, planners, seed), _| {
         Ok(Replay { observations, planners }.score(args.repeats.into(), *seed))
     })?;
 
@@ -76,5 +76,5 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         trials: trials.map(|(trial, estimate)| Scored { trial, estimate, accuracy: f64::NAN }).collect(),
     };
     super::scores::report(&run, &log, &assignment.keys, &assignment.folds, vec![scores], None)?;
-    run.finish()
+    run.old_finish()
 }

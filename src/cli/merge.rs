@@ -30,7 +30,7 @@ pub struct Args {
     workdir: Option<PathBuf>,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+pub fn run(args: Args, common: &Common) -> super::Ending {
     let first = &args.folders[0];
     let recorded = Manifest::read(first)?.repeat;
     let sources = args.folders.iter().map(absolute).collect::<Result<_, _>>()?;

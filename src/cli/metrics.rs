@@ -90,7 +90,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         name,
     };
     let jobs: Vec<_> = row_names(&parameters).into_iter().enumerate().map(job).collect();
-    let results = run.stage("metrics", &jobs, |(planner, seed), _| {
+    let results = run.old_stage("metrics", &jobs, |(planner, seed), _| {
         Ok(Metrics::measure(&probes, planner, args.effort, *seed))
     })?;
 
@@ -109,7 +109,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     });
     let key_names = keys.iter().map(|&at| parameters.labels[at].as_str()).collect();
     MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
-    run.finish()
+    run.old_finish()
 }
 
 fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> {

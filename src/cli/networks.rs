@@ -33,5 +33,5 @@ pub fn train_once<R: Serialize + DeserializeOwned + Send>(
     train: impl Fn(&Job<()>, &JobProgress) -> Result<R> + Sync,
 ) -> Result<Option<R>> {
     let jobs = [Job { name: "the network".into(), inputs: Fingerprint::of(&()), cost: 1, task: () }];
-    Ok(run.stage("train", &jobs, |(), progress| train(&jobs[0], progress))?.remove(0))
+    Ok(run.old_stage("train", &jobs, |(), progress| train(&jobs[0], progress))?.remove(0))
 }

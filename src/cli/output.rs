@@ -3,7 +3,7 @@
 use super::common::Common;
 use anyhow::{Context, ensure};
 use data::{Cell, CsvFile};
-use run::{Invocation, Manifest, Role, Run, Shard};
+use run::{Invocation, Role, Run, Session, Shard, Storage};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -23,9 +23,11 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// Locks and checks the run folder, and writes its `run.json`. `settings` holds all that decides
-    /// the results, other than the seed and the data.
     pub fn open(&self, common: &Common, command: &str, settings: &impl Serialize) -> anyhow::Result<Run> {
+        Run::open(&self.session(common)?, command, settings)
+    }
+
+    pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
         let role = match self.shard {
             None => common.role.clone(),
             Some(shard) => {
@@ -34,13 +36,14 @@ impl OutputArgs {
             }
         };
         let directory = std::env::current_dir().context("cannot find the working directory")?;
-        let repeat = Invocation {
+        let invocation = Invocation {
             directory: directory.to_string_lossy().into_owned(),
             arguments: deciding_arguments(&common.arguments),
         };
-        let default = || format!("planfit-{}", command.replace(' ', "-")).into();
-        let folder = self.out.clone().unwrap_or_else(default);
-        Run::open(&folder, Manifest::new(command, common.seed, settings, repeat)?, role, common.quiet)
+        Ok(Session {
+            storage: Some(Storage { folder: self.out.clone(), role, invocation }),
+            ..common.session()
+        })
     }
 }
 

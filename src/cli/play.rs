@@ -1,8 +1,8 @@
 use super::common::{Common, parse_size};
-use super::input::counted;
 use super::player::{ModelPlayer, PlayerArgs, draw_board};
 use super::table::print_line;
 use anyhow::{Context, Result, ensure};
+use data::text::counted;
 use data::{Cell, TrialWriter};
 use game::{Player, Position, Rules, Square};
 use model::Sampler;

@@ -29,13 +29,13 @@ pub fn run(Args { folder, out }: Args, _common: &Common) -> Result<()> {
 }
 
 fn write(folder: &Path, out: &Path) -> Result<()> {
-    Ok(print_line(format_args!("Report: {}", report::write(folder, out)?.display()))?)
+    Ok(print_line(format_args!("Report: {}", report::of_folder(folder)?.write(out)?.display()))?)
 }
 
 /// Finishes a run and then draws it. Whatever goes wrong in the drawing is only a warning.
 pub fn finish_and_draw(run: Run, common: &Common) -> Result<()> {
     let folder = run.path("");
-    let outcome = run.finish();
+    let outcome = run.old_finish();
     let drawn =
         catch_unwind(|| write(&folder, &folder)).unwrap_or_else(|_| Err(anyhow!("a fault in planfit")));
     if let Err(error) = drawn {

@@ -1,7 +1,6 @@
 //! The tables of `loglik` and `crossval`.
 
 use super::table::{print_line, print_table};
-use super::trial_keys::TrialKeys;
 use analysis::comparison::standings;
 use analysis::prediction::piece_count;
 use analysis::scores::{Scored, Scores, Summary};
@@ -9,6 +8,7 @@ use anyhow::Result;
 use data::units::Keys;
 use data::{Cell, CsvFile, TrialLog};
 use infer::folds::Folds;
+use infer::trial_keys::TrialKeys;
 use likelihood::chance_nll;
 use run::Run;
 

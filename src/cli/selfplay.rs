@@ -1,10 +1,11 @@
 use super::common::{Common, parse_size};
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use super::table::{print_line, print_table};
 use analysis::selfplay::{Contestant, Fixture, Roster, Start, play, series};
 use anyhow::{Context, Result, ensure};
+use data::text::counted;
 use data::{Cell, Trial, TrialLog, TrialWriter};
 use game::{Player, Position, Rules, Square};
 use infer::ALGORITHM_VERSION;
@@ -96,7 +97,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         jobs.push(Job { name, inputs: inputs.finish(), cost: fixtures.len() as u64, task: fixtures });
     }
     let max_moves = args.max_moves.map_or(usize::MAX, usize::from);
-    let results = run.stage("games", &jobs, |fixtures, _| {
+    let results = run.old_stage("games", &jobs, |fixtures, _| {
         let game = |Fixture { sides, start, seed }: &Fixture| {
             let moves = play(sides.map(|side| &side.planner), start.position, max_moves, *seed);
             moves.iter().map(|square| square.index()).collect()
@@ -111,7 +112,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let path = run.path("trials.csv");
     write_log(&path, &parameters, &played)?;
     print_results(&played, &path)?;
-    run.finish()
+    run.old_finish()
 }
 
 impl Args {

@@ -3,7 +3,7 @@ mod tables;
 pub use tables::shown;
 
 use super::common::Common;
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use crate::common::choice;
@@ -16,6 +16,7 @@ use analysis::prediction::{
 };
 use anyhow::ensure;
 use clap::value_parser;
+use data::text::counted;
 use data::{Table, Trial};
 use game::SolverLimits;
 use serde_json::json;
@@ -132,7 +133,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let predictor = Predictor { prefix: "", parameters: &parameters, assignment: &assignment };
     let offered = |trial: &Trial| tasks[place(&log, trial)].offered();
     let Some(predictions) = predict_log(&run, &log, &[predictor], offered, sampling, common.seed())? else {
-        return run.finish();
+        return run.old_finish();
     };
     let case = |at: usize| Case {
         trial: &log.trials()[at],
@@ -169,5 +170,5 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         tables.write_visits()?;
     }
     tables.report_measures(&by_unit)?;
-    run.finish()
+    run.old_finish()
 }

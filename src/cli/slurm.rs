@@ -4,7 +4,7 @@ use super::table::print_line;
 use super::{Cli, run_within};
 use anyhow::{Context, ensure};
 use run::slurm::{Submission, array_limit, quote};
-use run::{Manifest, Role, Stop};
+use run::{Manifest, Outcome, Pause, Role};
 use std::path::absolute;
 use std::process::Command;
 
@@ -64,11 +64,10 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     );
     let cpus = args.cpus.or(command.common.threads).or(common.threads).unwrap_or(1);
 
-    let Err(stop) = run_within(command, common, Role::Plan) else {
+    let Outcome::Paused(Pause::Planned(plan)) = run_within(command, common, Role::Plan)? else {
         common.warn("this command has no jobs to spread, so it was run here and nothing was submitted");
         return Ok(());
     };
-    let Some(Stop::Planned(plan)) = stop.downcast_ref() else { return Err(stop) };
 
     let limit = array_limit();
     ensure!(limit > 0, "this cluster allows no job arrays; submit the command as one job, or with --shard");

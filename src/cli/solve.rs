@@ -60,5 +60,5 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let run = args.output.open(common, "solve", &settings)?;
     let verdicts = proofs::prove(&run, log.trials(), Solver::new(limits), !args.played_only)?;
     tables::write(&run, &log, &verdicts, common)?;
-    run.finish()
+    run.old_finish()
 }

@@ -1,7 +1,7 @@
 mod tables;
 
 use super::common::Common;
-use super::input::{Need, TrialArgs, counted};
+use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::{ParameterArgs, parse_setting};
 use super::simulate::SampleArgs;
@@ -10,6 +10,7 @@ use analysis::statistics::{Source, disagreement};
 use anyhow::{Context, Result};
 use clap::builder::Resettable;
 use data::Trial;
+use data::text::counted;
 use data::units::Keys;
 use infer::assignment::{Parameters, Setting};
 use infer::folds::Folds;
@@ -87,7 +88,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let predictors: Vec<_> =
         models.iter().zip(&assignments).zip(["", "second model, "]).map(predictor).collect();
     let Some(predictions) = predict_log(&run, &log, &predictors, |_| None, sampling, common.seed())? else {
-        return run.finish();
+        return run.old_finish();
     };
 
     // All sources must describe the same positions.
@@ -109,5 +110,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     if let [first, second] = &predictions[..] {
         tables::report_disagreement(&run, &disagreement::rank(log.trials(), [first, second]))?;
     }
-    run.finish()
+    run.old_finish()
 }

@@ -1,5 +1,7 @@
 //! The short table for people that a command ends with.
 
+use data::text::printable;
+use data::{Cell, Tabular};
 use std::io::{ErrorKind, Write};
 
 /// Longer results are for the CSV files.
@@ -18,9 +20,21 @@ pub fn print_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> std::io:
     print_line(render(header, rows))
 }
 
+/// Prints these columns of a result, in its own order; all of them if none is named.
+pub fn print_columns(
+    table: &dyn Tabular,
+    names: &[&str],
+    number: impl Fn(f64) -> String,
+) -> std::io::Result<()> {
+    let header = table.header();
+    let shown: Vec<usize> =
+        (0..header.len()).filter(|&at| names.is_empty() || names.contains(&&*header[at])).collect();
+    let text = |cell: &Cell| if let Cell::Number(value) = *cell { number(value) } else { cell.to_string() };
+    let rows: Vec<_> = table.rows().map(|row| shown.iter().map(|&at| text(&row[at])).collect()).collect();
+    print_table(&shown.iter().map(|&at| &header[at]).collect::<Vec<_>>(), &rows)
+}
+
 fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
-    // Ids come from the log, and must not steer the terminal.
-    let printable = |cell: &str| cell.replace(char::is_control, " ");
     let mut lines: Vec<Vec<String>> = vec![header.iter().map(|cell| printable(cell.as_ref())).collect()];
     lines.extend(rows.iter().take(MAX_ROWS).map(|row| row.iter().map(|cell| printable(cell)).collect()));
     for column in 0..header.len() {

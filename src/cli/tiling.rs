@@ -9,6 +9,7 @@ mod performance;
 mod simulate;
 mod train;
 
+use super::Old;
 use super::common::Common;
 
 /// Study how people and agents solve tiling puzzles
@@ -35,13 +36,13 @@ enum Command {
     Fit(fit::Args),
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+pub fn run(args: Args, common: &Common) -> super::Ending {
     match args.command {
-        Command::Generate(args) => generate::run(args, common),
-        Command::Count(args) => count::run(args, common),
-        Command::Train(args) => train::run(args, common),
-        Command::Simulate(args) => simulate::run(args, common),
-        Command::Compare(args) => compare::run(args, common),
-        Command::Fit(args) => fit::run(args, common),
+        Command::Generate(args) => generate::run(args, common).ending(),
+        Command::Count(args) => count::run(args, common).ending(),
+        Command::Train(args) => train::run(args, common).ending(),
+        Command::Simulate(args) => simulate::run(args, common).ending(),
+        Command::Compare(args) => compare::run(args, common).ending(),
+        Command::Fit(args) => fit::run(args, common).ending(),
     }
 }

@@ -1,10 +1,10 @@
 use super::common::Common;
-use super::input::counted;
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
 use analysis::regression::{Coefficient, RandomEffects};
 use analysis::trend::{Explanation, Question, Series, Sources, Trend, explain, trend};
 use anyhow::{Context, Result, ensure};
+use data::text::counted;
 use data::{Cell, CsvFile};
 use run::{Fingerprint, Run};
 use std::path::PathBuf;
@@ -145,7 +145,7 @@ fn run_trends(args: &Args, sources: Sources, common: &Common) -> Result<()> {
     write_tests(&run, &metrics, predictor, &trends, &series)?;
     write_values(&run, &metrics, &keys, &series)?;
     common.note(format_args!("Wrote {} and tests.csv", run.path("coefficients.csv").display()));
-    run.finish()?;
+    run.old_finish()?;
     print_trends(&metrics, &trends)
 }
 
@@ -257,7 +257,7 @@ fn run_regression(args: &Args, outcome: &str, sources: Sources, common: &Common)
     write_predictions(&run, &keys, &explanation)?;
     write_changes(&run, &metrics, &explanation)?;
     common.note(format_args!("Wrote {}", run.path("regression.csv").display()));
-    run.finish()?;
+    run.old_finish()?;
     print_regression(outcome, &metrics, &explanation)
 }
 

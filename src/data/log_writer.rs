@@ -1,8 +1,9 @@
 //! Writes trial logs: ours, and the lab's seven columns.
 
 use super::error::DataError;
+use super::frame::Cell;
 use super::log::{ColumnId, Trial, TrialLog};
-use super::output::{Cell, CsvFile};
+use super::output::CsvFile;
 use game::{Player, Position, Rules, Square};
 use std::path::Path;
 

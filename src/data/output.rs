@@ -1,65 +1,12 @@
 //! Files that appear whole or not at all, and CSV that is safe to open in a spreadsheet.
 
-use super::cell::needs_guard;
 use super::error::{DataError, Origin, is_standard_stream};
+use super::frame::{Cell, Tabular};
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
-
-/// One cell of a CSV file, as it will be written.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cell(String);
-
-impl Cell {
-    /// Six significant digits.
-    pub fn rounded(number: f64) -> Self {
-        format!("{number:.5e}").parse().unwrap_or(number).into()
-    }
-}
-
-/// An apostrophe goes before text that a spreadsheet would run. Our readers take it off again.
-impl From<&str> for Cell {
-    fn from(text: &str) -> Self {
-        Self(if needs_guard(text) { format!("'{text}") } else { text.to_owned() })
-    }
-}
-
-impl From<String> for Cell {
-    fn from(text: String) -> Self {
-        if needs_guard(&text) { text.as_str().into() } else { Self(text) }
-    }
-}
-
-/// The shortest text that reads back exactly; NaN gives an empty cell.
-impl From<f64> for Cell {
-    fn from(number: f64) -> Self {
-        Self(match number.abs() {
-            size if size.is_nan() => String::new(),
-            0.0 => "0".into(),
-            1e-5..1e16 => number.to_string(),
-            _ => format!("{number:e}"),
-        })
-    }
-}
-
-macro_rules! cell_from_display {
-    ($($type:ty),*) => {$(
-        impl From<$type> for Cell {
-            fn from(value: $type) -> Self {
-                Self(value.to_string())
-            }
-        }
-    )*};
-}
-cell_from_display!(usize, u64, u32, bool);
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Self {
-        value.map_or_else(Self::default, T::into)
-    }
-}
 
 enum Destination {
     /// A temporary file, and the path that it will take.
@@ -155,7 +102,7 @@ impl CsvFile {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), DataError> {
-        let written = self.writer.write_record(cells.into_iter().map(|Cell(text)| text));
+        let written = self.writer.write_record(cells.into_iter().map(Cell::into_csv));
         written.map_err(|error| cannot_write(&self.path, error))
     }
 
@@ -163,4 +110,11 @@ impl CsvFile {
         let destination = self.writer.into_inner().map_err(|error| error.into_error());
         destination.and_then(Destination::commit).map_err(|error| cannot_write(&self.path, error))
     }
+}
+
+/// The path `-` is standard output.
+pub fn write_table(table: &dyn Tabular, path: &Path) -> Result<(), DataError> {
+    let mut file = CsvFile::create(path, table.header())?;
+    table.rows().try_for_each(|row| file.row(row))?;
+    file.finish()
 }

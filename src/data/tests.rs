@@ -214,7 +214,7 @@ fn numbers_are_written_short_and_gaps_empty() {
         (Cell::from(0.1 + 0.2), "0.30000000000000004"),
         (Cell::from(None::<u32>), ""),
     ] {
-        assert_eq!(cell, Cell::from(text));
+        assert_eq!(cell.into_csv(), text);
     }
 }
 

@@ -4,11 +4,12 @@ use super::axis::Axis;
 use super::board::Board;
 use super::numbers::counted;
 use super::palette::{BLUE, GREY, SKY, VERMILION};
-use super::plot::{Estimate, PANEL_WIDTH, Plot};
+use super::plot::{PANEL_WIDTH, Plot};
 use super::style::{Shape, Style};
 use super::svg::{Anchor, Font, Paint, Svg};
 use super::text::shortened;
 use game::{Player, Position, Square};
+use stats::Interval;
 
 /// Two of these fill a page.
 pub const WIDE: f64 = 1.5 * PANEL_WIDTH;
@@ -18,7 +19,7 @@ const ROW_HEIGHT: f64 = 15.0;
 const MOST_NAMED: usize = 12;
 
 /// Estimates from left to right, each at its height.
-fn with_estimates(plot: Plot, estimates: &[Estimate]) -> Plot {
+fn with_estimates(plot: Plot, estimates: &[Interval]) -> Plot {
     let rows = || estimates.iter().enumerate().map(|(at, estimate)| (at as f64, estimate));
     let paint = match estimates.len() {
         0..=32 => Paint::stroke(BLUE, 1.2),
@@ -29,7 +30,7 @@ fn with_estimates(plot: Plot, estimates: &[Estimate]) -> Plot {
 }
 
 /// A named line for each estimate, from the top. `behind` holds each line's single values, or nothing.
-pub fn forest(title: &str, axis: Axis, rows: &[(String, Estimate)], behind: &[Vec<f64>], width: f64) -> Plot {
+pub fn forest(title: &str, axis: Axis, rows: &[(String, Interval)], behind: &[Vec<f64>], width: f64) -> Plot {
     let (names, estimates): (Vec<_>, Vec<_>) = rows.iter().cloned().unzip();
     let height = if behind.is_empty() { ROW_HEIGHT } else { 2.0 * ROW_HEIGHT };
     let plot =
@@ -43,15 +44,15 @@ pub fn forest(title: &str, axis: Axis, rows: &[(String, Estimate)], behind: &[Ve
 }
 
 /// A few units by name, or many in the order of their values.
-pub fn ranked(title: &str, axis: Axis, units: &[(String, Estimate)], noun: &str) -> Plot {
+pub fn ranked(title: &str, axis: Axis, units: &[(String, Interval)], noun: &str) -> Plot {
     if units.len() <= MOST_NAMED {
         // A bare number would look like a tick of a scale.
-        let named = |(name, estimate): &(String, Estimate)| {
+        let named = |(name, estimate): &(String, Interval)| {
             (if name.parse::<f64>().is_ok() { format!("id {name}") } else { name.clone() }, *estimate)
         };
         return forest(title, axis, &units.iter().map(named).collect::<Vec<_>>(), &[], PANEL_WIDTH);
     }
-    let mut estimates: Vec<Estimate> = units.iter().map(|(_, estimate)| *estimate).collect();
+    let mut estimates: Vec<Interval> = units.iter().map(|(_, estimate)| *estimate).collect();
     estimates.retain(|estimate| !estimate.value.is_nan());
     estimates.sort_by(|a, b| a.value.total_cmp(&b.value));
     let label = format!("{}, ranked", counted(estimates.len(), noun));

@@ -2,11 +2,15 @@
 
 use super::charts;
 use super::figure::Figure;
+use super::numbers::{brief, p_value};
 use super::style::legend;
 use super::text::Escaped;
+use anyhow::{Context, Result};
+use data::{Cell, Tabular, write_atomically};
+use std::path::{Path, PathBuf};
 
 /// The folder of the figures' own files, beside the page.
-pub const FIGURES: &str = "figures";
+const FIGURES: &str = "figures";
 const STYLE: &str = include_str!("page.css");
 /// No script runs and nothing is fetched, whatever the page holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -34,11 +38,6 @@ fn heading(text: &str) -> String {
 }
 
 impl Page {
-    /// Each figure's file name and content.
-    pub fn files(&self) -> &[(String, String)] {
-        &self.files
-    }
-
     /// Goes to the top, whenever it is given. `concerned` may be blank.
     pub fn warn(&mut self, title: &str, text: &str, concerned: &str) {
         self.warnings +=
@@ -91,6 +90,23 @@ impl Page {
         self.body += "</tr>\n</table></div>\n";
     }
 
+    /// A table under its own column names, with numbers rounded. The first `labels` columns are text.
+    pub fn frame(&mut self, table: &dyn Tabular, labels: usize) {
+        let header = table.header();
+        let shown = |(at, cell): (usize, Cell)| match cell {
+            Cell::Number(p) if header[at] == "p" => p_value(p),
+            Cell::Number(number) if at >= labels && (number < 0.0 || number.fract() != 0.0) => brief(number),
+            other => other.to_string(),
+        };
+        let rows: Vec<_> = table.rows().map(|row| row.into_iter().enumerate().map(shown).collect()).collect();
+        self.table(&header, labels, &rows);
+    }
+
+    /// Adds a sentence to the methods paragraph.
+    pub fn say(&mut self, sentence: impl Into<String>) {
+        self.methods.push(sentence.into());
+    }
+
     /// A figure without panels is left out.
     pub fn figure(&mut self, figure: Figure) {
         if figure.panels.is_empty() {
@@ -118,6 +134,19 @@ impl Page {
             Escaped(&figure.caption)
         );
         self.files.push((file, figure.whole().finish(&figure.caption)));
+    }
+
+    /// Writes the page and its figures into a folder, and gives the page's path.
+    pub fn write(&self, out: &Path) -> Result<PathBuf> {
+        let (path, figures) = (out.join("report.html"), out.join(FIGURES));
+        let needed = if self.files.is_empty() { out } else { &figures };
+        std::fs::create_dir_all(needed)
+            .with_context(|| format!("cannot make the folder {}; --out takes another", needed.display()))?;
+        for (name, svg) in &self.files {
+            write_atomically(&figures.join(name), svg)?;
+        }
+        write_atomically(&path, self.html())?;
+        Ok(path)
     }
 
     pub fn html(&self) -> String {

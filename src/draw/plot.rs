@@ -5,6 +5,7 @@ use super::palette::{Color, GREY, INK};
 use super::style::{Shape, Style};
 use super::svg::{Anchor, Font, Paint, Point, Svg};
 use super::text::{shortened, width, wrapped};
+use stats::Interval;
 
 /// Three panels fill 178 mm, the two columns of a journal, with text of about 8 points.
 pub const PANEL_WIDTH: f64 = 224.0;
@@ -13,24 +14,6 @@ const LINE: f64 = 13.0;
 const TOP: f64 = 26.0;
 const RIGHT: f64 = 12.0;
 const GUIDE: Paint = Paint::stroke(GREY, 0.8).dashed();
-
-/// A value in an interval, whose ends may be NaN.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
-impl Estimate {
-    pub fn around(value: f64, reach: f64) -> Self {
-        Self { value, low: value - reach, high: value + reach }
-    }
-
-    pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
-        Self { value: change(self.value), low: change(self.low), high: change(self.high) }
-    }
-}
 
 enum Mark {
     Series {
@@ -99,11 +82,11 @@ impl Plot {
     }
 
     /// Estimates by x: markers with error bars, or a line in a band.
-    pub fn curve(self, curve: &[(f64, Estimate)], style: Style) -> Self {
+    pub fn curve(self, curve: &[(f64, Interval)], style: Style) -> Self {
         let plot = if style.is_line() {
             self.band(curve, style.0)
         } else {
-            let bars = curve.iter().map(|&(x, Estimate { low, high, .. })| [[x, low], [x, high]]);
+            let bars = curve.iter().map(|&(x, Interval { low, high, .. })| [[x, low], [x, high]]);
             self.lines(bars, Paint::stroke(style.0, 1.0).faded(if curve.len() > 20 { 0.5 } else { 1.0 }))
         };
         // A line through one point would not show.
@@ -111,8 +94,8 @@ impl Plot {
         plot.series(curve.iter().map(|(x, estimate)| [*x, estimate.value]), style)
     }
 
-    fn band(self, curve: &[(f64, Estimate)], color: Color) -> Self {
-        let outline = |run: &[(f64, Estimate)]| -> Vec<Point> {
+    fn band(self, curve: &[(f64, Interval)], color: Color) -> Self {
+        let outline = |run: &[(f64, Interval)]| -> Vec<Point> {
             let lows = run.iter().map(|(x, estimate)| [*x, estimate.low]);
             lows.chain(run.iter().rev().map(|(x, estimate)| [*x, estimate.high])).collect()
         };

@@ -9,6 +9,7 @@ mod published;
 mod settings;
 mod single;
 mod space;
+pub mod trial_keys;
 mod warnings;
 
 pub use network::{NETWORK_COLUMN, weights_file};
@@ -116,7 +117,7 @@ pub fn fit_all<'a, T: Sync, R: Serialize + DeserializeOwned + Send>(
         )
     };
     let jobs: Vec<_> = tasks.iter().map(job).collect();
-    let results = run.stage("fit", &jobs, |(task, prior, network), progress| {
+    let results = run.old_stage("fit", &jobs, |(task, prior, network), progress| {
         const CLIMBING_SHARE: f64 = 0.85;
         let report = |share: f64| progress.set(CLIMBING_SHARE * share.min(1.0));
         let (fit, planner) = match network {
@@ -153,7 +154,7 @@ fn learn_populations<'a, T: Sync>(
     let method = Method { optimizer: Optimizer::Scoring, effort, ..*method };
     let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
     let members: Vec<&[usize]> = pools.iter().map(|(_, members)| members.as_slice()).collect();
-    let likelihoods = run.stage_of_pools("population", &jobs, &members, |task, progress| {
+    let likelihoods = run.old_stage_of_pools("population", &jobs, &members, |task, progress| {
         let problem = task.space.problem(task.space.weak_prior());
         let seed = task.seed.named("population");
         let mode = single::climb(task.space, &problem, &task.observations, &method, seed, |share| {

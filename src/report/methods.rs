@@ -1,6 +1,7 @@
 //! The methods paragraph: what `run.json` records, in sentences, and what to cite.
 
 use super::source::Run;
+pub use draw::numbers::shown;
 use draw::numbers::{counted, listed};
 use draw::page::Page;
 use model::Model;
@@ -50,19 +51,6 @@ pub fn say(page: &mut Page, sentence: impl Into<String>) {
     page.methods.push(sentence.into());
 }
 
-/// A setting as it stands in a sentence.
-pub fn shown(setting: &Value) -> String {
-    match setting {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => listed(&items.iter().map(shown).collect::<Vec<_>>()),
-        Value::Number(number) => number
-            .as_f64()
-            .filter(|_| number.is_f64())
-            .map_or(number.to_string(), |number| number.to_string()),
-        _ => setting.to_string(),
-    }
-}
-
 pub fn models(names: &[&str]) -> String {
     if names == ["main"] {
         return "the best-first search model of van Opheusden et al. (2021)".into();
@@ -77,8 +65,8 @@ pub fn models(names: &[&str]) -> String {
 }
 
 /// The model in the run's settings.
-pub fn model(run: &Run) -> String {
-    let recorded = [&run.settings()["model"], &run.settings()["models"]];
+pub fn model(settings: &Value) -> String {
+    let recorded = [&settings["model"], &settings["models"]];
     let lists = recorded
         .into_iter()
         .flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), |all| all));
@@ -171,8 +159,8 @@ pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
     }
 }
 
-pub fn sampling(run: &Run) -> String {
-    let sampling = &run.settings()["sampling"];
+pub fn sampling(settings: &Value) -> String {
+    let sampling = &settings["sampling"];
     let stop = sampling["stable_stop"].as_u64();
     let stop = stop.map(|count| format!(", each ended once its choice had stood for {count} iterations"));
     format!("from {} simulations a position{}", shown(&sampling["samples"]), stop.unwrap_or_default())
@@ -185,15 +173,16 @@ fn for_shell(word: &str) -> String {
 }
 
 /// Ends the page.
-pub fn section(page: &mut Page, run: &Run) {
-    let version = shown(&run.record["planfit"]);
-    say(page, format!("The analysis used planfit {version} with seed {}.", shown(&run.record["seed"])));
+pub fn section(page: &mut Page, manifest: &run::Manifest) {
+    let version = &manifest.planfit;
+    say(page, format!("The analysis used planfit {version} with seed {}.", manifest.seed));
     let paragraph = page.methods.join(" ");
     page.section("Methods");
     page.text(&paragraph);
-    let arguments = run.record["repeat"]["arguments"].as_array().into_iter().flatten();
-    let words: Vec<String> = arguments.filter_map(Value::as_str).map(for_shell).collect();
-    page.command("To repeat the run:", &format!("planfit {}", words.join(" ")));
+    let words: Vec<String> = manifest.repeat.arguments.iter().map(|word| for_shell(word)).collect();
+    if !words.is_empty() {
+        page.command("To repeat the run:", &format!("planfit {}", words.join(" ")));
+    }
     page.text("Cite these works, and the source of your data:");
     for (_, reference) in WORKS.iter().filter(|(citation, _)| paragraph.contains(citation)) {
         page.note(reference);

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, anyhow};
 use data::units::PARTICIPANT;
 use data::{DataError, Origin, Row, Table, is_missing};
-use draw::plot::Estimate;
 use game::{MIN_K, Player, Position, Square};
 use run::Manifest;
 use serde_json::Value;
+use stats::Interval;
 use stats::group_by;
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -171,8 +171,8 @@ impl<'a> Record<'a> {
         if self.results.has(column) { self.number(column) } else { Ok(f64::NAN) }
     }
 
-    pub fn estimate(&self, value: &str, low: &str, high: &str) -> Result<Estimate> {
-        Ok(Estimate {
+    pub fn estimate(&self, value: &str, low: &str, high: &str) -> Result<Interval> {
+        Ok(Interval {
             value: self.number(value)?,
             low: self.optional_number(low)?,
             high: self.optional_number(high)?,

@@ -1,9 +1,11 @@
 //! Claims a folder for a run, and keeps other processes out of it.
 
+use super::finished::Record;
 use super::manifest::{self, Manifest};
-use super::store::Store;
-use super::tell;
+use super::progress::Observer;
+use super::store::{Store, visible_entries};
 use anyhow::{Context, Result, bail, ensure};
+use data::{Tabular, write_atomically, write_table};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +21,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn open(path: &Path, wanted: &Manifest, shared: bool) -> Result<Self> {
+    pub fn open(path: &Path, wanted: &Manifest, shared: bool, observer: &dyn Observer) -> Result<Self> {
         let name = path.display();
         fs::create_dir_all(path).with_context(|| format!("cannot make the folder {name}"))?;
         // `run.json` is the first visible file of a run, so this holds while another shard starts too.
@@ -39,7 +41,7 @@ impl Folder {
             }
             // Some cluster file systems have no locks. Each saved job still names its run and data.
             Err(TryLockError::Error(error)) => {
-                tell(format_args!("warning: cannot lock {name} ({error}); run only one command in it"));
+                observer.warn(&format!("cannot lock {name} ({error}); run only one command in it"));
                 false
             }
         };
@@ -85,6 +87,19 @@ impl Folder {
         Ok(())
     }
 
+    pub fn write(&self, tables: &[(&str, &dyn Tabular)], record: &Record) -> Result<()> {
+        for (name, bytes) in &record.files {
+            let path = self.path.join(name);
+            let folder = path.parent().expect("it lies in the run's folder");
+            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            write_atomically(&path, bytes)?;
+        }
+        for &(name, table) in tables {
+            write_table(table, &self.path.join(format!("{name}.csv")))?;
+        }
+        self.record(&record.manifest, record.manifest.finished)
+    }
+
     fn wait_for_manifest(&self) -> Result<File> {
         let file = lock_file(&self.path.join(MANIFEST_LOCK))?;
         // `open` has warned of a file system without locks.
@@ -110,18 +125,4 @@ fn remove_unfinished_files(folder: &Path) {
             let _ = fs::remove_file(entry.path());
         }
     }
-}
-
-/// The names in a folder, in order, without locks and unfinished files. An absent folder has none.
-pub fn visible_entries(folder: &Path) -> Result<Vec<String>> {
-    let list = || -> std::io::Result<Vec<String>> {
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
-    };
-    let mut names = match list() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
-        names => names.with_context(|| format!("cannot read {}", folder.display()))?,
-    };
-    names.retain(|name| !name.starts_with('.'));
-    names.sort();
-    Ok(names)
 }

@@ -15,13 +15,14 @@ const FORMAT: u64 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     format: u64,
-    planfit: String,
+    /// The version that made it.
+    pub planfit: String,
     pub command: String,
-    seed: u64,
-    settings: Value,
+    pub seed: u64,
+    pub settings: Value,
     pub repeat: Invocation,
     /// Whether the tables are written and hold every job.
-    pub(super) finished: bool,
+    pub finished: bool,
 }
 
 /// A command line, less the flags that decide no result.
@@ -40,7 +41,7 @@ impl Invocation {
 }
 
 impl Manifest {
-    pub fn new(command: &str, seed: u64, settings: &impl Serialize, repeat: Invocation) -> Result<Self> {
+    pub fn new(command: &str, seed: u64, settings: &impl Serialize) -> Result<Self> {
         let settings: Setting = rmp_serde::from_slice(&rmp_serde::to_vec_named(settings)?)?;
         Ok(Self {
             format: FORMAT,
@@ -48,7 +49,7 @@ impl Manifest {
             command: command.to_owned(),
             seed,
             settings: settings.into(),
-            repeat,
+            repeat: Invocation::default(),
             finished: false,
         })
     }

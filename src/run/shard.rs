@@ -1,6 +1,6 @@
 //! Splits a stage's jobs between processes that never talk to each other.
 
-use super::Job;
+use super::job::Job;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::str::FromStr;

@@ -1,6 +1,6 @@
 //! The scripts that run a command's shards as Slurm job arrays, and then merge them.
 
-use super::Invocation;
+use super::manifest::Invocation;
 use anyhow::{Context, Result, ensure};
 use data::write_atomically;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,7 @@
 //! The saved jobs of one stage. A job's file is one line of JSON, then its outcome as MessagePack,
 //! which unlike JSON keeps NaN and infinity.
 
-use super::Fingerprint;
-use super::folder::visible_entries;
+use super::fingerprint::Fingerprint;
 use anyhow::{Context, Result};
 use data::write_atomically;
 use serde::de::DeserializeOwned;
@@ -13,9 +12,6 @@ use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "jobs";
 const EXTENSION: &str = ".job";
-
-/// What a job returned, or why it failed.
-pub type Outcome<R> = Result<R, String>;
 
 /// Which job a file holds.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -33,16 +29,31 @@ struct Header {
     checksum: Fingerprint,
 }
 
-/// A job's outcome in its saved form.
+/// What a job returned, or why it failed, in its saved form.
 pub struct Encoded(Vec<u8>);
 
 impl Encoded {
-    pub fn new<R: Serialize>(outcome: &Outcome<R>) -> Result<Self> {
-        Ok(Self(rmp_serde::to_vec_named(outcome)?))
+    pub fn new(result: &impl Serialize) -> Result<Self> {
+        Ok(Self(rmp_serde::to_vec_named(&Ok::<_, ()>(result))?))
     }
 
-    pub fn decode<R: DeserializeOwned>(&self) -> Result<Outcome<R>> {
-        rmp_serde::from_slice(&self.0).context("a saved job is not in the form that this planfit expects")
+    pub fn of_failure(cause: &str) -> Self {
+        Self(rmp_serde::to_vec_named(&Err::<(), _>(cause)).expect("text serialises"))
+    }
+
+    pub fn failure(&self) -> Option<String> {
+        rmp_serde::from_slice::<Result<(), String>>(&self.0).ok()?.err()
+    }
+
+    pub fn is_success(&self) -> bool {
+        self.failure().is_none()
+    }
+
+    pub fn decode<R: DeserializeOwned>(&self) -> Result<R> {
+        let result = rmp_serde::from_slice::<Result<R, String>>(&self.0);
+        result
+            .context("a saved job is not in the form that this planfit expects")?
+            .map_err(anyhow::Error::msg)
     }
 }
 
@@ -115,4 +126,18 @@ impl Store {
         fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", self.folder.display()))?;
         Ok(write_atomically(&self.path(&label.name), &bytes)?)
     }
+}
+
+/// The names in a folder, in order, without locks and unfinished files. An absent folder has none.
+pub fn visible_entries(folder: &Path) -> Result<Vec<String>> {
+    let list = || -> std::io::Result<Vec<String>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    };
+    let mut names = match list() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        names => names.with_context(|| format!("cannot read {}", folder.display()))?,
+    };
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    Ok(names)
 }

@@ -1,21 +1,42 @@
 use super::*;
+use anyhow::{Result, bail};
 use game::{Player, Position};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::sync::Condvar;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 use tempfile::tempdir;
 
+data::tables! {
+    pub struct NoTables { none: Option<data::Frame<f64>> }
+}
+
+fn session(folder: &Path, seed: u64, role: Role) -> Session {
+    Session {
+        storage: Some(Storage { folder: Some(folder.into()), role, ..Storage::default() }),
+        ..Session::new(seed)
+    }
+}
+
 fn open_with(folder: &Path, command: &str, seed: u64, settings: &impl Serialize) -> Result<Run> {
-    Run::open(folder, Manifest::new(command, seed, settings, Invocation::default())?, Role::Whole, true)
+    Run::open(&session(folder, seed, Role::Whole), command, settings)
 }
 
 fn open(folder: &Path, role: Role) -> Result<Run> {
-    let settings = BTreeMap::from([("algorithm", 1)]);
-    Run::open(folder, Manifest::new("fit", 1, &settings, Invocation::default())?, role, true)
+    Run::open(&session(folder, 1, role), "fit", &BTreeMap::from([("algorithm", 1)]))
+}
+
+fn done<T>(outcome: Result<Outcome<T>>) -> T {
+    let Outcome::Done(value) = outcome.unwrap() else { panic!("the run has paused") };
+    value
+}
+
+fn finish(run: Run) -> Result<()> {
+    done(run.finish(NoTables { none: None })).record.check()
 }
 
 fn shard(text: &str) -> Role {
@@ -51,8 +72,8 @@ fn after_a_run(test: impl FnOnce(&Path) + Send) {
     on_threads(2, || {
         let folder = tempdir().unwrap();
         let run = open(folder.path(), Role::Whole).unwrap();
-        assert_eq!(run.stage("fit", &jobs(1..=3), square).unwrap(), [Some(1), Some(4), Some(9)]);
-        run.finish().unwrap();
+        assert_eq!(done(run.stage("fit", &jobs(1..=3), square)), [Some(1), Some(4), Some(9)]);
+        finish(run).unwrap();
         test(folder.path());
     });
 }
@@ -65,7 +86,7 @@ fn job_file(folder: &Path, id: u64) -> PathBuf {
 fn saved_jobs_are_reused_and_added_ones_run() {
     after_a_run(|folder| {
         let results = open(folder, Role::Whole).unwrap().stage("fit", &jobs([4, 3, 2, 1]), |_, _| Ok(0));
-        assert_eq!(results.unwrap(), [Some(0), Some(9), Some(4), Some(1)]);
+        assert_eq!(done(results), [Some(0), Some(9), Some(4), Some(1)]);
         assert!(!Manifest::read(folder).unwrap().finished, "the tables lack the new job");
     });
 }
@@ -102,7 +123,8 @@ fn settings_keep_infinities_apart() {
     let open = |limit: Option<f64>| {
         open_with(folder.path(), "fit", 1, &BTreeMap::from([("fixed", BTreeMap::from([("limit", limit)]))]))
     };
-    fs::write(open(Some(f64::INFINITY)).unwrap().path("params.csv"), "").unwrap();
+    open(Some(f64::INFINITY)).unwrap();
+    fs::write(folder.path().join("params.csv"), "").unwrap();
     assert!(
         message(open(Some(-f64::INFINITY))).contains(r#"`fixed.limit` was "inf" there and is "-inf" now"#)
     );
@@ -155,8 +177,8 @@ fn a_failing_job_spares_the_rest_is_merged_as_failed_and_is_tried_again() {
         };
         for role in [Role::Whole, Role::Merge(vec![folder.path().to_owned()])] {
             let run = open(folder.path(), role).unwrap();
-            assert_eq!(run.stage("fit", &jobs(1..=4), flawed).unwrap(), [Some(1), None, None, Some(16)]);
-            let report = message(run.finish());
+            assert_eq!(done(run.stage("fit", &jobs(1..=4), flawed)), [Some(1), None, None, Some(16)]);
+            let report = message(finish(run));
             assert!(
                 report.ends_with("participant 2: too few moves\n  participant 3: a bug in planfit: index 3")
             );
@@ -165,8 +187,8 @@ fn a_failing_job_spares_the_rest_is_merged_as_failed_and_is_tried_again() {
         let in_shard = open(folder.path(), shard("1/1")).unwrap().stage("fit", &jobs(1..=4), flawed);
         assert!(message(in_shard).starts_with("2 jobs failed"));
         let run = open(folder.path(), Role::Whole).unwrap();
-        assert_eq!(run.stage("fit", &jobs(1..=4), square).unwrap(), [1, 4, 9, 16].map(Some));
-        run.finish().unwrap();
+        assert_eq!(done(run.stage("fit", &jobs(1..=4), square)), [1, 4, 9, 16].map(Some));
+        finish(run).unwrap();
     });
 }
 
@@ -180,7 +202,7 @@ fn a_damaged_or_half_written_file_is_replaced() {
         let unfinished = folder.join("jobs/fit/.planfit-abc.tmp");
         fs::write(&unfinished, "{").unwrap();
         let results = open(folder, Role::Whole).unwrap().stage("fit", &jobs(1..=3), |_, _| Ok(0));
-        assert_eq!(results.unwrap(), [Some(0), Some(0), Some(9)]);
+        assert_eq!(done(results), [Some(0), Some(0), Some(9)]);
         assert!(!unfinished.exists());
     });
 }
@@ -191,13 +213,45 @@ fn a_pooled_run_refuses_added_units_and_still_resumes() {
         let folder = tempdir().unwrap();
         let pool =
             |units| open(folder.path(), Role::Whole).unwrap().pooled_stage("pool", &jobs(1..=units), square);
-        pool(2).unwrap();
+        done(pool(2));
         // Until something depends on the pool, it may grow.
-        pool(3).unwrap();
-        open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=3), square).unwrap();
+        done(pool(3));
+        done(open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=3), square));
         let refusal = message(pool(4));
         assert!(refusal.contains("pooled run") && refusal.ends_with("participant 4"), "{refusal}");
-        pool(3).unwrap();
+        done(pool(3));
+    });
+}
+
+#[test]
+fn a_shard_pauses_and_a_run_in_memory_gives_the_same_results() {
+    on_threads(2, || {
+        let folder = tempdir().unwrap();
+        let in_shard = open(folder.path(), shard("1/2")).unwrap().stage("fit", &jobs(1..=3), square);
+        assert_eq!(in_shard.unwrap(), Outcome::Paused(Pause::ShardDone));
+        let in_memory = Run::open(&Session::new(1), "fit", &()).unwrap().stage("fit", &jobs(1..=3), square);
+        assert_eq!(done(in_memory), [1, 4, 9].map(Some));
+    });
+}
+
+#[test]
+fn a_cancelled_job_ends_at_its_next_report_and_is_not_saved_as_failed() {
+    struct AfterQuestions(AtomicUsize);
+    impl Observer for AfterQuestions {
+        fn is_cancelled(&self) -> bool {
+            self.0.fetch_add(1, SeqCst) >= 5
+        }
+    }
+    on_threads(1, || {
+        let (folder, observer) = (tempdir().unwrap(), Arc::new(AfterQuestions(0.into())));
+        let run =
+            Run::open(&Session { observer, ..session(folder.path(), 1, Role::Whole) }, "fit", &()).unwrap();
+        let long_unless_first = |&id: &u64, progress: &JobProgress| {
+            (0..(3 - id) * 1000).for_each(|_| progress.set(0.5));
+            Ok(id)
+        };
+        assert!(run.stage("fit", &jobs(1..=3), long_unless_first).unwrap_err().is::<Cancelled>());
+        assert_eq!([1, 2, 3].map(|id| job_file(folder.path(), id).exists()), [false, false, true]);
     });
 }
 
@@ -227,7 +281,7 @@ fn no_more_jobs_are_under_way_than_there_are_threads() {
             (0..64).into_par_iter().for_each(|_| std::thread::yield_now());
             Ok(under_way.fetch_sub(1, SeqCst))
         };
-        open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=60), work).unwrap();
+        done(open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=60), work));
         assert!(most.into_inner() <= 3);
     });
 }
@@ -252,7 +306,7 @@ fn one_job_or_many_fill_every_thread() {
             };
             let work = |_: &u64, _: &JobProgress| Ok((0..pieces).into_par_iter().all(meet));
             let met = open(folder.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=job_count), work);
-            assert!(met.unwrap().into_iter().all(|met| met == Some(true)));
+            assert!(done(met).into_iter().all(|met| met == Some(true)));
         });
     }
 }
@@ -280,20 +334,20 @@ const AWKWARD: [f64; 6] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-
 #[test]
 fn a_folder_of_format_1_still_opens_and_is_still_what_we_write() {
     on_threads(1, || {
-        let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/runs/format-1");
+        let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cli/runs/format-1");
         let (fresh, merged) = (tempdir().unwrap(), tempdir().unwrap());
         let work = |&id: &u64, _: &JobProgress| {
             anyhow::ensure!(id == 1, "too few moves");
             Ok(Sample { id, values: AWKWARD.to_vec() })
         };
-        let written = open(fresh.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=2), work).unwrap();
+        let written = done(open(fresh.path(), Role::Whole).unwrap().stage("fit", &jobs(1..=2), work));
         let run = open(merged.path(), Role::Merge(vec![frozen.clone()])).unwrap();
-        let read: Vec<Option<Sample>> = run.stage("fit", &jobs(1..=2), no_work).unwrap();
+        let read: Vec<Option<Sample>> = done(run.stage("fit", &jobs(1..=2), no_work));
         for results in [written, read] {
             let values = results[0].as_ref().unwrap().values.iter().map(|value| value.to_bits());
             assert!(values.eq(AWKWARD.map(f64::to_bits)));
         }
-        assert!(message(run.finish()).ends_with("participant 2: too few moves"));
+        assert!(message(finish(run)).ends_with("participant 2: too few moves"));
         for id in 1..=2 {
             assert_eq!(
                 fs::read(job_file(fresh.path(), id)).unwrap(),

@@ -1,11 +1,15 @@
 //! Random streams, moments, intervals and regression: each once.
 
+mod bootstrap;
+mod estimate;
 pub mod gaussian;
 mod groups;
 mod moments;
 mod score;
 mod seed;
 
+pub use bootstrap::Bootstrap;
+pub use estimate::{Estimate, Interval, Z_90, Z_95};
 pub use groups::group_by;
 pub use moments::*;
 pub use score::{Score, Surface};

@@ -1,4 +1,4 @@
-//! Means, spreads, correlations and their intervals. Each is NaN where there are too few values to tell.
+//! Means, spreads, quantiles and correlations. Each is NaN where there are too few values to tell.
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
@@ -8,6 +8,34 @@ pub fn covariance(first: &[f64], second: &[f64]) -> f64 {
     let (first_mean, second_mean) = (mean(first), mean(second));
     let products = first.iter().zip(second).map(|(a, b)| (a - first_mean) * (b - second_mean));
     products.sum::<f64>() / first.len().saturating_sub(1) as f64
+}
+
+pub fn standard_deviation(values: &[f64]) -> f64 {
+    covariance(values, values).sqrt()
+}
+
+/// The values that are not NaN.
+pub fn known(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    values.into_iter().filter(|value| !value.is_nan()).collect()
+}
+
+/// Of the known values, interpolated as R and NumPy do it.
+pub fn quantiles<const N: usize>(values: impl IntoIterator<Item = f64>, shares: [f64; N]) -> [f64; N] {
+    let mut values = known(values);
+    values.sort_unstable_by(f64::total_cmp);
+    shares.map(|share| {
+        let Some(last) = values.len().checked_sub(1) else { return f64::NAN };
+        let place = share * last as f64;
+        if (place - place.round()).abs() < 1e-9 {
+            return values[place.round() as usize];
+        }
+        let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
+        below + place.fract() * (above - below)
+    })
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    quantiles(values, [0.5])[0]
 }
 
 pub fn standard_error(values: &[f64]) -> f64 {
@@ -35,34 +63,6 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
     ranks
 }
 
-const Z_95: f64 = 1.959964;
-
-/// 95%, by Fisher's transformation.
-pub fn correlation_interval(correlation: f64, pairs: usize) -> [f64; 2] {
-    let reach = if pairs > 3 { Z_95 / (pairs as f64 - 3.0).sqrt() } else { f64::NAN };
-    [-reach, reach].map(|offset| (correlation.clamp(-1.0, 1.0).atanh() + offset).tanh())
-}
-
-/// A share, and the ends of its 95% Wilson interval.
-pub fn share_interval(hits: f64, count: f64) -> [f64; 3] {
-    let reach = Z_95 * (hits * (count - hits) / count + Z_95 * Z_95 / 4.0).sqrt();
-    let end = |side: f64| ((hits + Z_95 * Z_95 / 2.0 + side * reach) / (count + Z_95 * Z_95)).clamp(0.0, 1.0);
-    [hits / count, end(-1.0), end(1.0)]
-}
-
-/// The first of two independent [`share_interval`]s less the second, by Newcombe's method.
-pub fn difference_interval(
-    [first, low, high]: [f64; 3],
-    [second, other_low, other_high]: [f64; 3],
-) -> [f64; 3] {
-    let difference = first - second;
-    [
-        difference,
-        difference - (first - low).hypot(other_high - second),
-        difference + (high - first).hypot(second - other_low),
-    ]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,13 +74,5 @@ mod tests {
         assert_eq!(standard_error(&x), (1.0_f64 / 3.0).sqrt());
         assert_eq!(ranks(&[5.0, 1.0, 5.0, 9.0]), [2.5, 1.0, 2.5, 4.0]);
         assert!(standard_error(&[1.0]).is_nan());
-    }
-
-    #[test]
-    fn intervals_are_those_of_the_textbook_examples() {
-        let rounded = |number: f64| (number * 1e4).round() / 1e4;
-        let difference = difference_interval(share_interval(56.0, 70.0), share_interval(48.0, 80.0));
-        assert_eq!(difference.map(rounded), [0.2, 0.0524, 0.3339]);
-        assert_eq!(correlation_interval(0.5, 28).map(rounded), [0.156, 0.7358]);
     }
 }

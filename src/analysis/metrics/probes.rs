@@ -94,7 +94,7 @@ impl Probes {
             Job { name: format!("probes, part {}", number + 1), inputs: digest(&task, &[]), cost: 1, task }
         };
         let jobs: Vec<_> = (0..distinct.len().min(MAX_JOBS)).map(job).collect();
-        let results = run.pooled_stage("values", &jobs, |positions, _| Ok(solver.values(positions)))?;
+        let results = run.old_pooled_stage("values", &jobs, |positions, _| Ok(solver.values(positions)))?;
         let proved: HashMap<&Position, Option<GameValue>> = (jobs.iter().zip(results))
             .flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()))
             .collect();

@@ -73,7 +73,7 @@ pub fn predict_log(
         };
         Ok(batch.trials.par_iter().enumerate().map(predict).collect::<Vec<_>>())
     };
-    let results = run.stage("predict", &jobs, work)?;
+    let results = run.old_stage("predict", &jobs, work)?;
 
     let mut by_row: Vec<Vec<(usize, Prediction)>> =
         predictors.iter().map(|_| Vec::with_capacity(log.trials().len())).collect();

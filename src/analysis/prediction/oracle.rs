@@ -48,7 +48,7 @@ pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task], limits: SolverLimits
         Job { name: format!("values, part {}", index + 1), inputs: inputs.finish(), cost: 1, task: batch }
     };
     let jobs: Vec<Job<&[Position]>> = positions.chunks(POSITIONS_A_JOB).enumerate().map(job).collect();
-    let results = run.pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(limits).values(batch)))?;
+    let results = run.old_pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(limits).values(batch)))?;
     let answers =
         jobs.iter().zip(results).flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()));
     let proved: HashMap<Position, GameValue> =

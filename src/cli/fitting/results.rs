@@ -1,9 +1,9 @@
 //! `params.csv`, `population.csv`, and the table of fits for people.
 
 use crate::common::Common;
-use crate::input::counted;
 use crate::table::{name_of, print_line, print_table};
 use anyhow::Result;
+use data::text::counted;
 use data::units::FOLD;
 use data::{Cell, CsvFile};
 use infer::{Fit, INTERVAL_Z, Method, NETWORK_COLUMN, Population, Prior, Warning, weights_file};

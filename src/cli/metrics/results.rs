@@ -1,10 +1,10 @@
 //! `metrics.csv`, and the table of metrics for people.
 
 use crate::common::Common;
-use crate::input::counted;
 use crate::table::print_table;
 use analysis::metrics::{Metrics, Probes, Sampled};
 use anyhow::Result;
+use data::text::counted;
 use data::{Cell, CsvFile};
 use model::Model;
 use run::Run;

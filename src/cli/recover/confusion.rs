@@ -79,7 +79,7 @@ pub fn run(args: &Args, spaces: &[Space], units: &[Unit], run: Run, common: &Com
     FitTable { key_names: vec!["true_model".into(), PARTICIPANT.into()], method, rows, populations: &[] }
         .write(&run)?;
     report(&run, &models, &scores)?;
-    run.finish()
+    run.old_finish()
 }
 
 fn report(run: &Run, models: &[Arc<Model>], scores: &[Vec<Vec<(usize, f64)>>]) -> Result<()> {

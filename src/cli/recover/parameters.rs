@@ -76,7 +76,7 @@ pub fn run(args: &Args, space: &Space, units: &[Unit], run: Run, common: &Common
     write_values(&run, &people, &measures)?;
     report_summary(&run, &measures)?;
     report_trade_offs(&run, &measures[..space.free().count()])?;
-    run.finish()
+    run.old_finish()
 }
 
 /// The free parameters, then planning depth if the model searches.

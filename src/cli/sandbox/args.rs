@@ -1,12 +1,13 @@
 //! The arguments that the sandbox commands share.
 
 use crate::common::{Common, number_in};
-use crate::input::{PeopleArgs, counted};
+use crate::input::PeopleArgs;
 use anyhow::{Result, bail};
+use data::text::counted;
 use data::{Origin, quoted};
+use stats::Bootstrap;
 use std::path::{Path, PathBuf};
 use tasks::sandbox::agent::roster::EXPONENTS;
-use tasks::sandbox::bootstrap::Bootstrap;
 use tasks::sandbox::log::{Person, read_people};
 use tasks::sandbox::puzzle::{Puzzle, list_names, read_puzzles};
 use tasks::sandbox::strategy::DEFAULT_EXPONENT;

@@ -138,7 +138,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
             }));
         }
     }
-    let results = run.stage("games", &jobs, |&(start, _, network, seed), _| {
+    let results = run.old_stage("games", &jobs, |&(start, _, network, seed), _| {
         let sides = [network, Contestant::Plain { simulations: args.opponent_simulations }];
         Ok(Tally::of(args.games, |game| {
             play(&start.position, start.anchor, sides, seed.nth(game.into()))
@@ -152,5 +152,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         });
         results::report(&run, &pairings.collect::<Vec<_>>())?;
     }
-    run.finish()
+    run.old_finish()
 }

@@ -1,8 +1,8 @@
 use super::args::{LogArgs, name_people};
 use crate::common::Common;
-use crate::input::counted;
 use anyhow::{Result, ensure};
 use data::TrialWriter;
+use data::text::counted;
 use std::path::Path;
 use tasks::sandbox::log::Person;
 

@@ -73,14 +73,14 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         cost: count(person) as u64,
         task: person,
     });
-    let fits = run.stage("fit", &jobs.collect::<Vec<_>>(), |person, _| {
+    let fits = run.old_stage("fit", &jobs.collect::<Vec<_>>(), |person, _| {
         Ok(PersonFit::new(person, settings, common.seed()))
     })?;
-    let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else { return run.finish() };
+    let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
 
     write_boards(&run, &puzzles)?;
     let bootstrap = args.bootstrap.bootstrap(common);
     results::Results { run: &run, puzzles: &puzzles, people: &people, fits: &fits, settings, bootstrap }
         .report()?;
-    run.finish()
+    run.old_finish()
 }

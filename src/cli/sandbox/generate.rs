@@ -1,10 +1,10 @@
 use super::tables::write_boards;
 use crate::common::Common;
 use crate::common::parse_size;
-use crate::input::counted;
 use crate::output::OutputArgs;
 use crate::table::{print_line, print_table};
 use anyhow::{Result, ensure};
+use data::text::counted;
 use game::{Canonical, Rules};
 use run::{Fingerprint, Job};
 use serde_json::json;
@@ -68,11 +68,11 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         task: number,
     };
     let jobs: Vec<Job<u32>> = (1..=args.puzzles).map(job).collect();
-    let results = run.stage("generate", &jobs, |&number, _| {
+    let results = run.old_stage("generate", &jobs, |&number, _| {
         let seed = common.seed().nth(number.into());
         Ok((0..args.games).find_map(|game| wanted.in_game(seed.nth(game.into()))))
     })?;
-    let Some(results) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.finish() };
+    let Some(results) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
 
     let (mut puzzles, mut seen) = (Vec::new(), HashSet::new());
     for found in results.iter().flatten() {
@@ -109,5 +109,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         &puzzles.iter().map(line).collect::<Vec<_>>(),
     )?;
     print_line(format_args!("{} in {}", counted(made, "puzzle"), run.path("boards.csv").display()))?;
-    run.finish()
+    run.old_finish()
 }

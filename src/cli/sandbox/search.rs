@@ -112,7 +112,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     });
     let run = args.output.open(common, "sandbox search", &settings)?;
     let Some(analyses) = boards::analyse(&run, &puzzles, rule, args.max_nodes, grid.is_some())? else {
-        return run.finish();
+        return run.old_finish();
     };
     boards::reconcile(&mut puzzles, &analyses, common);
 
@@ -141,7 +141,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
                 task: (index, task, noise),
             }));
         }
-        let results = run.stage("sweep", &jobs, |&(index, ref task, noise), _| {
+        let results = run.old_stage("sweep", &jobs, |&(index, ref task, noise), _| {
             let at_branching =
                 |&branching: &u32| grid.limit.iter().map(move |&limit| Setting { noise, branching, limit });
             let settings: Vec<Setting> = grid.branching.iter().flat_map(at_branching).collect();
@@ -160,7 +160,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
             })
         };
         let Some(cells) = jobs.iter().zip(results).map(cell).collect::<Option<Vec<_>>>() else {
-            return run.finish();
+            return run.old_finish();
         };
         boards::report(&run, &puzzles, &analyses)?;
         results::report(&run, &cells, args.runs)?;
@@ -168,5 +168,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         boards::report(&run, &puzzles, &analyses)?;
     }
     write_boards(&run, &puzzles)?;
-    run.finish()
+    run.old_finish()
 }

@@ -4,10 +4,10 @@ use super::args::{BoardArgs, ExponentArg};
 use super::tables::write_boards;
 use crate::common::choice;
 use crate::common::{Common, number_in};
-use crate::input::counted;
 use crate::output::OutputArgs;
 use crate::table::print_line;
 use anyhow::{Result, ensure};
+use data::text::counted;
 use rayon::prelude::*;
 use run::{Fingerprint, Job};
 use serde::{Deserialize, Serialize};
@@ -159,7 +159,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         let cost = puzzle.start.empty_squares().len() as u64;
         jobs.push(Job { name: format!("board {}", puzzle.name), inputs, cost, task: (puzzle, own) });
     }
-    let results = run.stage("simulate", &jobs, |(puzzle, own), _| {
+    let results = run.old_stage("simulate", &jobs, |(puzzle, own), _| {
         let seed = common.seed().named(&puzzle.name);
         let attempt = |member: &&Member| {
             member.agent.attempt(puzzle, member.placements, seed.named("log").named(&member.id))
@@ -170,7 +170,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
             sessions: own.par_iter().map(attempt).collect(),
         })
     })?;
-    let Some(results) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.finish() };
+    let Some(results) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
 
     write_boards(&run, &puzzles)?;
     let sessions =
@@ -178,5 +178,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     results::write_log(&run, &puzzles, sessions)?;
     results::report_predictions(&run, &puzzles, &results)?;
     print_line(format_args!("{} in {}", counted(total, "placement"), run.path("actions.csv").display()))?;
-    run.finish()
+    run.old_finish()
 }

@@ -8,9 +8,9 @@ use data::{Cell, quoted};
 use rayon::prelude::*;
 use run::{Fingerprint, Run};
 use serde_json::json;
+use stats::Interval;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use tasks::sandbox::bootstrap::Interval;
 use tasks::sandbox::log::Person;
 use tasks::sandbox::policy::Rule;
 use tasks::sandbox::puzzle::Puzzle;
@@ -97,7 +97,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     write_moves(&run, &puzzles, &[("human", heatmap::of_people(&people, &puzzles))])?;
     write_records(&run, &study, &people, &records)?;
     report_summary(&run, &study, &summary)?;
-    run.finish()
+    run.old_finish()
 }
 
 fn complexities(puzzles: &[Puzzle], common: &Common) -> Vec<f64> {

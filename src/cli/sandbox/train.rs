@@ -7,7 +7,6 @@ use clap::value_parser;
 use data::Cell;
 use game::{Position, Rules};
 use serde_json::json;
-use stats::share_interval;
 use std::path::PathBuf;
 use tasks::sandbox::ALGORITHM_VERSION;
 use tasks::sandbox::zero::DESIGN;
@@ -91,5 +90,8 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         ))?;
         save_network(&run, &DESIGN.with_weights(start.grid, weights))?;
     }
-    run.finish()
+    run.old_finish()
+}
+fn share_interval(hits: f64, count: f64) -> [f64; 3] {
+    stats::Interval::of_share(hits, count).numbers()
 }

@@ -1,7 +1,6 @@
 //! The tables of `simulate`.
 
 use crate::table::print_table;
-use crate::trial_keys::TrialKeys;
 use analysis::prediction::measures::{Measure, Summary, summarise};
 use analysis::prediction::{Case, oracle, piece_count};
 use anyhow::Result;
@@ -9,6 +8,7 @@ use data::units::PARTICIPANT;
 use data::{Cell, CsvFile, TrialLog};
 use game::Square;
 use infer::assignment::Assignment;
+use infer::trial_keys::TrialKeys;
 use run::Run;
 
 pub struct Tables<'a> {

@@ -18,7 +18,7 @@ pub fn run([rows, cols]: [usize; 2], args: &Args, common: &Common) -> anyhow::Re
     let run = args.output.open(common, "solve", &settings)?;
     let job = Job { name: "the count".into(), inputs: Fingerprint::of(&settings), cost: 1, task: rules };
     let results =
-        run.stage("count", &[job], |&rules, _| Ok(Census::estimate(rules, args.samples, common.seed())))?;
+        run.old_stage("count", &[job], |&rules, _| Ok(Census::estimate(rules, args.samples, common.seed())))?;
     if let [Some(Census { positions, standard_error, effective_games })] = results[..] {
         if effective_games < ENOUGH_GAMES {
             common.warn(format_args!(
@@ -40,5 +40,5 @@ pub fn run([rows, cols]: [usize; 2], args: &Args, common: &Common) -> anyhow::Re
         row.extend([format!("{positions:.4e}"), format!("{standard_error:.1e}")]);
         print_table(&header, &[row])?;
     }
-    run.finish()
+    run.old_finish()
 }

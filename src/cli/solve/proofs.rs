@@ -67,7 +67,7 @@ struct Proof {
 /// budget of its own and is often the next trial.
 pub fn prove(run: &Run, trials: &[Trial], solver: Solver, all_moves: bool) -> anyhow::Result<Vec<Verdict>> {
     let jobs = deal_jobs(trials, all_moves);
-    let results = run.stage("solve", &jobs, |tasks, progress| {
+    let results = run.old_stage("solve", &jobs, |tasks, progress| {
         let total: u64 = tasks.iter().map(Task::cost).sum();
         let mut done = 0;
         let prove_one = |task: &Task| {

@@ -2,7 +2,6 @@
 
 use crate::simulate::shown;
 use crate::table::{print_line, print_table};
-use crate::trial_keys::TrialKeys;
 use analysis::prediction::measures::{Measure, Summary, pearson, summarise};
 use analysis::prediction::piece_count;
 use analysis::statistics::disagreement::Disagreement;
@@ -11,6 +10,7 @@ use anyhow::Result;
 use data::units::{Keys, PARTICIPANT};
 use data::{Cell, CsvFile, Trial, TrialLog};
 use infer::folds::Folds;
+use infer::trial_keys::TrialKeys;
 use run::Run;
 use stats::group_by;
 use stats::{mean, standard_error};

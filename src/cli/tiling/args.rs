@@ -1,10 +1,11 @@
 //! The arguments that the tiling commands share.
 
 use crate::common::{Common, number_in};
-use crate::input::{PeopleArgs, counted};
+use crate::input::PeopleArgs;
 use crate::networks::read_network;
 use anyhow::{Context, Result};
 use data::Origin;
+use data::text::counted;
 use nn::Network;
 use serde_json::{Value, json};
 use stats::group_by;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use data::Cell;
 use rayon::prelude::*;
 use run::Run;
-use stats::{correlation, correlation_interval, ranks};
+use stats::{correlation, ranks};
 use tasks::tiling::puzzles::Entry;
 use tasks::tiling::record::Record;
 
@@ -49,7 +49,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         report(&run, &entries, &performances)?;
         correlate(&run, &entries, &performances)?;
     }
-    run.finish()
+    run.old_finish()
 }
 
 /// The people come first.
@@ -79,4 +79,8 @@ fn correlate(run: &Run, entries: &[Entry], performances: &[Performance]) -> Resu
     write_table(run, "correlations.csv", HEADER, rows)?;
     print_line("\nCorrelations with the people's mean log score, across puzzles, with 95% intervals:")?;
     Ok(print_table(&HEADER.split(',').collect::<Vec<_>>(), &lines)?)
+}
+fn correlation_interval(r: f64, pairs: usize) -> [f64; 2] {
+    let r = stats::Interval::of_correlation(r, pairs);
+    [r.low, r.high]
 }

@@ -1,10 +1,10 @@
 use super::args::PuzzlesArg;
 use crate::common::Common;
-use crate::input::counted;
 use crate::output::{OutputArgs, write_table};
 use crate::table::{print_line, print_table};
 use anyhow::Result;
 use data::Cell;
+use data::text::counted;
 use rayon::prelude::*;
 use run::{Fingerprint, Job, Run};
 use serde::{Deserialize, Serialize};
@@ -57,13 +57,13 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let entries = args.puzzles.read()?;
     let run = args.output.open(common, "tiling count", &json!({ "algorithm": ALGORITHM_VERSION }))?;
     let jobs: Vec<_> = entries.chunks(PUZZLES_A_JOB).map(|part| job("puzzles", part, part)).collect();
-    let results = run.stage("count", &jobs, |part, _| {
+    let results = run.old_stage("count", &jobs, |part, _| {
         Ok(part.par_iter().map(|entry| Counts::of(&entry.puzzle)).collect::<Vec<_>>())
     })?;
     if let Some(counts) = results.into_iter().collect::<Option<Vec<_>>>() {
         report(&run, &entries, &counts.concat(), common)?;
     }
-    run.finish()
+    run.old_finish()
 }
 
 /// Writes `puzzles.csv`, and prints a line for each type.

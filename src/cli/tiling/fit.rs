@@ -53,13 +53,13 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
             task: (*agent, content.clone()),
         }));
     }
-    let results = run.stage("evidence", &jobs, |(agent, attempts), _| {
+    let results = run.old_stage("evidence", &jobs, |(agent, attempts), _| {
         Ok(attempts
             .iter()
             .flat_map(|(puzzle, placements)| Evidence::of(*agent, puzzle, placements))
             .collect::<Vec<_>>())
     })?;
-    let Some(evidence) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.finish() };
+    let Some(evidence) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
 
     let (mut rows, mut best_for) = (Vec::new(), vec![0.0; agents.len()]);
     for ((id, _), by_agent) in people.iter().zip(evidence.chunks(agents.len())) {
@@ -96,5 +96,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     print_line(
         "One rate for everybody, with its 90% interval. Each person's is in params.csv, and decides share_best.",
     )?;
-    run.finish()
+    run.old_finish()
 }

@@ -58,7 +58,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     }
     let settings = json!({ "algorithm": ALGORITHM_VERSION, "generator": generator, "puzzles": wanted });
     let run = args.output.open(common, "tiling generate", &settings)?;
-    let results = run.stage("generate", &jobs, |(kind, numbers), _| {
+    let results = run.old_stage("generate", &jobs, |(kind, numbers), _| {
         let make = |&number: &u32| {
             let puzzle = generator.puzzle(*kind, common.seed().named("puzzles").nth(number.into()));
             (Counts::of(&puzzle), puzzle)
@@ -77,5 +77,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         }
     }
     report(&run, &entries, &counts, common)?;
-    run.finish()
+    run.old_finish()
 }

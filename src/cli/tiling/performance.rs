@@ -59,7 +59,7 @@ impl RunArgs {
         for (index, (name, _)) in agents.iter().enumerate() {
             jobs.extend(entries.chunks(PUZZLES_A_JOB).map(|part| job(name, part, (index, part))));
         }
-        let results = run.stage("attempts", &jobs, |&(index, part), _| {
+        let results = run.old_stage("attempts", &jobs, |&(index, part), _| {
             let (name, agent) = &agents[index];
             let attempt = |entry: &Entry| {
                 let (lapse, seed) =

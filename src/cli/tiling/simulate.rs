@@ -47,7 +47,7 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         }
         report(&run, &entries, &performances)?;
     }
-    run.finish()
+    run.old_finish()
 }
 
 fn write_log(run: &Run, entries: &[Entry], performances: &[Performance]) -> Result<()> {

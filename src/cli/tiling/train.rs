@@ -75,5 +75,5 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         ))?;
         save_network(&run, &DESIGN.with_weights(GRID, weights))?;
     }
-    run.finish()
+    run.old_finish()
 }

@@ -99,14 +99,18 @@ pub fn train_all<T>(run: &Run, tasks: &[&Task<T>]) -> Result<Vec<Trained>> {
     }
     // Each is a pool of its own, so that a run of other models can gain them.
     let indices: Vec<usize> = (0..jobs.len()).collect();
-    let outcomes: Vec<Option<Outcome>> =
-        run.stage_of_pools("network", &jobs, &indices.chunks(1).collect::<Vec<_>>(), |&index, progress| {
+    let outcomes: Vec<Option<Outcome>> = run.old_stage_of_pools(
+        "network",
+        &jobs,
+        &indices.chunks(1).collect::<Vec<_>>(),
+        |&index, progress| {
             let (training, validation, seed) = &moves[index];
             let course = Course::new(training, validation, *seed);
             Ok(run
                 .in_rounds(&jobs[index], progress, || course.begin(), |learner| course.advance(learner))?
                 .outcome)
-        })?;
+        },
+    )?;
 
     let mut file = CsvFile::create(
         &run.path("training.csv"),

@@ -1,9 +1,10 @@
 //! Whether squares are played as often as the model says.
 
 use super::predictions::Trial;
+use crate::old::share;
 use draw::axis::Axis;
 use draw::figure::Figure;
-use draw::numbers::{brief, share};
+use draw::numbers::brief;
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;

@@ -2,16 +2,18 @@
 
 use super::{fits, move_number, warnings};
 use crate::methods::{self, say};
+use crate::old::Mean;
+use crate::old::known;
 use crate::source::{REWRITE, Record, Results, Run, numbers};
 use anyhow::{Result, ensure};
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
 use draw::figure::Figure;
 use draw::glossary::{self, NLL};
-use draw::numbers::{Mean, counted, fixed, known};
+use draw::numbers::{counted, fixed};
 use draw::page::Page;
-use draw::plot::Estimate;
 use draw::style::Style;
+use stats::Interval;
 use std::collections::HashMap;
 
 /// With more models, single units would hide the means.
@@ -85,7 +87,7 @@ impl<'a> Comparison<'a> {
 
     fn figure(&self, kind: &str) -> Figure {
         let with_units = self.models.len() <= MOST_WITH_UNITS && self.models[0].units.len() > 1;
-        let panel = |title: &str, label: &str, pick: &dyn Fn(&Model) -> (Estimate, Vec<f64>)| {
+        let panel = |title: &str, label: &str, pick: &dyn Fn(&Model) -> (Interval, Vec<f64>)| {
             let rows: Vec<_> = self.models.iter().map(|model| (model.name.into(), pick(model).0)).collect();
             let behind: Vec<_> =
                 self.models.iter().filter(|_| with_units).map(|model| pick(model).1).collect();

@@ -2,14 +2,15 @@
 
 use super::{copy_table, learning, warnings};
 use crate::methods::{self, say};
+use crate::old::quartiles;
 use crate::source::{Record, Results, Run, numbers};
 use anyhow::Result;
 use draw::charts::ranked;
 use draw::figure::Figure;
 use draw::glossary;
-use draw::numbers::{brief, counted, listed, quartiles};
+use draw::numbers::{brief, counted, listed};
 use draw::page::Page;
-use draw::plot::Estimate;
+use stats::Interval;
 use std::collections::BTreeSet;
 
 const METRICS: [&str; 6] = [
@@ -24,7 +25,7 @@ const METRICS: [&str; 6] = [
 /// One column's value in each fit.
 struct Measure<'a> {
     name: &'a str,
-    fits: Vec<(String, Estimate)>,
+    fits: Vec<(String, Interval)>,
 }
 
 impl<'a> Measure<'a> {
@@ -205,7 +206,7 @@ pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
 pub fn of_metrics(page: &mut Page, run: &Run) -> Result<()> {
     let metrics = run.table("metrics.csv")?;
     page.subtitle = counted(metrics.rows().len(), "parameter vector");
-    say(page, format!("We simulated {} under {}.", methods::model(run), page.subtitle));
+    say(page, format!("We simulated {} under {}.", methods::model(run.settings()), page.subtitle));
     show_metrics(page, &metrics)
 }
 

@@ -50,7 +50,10 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
         },
     )?;
     page.subtitle = counted(games.len(), "game");
-    say(page, format!("We simulated {} with {}, lapses included.", page.subtitle, methods::model(run)));
+    say(
+        page,
+        format!("We simulated {} with {}, lapses included.", page.subtitle, methods::model(run.settings())),
+    );
     page.section("Games");
     let outcomes = by_key(games.iter().map(|game| (game.outcome(), game)));
     let lines: Vec<_> =

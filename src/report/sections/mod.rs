@@ -72,7 +72,7 @@ pub fn compose(run: &Run) -> Result<Page> {
         );
     }
     fill(&mut page, run)?;
-    methods::section(&mut page, run);
+    methods::section(&mut page, &run::Manifest::read(&run.folder)?);
     Ok(page)
 }
 

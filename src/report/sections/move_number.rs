@@ -8,8 +8,9 @@ use draw::figure::Figure;
 use draw::glossary::NLL;
 use draw::numbers::mean_curve;
 use draw::page::Page;
-use draw::plot::{Estimate, Plot};
+use draw::plot::Plot;
 use draw::style::Style;
+use stats::Interval;
 use std::collections::{BTreeMap, HashMap};
 
 const MOVE_NUMBER: &str = "Move number (pieces + 1)";
@@ -30,7 +31,7 @@ impl Cells {
     }
 
     /// Across participants, less the `baseline` of the same cell.
-    fn curve(&self, baseline: Option<&Self>) -> Vec<(f64, Estimate)> {
+    fn curve(&self, baseline: Option<&Self>) -> Vec<(f64, Interval)> {
         let value = |cell| self.mean(cell) - baseline.map_or(0.0, |baseline| baseline.mean(cell));
         mean_curve(self.0.keys().map(|cell| (cell.0, value(cell))))
     }

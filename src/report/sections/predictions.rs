@@ -2,17 +2,19 @@
 
 use super::{calibration, copy_table, response_times, statistics, worst_moves};
 use crate::methods::{self, say};
+use crate::old::Mean;
 use crate::source::{Record, Results, Run, number};
 use anyhow::{Context, Result, ensure};
 use draw::axis::Axis;
 use draw::charts::ranked;
 use draw::figure::Figure;
 use draw::glossary;
-use draw::numbers::{Mean, counted, mean_curve};
+use draw::numbers::{counted, mean_curve};
 use draw::page::Page;
-use draw::plot::{Estimate, Plot};
+use draw::plot::Plot;
 use draw::style::Style;
 use game::{Position, Square};
+use stats::Interval;
 use std::collections::HashMap;
 
 /// A measure of `units.csv`, its axis, and the measure that is its baseline.
@@ -77,7 +79,14 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let sample =
         methods::sample(rows.len() as f64, rows.iter().map(Record::participant)).replacen("move", "trial", 1);
     page.subtitle = format!("The model {}, on {sample}", methods::shown(&run.settings()["model"]));
-    say(page, format!("We predicted {sample} with {}, {}.", methods::model(run), methods::sampling(run)));
+    say(
+        page,
+        format!(
+            "We predicted {sample} with {}, {}.",
+            methods::model(run.settings()),
+            methods::sampling(run.settings())
+        ),
+    );
     let mut has_ratings = false;
     if let Some(units) = run.optional("units.csv")? {
         show_measures(page, &units, &run.table("summary.csv")?)?;
@@ -102,9 +111,9 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
 
 fn show_measures(page: &mut Page, units: &Results, summary: &Results) -> Result<()> {
     let (keys, groups) = (units.keys_before("measure")?, units.groups("measure")?);
-    let values = |name: &str| -> Result<Vec<(String, Estimate)>> {
+    let values = |name: &str| -> Result<Vec<(String, Interval)>> {
         let rows = groups.iter().filter(|(measure, _)| *measure == name).flat_map(|(_, rows)| rows);
-        rows.map(|row| Ok((row.unit(keys), Estimate::around(row.number("value")?, f64::NAN)))).collect()
+        rows.map(|row| Ok((row.unit(keys), Interval::around(row.number("value")?, f64::NAN)))).collect()
     };
     let (mut panels, mut caption) = (Vec::new(), format!("A dot is one {}.", glossary::noun(keys)));
     for (name, label, baseline) in MEASURES {
@@ -121,7 +130,7 @@ fn show_measures(page: &mut Page, units: &Results, summary: &Results) -> Result<
     let mut weights = Vec::new();
     for row in summary.rows() {
         if let Some(Ok(depth)) = row.text("measure")?.strip_prefix("gaze_weight_depth_").map(str::parse) {
-            weights.push((depth, Estimate::around(row.number("value")?, row.number("sem")?)));
+            weights.push((depth, Interval::around(row.number("value")?, row.number("sem")?)));
         }
     }
     if !weights.is_empty() {

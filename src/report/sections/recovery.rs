@@ -24,7 +24,7 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     let people = counted(run.settings()["people"].as_u64().unwrap_or(0) as usize, "player");
     let source = match &confusion {
         Some(table) => format!("each of {}", methods::models(&names(table, "true_model")?)),
-        None => methods::model(run),
+        None => methods::model(run.settings()),
     };
     page.subtitle =
         format!("Simulated: {people}{}", if confusion.is_some() { " from each model" } else { "" });

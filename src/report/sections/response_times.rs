@@ -1,11 +1,12 @@
 //! Response times against search effort.
 
 use crate::methods::say;
+use crate::old::Mean;
 use crate::source::Results;
 use anyhow::Result;
 use draw::axis::Axis;
 use draw::figure::Figure;
-use draw::numbers::{Mean, by_key, mean_curve};
+use draw::numbers::{by_key, mean_curve};
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;

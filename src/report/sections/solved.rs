@@ -2,13 +2,14 @@
 
 use super::copy_table;
 use crate::methods::{self, say};
+use crate::old::share;
 use crate::source::{Record, Results, Run};
 use analysis::prediction::piece_count;
 use anyhow::Result;
 use draw::axis::Axis;
 use draw::charts::{MARKED, board, ranked, side};
 use draw::figure::Figure;
-use draw::numbers::{by_key, counted, share};
+use draw::numbers::{by_key, counted};
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;

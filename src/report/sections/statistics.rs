@@ -14,9 +14,10 @@ use draw::glossary;
 use draw::numbers::{brief, mean_curve};
 use draw::page::Page;
 use draw::palette::ORANGE;
-use draw::plot::{Estimate, Plot};
+use draw::plot::Plot;
 use draw::style::{Shape, Style};
 use rayon::prelude::*;
+use stats::Interval;
 use std::collections::HashMap;
 
 /// In the order of drawing: the name in the tables, that in the legend, and the look.
@@ -25,10 +26,10 @@ const SOURCES: [(&str, &str, Style); 3] =
 const DISAGREEMENTS: usize = 9;
 
 /// By statistic and source.
-type Curves = [[Vec<(f64, Estimate)>; SOURCES.len()]; STATISTICS.len()];
+type Curves = [[Vec<(f64, Interval)>; SOURCES.len()]; STATISTICS.len()];
 
 fn show_curves(page: &mut Page, curves: &Curves) {
-    let panel = |(name, curves): (&&str, &[Vec<(f64, Estimate)>; 3])| {
+    let panel = |(name, curves): (&&str, &[Vec<(f64, Interval)>; 3])| {
         let plot = Plot::new(name, Axis::whole("Pieces on the board"), glossary::axis("", name));
         curves.iter().zip(SOURCES).fold(plot, |plot, (curve, (.., style))| plot.curve(curve, style)).draw()
     };
@@ -80,7 +81,11 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
     if let Some(model) = run.settings()["models"][0].as_str() {
         say(
             page,
-            format!("Move probabilities of {} came {}.", methods::models(&[model]), methods::sampling(run)),
+            format!(
+                "Move probabilities of {} came {}.",
+                methods::models(&[model]),
+                methods::sampling(run.settings())
+            ),
         );
     }
     let (mut curves, rows) = (Curves::default(), pieces.rows());
@@ -89,7 +94,7 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
             for row in rows.iter().filter(|row| is_of(row, statistic, source)) {
                 curve.push((
                     row.number("n_pieces")?,
-                    Estimate::around(row.number("mean")?, row.number("sem")?),
+                    Interval::around(row.number("mean")?, row.number("sem")?),
                 ));
             }
         }

@@ -9,8 +9,9 @@ use draw::charts::{WIDE, forest};
 use draw::figure::Figure;
 use draw::numbers::{counted, listed};
 use draw::page::Page;
-use draw::plot::{Estimate, Plot};
+use draw::plot::Plot;
 use draw::style::Style;
+use stats::Interval;
 
 const PAPER: &str = "Prystawski et al. (2021)";
 
@@ -31,7 +32,7 @@ pub fn of_attempts(page: &mut Page, run: &Run) -> Result<()> {
         let line = |row: &Record| {
             Ok((
                 row.text("agent")?.to_owned(),
-                Estimate::around(row.number("solve_rate")?, row.number("solve_rate_sem")?),
+                Interval::around(row.number("solve_rate")?, row.number("solve_rate_sem")?),
             ))
         };
         let lines: Vec<_> = rows.iter().map(line).collect::<Result<_>>()?;

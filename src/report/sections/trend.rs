@@ -2,25 +2,27 @@
 
 use super::copy_table;
 use crate::methods::{self, say};
+use crate::old::Mean;
 use crate::source::{Record, Run, numbers};
 use anyhow::Result;
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
 use draw::figure::Figure;
 use draw::glossary::{self, capitalised};
-use draw::numbers::{Mean, brief, counted, fixed, listed, p_value};
+use draw::numbers::{brief, counted, fixed, listed, p_value};
 use draw::page::Page;
 use draw::palette::{SKY, VERMILION};
-use draw::plot::{Estimate, PANEL_WIDTH, Plot};
+use draw::plot::{PANEL_WIDTH, Plot};
 use draw::style::{Shape, Style};
 use draw::svg::{Paint, Point, Svg};
+use stats::Interval;
 use stats::group_by;
 
 const FITTED: Style = Style(VERMILION, Shape::Line);
 /// A predictor with more values, such as age, gets no mean at each.
 const MOST_LEVELS: usize = 20;
 
-fn mean(rows: &[&Record]) -> Result<Estimate> {
+fn mean(rows: &[&Record]) -> Result<Interval> {
     let values = rows.iter().map(|row| Ok((row.participant(), row.number("value")?)));
     Ok(Mean::across_people(values.collect::<Result<Vec<_>>>()?).with_error())
 }
@@ -167,7 +169,7 @@ pub fn of_regression(page: &mut Page, run: &Run) -> Result<()> {
     if let Some(changes) = run.optional("changes.csv")? {
         let rows = changes.rows();
         let change = |row: &Record| {
-            Ok((row.text("term")?.into(), Estimate::around(row.number("change")?, row.number("se")?)))
+            Ok((row.text("term")?.into(), Interval::around(row.number("change")?, row.number("se")?)))
         };
         let title = format!("Change from {} to {}", rows[0].text("from")?, rows[0].text("to")?);
         let changes: Vec<_> = rows.iter().map(change).collect::<Result<_>>()?;

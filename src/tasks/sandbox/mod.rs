@@ -2,7 +2,6 @@
 
 pub mod agent;
 mod board;
-pub mod bootstrap;
 pub mod fit;
 pub mod generate;
 pub mod heatmap;

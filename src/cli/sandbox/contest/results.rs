@@ -6,7 +6,6 @@ use anyhow::Result;
 use data::Cell;
 use run::Run;
 use stats::group_by;
-use stats::{difference_interval, share_interval};
 use tasks::sandbox::zero::contest::Tally;
 
 pub struct Pairing<'a> {
@@ -57,4 +56,10 @@ pub fn report(run: &Run, pairings: &[Pairing]) -> Result<()> {
     Ok(print_line(
         "The network's share of wins, with 95% intervals. They hold for these boards and these weights.",
     )?)
+}
+fn share_interval(hits: f64, count: f64) -> [f64; 3] {
+    stats::Interval::of_share(hits, count).numbers()
+}
+fn difference_interval(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
+    stats::Interval::new(a[0], [a[1], a[2]]).minus(stats::Interval::new(b[0], [b[1], b[2]])).numbers()
 }

@@ -6,8 +6,8 @@ use crate::table::{print_line, print_table, shown};
 use anyhow::Result;
 use data::Cell;
 use run::Run;
+use stats::Bootstrap;
 use stats::mean;
-use tasks::sandbox::bootstrap::Bootstrap;
 use tasks::sandbox::fit::group::{Column, Test, by_model, share, tests};
 use tasks::sandbox::fit::{Fit, Model, PersonFit, Settings};
 use tasks::sandbox::heatmap;
@@ -51,7 +51,7 @@ impl Results<'_> {
                 shown(mean(&column.logliks()), 3),
                 shown(mean(&column.cv_logliks()), 3),
                 shown(column.aic(), 0),
-                shown(share.map_or(f64::NAN, |(_, (_, share))| share.estimate), 3),
+                shown(share.map_or(f64::NAN, |(_, (_, share))| share.value), 3),
             ]
         };
         let lines: Vec<_> = columns.iter().map(line).collect();

@@ -74,9 +74,9 @@ pub fn analyse(
     let jobs: Vec<_> = jobs.collect();
     let work = |puzzle: &&Puzzle, _: &JobProgress| Ok(Analysis::new(puzzle, rule, max_nodes));
     let results = if sweep_follows {
-        run.pooled_stage("boards", &jobs, work)
+        run.old_pooled_stage("boards", &jobs, work)
     } else {
-        run.stage("boards", &jobs, work)
+        run.old_stage("boards", &jobs, work)
     };
     Ok(results?.into_iter().collect())
 }

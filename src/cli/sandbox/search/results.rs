@@ -1,10 +1,10 @@
 //! The tables of a sweep.
 
-use crate::input::counted;
 use crate::output::write_table;
 use crate::table::{print_line, print_table, shown};
 use anyhow::Result;
 use data::Cell;
+use data::text::counted;
 use run::Run;
 use stats::mean;
 use tasks::sandbox::search::pareto::{Comparison, Point, Verdict};
@@ -30,11 +30,11 @@ pub fn report(run: &Run, cells: &[MapCell], runs: u32) -> Result<()> {
             let keys =
                 [cell.board.into(), setting.noise.into(), setting.branching.into(), setting.limit.into()];
             settings.push([&keys[..], &[verdict.map(Verdict::name).into()]].concat());
-            let most = own.iter().map(|point| point.computations.estimate).fold(0.0, f64::max);
+            let most = own.iter().map(|point| point.computations.value).fold(0.0, f64::max);
             for point in own {
                 let mut row: Vec<Cell> = [&keys[..], &[point.shutter_size.into(), runs.into()]].concat();
                 let rest = [
-                    1.0 - point.computations.estimate / most,
+                    1.0 - point.computations.value / most,
                     point.nodes,
                     point.miss_rates[0],
                     point.miss_rates[1],
@@ -68,8 +68,8 @@ fn report_summary(run: &Run, all: &[&Comparison]) -> Result<()> {
     const HEADER: [&str; 6] =
         ["shutter_size", "n_settings", "correct", "computations", "on_front", "on_front_significant"];
     const MEASURES: [fn(&Point) -> f64; 4] = [
-        |point| point.correct.estimate,
-        |point| point.computations.estimate,
+        |point| point.correct.value,
+        |point| point.computations.value,
         |point| point.on_front.into(),
         |point| point.on_front_significant.into(),
     ];

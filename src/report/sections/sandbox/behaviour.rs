@@ -9,7 +9,8 @@ use draw::axis::Axis;
 use draw::charts::forest;
 use draw::figure::Figure;
 use draw::page::Page;
-use draw::plot::{Estimate, PANEL_WIDTH};
+use draw::plot::PANEL_WIDTH;
+use stats::Interval;
 use tasks::sandbox::stats::summary::ENOUGH_FOR_ENTROPY;
 
 /// A measure of `summary.csv`, and its panel's title and axis.
@@ -28,9 +29,9 @@ const BY_GROUP: [Panel; 5] = [
     ("o_miss_rate", "O’s missed wins by shutter", "Share of opportunities"),
 ];
 
-fn estimate(row: &Record) -> Result<Estimate> {
+fn estimate(row: &Record) -> Result<Interval> {
     let number = |column| if row.label(column) == "inf" { Ok(f64::NAN) } else { row.number(column) };
-    Ok(Estimate { value: number("estimate")?, low: number("lo")?, high: number("hi")? })
+    Ok(Interval { value: number("estimate")?, low: number("lo")?, high: number("hi")? })
 }
 
 pub fn fill(page: &mut Page, run: &Run) -> Result<()> {

@@ -11,9 +11,10 @@ use draw::matrix::matrix;
 use draw::numbers::counted;
 use draw::page::Page;
 use draw::palette::GREY;
-use draw::plot::{Estimate, Plot};
+use draw::plot::Plot;
 use draw::style::{Shape, Style};
 use draw::svg::{Paint, Svg};
+use stats::Interval;
 use stats::group_by;
 
 /// The setting of the paper's Fig 6A and 6B. The fronts are drawn at the nearest one that was run.
@@ -62,7 +63,7 @@ pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
 
 /// A row for each shutter size, in the order of the legend.
 fn front(title: &str, rows: &[Record], has_front: bool) -> Result<Svg> {
-    let point = |row: &Record| -> Result<[Estimate; 2]> {
+    let point = |row: &Record| -> Result<[Interval; 2]> {
         Ok([
             row.estimate("computations", "computations_lo", "computations_hi")?,
             row.estimate("correct", "correct_lo", "correct_hi")?,

@@ -1,9 +1,10 @@
 //! What the fits say of the group: mean likelihoods, tests, and the share of people with each strategy.
 
 use super::{Fit, Model, PersonFit};
-use crate::sandbox::bootstrap::{Bootstrap, Interval};
 use crate::sandbox::strategy::Strategy;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
+use stats::Bootstrap;
+use stats::Interval;
 use stats::{mean, standard_error};
 
 /// One model's fit to each person.

@@ -1,8 +1,9 @@
 //! Compares shutter sizes in one setting, by how often the search is correct and how much it computes.
 
 use super::limited::{Outcome, Runs, Setting, Task};
-use crate::sandbox::bootstrap::{Bootstrap, Interval};
 use serde::{Deserialize, Serialize};
+use stats::Bootstrap;
+use stats::Interval;
 use stats::Seed;
 
 const RESAMPLES: u32 = 1000;
@@ -74,7 +75,7 @@ impl Sample {
     }
 
     fn interval(&self, count: usize) -> Interval {
-        Interval::new(self.means[count], self.draws.iter().map(|draw| draw[count]))
+        Interval::of_draws(self.means[count], self.draws.iter().map(|draw| draw[count]))
     }
 
     fn is_better_in_a_mean(&self, other: &Self) -> bool {

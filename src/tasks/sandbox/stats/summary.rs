@@ -1,11 +1,12 @@
 //! The measures of a group, with intervals from resampling people.
 
 use super::{Cuts, Grouping, Record};
-use crate::sandbox::bootstrap::{Bootstrap, Interval};
 use crate::sandbox::heatmap::View;
 use crate::sandbox::puzzle::Puzzle;
 use crate::sandbox::values::entropy;
 use game::MAX_SQUARES;
+use stats::Bootstrap;
+use stats::Interval;
 use stats::{correlation, mean, ranks};
 
 pub struct Estimate {
@@ -53,7 +54,7 @@ impl Study<'_> {
             let shift = estimate.value - mean(&own);
             let centred =
                 |&value: &f64| if estimate.measure == ENTROPY { (value + shift).max(0.0) } else { value };
-            let interval = Interval::new(estimate.value, own.iter().map(centred));
+            let interval = Interval::of_draws(estimate.value, own.iter().map(centred));
             (estimate, interval)
         };
         let estimates = self.estimates(&people.iter().flatten().collect::<Vec<_>>());

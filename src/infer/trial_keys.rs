@@ -1,8 +1,9 @@
 //! The columns that start every table with a line a trial.
 
+use crate::folds::Folds;
+use data::frame::Columns;
 use data::units::{FOLD, Keys};
-use data::{Cell, Trial, TrialLog};
-use infer::folds::Folds;
+use data::{Cell, Frame, Tabular, Trial, TrialLog};
 
 /// `row`, the fold and the log's own labels.
 pub struct TrialKeys<'a> {
@@ -28,6 +29,23 @@ impl<'a> TrialKeys<'a> {
         header.extend(folds.map(|_| FOLD.into()));
         header.extend(columns.iter().map(|&name| name.into()));
         Self { labels, folds, header }
+    }
+
+    /// An empty table with these keys, whose labels avoid the columns of `like`.
+    pub fn frame<R: Columns>(log: &'a TrialLog, folds: &'a Folds, like: R) -> (Self, Frame<R>) {
+        let own = Frame::from_iter([like]).header();
+        let keys = Self::new(log, folds, &own.iter().map(String::as_str).collect::<Vec<_>>());
+        let frame = Frame::new(&keys.header[..keys.header.len() - own.len()]);
+        (keys, frame)
+    }
+
+    pub fn of(&self, trial: &Trial) -> Vec<String> {
+        let fold = self.folds.map(|folds| folds.of(trial).map(|fold| fold.to_string()).unwrap_or_default());
+        [trial.row.to_string()]
+            .into_iter()
+            .chain(self.labels.of(trial).into_iter().map(String::from))
+            .chain(fold)
+            .collect()
     }
 
     pub fn header(&self) -> &[String] {

@@ -1,32 +1,8 @@
 //! 95% percentile intervals, from resampling with replacement.
 
+use crate::{Interval, Seed, mean};
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use stats::Seed;
-use stats::mean;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Interval {
-    pub estimate: f64,
-    pub lo: f64,
-    pub hi: f64,
-}
-
-impl Interval {
-    /// Draws that are NaN are left out; with none left, the bounds are NaN.
-    pub fn new(estimate: f64, draws: impl IntoIterator<Item = f64>) -> Self {
-        let mut draws: Vec<f64> = draws.into_iter().filter(|draw| !draw.is_nan()).collect();
-        draws.sort_unstable_by(f64::total_cmp);
-        let tail = draws.len() / 40;
-        let bound = |draw: Option<&f64>| draw.copied().unwrap_or(f64::NAN);
-        Self { estimate, lo: bound(draws.get(tail)), hi: bound(draws.iter().nth_back(tail)) }
-    }
-
-    pub fn numbers(self) -> [f64; 3] {
-        [self.estimate, self.lo, self.hi]
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Bootstrap {
@@ -47,23 +23,23 @@ impl Bootstrap {
 
     pub fn mean(self, values: &[f64]) -> Interval {
         let of_resample = |drawn: &[&f64]| drawn.iter().copied().sum::<f64>() / drawn.len() as f64;
-        Interval::new(mean(values), self.draws(values, of_resample))
+        Interval::of_draws(mean(values), self.draws(values, of_resample))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use stats::standard_error;
+    use crate::standard_error;
 
     #[test]
     fn the_interval_of_a_mean_spans_about_two_standard_errors_each_way() {
         let values: Vec<f64> = (0..200).map(f64::from).collect();
         let bootstrap = Bootstrap { resamples: 4000, seed: Seed::new(1) };
-        let Interval { estimate, lo, hi } = bootstrap.mean(&values);
+        let Interval { value: estimate, low: lo, high: hi } = bootstrap.mean(&values);
         for reach in [estimate - lo, hi - estimate] {
             assert!((reach / standard_error(&values) - 1.96).abs() < 0.12, "{lo} to {hi}");
         }
-        assert!(bootstrap.mean(&[1.0]).lo.is_nan());
+        assert!(bootstrap.mean(&[1.0]).low.is_nan());
     }
 }

@@ -1,0 +1,74 @@
+//! Which page each kind of result gets.
+
+use crate::methods;
+use anyhow::{Result, bail, ensure};
+use data::Tables;
+use draw::page::Page;
+use run::{Finished, Manifest};
+use std::path::Path;
+
+const RESUME: &str = "repeat its command to resume it, or use `planfit merge` after shards";
+
+pub trait Report {
+    fn page(&self) -> Result<Page>;
+}
+
+/// Each line is a command, the type of its result, the page's title, and what fills the page.
+macro_rules! reports {
+    ($($command:literal, $result:ty, $title:literal, $fill:path;)*) => {
+        $(impl Report for Finished<$result> {
+            fn page(&self) -> Result<Page> {
+                compose($title, &self.record.manifest, &|page| $fill(page, self))
+            }
+        })*
+
+        /// Each kind's command, whether a folder has its first table, and its page.
+        #[expect(clippy::type_complexity)]
+        const KINDS: &[(&str, fn(&str, &Path) -> bool, fn(&Path) -> Result<Page>)] =
+            &[$(($command, <$result>::is_in, |folder| Finished::<$result>::load(folder)?.page())),*];
+    };
+}
+
+reports! {
+    // Fits
+
+    // Predictions and games
+
+    // Ratings and trends
+
+    // Sandbox
+
+    // Tiling
+}
+
+fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<()>) -> Result<Page> {
+    let mut page = Page::default();
+    page.title = title.into();
+    if !manifest.finished {
+        page.warn(
+            "The run is not finished.",
+            &format!("Its tables may be partial or out of date; {RESUME}."),
+            "",
+        );
+    }
+    fill(&mut page)?;
+    methods::section(&mut page, manifest);
+    Ok(page)
+}
+
+/// Loads a run's folder into the type of its result, and draws that.
+pub fn of_folder(folder: &Path) -> Result<Page> {
+    let Manifest { command, finished, .. } = Manifest::read(folder)?;
+    let mut kinds = KINDS.iter().filter(|(known, ..)| *known == command);
+    if kinds.clone().next().is_none() {
+        return crate::sections::compose(&crate::source::Run::open(folder)?);
+    }
+    let saved = kinds.clone().find(|(_, is_in, _)| is_in("", folder));
+    ensure!(finished || saved.is_some(), "{} has no results yet; {RESUME}", folder.display());
+    match saved.or(kinds.next()) {
+        Some((.., page)) => page(folder),
+        None => {
+            bail!("{} was made by {command:?}, which this planfit lacks; upgrade planfit", folder.display())
+        }
+    }
+}

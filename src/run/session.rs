@@ -1,0 +1,93 @@
+//! What a caller gives a use case beside its input, and how the use case ends.
+
+use crate::manifest::Invocation;
+use crate::progress::Observer;
+use crate::shard::Shard;
+use stats::Seed;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Session {
+    pub seed: u64,
+    pub observer: Arc<dyn Observer>,
+    /// Without it, nothing touches the disk.
+    pub storage: Option<Storage>,
+}
+
+/// The folder that keeps a run's jobs and tables.
+#[derive(Clone, Default)]
+pub struct Storage {
+    /// By default `planfit-COMMAND`.
+    pub folder: Option<PathBuf>,
+    pub role: Role,
+    pub invocation: Invocation,
+}
+
+impl Session {
+    /// In memory, and silent.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, observer: Arc::new(()), storage: None }
+    }
+
+    pub fn seed(&self) -> Seed {
+        Seed::new(self.seed)
+    }
+
+    pub fn note(&self, text: impl Display) {
+        self.observer.note(&text.to_string());
+    }
+
+    pub fn warn(&self, text: impl Display) {
+        self.observer.warn(&text.to_string());
+    }
+}
+
+/// The part that this process plays in a run.
+#[derive(Clone, Debug, Default)]
+pub enum Role {
+    #[default]
+    Whole,
+    /// Does its share of the last stage, after whatever is missing of the pooled ones.
+    Shard(Shard),
+    /// Does its share of the first unfinished pooled stage, and no more.
+    PooledShard(Shard),
+    /// Does no job, but gathers those that are saved in these folders.
+    Merge(Vec<PathBuf>),
+    /// Checks the input and the folder, and counts the jobs.
+    Plan,
+}
+
+/// How work ends when nothing is wrong. Only a shard or a plan pauses.
+#[derive(Debug, PartialEq)]
+#[must_use]
+pub enum Outcome<T> {
+    Done(T),
+    Paused(Pause),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pause {
+    ShardDone,
+    Planned(Plan),
+}
+
+/// The first stage that has work left, or else the last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub folder: PathBuf,
+    pub jobs: usize,
+    pub pooled: bool,
+}
+
+/// Unwraps a `Result<Outcome<T>>`, and passes an error or a pause on to the caller.
+#[macro_export]
+macro_rules! proceed {
+    ($outcome:expr) => {
+        match $outcome? {
+            $crate::Outcome::Done(value) => value,
+            $crate::Outcome::Paused(pause) => return Ok($crate::Outcome::Paused(pause)),
+        }
+    };
+}
