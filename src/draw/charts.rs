@@ -59,6 +59,19 @@ pub fn ranked(title: &str, axis: Axis, units: &[(String, Interval)], noun: &str)
     with_estimates(Plot::new(title, axis, Axis::unmarked(&label)), &estimates)
 }
 
+/// A line for each training. Each point says whether its weights were kept, which a ring marks.
+pub fn training_curves(title: &str, x_label: &str, y_label: &str, lines: &[Vec<([f64; 2], bool)>]) -> Svg {
+    let mut plot = Plot::new(title, Axis::whole(x_label), Axis::linear(y_label));
+    for line in lines {
+        let points: Vec<_> = line.iter().map(|&(point, _)| point).collect();
+        let kept = line.iter().filter_map(|&(point, is_kept)| is_kept.then_some(point));
+        let ends = points.last().copied().into_iter().chain(kept.clone());
+        plot = plot.lines([points], Paint::stroke(Style::MODEL.0, 1.2));
+        plot = plot.series(ends, Style::ESTIMATE).circled(kept);
+    }
+    plot.draw()
+}
+
 /// A board under a title and a note.
 pub fn board(title: &str, note: &str, position: Position, heat: &[(Square, f64)], marked: &[Square]) -> Svg {
     let side = (201.0 / position.rules().cols() as f64).clamp(20.0, 28.0);

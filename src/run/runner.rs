@@ -187,7 +187,7 @@ impl Run {
     }
 
     /// Ends a run whose failed jobs leave nothing to write.
-    pub fn give_up(self) -> anyhow::Error {
+    pub fn give_up(&self) -> anyhow::Error {
         self.record().check().expect_err("a job has failed")
     }
 

@@ -5,6 +5,7 @@ mod estimate;
 pub mod gaussian;
 mod groups;
 mod moments;
+mod root;
 mod score;
 mod seed;
 
@@ -12,5 +13,6 @@ pub use bootstrap::Bootstrap;
 pub use estimate::{Estimate, Interval, Z_90, Z_95};
 pub use groups::group_by;
 pub use moments::*;
+pub use root::root;
 pub use score::{Score, Surface};
 pub use seed::{Seed, Stream};

@@ -1,5 +1,6 @@
 //! The side experiments, each whole: rules, models, logs, use cases and figures.
 
+pub mod network;
 pub mod sandbox;
 pub mod tiling;
 
