@@ -1,6 +1,6 @@
 //! What the text of one cell means: a gap, a number, an id or a column's name.
 
-use super::error::{Fault, quoted};
+use super::error::{Fault, quoted, refuse};
 use std::borrow::Cow;
 
 pub fn trim(text: &str) -> &str {
@@ -91,10 +91,9 @@ pub enum Decimals {
 
 impl Decimals {
     pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>, has_semicolons: bool) -> Self {
-        let telling = cells.filter(|cell| is_number(cell) && !is_grouped(cell));
-        let (commas, points) = telling.fold((0, 0), |(commas, points), cell| {
-            (commas + usize::from(cell.contains(',')), points + usize::from(cell.contains('.')))
-        });
+        let telling: Vec<&str> = cells.filter(|cell| is_number(cell) && !is_grouped(cell)).collect();
+        let [commas, points] =
+            [',', '.'].map(|mark| telling.iter().filter(|cell| cell.contains(mark)).count());
         match (commas, points) {
             (0, 0) if has_semicolons => Self::Either,
             _ if commas > points => Self::Comma,
@@ -110,15 +109,14 @@ impl Decimals {
             Self::Either => false,
         };
         if foreign_mark && is_grouped(text) {
-            return Err(format!(
+            refuse!(
                 "{column} is {text}, which could be a decimal or have a thousands separator; \
                  save the file with decimal points and no thousands separators"
-            )
-            .into());
+            );
         }
         match finite(text).or_else(|| finite(&text.replace(',', ".").replace('−', "-"))) {
             None if !is_missing(text) => {
-                Err(format!("{column} is {}, which is not a plain, finite number", quoted(text)).into())
+                refuse!("{column} is {}, which is not a plain, finite number", quoted(text))
             }
             number => Ok(number),
         }

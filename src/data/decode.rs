@@ -1,7 +1,7 @@
 //! From a path to text: standard input, gzip, encodings and line ends.
 
 use super::error::{DataError, Fault, Origin, is_standard_stream};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,6 +10,7 @@ use std::path::Path;
 pub const MAX_FILE_BYTES: u64 = 4_000_000_000;
 pub const MAX_LINE_BYTES: usize = 16_000_000;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+const WINDOWS_REMARK: &str = "not UTF-8, so read as Windows-1252";
 
 pub struct Text {
     pub origin: Origin,
@@ -83,37 +84,26 @@ pub fn to_text(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
     if text.contains('\0') {
         return Err("it is not text; planfit reads CSV, TSV, JSON and .xlsx, plain or gzipped".into());
     }
-    Ok((if text.contains('\r') { unix_line_ends(&text) } else { text }, remark))
+    if !text.contains('\r') {
+        return Ok((text, remark));
+    }
+    Ok((text.lines().flat_map(|line| line.split('\r')).flat_map(|line| [line, "\n"]).collect(), remark))
 }
 
+/// `decode` follows a byte-order mark. Without one the choice is made here, because encoding detectors
+/// miss UTF-16, and misread ids: Loïc in Windows-1252 becomes Loīc.
 fn to_unicode(bytes: Vec<u8>) -> Result<(String, Option<String>), Fault> {
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let encoding = marked.unwrap_or(match bytes[..] {
-        [1..=255, 0, _, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, _, ..] => UTF_16BE,
-        _ => UTF_8,
-    });
-    if encoding != UTF_8 {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-        return Ok((text.ok_or("it is damaged UTF-16 text; save it again as UTF-8")?.into_owned(), None));
+    let (bytes, unmarked) = match bytes[..] {
+        [1..=255, 0, _, 0, ..] => (bytes, UTF_16LE),
+        [0, 1..=255, 0, _, ..] => (bytes, UTF_16BE),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => return Ok((text, None)),
+            Err(error) => (error.into_bytes(), WINDOWS_1252),
+        },
+    };
+    match unmarked.decode(&bytes) {
+        (_, used, true) if used == UTF_8 => Err("it is damaged UTF-8 text; save it again".into()),
+        (_, _, true) => Err("it is damaged UTF-16 text; save it again as UTF-8".into()),
+        (text, used, _) => Ok((text.into(), (used == WINDOWS_1252).then(|| WINDOWS_REMARK.into()))),
     }
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok((text, None)),
-        Err(_) if marked.is_some() => Err("it is damaged UTF-8 text; save it again".into()),
-        Err(error) => {
-            let text = WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned();
-            Ok((text, Some("not UTF-8, so read as Windows-1252".into())))
-        }
-    }
-}
-
-fn unix_line_ends(text: &str) -> String {
-    let mut unix = String::with_capacity(text.len());
-    let mut pieces = text.split('\r');
-    unix.extend(pieces.next());
-    for piece in pieces {
-        unix.push('\n');
-        unix.push_str(piece.strip_prefix('\n').unwrap_or(piece));
-    }
-    unix
 }

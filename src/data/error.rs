@@ -72,6 +72,14 @@ impl<Cause: Display> From<Cause> for Fault {
     }
 }
 
+/// Returns a [`Fault`], which is written as for `format!`.
+macro_rules! refuse {
+    ($($cause:tt)+) => {
+        return Err($crate::error::Fault(format!($($cause)+)))
+    };
+}
+pub(super) use refuse;
+
 impl Fault {
     pub fn at(self, origin: Origin) -> DataError {
         DataError { origin, cause: self.0 }

@@ -63,17 +63,14 @@ pub fn find(paths: &[PathBuf]) -> Result<Found, DataError> {
             return Err(DataError::at(Origin::file(path), cause));
         }
     }
-    let mut seen = HashSet::new();
-    for file in &found.files {
+    let (mut seen, is_only_file) = (HashSet::new(), found.files.len() == 1);
+    for file in &mut found.files {
         if !seen.insert(fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone())) {
-            return Err(DataError::at(
-                Origin::file(&file.path),
-                "it is given twice, so its moves would count twice",
-            ));
+            let cause = "it is given twice, so its moves would count twice";
+            return Err(DataError::at(Origin::file(&file.path), cause));
         }
+        file.is_only_file = is_only_file;
     }
-    let is_only_file = found.files.len() == 1;
-    found.files.iter_mut().for_each(|file| file.is_only_file = is_only_file);
     tell_namesakes_apart(&mut found.files);
     Ok(found)
 }

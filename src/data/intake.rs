@@ -1,7 +1,7 @@
 //! Takes trials from a layout, checks them, and adds them to the log.
 
 use super::cell::{has_exponent, is_missing_id};
-use super::error::{DataError, Fault, Origin, quoted};
+use super::error::{DataError, Fault, Origin, quoted, refuse};
 use super::files::InputFile;
 use super::log::{ColumnId, Trial, TrialLog};
 use super::times::{TimeColumn, TimeUnit, median_time};
@@ -63,19 +63,18 @@ impl Draft<'_> {
         self.position.check_in_play()?;
         match self.played {
             Some(square) => self.position.check_move(square)?,
-            None if need == Need::Moves => return Err("the move is missing".into()),
+            None if need == Need::Moves => refuse!("the move is missing"),
             None => {}
         }
         match self.participant.as_deref() {
             Some("") => Err("the participant is missing".into()),
             Some(id) if is_missing_id(id) => {
-                Err(format!("the participant is {}, which marks a missing value", quoted(id)).into())
+                refuse!("the participant is {}, which marks a missing value", quoted(id))
             }
-            Some(id) if has_exponent(id) => Err(format!(
+            Some(id) if has_exponent(id) => refuse!(
                 "a spreadsheet has rounded the participant's id to {id}, and may have merged people; \
                  go back to the original file"
-            )
-            .into()),
+            ),
             _ => Ok(()),
         }
     }
@@ -192,17 +191,11 @@ impl<'a> Intake<'a> {
             );
             DataError::at(self.origin.clone(), cause)
         })?;
+        let spelled = unit.spelled_out();
         if suggested.is_some_and(|suggested| suggested != unit) {
-            self.warn(format!(
-                "the median response time is {median} {}; is that the right unit?",
-                unit.spelled_out()
-            ));
+            self.warn(format!("the median response time is {median} {spelled}; is that the right unit?"));
         }
-        self.note(format!(
-            "times {} {}",
-            if stated.is_some() { "in" } else { "assumed to be" },
-            unit.spelled_out()
-        ));
+        self.note(format!("times {} {spelled}", if stated.is_some() { "in" } else { "assumed to be" }));
         for trial in &mut self.reading.log.trials[self.first_trial..] {
             trial.rt_ms = trial.rt_ms.map(|time| unit.in_milliseconds(time));
         }

@@ -1,7 +1,7 @@
 //! Parameter files: ours, with a header, and the lab's rows of 10 or 58 numbers.
 
 use super::cell::{Decimals, column_key, is_number};
-use super::error::DataError;
+use super::error::{DataError, Fault, refuse};
 use super::layouts;
 use super::output::CsvFile;
 use super::records::Record;
@@ -35,8 +35,7 @@ const ROUNDING: f64 = 5e-4;
 
 /// Reads a parameter file, or the `params.csv` of a folder. Rows without a header get no keys.
 pub fn read_params(path: &Path) -> Result<Table, DataError> {
-    let sheet = Sheet::read(&if path.is_dir() { path.join("params.csv") } else { path.to_owned() })?;
-    from_sheet(&sheet)
+    from_sheet(&Sheet::read(&if path.is_dir() { path.join("params.csv") } else { path.to_owned() })?)
 }
 
 /// Whether this is a parameter file or a run's folder, and not a log. A pipe is left unread.
@@ -72,7 +71,7 @@ pub(super) fn from_sheet(sheet: &Sheet) -> Result<Table, DataError> {
             let long = under((1..=LONG_FORM_LEN).map(|place| format!("number {place}")).collect())?;
             let mut rows = Vec::new();
             for (row, (line, _)) in long.rows().zip(&long.rows) {
-                let short = shorten(&numbers(row, 0..LONG_FORM_LEN, &long)?).map_err(|cause| {
+                let short = shorten(&numbers(row, 0..LONG_FORM_LEN, &long)?).map_err(|Fault(cause)| {
                     DataError::at(row.origin(), format!("the main model cannot express this row: {cause}"))
                 })?;
                 rows.push((*line, short.iter().map(f64::to_string).collect()));
@@ -87,38 +86,35 @@ pub(super) fn from_sheet(sheet: &Sheet) -> Result<Table, DataError> {
 }
 
 fn numbers(row: Row, columns: impl Iterator<Item = usize>, table: &Table) -> Result<Vec<f64>, DataError> {
-    let missing =
-        |column: usize| DataError::at(row.origin(), format!("{} is missing", table.columns[column]));
-    columns.map(|column| row.number(column)?.ok_or_else(|| missing(column))).collect()
+    let missing = |at: usize| DataError::at(row.origin(), format!("{} is missing", table.columns[at]));
+    columns.map(|at| row.number(at)?.ok_or_else(|| missing(at))).collect()
 }
 
 /// The 10-number form of 58 numbers. Exploration is passed over: only Monte Carlo tree search uses it.
-fn shorten(long: &[f64]) -> Result<[f64; 10], String> {
+fn shorten(long: &[f64]) -> Result<[f64; 10], Fault> {
     let close = |a: f64, b: f64| (a - b).abs() <= ROUNDING * a.abs().max(b.abs());
     let [mover, other, drops] =
         [MOVER_WEIGHTS, OTHER_WEIGHTS, DROP_RATES].map(|at| &long[at..=at + TRIANGLE]);
     if long[0] < STABLE_STOP_OFF {
-        return Err(format!("its stable stop (number 1) is {}, not {STABLE_STOP_OFF} for none", long[0]));
+        refuse!("its stable stop (number 1) is {}, not {STABLE_STOP_OFF} for none", long[0]);
     }
     if long[4] != 1.0 {
-        return Err(format!("its opponent scale (number 5) is {}, not 1", long[4]));
+        refuse!("its opponent scale (number 5) is {}, not 1", long[4]);
     }
     if mover[TRIANGLE] != 0.0 || other[TRIANGLE] != 0.0 {
-        return Err("it gives the triangle a weight (numbers 24 and 41)".into());
+        refuse!("it gives the triangle a weight (numbers 24 and 41)");
     }
     if (0..TRIANGLE).any(|at| mover[at] != mover[at % 4]) {
-        return Err("its weights (numbers 8 to 23) differ between directions".into());
+        refuse!("its weights (numbers 8 to 23) differ between directions");
     }
     if drops[..TRIANGLE].iter().any(|&rate| rate != drops[0]) {
-        return Err("its drop rates (numbers 42 to 57) differ between patterns".into());
+        refuse!("its drop rates (numbers 42 to 57) differ between patterns");
     }
     let largest = (0..4).fold(0, |best, at| if mover[at].abs() > mover[best].abs() { at } else { best });
     let ratio = if mover[largest] == 0.0 { 1.0 } else { other[largest] / mover[largest] };
     let scale = without_float_error(ratio);
     if !ratio.is_finite() || (0..TRIANGLE).any(|at| !close(other[at], scale * mover[at])) {
-        return Err(
-            "the other player's weights (numbers 25 to 40) are not one multiple of the mover's".into()
-        );
+        refuse!("the other player's weights (numbers 25 to 40) are not one multiple of the mover's");
     }
     Ok([long[1], long[2], drops[0], long[3], scale, long[6], mover[0], mover[1], mover[2], mover[3]])
 }
@@ -131,12 +127,10 @@ fn lengthen(short: &[f64]) -> Vec<f64> {
     let (passive_scale, w_center, weights) = (short[4], short[5], &short[6..]);
     let mut long =
         vec![STABLE_STOP_OFF, prune_threshold, stop_prob, lapse_rate, OPPONENT_SCALE, EXPLORATION, w_center];
-    long.extend(weights.iter().cycle().take(TRIANGLE));
-    long.push(0.0);
-    long.extend(
-        weights.iter().cycle().take(TRIANGLE).map(|weight| without_float_error(weight * passive_scale)),
-    );
-    long.push(0.0);
+    for block in [weights.to_vec(), weights.iter().map(|w| without_float_error(w * passive_scale)).collect()]
+    {
+        long.extend(block.iter().cycle().take(TRIANGLE).chain(&[0.0]));
+    }
     long.resize(LONG_FORM_LEN, drop_rate);
     long
 }
@@ -160,10 +154,8 @@ pub fn write_lab_params(tables: &[Table], form: LabForm, path: &Path) -> Result<
         let is_main = |row: &Row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case("main"));
         let main: Vec<Row> = table.rows().filter(is_main).collect();
         if main.is_empty() {
-            return Err(DataError::at(
-                table.origin(),
-                "it has no row of the model `main`, which the lab's forms hold",
-            ));
+            let cause = "it has no row of the model `main`, which the lab's forms hold";
+            return Err(DataError::at(table.origin(), cause));
         }
         left_out += table.rows().len() - main.len();
         let columns: Vec<usize> =

@@ -6,6 +6,7 @@ use super::intake::{Intake, OnInvalid, ReadOptions, Reading};
 use super::layouts;
 use super::log::TrialLog;
 use super::sheet::{Sheet, Texts};
+use stats::group_by;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ pub fn read_trials(
 ) -> Result<Loaded, DataError> {
     let found = files::find(paths)?;
     let mut reading = Reading::default();
-    let mut kinds: Vec<(String, usize)> = Vec::new();
+    let mut kinds = Vec::new();
     for file in &found.files {
         let before = reading.log.trials.len();
         let mut stopped = false;
@@ -33,11 +34,7 @@ pub fn read_trials(
         match Sheet::read(&file.path)
             .and_then(|sheet| read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row))
         {
-            Ok(None) => {}
-            Ok(Some(kind)) => match kinds.iter_mut().find(|(known, _)| *known == kind) {
-                Some((_, count)) => *count += 1,
-                None => kinds.push((kind, 1)),
-            },
+            Ok(kind) => kinds.extend(kind),
             Err(error) if stopped || file.is_only_file => return Err(error),
             Err(error) => {
                 reading.log.trials.truncate(before);
@@ -45,13 +42,11 @@ pub fn read_trials(
             }
         }
     }
-    let mut recognised: Vec<String> = match &kinds[..] {
-        [(kind, 1)] => vec![kind.clone()],
-        _ => kinds
-            .iter()
-            .map(|(kind, count)| format!("{kind} ({count} of {} files)", found.files.len()))
-            .collect(),
+    let counted = |(kind, files): (String, Vec<_>)| match kinds.len() {
+        1 => kind,
+        _ => format!("{kind} ({} of {} files)", files.len(), found.files.len()),
     };
+    let mut recognised: Vec<_> = group_by(&kinds, |&kind| kind.clone()).into_iter().map(counted).collect();
     if take_folds_from_names(&mut reading.log, &found.files) {
         recognised.push("folds from the files' names".into());
     }
@@ -142,9 +137,8 @@ fn take_folds_from_names(log: &mut TrialLog, files: &[InputFile]) -> bool {
 
 fn doubts(log: &TrialLog) -> Vec<String> {
     let mut doubts = Vec::new();
-    if let (Some(_), Some(trial)) =
-        (log.column("fold"), log.trials().iter().find(|trial| trial.fold.is_none()))
-    {
+    let without_fold = log.trials().iter().find(|trial| trial.fold.is_none());
+    if let Some(trial) = without_fold.filter(|_| log.column("fold").is_some()) {
         doubts.push(format!("{}: this trial has no fold, though others have", log.origin(trial)));
     }
     if let (Some(participant), Some(experiment)) = (log.column("participant"), log.column("experiment")) {

@@ -5,7 +5,7 @@
 
 use super::cell::{trim, unguard};
 use super::decode::{MAX_LINE_BYTES, line_too_long};
-use super::error::Fault;
+use super::error::{Fault, refuse};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -138,7 +138,7 @@ impl<'a> Records<'a> {
                 return Err(line_too_long());
             }
             if cells.len() > MAX_COLUMNS {
-                return Err(format!("the row has more than the limit of {MAX_COLUMNS} cells").into());
+                refuse!("the row has more than the limit of {MAX_COLUMNS} cells");
             }
             match self.rest.strip_prefix(char::from(self.delimiter)) {
                 Some(rest) => self.rest = rest,

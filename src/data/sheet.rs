@@ -1,7 +1,7 @@
 //! A file, or a table in memory, as rows and columns: its delimiter, its decimal mark and its header.
 
 use super::cell::{Decimals, column_key, is_number};
-use super::error::{DataError, Fault, Origin, quoted};
+use super::error::{DataError, Fault, Origin, quoted, refuse};
 use super::records::{Cells, Record, Records};
 use super::{decode, workbook};
 use either::Either;
@@ -69,16 +69,14 @@ impl Sheet {
     }
 
     fn new(source: Origin, content: Content, remark: Option<String>) -> Result<Self, Fault> {
-        let sheet = Self { source, decimals: Decimals::Point, remark, content };
+        let mut sheet = Self { source, decimals: Decimals::Point, remark, content };
         let sample = sheet.sample();
         if sample.is_empty() {
-            return Err("the file is empty".into());
+            refuse!("the file is empty");
         }
         let has_semicolons = matches!(sheet.content, Content::Text { delimiter: b';', .. });
-        Ok(Self {
-            decimals: Decimals::shown_by(sample.iter().flat_map(Record::filled), has_semicolons),
-            ..sheet
-        })
+        sheet.decimals = Decimals::shown_by(sample.iter().flat_map(Record::filled), has_semicolons);
+        Ok(sheet)
     }
 
     pub fn error(&self, cause: impl Into<Fault>) -> DataError {
@@ -232,14 +230,11 @@ impl Header {
         record.check_split()?;
         let (columns, cells) = (self.names.len(), record.cells.len());
         if record.width() > columns {
-            let cells = record.width();
             let advice = "a cell that holds the separator needs quotes, and each column a name";
-            return Err(
-                format!("the row has {cells} cells, but the table has {columns} columns; {advice}").into()
-            );
+            refuse!("the row has {} cells, but the table has {columns} columns; {advice}", record.width());
         }
         if cells < self.least_cells {
-            return Err(format!("the row has only {cells} of the table's {columns} cells").into());
+            refuse!("the row has only {cells} of the table's {columns} cells");
         }
         Ok(())
     }

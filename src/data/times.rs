@@ -1,7 +1,7 @@
 //! Response times, which the same layouts hold in milliseconds or in seconds.
 
 use super::cell::{Decimals, is_grouped};
-use super::error::Fault;
+use super::error::{Fault, refuse};
 use super::log::Trial;
 
 /// No person's median time for a move is over a minute, or under a fifth of a second.
@@ -61,9 +61,7 @@ impl TimeColumn {
     pub fn parse(&mut self, text: &str, decimals: Decimals) -> Result<Option<f64>, Fault> {
         let Some(time) = decimals.number(text, "the response time")? else { return Ok(None) };
         if !(0.0..1e15).contains(&time) {
-            return Err(
-                format!("the response time is {time:?}; leave the cell empty if it is unknown").into()
-            );
+            refuse!("the response time is {time:?}; leave the cell empty if it is unknown");
         }
         if is_grouped(text) {
             self.grouped = true;

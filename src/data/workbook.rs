@@ -1,7 +1,7 @@
 //! The cells of an .xlsx workbook.
 
 use super::decode::{MAX_FILE_BYTES, too_large};
-use super::error::{Fault, quoted};
+use super::error::{Fault, quoted, refuse};
 use super::records::Cells;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use std::io::Cursor;
@@ -19,7 +19,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 /// The one visible sheet that holds a table, and a remark that names it if there are others.
 pub fn read(bytes: &[u8]) -> Result<(Cells, Option<String>), Fault> {
     if bytes.starts_with(OLD_EXCEL_MAGIC) {
-        return Err("it is an .xls workbook, or has a password; save it as plain .xlsx or CSV".into());
+        refuse!("it is an .xls workbook, or has a password; save it as plain .xlsx or CSV");
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| {
         format!("it is a zip archive, but no .xlsx workbook ({error}); unpack it, or save it as CSV")
@@ -38,7 +38,7 @@ pub fn read(bytes: &[u8]) -> Result<(Cells, Option<String>), Fault> {
     if sheets.len() > 1 {
         let names = sheets.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
         let advice = "hide all but one, or save each as CSV";
-        return Err(format!("several sheets hold data ({names}); {advice}").into());
+        refuse!("several sheets hold data ({names}); {advice}");
     }
     let (name, cells) = sheets.pop().unwrap_or_default();
     Ok((cells, (names.len() > 1).then(|| format!("sheet {name}"))))
@@ -59,7 +59,7 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cells, F
             continue;
         }
         if last.replace((row, column)) >= Some((row, column)) || row >= MAX_ROWS || column >= MAX_COLUMNS {
-            return Err("the workbook is damaged: its cells are out of order".into());
+            refuse!("the workbook is damaged: its cells are out of order");
         }
         cells.push(row + 1, column, &text.replace(['\n', '\r'], " "));
         if cells.bytes() as u64 > MAX_FILE_BYTES {

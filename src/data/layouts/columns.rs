@@ -1,7 +1,7 @@
 //! What the layouts with one row a trial share: every column but the board and the move.
 
 use crate::cell::{column_key, is_missing, is_number, whole_number};
-use crate::error::{DataError, Fault, quoted};
+use crate::error::{DataError, Fault, quoted, refuse};
 use crate::intake::{Draft, Intake};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
@@ -38,8 +38,7 @@ pub fn parse_player(text: &str) -> Result<Option<Player>, Fault> {
         _ if is_any(["white", "o", "w"]) => Ok(Some(Player::O)),
         _ if is_missing(text) => Ok(None),
         _ => {
-            Err(format!("the player to move is {}, not x, black or 0, nor o, white or 1", quoted(text))
-                .into())
+            refuse!("the player to move is {}, not x, black or 0, nor o, white or 1", quoted(text))
         }
     }
 }
@@ -48,7 +47,7 @@ fn parse_fold(text: &str) -> Result<Option<u32>, Fault> {
     match whole_number(text).and_then(|fold| u32::try_from(fold).ok()) {
         Some(fold @ 1..) => Ok(Some(fold)),
         _ if is_missing(text) => Ok(None),
-        _ => Err(format!("the fold is {}; folds are whole numbers that count from 1", quoted(text)).into()),
+        _ => refuse!("the fold is {}; folds are whole numbers that count from 1", quoted(text)),
     }
 }
 
@@ -61,8 +60,8 @@ pub struct Columns<'a> {
     /// Whether a file without that column is one person's, who is named after the file.
     pub needs_participant: bool,
     pub fold: Option<usize>,
-    pub time: Option<usize>,
-    pub time_unit: Option<TimeUnit>,
+    /// With the unit that its name gives.
+    pub time: Option<(usize, Option<TimeUnit>)>,
 }
 
 impl Columns<'_> {
@@ -72,50 +71,38 @@ impl Columns<'_> {
         intake: &mut Intake,
         board_and_move: impl Fn(&Record) -> Result<(Position, Option<Square>), Fault>,
     ) -> Result<(), DataError> {
+        let (time, time_unit) = self.time.unzip();
         let mut carried = Vec::new();
         for (at, name) in self.header.names.iter().enumerate() {
-            let has_part =
-                self.own.contains(&at) || [self.participant, self.fold, self.time].contains(&Some(at));
+            let has_part = self.own.contains(&at) || [self.participant, self.fold, time].contains(&Some(at));
             if !has_part && !name.is_empty() {
-                let key = column_key(name);
-                carried.push((
-                    at,
-                    intake.column(if KNOWN_LABELS.contains(&key.as_str()) { &key } else { name }),
-                ));
+                let known = KNOWN_LABELS.into_iter().find(|&known| known == column_key(name));
+                carried.push((at, intake.column(known.unwrap_or(name))));
             }
         }
         let unnamed = self.participant.is_none() && self.needs_participant;
         let owner = unnamed.then(|| intake.participant_from_path());
-        let decimals = sheet.decimals;
         let mut times = TimeColumn::default();
         for record in sheet.records_from(self.header.first_data_line) {
             let cell = |column: Option<usize>| column.map_or("", |at| record.cell(at));
+            let key = |at: usize| sheet.decimals.key(record.cell(at));
             let draft = self.header.check(&record).and_then(|()| {
                 let (position, played) = board_and_move(&record)?;
                 Ok(Draft {
                     position,
                     played,
-                    time: times.parse(cell(self.time), decimals)?,
+                    time: times.parse(cell(time), sheet.decimals)?,
                     fold: parse_fold(cell(self.fold))?,
-                    participant: self
-                        .participant
-                        .map(|at| decimals.key(record.cell(at)))
-                        .or(owner.map(Into::into)),
-                    labels: carried
-                        .iter()
-                        .map(|&(at, column)| (column, decimals.key(record.cell(at))))
-                        .collect(),
+                    participant: self.participant.map(key).or(owner.map(Into::into)),
+                    labels: carried.iter().map(|&(at, column)| (column, key(at))).collect(),
                 })
             });
             // Files that were joined end to end repeat their header.
-            if draft.is_ok() || !self.is_header(&record) {
+            let names = self.header.names.iter().filter(|name| !name.is_empty());
+            if draft.is_ok() || !record.filled().eq(names) {
                 intake.add(record.line, draft)?;
             }
         }
-        intake.settle_times(&times, self.time_unit)
-    }
-
-    fn is_header(&self, record: &Record) -> bool {
-        record.filled().eq(self.header.names.iter().map(String::as_str).filter(|name| !name.is_empty()))
+        intake.settle_times(&times, time_unit.flatten())
     }
 }

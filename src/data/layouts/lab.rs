@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, PARTICIPANT, parse_player};
 use crate::cell::{has_exponent, is_missing, is_rounded, whole_number};
-use crate::error::{DataError, Fault, quoted};
+use crate::error::{DataError, Fault, quoted, refuse};
 use crate::intake::{Intake, MoveFrom, ReadOptions};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
@@ -45,9 +45,7 @@ pub fn may_be_damaged_string(text: &str) -> bool {
 
 pub fn pieces_from_string(text: &str) -> Result<SquareSet, Fault> {
     if !is_board_string(text) {
-        return Err(
-            format!("the pieces are {}, not a string of {SQUARES} zeros and ones", quoted(text)).into()
-        );
+        refuse!("the pieces are {}, not a string of {SQUARES} zeros and ones", quoted(text));
     }
     Ok(text.bytes().enumerate().filter(|&(_, digit)| digit == b'1').map(|(at, _)| Square::new(at)).collect())
 }
@@ -56,11 +54,7 @@ fn bitfield(text: &str, what: &str) -> Result<SquareSet, Fault> {
     match whole_number(text) {
         Some(bits) if bits >> SQUARES == 0 && !is_rounded(text) => Ok(SquareSet::from_bits(bits.into())),
         _ if is_rounded(text) => Err(rounded(text)),
-        _ => Err(format!(
-            "{what} is {}, but a bitfield is a plain whole number below 2^{SQUARES}",
-            quoted(text)
-        )
-        .into()),
+        _ => refuse!("{what} is {}, but a bitfield is a plain whole number below 2^{SQUARES}", quoted(text)),
     }
 }
 
@@ -74,13 +68,10 @@ fn rounded(text: &str) -> Fault {
 }
 
 pub fn square_from_number(text: &str, from: MoveFrom) -> Result<Square, Fault> {
-    match (whole_number(text).filter(|&number| number < SQUARES as u64), from) {
-        (Some(number), MoveFrom::Left) => Ok(Square::new(number as usize)),
-        (Some(number), MoveFrom::Right) => Ok(Square::new(SQUARES - 1 - number as usize)),
-        (None, _) => {
-            Err(format!("the move is {}, not a square from 0 to {}", quoted(text), SQUARES - 1).into())
-        }
-    }
+    let Some(number) = whole_number(text).filter(|&number| number < SQUARES as u64) else {
+        refuse!("the move is {}, not a square from 0 to {}", quoted(text), SQUARES - 1)
+    };
+    Ok(Square::new(if from == MoveFrom::Left { number as usize } else { SQUARES - 1 - number as usize }))
 }
 
 fn square_from_bit(text: &str) -> Result<Square, Fault> {
@@ -98,24 +89,13 @@ pub fn position(rules: Rules, black: SquareSet, white: SquareSet, colour: &str) 
         }
         other => other.to_string(),
     })?;
-    match parse_player(colour)? {
-        Some(stated) if stated != position.mover() => Err(format!(
-            "wrong colour: the move is given to {}, but with {} black and {} white pieces it is {}'s turn",
-            colour_name(stated),
-            black.len(),
-            white.len(),
-            colour_name(position.mover())
-        )
-        .into()),
-        _ => Ok(position),
+    if parse_player(colour)?.is_some_and(|stated| stated != position.mover()) {
+        let (stated, due) =
+            if position.mover() == Player::X { ("white", "black") } else { ("black", "white") };
+        let pieces = format!("{} black and {} white pieces", black.len(), white.len());
+        refuse!("wrong colour: the move is given to {stated}, but with {pieces} it is {due}'s turn");
     }
-}
-
-fn colour_name(player: Player) -> &'static str {
-    match player {
-        Player::X => "black",
-        Player::O => "white",
-    }
+    Ok(position)
 }
 
 /// Reads any table whose header, real or implied, has the lab's column names.
@@ -130,29 +110,24 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
     let rules = rules(intake.options).map_err(|error| sheet.error(error))?;
     let rows: Vec<Record> = sheet.records_from(header.first_data_line).take(EVIDENCE_ROWS).collect();
     let evidence = Evidence { sheet, rows: &rows, boards: [black, white], played };
-    let move_from = match evidence.holds_strings()? {
-        true => Some(evidence.move_from(usual, intake)?),
-        false => None,
-    };
+    let move_from = evidence.holds_strings()?.then(|| evidence.move_from(usual, intake)).transpose()?;
     intake.note(match move_from {
         None => "boards as bitfields",
         Some(MoveFrom::Left) => "boards as strings, moves counted from the left",
         Some(MoveFrom::Right) => "boards as strings, moves counted from the right",
     });
-    let time = TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit)));
     let columns = Columns {
         header,
         own: [black, white, played].into_iter().chain(colour).chain(header.find(&["board"])).collect(),
         participant: header.find(PARTICIPANT),
         needs_participant: true,
         fold: header.find(FOLD),
-        time: time.map(|(column, _)| column),
-        time_unit: time.and_then(|(_, unit)| unit),
+        time: TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit))),
     };
     columns.read(sheet, intake, |record| {
         let (black, white, played) = (record.cell(black), record.cell(white), record.cell(played));
         if is_missing(played) {
-            return Err("the move is missing".into());
+            refuse!("the move is missing");
         }
         let (black, white, square) = match move_from {
             Some(from) => {
@@ -219,11 +194,8 @@ impl Evidence<'_> {
     fn move_from(&self, usual: MoveFrom, intake: &mut Intake) -> Result<MoveFrom, DataError> {
         let [left, right] = [MoveFrom::Left, MoveFrom::Right].map(|from| self.illegal_moves(from));
         let wins = |from, own: usize, other: usize| other >= 3 * own + if from == usual { 1 } else { 3 };
-        let shown = match (wins(MoveFrom::Left, left, right), wins(MoveFrom::Right, right, left)) {
-            (true, _) => Some(MoveFrom::Left),
-            (_, true) => Some(MoveFrom::Right),
-            _ => None,
-        };
+        let sides = [(MoveFrom::Left, left, right), (MoveFrom::Right, right, left)];
+        let shown = sides.into_iter().find_map(|(from, own, other)| wins(from, own, other).then_some(from));
         let counts =
             format!("{left} moves land on a piece if counted from the left, and {right} from the right");
         let from = intake.options.move_from.or(shown).ok_or_else(|| {
@@ -242,8 +214,7 @@ impl Evidence<'_> {
 /// Whether most rows of a file without a header have this shape.
 pub fn most_rows(sheet: &Sheet, has_shape: impl Fn(&Record) -> bool) -> bool {
     let first = sheet.first_full_row().map_or(0, |row| row.line);
-    let mut rows = sheet.sample();
-    rows.retain(|row| row.line >= first);
+    let rows: Vec<Record> = sheet.sample().into_iter().filter(|row| row.line >= first).collect();
     2 * rows.iter().filter(|row| has_shape(row)).count() >= rows.len()
 }
 

@@ -3,19 +3,17 @@
 use super::lab;
 use crate::error::DataError;
 use crate::intake::{Intake, MoveFrom};
-use crate::records::Record;
 use crate::sheet::{Header, Sheet};
 
-pub fn recognises(sheet: &Sheet) -> bool {
-    header_row(sheet).is_some()
-}
+const REQUIRED: &[&[&str]] = &[lab::BLACK, lab::WHITE];
 
-fn header_row(sheet: &Sheet) -> Option<Record<'_>> {
-    sheet.find_header(&[lab::BLACK, lab::WHITE])
+pub fn recognises(sheet: &Sheet) -> bool {
+    sheet.find_header(REQUIRED).is_some()
 }
 
 pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
-    let row = header_row(sheet).ok_or_else(|| sheet.error("it has no columns `black` and `white`"))?;
+    let row =
+        sheet.find_header(REQUIRED).ok_or_else(|| sheet.error("it has no columns `black` and `white`"))?;
     let mut header = Header::new(sheet, &row)?;
     for (theirs, ours) in [("session_number", "session"), ("time_limit", "time_limit")] {
         if let Some(at) = header.find(&[ours, theirs]) {

@@ -11,14 +11,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 pub fn recognises(sheet: &Sheet) -> bool {
-    sheet.sample().iter().any(|row| is_event(row) && row.cell(EVENT).contains("\"event_type\""))
+    let is_event = |cell: &str| cell.starts_with('{') && cell.contains("\"event_type\"");
+    sheet.sample().iter().any(|row| is_event(row.cell(EVENT)))
 }
 
 const EVENT: usize = 3;
-
-fn is_event(row: &Record) -> bool {
-    row.cell(EVENT).starts_with('{')
-}
 
 /// Where one participant stands. Their events may be mixed with those of others.
 #[derive(Default)]

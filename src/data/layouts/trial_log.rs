@@ -2,24 +2,20 @@
 
 use super::columns::{Columns, PARTICIPANT, parse_player};
 use crate::cell::{is_missing, whole_number};
-use crate::error::{DataError, Fault, quoted};
+use crate::error::{DataError, Fault, quoted, refuse};
 use crate::intake::{Intake, Need};
-use crate::records::Record;
 use crate::sheet::{Header, Sheet};
 use crate::times::TimeUnit;
 use game::{Position, Rules};
 
 pub fn recognises(sheet: &Sheet) -> bool {
-    header_row(sheet).is_some()
-}
-
-fn header_row(sheet: &Sheet) -> Option<Record<'_>> {
-    // With a move too, it is surely not a title or a row of group names.
-    sheet.find_header(&[&["board"], &["move"]]).or_else(|| sheet.find_header(&[&["board"]]))
+    sheet.find_header(&[&["board"]]).is_some()
 }
 
 pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
-    let row = header_row(sheet).ok_or_else(|| sheet.error("it has no column `board`"))?;
+    // With a move too, it is surely not a title or a row of group names.
+    let row = sheet.find_header(&[&["board"], &["move"]]).or_else(|| sheet.find_header(&[&["board"]]));
+    let row = row.ok_or_else(|| sheet.error("it has no column `board`"))?;
     let header = Header::new(sheet, &row)?;
     let [board, played, k, to_move] = ["board", "move", "k", "to_move"].map(|name| header.find(&[name]));
     let (need, stated_k) = (intake.options.need, intake.options.k);
@@ -32,8 +28,7 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
         participant: header.find(PARTICIPANT),
         needs_participant: need == Need::Moves || !intake.file.is_only_file,
         fold: header.find(&["fold"]),
-        time: header.find(&["rt_ms"]),
-        time_unit: Some(TimeUnit::Milliseconds),
+        time: header.find(&["rt_ms"]).map(|at| (at, Some(TimeUnit::Milliseconds))),
     };
     if columns.participant.is_none() && need == Need::Moves && intake.file.is_only_file {
         intake.warn("there is no column `participant`, so all moves count as one person's");
@@ -41,7 +36,7 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     columns.read(sheet, intake, |record| {
         let cell = |column: Option<usize>| column.map_or("", |at| record.cell(at));
         if is_missing(cell(board)) {
-            return Err("the board is missing".into());
+            refuse!("the board is missing");
         }
         // A spreadsheet's autocorrection makes one character of three dots.
         let mended = cell(board).contains('…').then(|| cell(board).replace('…', "..."));
@@ -60,7 +55,7 @@ fn run_length(cell: &str, stated: Option<usize>) -> Result<usize, Fault> {
     let k =
         whole_number(cell).ok_or_else(|| format!("k is {}, which is not a whole number", quoted(cell)))?;
     match stated {
-        Some(stated) if stated as u64 != k => Err(format!("k is {k} here, but --k says {stated}").into()),
+        Some(stated) if stated as u64 != k => refuse!("k is {k} here, but --k says {stated}"),
         _ => Ok(k as usize),
     }
 }

@@ -53,18 +53,14 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
             times.clear();
         }
         for (index, (position, square)) in moves.into_iter().enumerate() {
-            let draft = match times.get(index).copied().flatten() {
+            let time = times.get(index).copied().flatten();
+            let (played, participant) = (Some(square), Some(participant.into()));
+            let labels = vec![(game_column, number.to_string().into())];
+            let draft = match time {
                 Some(time) if !(0.0..1e15).contains(&time) => {
-                    Err(format!("a response time is {time:?}").into())
+                    Err(Fault(format!("a response time is {time:?}")))
                 }
-                time => Ok(Draft {
-                    position,
-                    played: Some(square),
-                    time,
-                    fold: None,
-                    participant: Some(participant.into()),
-                    labels: vec![(game_column, number.to_string().into())],
-                }),
+                _ => Ok(Draft { position, played, time, fold: None, participant, labels }),
             };
             intake.add(number, draft)?;
         }
