@@ -1,9 +1,10 @@
 //! Searches to be timed.
 
 use game::Position;
-use model::kernel::{Kernel, VectorPath};
+use model::kernel::Kernel;
 use model::{Model, Parameter, Planner, Sampler, Search, plain};
 use rayon::prelude::*;
+use simd::VectorPath;
 use stats::Seed;
 use std::path::Path;
 use std::sync::Arc;

@@ -1,9 +1,10 @@
 //! Draws moves from a planner in one position.
 
-use super::kernel::{Kernel, VectorPath};
+use super::kernel::Kernel;
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree, plain};
 use game::{Position, Square, SquareSet};
+use simd::VectorPath;
 use stats::Seed;
 use std::cell::RefCell;
 

@@ -4,6 +4,7 @@
 //! the values that are not zero. A dense matrix library must do all of that work.
 
 use super::layer::Wiring;
+use simd::VectorPath;
 
 const WORD: usize = u64::BITS as usize;
 
@@ -24,17 +25,10 @@ trait Product {
 }
 
 fn run(product: impl Product, channels: usize) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") && is_x86_feature_detected!("bmi1")
-    {
-        #[target_feature(enable = "avx2,fma,bmi1")]
-        fn with_avx2(product: impl Product, channels: usize) {
-            by_panels(product, channels);
-        }
-        // SAFETY: these instructions have just been detected.
-        return unsafe { with_avx2(product, channels) };
-    }
-    by_panels(product, channels);
+    VectorPath::fastest().run::<false, _>(
+        #[inline(always)]
+        || by_panels(product, channels),
+    );
 }
 
 #[inline(always)]

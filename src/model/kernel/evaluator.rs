@@ -1,13 +1,14 @@
 //! The kernel's values, for searches that walk one branch at a time.
 
+use super::Request;
 use super::features::Features;
 use super::fixed_point::WINS;
 use super::gains::{Gains, KeptWeights};
 use super::node::{Key, highest_pruned, index_of, leaf_keys, value_of};
 use super::random::{Noise, WideStream};
-use super::{Request, VectorPath};
 use crate::search::{Appraisal, Evaluator};
 use game::Square;
+use simd::VectorPath;
 
 /// The positions of one branch.
 pub struct Branch<const LANES: usize, const LINES: usize, const STATES: usize> {

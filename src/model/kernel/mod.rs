@@ -16,9 +16,6 @@ mod site;
 mod tests;
 mod tree;
 mod variation;
-mod vector_path;
-
-pub use vector_path::VectorPath;
 
 use super::search::Evaluator;
 use super::{Planner, Search, Tree};
@@ -26,6 +23,7 @@ use evaluator::{AnyBranch, Branch};
 use fixed_point::FixedPoint;
 use gains::{ANY_STATES, TUNED_STATES};
 use game::{MAX_SQUARES, Position, SquareSet};
+use simd::VectorPath;
 use site::Site;
 use stats::Seed;
 use tree::Arena;

@@ -1,10 +1,11 @@
 //! The kernel against the plain search, on boards of every size.
 
 use super::{Counts, Homogeneity, every_model, random_positions, typical_planner};
-use crate::kernel::{Kernel, VectorPath};
+use crate::kernel::Kernel;
 use crate::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
 use game::{Position, SquareSet};
 use rand::RngExt;
+use simd::VectorPath;
 use stats::{Seed, Stream};
 use std::sync::LazyLock;
 
