@@ -5,9 +5,10 @@
 //! rounds that soon fade. Then the best goes on *averaging*, in rounds that fade slowly, so that the
 //! noise falls as about one over the square root of the work.
 
+use crate::box_step::BoxStep;
 use nalgebra::{DMatrix, DVector};
 use stats::Seed;
-use stats::gaussian::{Gaussian, best_step_within, invert, map_eigenvalues};
+use stats::gaussian::{Gaussian, invert, map_eigenvalues};
 use stats::{Score, Surface};
 
 /// The share of the work that goes into climbing, and the least that is left for averaging.
@@ -77,7 +78,9 @@ impl Problem {
         let gradient = (&score.gradient + self.prior.gradient(&score.at)) * gain;
         let lower = (&self.lower - &score.at).sup(&-&self.spread);
         let upper = (&self.upper - &score.at).inf(&self.spread);
-        let step = best_step_within(&gradient, &self.damped_curvature(score), &lower, &upper);
+        let limits: Vec<_> = lower.iter().copied().zip(upper.iter().copied()).collect();
+        let hessian = &self.damped_curvature(score);
+        let step = BoxStep { gradient: &-gradient, hessian, limits: &limits }.to_convex_minimum();
         (&score.at + step).sup(&self.lower).inf(&self.upper)
     }
 

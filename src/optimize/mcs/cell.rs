@@ -1,7 +1,7 @@
 //! One box of the partition, and the two ways of cutting it.
 
 use super::evaluator::{Evaluator, Sample, Spend};
-use super::parabola::{Knot, Parabola};
+use crate::parabola::{Knot, Parabola};
 
 /// The larger part of a golden section.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;

@@ -1,7 +1,7 @@
 //! Line search: brackets a minimum, then refines it by safeguarded parabolas.
 
 use super::evaluator::Spend;
-use super::parabola::{Knot, Parabola, index_of_lowest};
+use crate::parabola::{Knot, Parabola, index_of_lowest};
 
 /// Refining ends when it promises less than this share of what the line has already shown.
 const SATURATION: f64 = 0.01;

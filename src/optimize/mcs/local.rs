@@ -3,9 +3,10 @@
 use super::Options;
 use super::evaluator::{Evaluator, Sample, Spend};
 use super::line::Line;
-use super::parabola::{Knot, index_of_lowest};
-use super::quadratic::{Quadratic, room};
+use super::quadratic::Quadratic;
 use super::triple::{Extent, coordinate_search, search_along, triple_search};
+use crate::box_step::{BoxStep, room};
+use crate::parabola::{Knot, index_of_lowest};
 
 /// The first trust box reaches this share of each axis's scale to either side.
 const FIRST_RADIUS: f64 = 0.25;
@@ -67,8 +68,9 @@ fn follow_model(
         let reach = radius * evaluator.axes[i].scale();
         limits[i] = (to_bounds[i].0.max(-reach), to_bounds[i].1.min(reach));
     }
-    let step = model.best_step(&limits);
-    let predicted = model.change(&step);
+    let within = BoxStep { gradient: &model.gradient, hessian: &model.hessian, limits: &limits };
+    let step = within.to_local_minimum();
+    let predicted = within.change(&step);
     if predicted >= 0.0 || predicted.is_nan() {
         return Ok(0.0);
     }

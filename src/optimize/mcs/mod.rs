@@ -10,7 +10,6 @@ mod cell;
 mod evaluator;
 mod line;
 mod local;
-mod parabola;
 mod partition;
 mod quadratic;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::evaluator::{Evaluator, Sample, Spend};
-use super::parabola::{Knot, Parabola, index_of_lowest};
+use crate::parabola::{Knot, Parabola, index_of_lowest};
 
 /// What the initialisation learnt about one coordinate.
 struct Survey {

@@ -3,8 +3,8 @@
 use super::Axis;
 use super::evaluator::{Evaluator, Sample, Spend};
 use super::line::Line;
-use super::parabola::{Knot, Parabola, index_of_lowest};
 use super::quadratic::Quadratic;
+use crate::parabola::{Knot, Parabola, index_of_lowest};
 
 /// The most points on each line of a coordinate search.
 const COORDINATE_KNOTS: usize = 6;
