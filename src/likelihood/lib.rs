@@ -1,10 +1,12 @@
 //! Estimators of how probable a model finds the moves that were played.
 
 pub mod exact;
+mod family;
 pub mod ibs;
 mod perturbation;
 
-pub use perturbation::{Family, Perturbation};
+pub use family::Family;
+pub use perturbation::Perturbation;
 
 use game::Observation;
 use ibs::Nll;

@@ -2,7 +2,7 @@
 
 use super::parameter::*;
 use super::policy::Policy;
-use super::{Algorithm, Hold, Model, Planner};
+use super::{Algorithm, Group, Hold, Model, Planner};
 use game::Rules;
 use std::sync::{Arc, LazyLock};
 
@@ -20,32 +20,6 @@ const OPTIMAL: [(Parameter, f64); 6] = [
     (W_3, 81.51),
     (W_4, 291.0),
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Main,
-    Lesions,
-    Modifications,
-    Extensions,
-    Earlier,
-    /// From a model file.
-    Own,
-}
-
-impl Group {
-    const PAPER: [Self; 4] = [Self::Main, Self::Lesions, Self::Modifications, Self::Extensions];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Main => "main",
-            Self::Lesions => "lesions",
-            Self::Modifications => "modifications",
-            Self::Extensions => "extensions",
-            Self::Earlier => "earlier",
-            Self::Own => "own",
-        }
-    }
-}
 
 fn main_model() -> Model {
     Model {

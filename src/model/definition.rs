@@ -2,7 +2,7 @@
 
 use super::feature::Feature;
 use super::parameter::{Parameter, Stage};
-use super::{Group, Name, Planner};
+use super::{Name, Planner};
 use game::Rules;
 use std::sync::Arc;
 
@@ -26,6 +26,32 @@ pub struct Model {
     pub is_network: bool,
     /// The text of a model file.
     pub text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Main,
+    Lesions,
+    Modifications,
+    Extensions,
+    Earlier,
+    /// From a model file.
+    Own,
+}
+
+impl Group {
+    pub(super) const PAPER: [Self; 4] = [Self::Main, Self::Lesions, Self::Modifications, Self::Extensions];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Lesions => "lesions",
+            Self::Modifications => "modifications",
+            Self::Extensions => "extensions",
+            Self::Earlier => "earlier",
+            Self::Own => "own",
+        }
+    }
 }
 
 /// How a parameter that is not free gets its value.

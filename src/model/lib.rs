@@ -21,8 +21,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use catalogue::{Group, UnknownModel};
-pub use definition::{Hold, Model};
+pub use catalogue::UnknownModel;
+pub use definition::{Group, Hold, Model};
 pub use heuristic::Present;
 pub use name::Name;
 pub use parameter::{Parameter, Scale};

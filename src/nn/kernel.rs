@@ -3,7 +3,7 @@
 //! Boards are mostly empty and most rectified units are silent, so both products walk a bit mask of
 //! the values that are not zero. A dense matrix library must do all of that work.
 
-use super::layer::Wiring;
+use super::wiring::Wiring;
 use simd::VectorPath;
 
 const WORD: usize = u64::BITS as usize;

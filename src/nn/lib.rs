@@ -9,11 +9,12 @@ mod loss;
 mod network;
 mod optimiser;
 mod weights_file;
+mod wiring;
 
 #[cfg(test)]
 mod tests;
 
 pub use layer::Layers;
-pub use loss::{Example, cross_entropy, softmax, squared_error};
-pub use network::{Design, Grid, Network, Planes};
+pub use loss::{Example, Planes, cross_entropy, softmax, squared_error};
+pub use network::{Design, Grid, Network};
 pub use optimiser::{Optimiser, Update};

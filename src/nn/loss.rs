@@ -1,7 +1,9 @@
 //! What a network is trained towards.
 
-use super::Planes;
 use game::{Square, SquareSet};
+
+/// An input: each plane is 1 on these squares and 0 elsewhere. A network may read fewer than three.
+pub type Planes = [SquareSet; 3];
 
 pub trait Example: Sync {
     fn planes(&self) -> Planes;

@@ -1,8 +1,8 @@
 //! Layers with weights: their outputs, and the gradient of a loss.
 
 use super::layer::{Layer, Layers};
-use super::loss::Example;
-use game::{Rules, SquareSet};
+use super::loss::{Example, Planes};
+use game::Rules;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use stats::{Seed, Stream};
@@ -11,9 +11,6 @@ use std::fmt;
 /// Samples that pass through the layers together, on one thread. It fixes the order of sums, and so
 /// belongs to every training's definition.
 pub(super) const SHARD: usize = 16;
-
-/// An input: each plane is 1 on these squares and 0 elsewhere. A network may read fewer than three.
-pub type Planes = [SquareSet; 3];
 
 /// The board that a network is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

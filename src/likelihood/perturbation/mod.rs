@@ -11,8 +11,8 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+use crate::Family;
 use game::Observation;
-use model::Planner;
 use nalgebra::{DMatrix, DVector};
 use perturbed::{Effects, Perturbed, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
@@ -20,13 +20,6 @@ use stats::Seed;
 use stats::gaussian::{invert, map_eigenvalues};
 use stats::{Score, Surface};
 use tally::{Tally, calibrate};
-
-/// Planners as a function of real coordinates.
-pub struct Family<'a> {
-    pub planner: &'a (dyn Fn(&[f64]) -> Planner + Sync),
-    /// The largest useful shift of each coordinate.
-    pub reach: DVector<f64>,
-}
 
 /// With fewer searches a trial behind the means, too many moves go unseen, and the gradient is biased
 /// towards large weights and lapses.

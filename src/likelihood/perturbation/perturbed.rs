@@ -1,7 +1,7 @@
 //! The simulations of one trial in one round.
 
-use super::Family;
-use crate::Observation;
+use crate::Family;
+use game::Observation;
 use model::{Limit, Planner, Sampler, Search};
 use nalgebra::{DMatrix, DVector};
 use stats::Seed;

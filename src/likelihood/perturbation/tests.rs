@@ -1,6 +1,6 @@
 use super::*;
 use game::{Position, Rules};
-use model::{Model, Sampler};
+use model::{Model, Planner, Sampler};
 
 const TRUTH: [f64; 10] = [3.0, 0.15, 0.2, 0.05, 0.9, 0.7, 0.9, 0.45, 3.2, 12.0];
 

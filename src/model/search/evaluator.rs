@@ -1,8 +1,8 @@
 //! The seam between a search and the heuristic, so that a search is written once for both the plain
 //! and the tuned evaluation.
 
-use super::{Expansion, Search, Tree, fixed_depth, monte_carlo};
-use crate::{Algorithm, Planner};
+use super::{Expansion, Tree};
+use crate::Planner;
 use game::{Position, Square, SquareSet};
 use rand::RngExt;
 use stats::Seed;
@@ -48,11 +48,33 @@ impl Question<'_> {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    /// The move that leads here.
+    pub square: Square,
+    pub wins: bool,
+    /// Children lie side by side, and are first visited in order.
+    pub children: u8,
+    pub tried: u8,
+    pub first_child: u32,
+    pub visits: u32,
+    /// In half points, for the player who made the move.
+    pub score: u32,
+    /// Its index among the expansions.
+    pub number: u32,
+}
+
+impl Node {
+    pub fn mean(&self) -> f64 {
+        f64::from(self.score) / f64::from(2 * self.visits)
+    }
+}
+
 /// What these searches reuse from move to move, and what the latest one left.
 #[derive(Default)]
 pub struct Memory {
     pub(super) moves: Vec<Appraisal>,
-    pub(super) nodes: Vec<monte_carlo::Node>,
+    pub(super) nodes: Vec<Node>,
     pub(super) path: Vec<usize>,
     /// By expansion: its best move, and the expansion that this leads to.
     pub(super) successors: Vec<(Square, Option<usize>)>,
@@ -63,18 +85,6 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// Runs a fixed-depth or Monte Carlo search.
-    pub fn search(&mut self, evaluator: &mut dyn Evaluator, question: Question, search: &mut Search) {
-        self.clear();
-        match question.planner.algorithm {
-            Algorithm::FixedDepth(depth) => fixed_depth::search(evaluator, question, depth, self, search),
-            Algorithm::MonteCarlo { exploration, is_plain_uct } => {
-                monte_carlo::Rule { exploration, is_plain_uct }.search(evaluator, question, self, search);
-            }
-            Algorithm::BestFirst | Algorithm::Direct(_) => unreachable!("these ask no evaluator"),
-        }
-    }
-
     pub fn clear(&mut self) {
         self.moves.clear();
         self.nodes.clear();

@@ -4,30 +4,8 @@
 //! out with the best noisy move of each side, and adds the result to the branch. A node's children are
 //! ordered by fresh noise, so their order is drawn only when a descent first passes through it.
 
+use super::evaluator::Node;
 use super::{Evaluator, Expansion, Memory, Question, Search, WIN};
-use game::Square;
-
-#[derive(Clone, Copy, Default)]
-pub struct Node {
-    /// The move that leads here.
-    square: Square,
-    wins: bool,
-    /// Children lie side by side, and are first visited in order.
-    children: u8,
-    tried: u8,
-    first_child: u32,
-    visits: u32,
-    /// In half points, for the player who made the move.
-    score: u32,
-    /// Its index among the expansions.
-    number: u32,
-}
-
-impl Node {
-    fn mean(&self) -> f64 {
-        f64::from(self.score) / f64::from(2 * self.visits)
-    }
-}
 
 pub struct Rule {
     pub exploration: f64,
