@@ -130,6 +130,7 @@ impl Position {
         self.pieces[player as usize]
     }
 
+    #[inline]
     pub fn empty_squares(&self) -> SquareSet {
         self.rules.squares() - self.pieces[0] - self.pieces[1]
     }
@@ -156,6 +157,7 @@ impl Position {
     }
 
     /// The position after a move, unchecked: input goes through [`Self::check_move`] first.
+    #[inline]
     pub fn after(mut self, square: Square) -> Self {
         debug_assert!(self.empty_squares().contains(square));
         self.pieces[self.mover as usize] = self.pieces(self.mover).with(square);

@@ -79,10 +79,12 @@ impl Rules {
         self.k as usize
     }
 
+    #[inline]
     pub const fn square_count(self) -> usize {
         self.rows() * self.cols()
     }
 
+    #[inline]
     pub const fn squares(self) -> SquareSet {
         SquareSet::from_bits(u128::MAX >> (MAX_SQUARES - self.square_count()))
     }
@@ -94,6 +96,7 @@ impl Rules {
     }
 
     /// The row from the top and the column from the left, both from 0.
+    #[inline]
     pub const fn coordinates(self, square: Square) -> (usize, usize) {
         (square.index() / self.cols(), square.index() % self.cols())
     }

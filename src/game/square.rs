@@ -61,6 +61,7 @@ impl SquareSet {
         self.iter().nth(random.random_range(0..self.len())).expect("the index is in range")
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Square> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {

@@ -50,6 +50,7 @@ impl Seed {
         ((self.0 >> 12) as f64 + 0.5) / (1u64 << 52) as f64
     }
 
+    #[inline]
     pub fn stream(self) -> Stream {
         Stream::seed_from_u64(self.0)
     }
