@@ -221,6 +221,7 @@ impl<const LINES: usize, const STATES: usize, const VARIED: bool> KeptWeights<LI
                     .wrapping_sub(before.scaled[held | bit])
                     .wrapping_sub(scaled_change);
                 // SAFETY: a site goes only to an arena with room for all its lanes.
+                // A bounds check here costs a search 2.5% more instructions.
                 unsafe { std::hint::assert_unchecked(lane < LANES) };
                 gains.of[owner][lane] = gains.of[owner][lane].wrapping_add(rise);
                 gains.of[owner ^ 1][lane] = gains.of[owner ^ 1][lane].wrapping_add(plain_change);
