@@ -1,15 +1,11 @@
 //! `planfit tiling`: the commands for the tiling puzzle.
 
 mod args;
-mod compare;
-mod count;
 mod fit;
-mod generate;
 mod performance;
-mod simulate;
+mod puzzles;
 mod train;
 
-use super::Old;
 use super::common::Common;
 
 /// Study how people and agents solve tiling puzzles
@@ -28,21 +24,21 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    Generate(generate::Args),
-    Count(count::Args),
+    Generate(puzzles::GenerateArgs),
+    Count(puzzles::CountArgs),
     Train(train::Args),
-    Simulate(simulate::Args),
-    Compare(compare::Args),
+    Simulate(performance::SimulateArgs),
+    Compare(performance::CompareArgs),
     Fit(fit::Args),
 }
 
 pub fn run(args: Args, common: &Common) -> super::Ending {
     match args.command {
-        Command::Generate(args) => generate::run(args, common).ending(),
-        Command::Count(args) => count::run(args, common).ending(),
-        Command::Train(args) => train::run(args, common).ending(),
-        Command::Simulate(args) => simulate::run(args, common).ending(),
-        Command::Compare(args) => compare::run(args, common).ending(),
-        Command::Fit(args) => fit::run(args, common).ending(),
+        Command::Generate(args) => puzzles::generate(args, common),
+        Command::Count(args) => puzzles::count(args, common),
+        Command::Train(args) => train::run(args, common),
+        Command::Simulate(args) => performance::simulate(args, common),
+        Command::Compare(args) => performance::compare(args, common),
+        Command::Fit(args) => fit::run(args, common),
     }
 }

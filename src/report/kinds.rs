@@ -6,6 +6,7 @@ use data::Tables;
 use draw::page::Page;
 use run::{Finished, Manifest};
 use std::path::Path;
+use tasks::tiling;
 
 const RESUME: &str = "repeat its command to resume it, or use `planfit merge` after shards";
 
@@ -39,6 +40,12 @@ reports! {
     // Sandbox
 
     // Tiling
+    "tiling generate", tiling::count::Generated, "tiling generate", tiling::figures::of_puzzles;
+    "tiling count", tiling::count::Counted, "tiling count", tiling::figures::of_puzzles;
+    "tiling train", tiling::train::Trained, "Training on tiling puzzles", tiling::figures::of_training;
+    "tiling simulate", tiling::performance::Simulated, "Tiling agents", tiling::figures::of_simulation;
+    "tiling compare", tiling::performance::Compared, "People and tiling agents", tiling::figures::of_comparison;
+    "tiling fit", tiling::fit::Lapses, "Lapses of tiling agents", tiling::figures::of_fit;
 }
 
 fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<()>) -> Result<Page> {

@@ -1,17 +1,11 @@
 use super::args::GeneratorArg;
-use crate::common::Common;
-use crate::common::choice;
-use crate::networks::{save_network, train_once};
-use crate::output::{OutputArgs, write_table};
+use crate::common::{Common, Ending, choice, end};
+use crate::output::OutputArgs;
 use crate::table::print_line;
-use anyhow::Result;
 use clap::value_parser;
-use data::Cell;
-use serde_json::json;
-use tasks::tiling::ALGORITHM_VERSION;
-use tasks::tiling::board::Kind;
-use tasks::tiling::training::{Checkup, Course, Outcome, Syllabus};
-use tasks::tiling::values::{DESIGN, GRID};
+use run::proceed;
+use tasks::network::WEIGHTS_FILE;
+use tasks::tiling::{board::Kind, train::train, training::Syllabus};
 
 /// Teach a network the value of a placement, by deep Q-learning on generated puzzles
 ///
@@ -40,40 +34,20 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let Args { episodes, kind, puzzles, validation: validation_puzzles, .. } = args;
-    let syllabus =
-        Syllabus { generator: args.generator.generator(), kind, puzzles, validation_puzzles, episodes };
-    let run = args.output.open(
-        common,
-        "tiling train",
-        &json!({ "algorithm": ALGORITHM_VERSION, "training": syllabus }),
-    )?;
-    let outcome = train_once(&run, |job, progress| {
-        let course = Course::new(syllabus, common.seed());
-        Ok(run.in_rounds(job, progress, || course.begin(), |learner| course.advance(learner))?.outcome)
-    })?;
-    if let Some(Outcome { weights, checkups, kept }) = outcome {
-        let row = |(index, checkup): (usize, &Checkup)| {
-            let numbers = [checkup.loss, checkup.score, checkup.solved].map(Cell::rounded);
-            [checkup.episodes.into()].into_iter().chain(numbers).chain([(index == kept).into()])
-        };
-        write_table(
-            &run,
-            "training.csv",
-            "episodes,loss,validation_score,validation_solve_rate,kept",
-            checkups.iter().enumerate().map(row),
-        )?;
-        let (first, best) = (checkups[0], checkups[kept]);
-        print_line(format_args!(
-            "After {} episodes it solves {:.1}% of the validation puzzles and scores {:.1}; untrained, {:.1}% and {:.1}.",
-            best.episodes,
-            100.0 * best.solved,
-            best.score,
-            100.0 * first.solved,
-            first.score
-        ))?;
-        save_network(&run, &DESIGN.with_weights(GRID, weights))?;
-    }
-    run.old_finish()
+pub fn run(args: Args, common: &Common) -> Ending {
+    let Args { episodes, kind, puzzles, validation: validation_puzzles, generator, output } = args;
+    let syllabus = Syllabus { generator: generator.generator(), kind, puzzles, validation_puzzles, episodes };
+    let run = proceed!(train(syllabus, &output.session(common)?));
+    let first = &run.training[0];
+    let best = run.training.iter().find(|row| row.kept).unwrap_or(first);
+    print_line(format_args!(
+        "After {} episodes it solves {:.1}% of the validation puzzles and scores {:.1}; untrained, {:.1}% and {:.1}.",
+        best.episodes,
+        100.0 * best.validation_solve_rate,
+        best.validation_score,
+        100.0 * first.validation_solve_rate,
+        first.validation_score
+    ))?;
+    print_line(format_args!("Weights: {}", run.record.path(WEIGHTS_FILE).display()))?;
+    end(&run.record)
 }

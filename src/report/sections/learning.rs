@@ -52,27 +52,6 @@ pub fn of_convnet(page: &mut Page, run: &Run) -> Result<()> {
     Ok(())
 }
 
-pub fn of_tiling(page: &mut Page, run: &Run) -> Result<()> {
-    let (training, settings) = (run.table("training.csv")?, &run.settings()["training"]);
-    let panel = |title, y| curves(title, ("episodes", "Episodes"), y, &[training.rows()]);
-    page.figure(Figure::new(
-        "training",
-        vec![panel("Score", ("validation_score", "Mean reward"))?, panel("Success", ("validation_solve_rate", "Share solved"))?],
-        "On the validation puzzles, with a tenth of the placements at random. A ring marks the weights that were kept.",
-    ));
-    say(
-        page,
-        format!(
-            "Following Prystawski et al. (2021), we trained a network by deep Q-learning for {} episodes on {} \
-             generated puzzles of the type “{}”, and kept the weights that scored best on validation puzzles.",
-            shown(&settings["episodes"]),
-            shown(&settings["puzzles"]),
-            shown(&settings["kind"])
-        ),
-    );
-    Ok(())
-}
-
 pub fn of_self_play(page: &mut Page, run: &Run) -> Result<()> {
     if let Some(training) = run.optional("training.csv")? {
         let panel = |title, y| curves(title, ("games", "Games"), y, &[training.rows()]);

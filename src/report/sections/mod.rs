@@ -13,7 +13,6 @@ mod response_times;
 mod sandbox;
 mod solved;
 mod statistics;
-mod tiling;
 mod trend;
 mod warnings;
 mod worst_moves;
@@ -48,10 +47,6 @@ fn kind(run: &Run) -> (&str, Fill) {
         "sandbox generate" => ("Generated puzzles", sandbox::of_puzzles),
         "sandbox train" => ("Training by self-play", learning::of_self_play),
         "sandbox match" => ("The network against tree search", learning::of_match),
-        "tiling train" => ("Training on tiling puzzles", learning::of_tiling),
-        "tiling simulate" => ("Tiling agents", tiling::of_attempts),
-        "tiling compare" => ("People and tiling agents", tiling::of_attempts),
-        "tiling fit" => ("Lapses of tiling agents", tiling::of_fit),
         other => (other, summary_only),
     }
 }

@@ -2,12 +2,9 @@
 
 use super::puzzles::Entry;
 use crate::tiling::board::{BOARD, Placement, Puzzle, State};
-use data::{Cell, DataError, Row, Table, is_missing, quoted};
+use data::{DataError, Row, Table, is_missing, quoted};
 use stats::group_by;
 use std::collections::HashMap;
-use std::path::Path;
-
-pub const COLUMNS: &str = "participant,puzzle,step,piece,square";
 
 /// One person's go at one puzzle. It may end while a piece still fits.
 pub struct Attempt {
@@ -17,22 +14,10 @@ pub struct Attempt {
     pub placements: Vec<Placement>,
 }
 
-/// The cells `piece` and `square`.
-pub fn cells(placement: Placement) -> [Cell; 2] {
-    [
-        (placement.piece + 1).into(),
-        placement.squares.iter().next().map(|square| BOARD.square_name(square)).into(),
-    ]
-}
-
-pub fn read_attempts(path: &Path, entries: &[Entry]) -> Result<Vec<Attempt>, DataError> {
-    let table = Table::read(path)?;
-    let [participant, puzzle, piece, square] = [
-        table.require("participant")?,
-        table.require("puzzle")?,
-        table.require("piece")?,
-        table.require("square")?,
-    ];
+pub fn read_attempts(table: &Table, entries: &[Entry]) -> Result<Vec<Attempt>, DataError> {
+    let [participant, puzzle, piece, square] =
+        ["participant", "puzzle", "piece", "square"].map(|name| table.require(name));
+    let [participant, puzzle, piece, square] = [participant?, puzzle?, piece?, square?];
     let places: HashMap<&str, usize> = entries.iter().map(|entry| entry.name.as_str()).zip(0..).collect();
     let (attempt, step) = (table.column("attempt"), table.column("step"));
     let mut keyed = Vec::new();

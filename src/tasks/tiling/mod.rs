@@ -2,10 +2,16 @@
 
 pub mod agent;
 pub mod board;
+pub mod count;
+pub mod figures;
+pub mod fit;
 pub mod lapse;
 pub mod log;
+pub mod performance;
 pub mod puzzles;
-pub mod record;
+mod record;
+pub mod roster;
+pub mod train;
 pub mod training;
 pub mod values;
 

@@ -2,9 +2,12 @@
 
 use crate::tiling::board::{MAX_PIECES, Piece, Puzzle, State, parse_walls};
 use data::{DataError, Row, Table, is_missing, quoted};
+use run::{Fingerprint, Job};
 use std::collections::HashSet;
-use std::path::Path;
 
+pub(super) const PUZZLES_PER_JOB: usize = 50;
+
+#[derive(Clone)]
 pub struct Entry {
     pub name: String,
     /// Summaries go by it. It may be blank.
@@ -12,8 +15,18 @@ pub struct Entry {
     pub puzzle: Puzzle,
 }
 
-pub fn read_puzzles(path: &Path) -> Result<Vec<Entry>, DataError> {
-    let table = Table::read(path)?;
+/// Cuts a list of puzzles into jobs.
+pub(super) fn jobs<'a, T: Copy>(label: &str, entries: &'a [Entry], task: T) -> Vec<Job<(T, &'a [Entry])>> {
+    let job = |part: &'a [Entry]| Job {
+        name: format!("{label} from {}", part[0].name),
+        inputs: Fingerprint::of(&Vec::from_iter(part.iter().map(|entry| (&entry.name, &entry.puzzle)))),
+        cost: part.len() as u64,
+        task: (task, part),
+    };
+    entries.chunks(PUZZLES_PER_JOB).map(job).collect()
+}
+
+pub fn read_puzzles(table: &Table) -> Result<Vec<Entry>, DataError> {
     let (mut entries, mut names) = (Vec::new(), HashSet::new());
     for row in table.rows() {
         let name = row.id(table.require("puzzle")?)?.into_owned();
@@ -27,7 +40,7 @@ pub fn read_puzzles(path: &Path) -> Result<Vec<Entry>, DataError> {
         entries.push(Entry {
             name,
             kind: kind.unwrap_or_default().into_owned(),
-            puzzle: read_puzzle(&table, row)?,
+            puzzle: read_puzzle(table, row)?,
         });
     }
     Ok(entries)

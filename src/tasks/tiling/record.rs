@@ -2,8 +2,7 @@
 
 use crate::tiling::board::{Placement, Puzzle, State};
 use serde::{Deserialize, Serialize};
-use stats::group_by;
-use stats::{mean, standard_error};
+use stats::{group_by, mean};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -52,12 +51,6 @@ impl Record {
     pub fn solve_rate(&self) -> f64 {
         self.solved as f64 / self.attempts as f64
     }
-}
-
-/// The mean over puzzles, and its standard error.
-pub fn across(records: &[&Record], measure: fn(&Record) -> f64) -> [f64; 2] {
-    let values: Vec<f64> = records.iter().map(|record| measure(record)).collect();
-    [mean(&values), standard_error(&values)]
 }
 
 /// Among all solved attempts at puzzles that were solved twice or more; NaN if there is none.

@@ -1,0 +1,65 @@
+use super::args::{GeneratorArg, PuzzlesArg};
+use crate::common::{Common, Ending, choice, end};
+use crate::output::OutputArgs;
+use crate::table::{print_line, print_table};
+use data::text::counted;
+use data::{Frame, Tabular};
+use run::{Record, proceed};
+use tasks::tiling::board::Kind;
+use tasks::tiling::count::{self, CountedPuzzle, Options, by_type};
+
+/// Make random puzzles of the paper's five types
+///
+/// Writes puzzles.csv, with each puzzle's exact number of paths and solutions.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit tiling generate --puzzles 20 --out set
+  planfit tiling generate --type single,multi --puzzles 1000 --out large")]
+pub struct GenerateArgs {
+    /// How many of each unrestricted type
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    puzzles: u32,
+    /// How many of each restricted type, which are slower to find [default: as --puzzles]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    restricted: Option<u32>,
+    /// The types [default: all]
+    #[arg(long = "type", value_name = "A,B", value_delimiter = ',', value_parser = choice::<Kind>())]
+    kinds: Vec<Kind>,
+    #[command(flatten)]
+    generator: GeneratorArg,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn generate(args: GenerateArgs, common: &Common) -> Ending {
+    let GenerateArgs { puzzles, restricted, kinds, generator, output } = args;
+    let options = Options { generator: generator.generator(), kinds, puzzles, restricted };
+    let made = proceed!(count::generate(&options, &output.session(common)?));
+    print(&made.puzzles, &made.record)
+}
+
+/// Count the paths and the solutions of your own puzzles
+///
+/// A path is a sequence of placements that goes on until no piece fits. Writes puzzles.csv.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit tiling count --puzzles mine.csv --out counted")]
+pub struct CountArgs {
+    #[command(flatten)]
+    puzzles: PuzzlesArg,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn count(args: CountArgs, common: &Common) -> Ending {
+    let given = proceed!(count::count(&args.puzzles.read()?, &args.output.session(common)?));
+    print(&given.puzzles, &given.record)
+}
+
+fn print(puzzles: &Frame<CountedPuzzle>, record: &Record) -> Ending {
+    let lines: Vec<_> =
+        by_type(puzzles).rows().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+    print_table(&["type", "puzzles", "median paths", "no solution", "several solutions"], &lines)?;
+    print_line(format!("{} in {}", counted(puzzles.len(), "puzzle"), record.path("puzzles.csv").display()))?;
+    end(record)
+}
