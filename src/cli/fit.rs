@@ -1,17 +1,15 @@
-use super::common::Common;
-use super::fitting::{FitArgs, FitRow, FitTable, UnitArgs};
+use super::common::{Common, Ending};
+use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
-use super::metrics::{MetricsRow, MetricsTable};
 use super::output::OutputArgs;
-use super::table::{name_of, print_line};
-use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
-use data::units::{Unit, observations};
-use game::Rules;
-use infer::models::{ModelChoice, check_fittable, identity};
-use infer::{Task, Warning, fit_all};
-use serde_json::json;
-use stats::group_by;
-use std::collections::HashMap;
+use super::table::{print_line, print_table};
+use anyhow::Result;
+use data::text::{counted, fixed, significant};
+use data::{Frame, Keyed};
+use infer::Warning;
+use infer::models::ModelChoice;
+use infer::table::FitRow;
+use run::proceed;
 
 /// Fit a model to each participant's moves
 ///
@@ -38,85 +36,63 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
-    let models = [args.model.one()?];
-    let model = &*models[0];
-    let method = args.fitting.method()?;
-    let space = &args.fitting.spaces(&models)?[0];
+pub fn run(args: Args, common: &Common) -> Ending {
+    let (model, by, options) = (args.model.one()?, args.units.columns(), args.fitting.options());
     let log = args.trials.read(common, Need::Moves)?;
-    check_fittable(&models, &log)?;
-    let keys = args.units.keys(&log)?;
-    let settings = json!({
-        "model": identity(model), "by": keys.names(), "fit": args.fitting.recorded(method), "metrics": METRICS_VERSION,
-    });
-    let run = args.output.open(common, "fit", &settings)?;
-
-    let units = keys.units();
-    let mut probes = HashMap::new();
-    for rules in units.iter().map(commonest_game) {
-        probes.entry(rules).or_insert_with(|| {
-            let probes = Probes::built_in(rules);
-            (probes.digest(), probes)
-        });
+    let fits = proceed!(api::fit::fit(&log, &model, by.as_deref(), &options, &args.output.session(common)?));
+    match &fits.params[..] {
+        [fit] => print_one(fit)?,
+        _ => print_several(&fits.params)?,
     }
-    let probes_of = |unit: &Unit| &probes[&commonest_game(unit)];
-    let task = |unit: &Unit| Task {
-        name: unit.name.clone(),
-        space,
-        fold: None,
-        observations: observations(unit.trials.iter().copied()),
-        is_validation: Vec::new(),
-        seed: unit.seed(common.seed()).named(&model.name),
-        extra: (&probes_of(unit).1, probes_of(unit).0.clone()),
-    };
-    let fitted = fit_all(&run, &units.iter().map(task).collect::<Vec<_>>(), &method, |task, fit, _| {
-        model
-            .searches()
-            .then(|| Metrics::of_fit(task.extra.0, space, fit, method.effort, task.seed.named("metrics")))
-    })?;
-
-    let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
-        let (fit, _) = result.as_ref()?;
-        Some(FitRow {
-            keys: unit.keys.iter().map(|&key| key.into()).collect(),
-            model,
-            fold: None,
-            fit,
-            test: None,
-        })
-    });
-    let table = FitTable {
-        key_names: keys.names().to_vec(),
-        method,
-        rows: rows.collect(),
-        populations: &fitted.populations,
-    };
-    table.write(&run)?;
-    table.print()?;
-    table.tell_warnings(common);
-
-    let prior = name_of(method.prior);
-    let rows = units.iter().zip(&fitted.results).filter_map(|(unit, result)| {
-        let (fit, metrics) = result.as_ref()?;
-        Some(MetricsRow {
-            keys: unit.keys.clone(),
-            prior: Some(&prior),
-            is_depth_open: Warning::leave_depth_open(&Warning::joined(&fit.warnings)),
-            values: &fit.values,
-            probes: &probes_of(unit).1,
-            metrics: metrics.as_ref()?,
-        })
-    });
-    let key_names = keys.names().iter().map(String::as_str).collect();
-    if model.searches() {
+    if let Some(metrics) = &fits.metrics {
         print_line("")?;
-        MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
+        super::metrics::print(metrics)?;
     }
-    super::report::finish_and_draw(run, common)
+    super::report::draw_and_end(&fits, common)
 }
 
-/// The board and k whose probes measure this unit.
-fn commonest_game(unit: &Unit) -> Rules {
-    let games = group_by(&unit.trials, |trial| trial.position.rules());
-    games.iter().max_by_key(|(_, trials)| trials.len()).expect("a unit has a trial").0
+fn print_one(fit: &FitRow) -> Result<()> {
+    let warnings = fit.warnings();
+    let line = |(name, estimate): &(String, stats::Interval)| {
+        let notes: Vec<&str> =
+            warnings.iter().filter(|warning| warning.concerns(name)).map(Warning::title).collect();
+        let note = if estimate.low.is_nan() { "fixed".into() } else { notes.join("; ") };
+        [name.clone()]
+            .into_iter()
+            .chain(estimate.numbers().map(|number| significant(number, 3)))
+            .chain([note])
+            .collect()
+    };
+    if !fit.parameters.is_empty() {
+        let lines: Vec<_> = fit.parameters.iter().map(line).collect();
+        print_table(&["parameter", "value", "90% from", "to", "warnings"], &lines)?;
+    }
+    let (nll, moves) = (fit.account.nll, counted(fit.account.n_trials, "move"));
+    Ok(print_line(format_args!("NLL {:.3} +- {:.3} a move, on {moves}", nll.value, nll.se))?)
+}
+
+fn print_several(fits: &Frame<FitRow>) -> Result<()> {
+    let names: Vec<&str> =
+        fits.iter().take(1).flat_map(|fit| &fit.parameters).map(|(name, _)| &**name).collect();
+    let keys: Vec<&str> = fits.key_names().iter().map(String::as_str).collect();
+    let line = |fit: &Keyed<FitRow>| {
+        let (mut cells, warnings) = (fit.keys().to_vec(), fit.warnings());
+        cells.extend([fit.account.n_trials.to_string(), fixed(fit.account.nll.value, 2)]);
+        for (name, estimate) in &fit.parameters {
+            let marks: String =
+                warnings.iter().filter(|warning| warning.concerns(name)).map(Warning::mark).collect();
+            cells.push(significant(estimate.value, 3) + &marks);
+        }
+        let general = warnings.iter().filter(|warning| warning.mark().is_empty());
+        cells.push(general.map(Warning::title).collect::<Vec<_>>().join("; "));
+        cells
+    };
+    print_table(
+        &[&keys[..], &["moves", "nll"], &names, &["warnings"]].concat(),
+        &fits.iter().map(line).collect::<Vec<_>>(),
+    )?;
+    if !names.is_empty() {
+        print_line("! at a bound   ? not constrained by the data   Intervals are in params.csv.")?;
+    }
+    Ok(())
 }

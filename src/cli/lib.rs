@@ -23,7 +23,6 @@ mod player;
 mod recover;
 mod report;
 mod sandbox;
-mod scores;
 mod selfplay;
 mod simulate;
 mod slurm;

@@ -1,21 +1,15 @@
-mod results;
-
-pub use results::{MetricsRow, MetricsTable};
-
-use super::common::{Common, parse_size};
+use super::common::{Common, Ending, choice, end, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use crate::common::choice;
-use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
-use analysis::selfplay::row_names;
-use anyhow::{Result, ensure};
-use data::{Table, TrialLog};
-use game::{Rules, Solver, SolverLimits};
-use infer::assignment::Parameters;
-use infer::{Effort, Warning};
-use run::{Fingerprint, Job};
-use serde_json::json;
+use super::table::print_table;
+use anyhow::Result;
+use api::metrics::{MetricsRow, ProbeSet, metrics};
+use data::text::fixed;
+use data::{Frame, Keyed, TrialLog};
+use game::{Rules, SolverLimits};
+use infer::Effort;
+use run::proceed;
 use std::path::{Path, PathBuf};
 
 /// Derive planning depth, heuristic quality and other metrics from parameters
@@ -52,64 +46,19 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let parameters = args.parameters.read()?;
-    let model = &*parameters.model;
-    ensure!(
-        model.searches(),
-        "model {} does not search, so it has no planning depth or heuristic",
-        model.name
-    );
-    let (mut probes, unproved) = match &args.probes {
-        Some(path) => {
-            let log = read_probes(path, args.k, common)?;
-            (Probes::of_log(path.display().to_string(), &log)?, log.column("value").is_none())
-        }
-        None => {
-            let k = args.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
-            let probes = Probes::built_in(Rules::new(args.board[0], args.board[1], k)?);
-            warn_of_another_game(&parameters, &probes, common);
-            (probes, false)
-        }
+pub fn run(args: Args, common: &Common) -> Ending {
+    let (parameters, k) = (args.parameters.read()?, args.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from));
+    let probes = match &args.probes {
+        Some(path) => ProbeSet::Log {
+            name: path.display().to_string(),
+            log: read_probes(path, args.k, common)?,
+            nodes: args.nodes,
+        },
+        None => ProbeSet::BuiltIn(Rules::new(args.board[0], args.board[1], k)?),
     };
-    probes.positions().iter().try_for_each(|position| model.check_board(position.rules()))?;
-    let settings = json!({
-        "metrics": METRICS_VERSION, "model": parameters.model_identity(), "effort": args.effort,
-        "probes": probes.digest(), "nodes": unproved.then_some(args.nodes),
-    });
-    let run = args.output.open(common, "metrics", &settings)?;
-    if unproved {
-        probes.prove(&run, Solver::new(SolverLimits { nodes: args.nodes, ..SolverLimits::DEFAULT }))?;
-    }
-
-    let digest = probes.digest();
-    let job = |(row, name): (usize, String)| Job {
-        inputs: Fingerprint::of(&(&parameters.rows[row].values, &digest)),
-        cost: 1,
-        task: (parameters.planner(row), common.seed().named(&name)),
-        name,
-    };
-    let jobs: Vec<_> = row_names(&parameters).into_iter().enumerate().map(job).collect();
-    let results = run.old_stage("metrics", &jobs, |(planner, seed), _| {
-        Ok(Metrics::measure(&probes, planner, args.effort, *seed))
-    })?;
-
-    let keys: Vec<usize> =
-        (0..parameters.labels.len()).filter(|&at| !results::is_own_column(&parameters.labels[at])).collect();
-    let [priors, warnings] = ["prior", "warnings"].map(|column| cells_of(&parameters, column));
-    let rows = parameters.rows.iter().zip(&results).enumerate().filter_map(|(index, (row, metrics))| {
-        Some(MetricsRow {
-            keys: keys.iter().map(|&at| row.labels[at].as_str()).collect(),
-            prior: priors.get(index).copied(),
-            is_depth_open: warnings.get(index).is_some_and(|cell| Warning::leave_depth_open(cell)),
-            values: &row.values,
-            probes: &probes,
-            metrics: metrics.as_ref()?,
-        })
-    });
-    let key_names = keys.iter().map(|&at| parameters.labels[at].as_str()).collect();
-    MetricsTable { key_names, model, rows: rows.collect() }.report(&run, common)?;
-    run.old_finish()
+    let derived = proceed!(metrics(&parameters, &probes, args.effort, &args.output.session(common)?));
+    print(&derived.metrics)?;
+    end(&derived.record)
 }
 
 fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> {
@@ -120,26 +69,17 @@ fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> 
     args.read_with(common, Need::Boards, &mut Err)
 }
 
-/// A parameter file does not tell its game, but the folder of a fit does.
-fn warn_of_another_game(parameters: &Parameters, probes: &Probes, common: &Common) {
-    let fitted_with = || {
-        let table = Table::read(&parameters.source.as_ref()?.1.join(results::FILE)).ok()?;
-        Some(table.rows().next()?.text(table.column("probes")?).to_owned())
+pub fn print(metrics: &Frame<MetricsRow>) -> Result<()> {
+    let depths = if metrics.iter().all(|row| row.planning_depth_lo.is_nan()) { 1 } else { 3 };
+    let mut header: Vec<&str> = metrics.key_names().iter().map(String::as_str).collect();
+    header.extend(&["planning_depth", "90% from", "to"][..depths]);
+    header.extend(["drop_rate", "heuristic_quality", "tree_size", "move_entropy", ""]);
+    let line = |row: &Keyed<MetricsRow>| {
+        let depth =
+            [row.planning_depth, row.planning_depth_lo, row.planning_depth_hi].map(|depth| fixed(depth, 1));
+        let rates = [row.drop_rate, row.heuristic_quality].map(|rate| fixed(rate, 2));
+        let rest = [fixed(row.tree_size.value, 0), fixed(row.move_entropy.value, 1), row.warnings.clone()];
+        [row.keys(), &depth[..depths], &rates, &rest].concat()
     };
-    if let Some(name) =
-        fitted_with().filter(|name| name.starts_with(Probes::SIMULATED) && *name != probes.name)
-    {
-        common.warn(format_args!(
-            "these fits are of another game (their probes were {name}); give its --board and --k, or --probes"
-        ));
-    }
-}
-
-/// The cell of each row, or nothing if the file has no such column.
-fn cells_of<'a>(parameters: &'a Parameters, column: &str) -> Vec<&'a str> {
-    let Some((table, _)) = &parameters.source else { return Vec::new() };
-    let model = table.column("model");
-    let rows = (table.rows())
-        .filter(|row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case(&parameters.model.name)));
-    rows.filter_map(|row| Some(row.text(table.column(column)?))).collect()
+    Ok(print_table(&header, &metrics.iter().map(line).collect::<Vec<_>>())?)
 }

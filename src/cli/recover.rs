@@ -1,17 +1,12 @@
-mod confusion;
-mod parameters;
-
-use super::common::Common;
+use super::common::{Common, Ending, end};
 use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use anyhow::{Result, ensure};
-use data::units::Keys;
-use infer::models::{ModelChoice, check_fittable, identity};
-use model::Model;
-use serde_json::json;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+use super::table::{print_columns, print_line, print_table};
+use api::recover::{Options, recover};
+use data::text::fixed;
+use infer::models::ModelChoice;
+use run::proceed;
 
 /// Test whether fits find known parameters, on the positions of a log
 ///
@@ -60,53 +55,29 @@ fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
         .ok_or("write it as NAME=LOW:HIGH, such as drop_rate=0.1:0.4")
 }
 
-impl Args {
-    /// By parameter of `model`. Each --range must concern one of `models`.
-    fn ranges(&self, model: &Model, models: &[Arc<Model>]) -> Result<Vec<RangeInclusive<f64>>> {
-        let mut ranges: Vec<_> =
-            model.parameters.iter().map(|parameter| parameter.plausible.clone()).collect();
-        for (name, [low, high]) in &self.range {
-            let is_known = models.iter().any(|model| model.index_of(name).is_some());
-            ensure!(is_known, "--range: model {} has no parameter `{name}`", model.name);
-            let Some(index) = model.index_of(name) else { continue };
-            let bounds = &model.parameters[index].bounds;
-            ensure!(
-                bounds.contains(low) && bounds.contains(high),
-                "--range: {name} must lie within the bounds of the fit, {} to {}",
-                bounds.start(),
-                bounds.end()
-            );
-            ranges[index] = *low..=*high;
-        }
-        Ok(ranges)
-    }
-}
-
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (mut models, method) = (ModelChoice::all(&args.model)?, args.fitting.method()?);
-    if let Some(place) = models.iter().position(|model| model.is_network) {
-        let cause = format!("{} has no parameters to draw players from", models.remove(place).name);
-        ensure!(!models.is_empty(), "{cause}; choose another model");
-        common.warn(format_args!("{cause}, so it is left out"));
-    }
-    let ranges = models.iter().map(|model| args.ranges(model, &models)).collect::<Result<Vec<_>>>()?;
-    let spaces = args.fitting.spaces(&models)?;
-    let mut settings =
-        json!({ "people": args.people, "moves": args.moves, "fit": args.fitting.recorded(method) });
-    if let [model] = &models[..] {
-        ensure!(!model.parameters.is_empty(), "model {} has no parameter to recover", model.name);
-        (settings["model"], settings["ranges"]) = (json!(identity(model)), json!(ranges[0]));
-    } else {
-        confusion::check(method)?;
-        settings["models"] = models.iter().map(|model| identity(model)).collect();
-        settings["ranges"] = json!(ranges);
-    }
+pub fn run(args: Args, common: &Common) -> Ending {
+    const TRADE_OFFS_SHOWN: usize = 3;
+    let (models, fit) = (ModelChoice::all(&args.model)?, args.fitting.options());
+    let options = Options { models, people: args.people, moves: args.moves, ranges: args.range, fit };
     let log = args.trials.read(common, Need::Boards)?;
-    check_fittable(&models, &log)?;
-    let units = Keys::participant(&log).units();
-    let run = args.output.open(common, "recover", &settings)?;
-    match &spaces[..] {
-        [space] => parameters::run(&args, space, &units, run, common),
-        _ => confusion::run(&args, &spaces, &units, run, common),
+    let recovery = proceed!(recover(&log, &options, &args.output.session(common)?));
+    if let Some(tables) = &recovery.parameters {
+        print_columns(&tables.summary, &[], |number| fixed(number, 3))?;
+        for pair in tables.tradeoffs.iter().take(TRADE_OFFS_SHOWN) {
+            let (first, second, correlation) = (&pair.parameter, &pair.other, pair.error_correlation);
+            print_line(format_args!("Errors in {first} and {second} correlate at {correlation:.2}."))?;
+        }
     }
+    if let Some(confusion) = &recovery.confusion {
+        let (mut header, mut lines) = (vec!["true model"], Vec::new());
+        for (model, rows) in confusion.groups(|row| &row.true_model) {
+            header.push(model);
+            lines.push(
+                [model.clone()].into_iter().chain(rows.iter().map(|row| fixed(row.share, 2))).collect(),
+            );
+        }
+        print_line("The share of each true model's people whom each fitted model predicts best:")?;
+        print_table(&header, &lines)?;
+    }
+    end(&recovery.record)
 }

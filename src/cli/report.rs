@@ -1,8 +1,10 @@
-use super::common::Common;
+use super::common::{Common, Ending, end};
 use super::table::print_line;
 use anyhow::{Result, anyhow};
-use run::Run;
-use std::panic::catch_unwind;
+use draw::page::Page;
+use report::Report;
+use run::Finished;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 /// Draw the results of a run: one HTML page, and each figure as an SVG file
@@ -25,23 +27,23 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, out }: Args, _common: &Common) -> Result<()> {
-    write(&folder, out.as_ref().unwrap_or(&folder))
+    write(&report::of_folder(&folder)?, out.as_ref().unwrap_or(&folder))
 }
 
-fn write(folder: &Path, out: &Path) -> Result<()> {
-    Ok(print_line(format_args!("Report: {}", report::of_folder(folder)?.write(out)?.display()))?)
+fn write(page: &Page, out: &Path) -> Result<()> {
+    Ok(print_line(format_args!("Report: {}", page.write(out)?.display()))?)
 }
 
-/// Finishes a run and then draws it. Whatever goes wrong in the drawing is only a warning.
-pub fn finish_and_draw(run: Run, common: &Common) -> Result<()> {
-    let folder = run.path("");
-    let outcome = run.old_finish();
-    let drawn =
-        catch_unwind(|| write(&folder, &folder)).unwrap_or_else(|_| Err(anyhow!("a fault in planfit")));
-    if let Err(error) = drawn {
+/// Whatever goes wrong in the drawing is only a warning.
+pub fn draw_and_end<T>(run: &Finished<T>, common: &Common) -> Ending
+where
+    Finished<T>: Report,
+{
+    let drawn = catch_unwind(AssertUnwindSafe(|| write(&run.page()?, &run.record.path(""))));
+    if let Err(error) = drawn.unwrap_or_else(|_| Err(anyhow!("a fault in planfit"))) {
         common.warn(format_args!(
             "the tables are saved, but not the report: {error:#}; `planfit report` tries again"
         ));
     }
-    outcome
+    end(&run.record)
 }

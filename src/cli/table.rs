@@ -53,11 +53,6 @@ fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
     text.join("\n")
 }
 
-/// As the command line spells it.
-pub fn name_of(choice: impl data::Choice) -> String {
-    choice.name().into()
-}
-
 /// For the terminal; NaN is blank.
 pub fn shown(number: f64, decimals: usize) -> String {
     if number.is_nan() { String::new() } else { format!("{number:.decimals$}") }

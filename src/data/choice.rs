@@ -18,10 +18,10 @@ pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
 /// Declares an enum that is a [`Choice`]. A variant's doc comment is its help.
 #[macro_export]
 macro_rules! choice {
-    ($(#[$meta:meta])* pub enum $name:ident { $($(#[doc = $help:literal])* $variant:ident = $($text:literal)|+,)+ }) => {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[doc = $help:literal])* $(#[default $($none:lifetime)?])? $variant:ident = $($text:literal)|+,)+ }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $(#[$meta])*
-        pub enum $name { $($(#[doc = $help])* $variant,)+ }
+        pub enum $name { $($(#[doc = $help])* $(#[default $($none)?])? $variant,)+ }
 
         impl $crate::Choice for $name {
             const ALL: &'static [(Self, &'static [&'static str], &'static str)] =

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 use data::units::{FOLD, Keys, PARTICIPANT};
-use data::{Cell, CsvFile, DataError, Table, Trial, TrialLog};
+use data::{DataError, Frame, Table, Trial, TrialLog};
 use stats::Seed;
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
-/// Holds the folds that a run drew, if it drew any.
-pub const FOLDS_FILE: &str = "folds.csv";
+data::columns! {
+    pub struct DrawnFold { row: usize, board: String, fold: u32 }
+}
 
 pub enum Folds {
     /// The log's own column, if it has one.
@@ -22,6 +22,7 @@ impl Folds {
 
     /// The log's folds, or else seeded ones of equal size within each unit and participant.
     pub fn for_crossval(log: &TrialLog, keys: &Keys, count: Option<u32>, seed: Seed) -> Result<Self> {
+        ensure!(count.is_none_or(|count| count > 1), "a cross-validation needs at least 2 folds");
         if log.column(FOLD).is_some() {
             if let Some(trial) = log.trials().iter().find(|trial| trial.fold.is_none()) {
                 return Err(DataError::at(
@@ -48,13 +49,8 @@ impl Folds {
         Ok(Self::Drawn(folds))
     }
 
-    /// The folds that the run in `folder` drew for this log, or else the log's own.
-    pub fn of_run(folder: &Path, log: &TrialLog) -> Result<Self> {
-        let path = folder.join(FOLDS_FILE);
-        if !path.is_file() {
-            return Ok(Self::Logged);
-        }
-        let table = Table::read(&path)?;
+    /// The folds that a run drew for this log.
+    pub fn of_table(table: &Table, log: &TrialLog) -> Result<Self> {
         let [row, board, fold] = [table.require("row")?, table.require("board")?, table.require(FOLD)?];
         let stored: HashMap<&str, _> = table.rows().map(|entry| (entry.text(row), entry)).collect();
         let mut folds = HashMap::new();
@@ -66,7 +62,7 @@ impl Folds {
                         "use the same log and filters as that run, or --average for trials that it never saw";
                     DataError::at(
                         log.origin(trial),
-                        format!("{} has no fold for this trial; {advice}", path.display()),
+                        format!("{} has no fold for this trial; {advice}", table.origin()),
                     )
                 })?;
             let number = entry
@@ -85,15 +81,14 @@ impl Folds {
         }
     }
 
-    /// Writes drawn folds; logged ones need no copy.
-    pub fn save(&self, path: &Path, log: &TrialLog) -> Result<()> {
-        if matches!(self, Self::Drawn(_)) {
-            let mut file = CsvFile::create(path, ["row", "board", FOLD])?;
-            for trial in log.trials() {
-                file.row([Cell::from(trial.row), trial.position.to_string().into(), self.of(trial).into()])?;
-            }
-            file.finish()?;
-        }
-        Ok(())
+    /// Logged folds need no copy.
+    pub fn table(&self, log: &TrialLog) -> Option<Frame<DrawnFold>> {
+        let Self::Drawn(folds) = self else { return None };
+        let row = |trial: &Trial| DrawnFold {
+            row: trial.row,
+            board: trial.position.to_string(),
+            fold: folds[&trial.row],
+        };
+        Some(log.trials().iter().map(row).collect())
     }
 }

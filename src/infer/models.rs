@@ -1,15 +1,13 @@
 //! Models by name or from a file, and their copies in a run folder.
 
-use anyhow::{Context, Result, bail, ensure};
-use data::{DataError, TrialLog, read_text, write_atomically};
+use anyhow::{Result, bail, ensure};
+use data::{DataError, TrialLog, read_text};
 use game::Rules;
 use model::{Model, UnknownModel};
 use run::{Fingerprint, Run};
 use stats::group_by;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-const FOLDER: &str = "models";
 
 /// What `--model` names. A file is read only when it is needed, since `merge` first changes directory.
 #[derive(Clone, Debug)]
@@ -56,40 +54,20 @@ impl ModelChoice {
     }
 }
 
-fn read(path: &Path) -> Result<Arc<Model>, DataError> {
+pub(crate) fn read(path: &Path) -> Result<Arc<Model>, DataError> {
     let text = read_text(path)?;
     Model::from_text(text.content.trim_start_matches('\u{feff}'), &text.origin.to_string())
         .map_err(|error| DataError::at(text.origin.at(error.line), error.cause))
 }
 
-fn copy_in(folder: &Path, name: &str) -> PathBuf {
-    folder.join(FOLDER).join(format!("{name}.model"))
+/// Within a run's folder.
+pub(crate) fn copy_of(name: &str) -> String {
+    format!("models/{name}.model")
 }
 
-/// Of a parameter file; a run's folder is its own.
-pub fn folder_of(params: &Path) -> &Path {
-    if params.is_dir() { params } else { params.parent().unwrap_or(params) }
-}
-
-/// The model file that the parameters at `params`, a file or a run's folder, were fitted with.
-pub fn saved_beside(params: &Path, name: &str) -> Result<Option<Arc<Model>>> {
-    let path = copy_in(folder_of(params), name);
-    if !Model::is_valid_name(name) || !path.is_file() {
-        return Ok(None);
-    }
-    let model = read(&path)?;
-    ensure!(model.name == name, "{} should define the model {name}, not {}", path.display(), model.name);
-    Ok(Some(model))
-}
-
-/// Copies the files of these models into the run folder, so that it opens without them.
-pub fn save(run: &Run, models: &[Arc<Model>]) -> Result<()> {
-    for (name, text) in models.iter().filter_map(|model| Some((&model.name, model.text.as_ref()?))) {
-        let folder = run.path(FOLDER);
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        write_atomically(&copy_in(&run.path(""), name), text)?;
-    }
-    Ok(())
+/// Keeps a model's file with the run, so that the run opens without it.
+pub(crate) fn attach(run: &Run, model: &Model) {
+    model.text.iter().for_each(|text| run.attach(&copy_of(&model.name), text.clone().into()));
 }
 
 /// The name, and for a model file a digest of its statements, so that a run is never resumed across an edit.

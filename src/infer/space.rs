@@ -1,7 +1,6 @@
 //! A model's free parameters, as real coordinates.
 
-use super::Prior;
-use crate::assignment::Setting;
+use crate::settings::{FitOptions, Prior, Setting};
 use anyhow::{Context, Result, ensure};
 use likelihood::Family;
 use likelihood::ibs::LEAST_LAPSE_RATE;
@@ -19,15 +18,18 @@ pub struct Space {
 }
 
 impl Space {
-    /// A setting that `model` does not know must belong to another of `models`.
-    pub fn new(
+    /// Each setting must belong to one of the models.
+    pub fn of_all(models: &[Arc<Model>], options: &FitOptions) -> Result<Vec<Self>> {
+        models.iter().map(|model| Self::new(model.clone(), models, options)).collect()
+    }
+
+    fn new(
         model: Arc<Model>,
         models: &[Arc<Model>],
-        fixed: &[Setting],
-        starts: &[Setting],
+        FitOptions { set, start, .. }: &FitOptions,
     ) -> Result<Self> {
-        let fixed = Setting::values(fixed, &model, models).context("--set")?;
-        let given_starts = Setting::values(starts, &model, models).context("--start")?;
+        let fixed = Setting::values(set, &model, models).context("--set")?;
+        let given_starts = Setting::values(start, &model, models).context("--start")?;
         for (Parameter { name, bounds, .. }, start) in model.parameters.iter().zip(&given_starts) {
             ensure!(
                 start.is_none_or(|start| bounds.contains(&start)),

@@ -43,15 +43,29 @@ impl Warning {
         warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
     }
 
-    /// Whether such a cell says that the fit has not settled how far the search goes.
-    pub fn leave_depth_open(cell: &str) -> bool {
-        let limits = |name: &str| Parameter::SEARCH_LIMITS.contains(&name);
-        cell.split("; ").any(|warning| match warning.split_once(": ") {
-            Some((title, names)) => {
-                title == Self::NotConstrained(Vec::new()).title() && names.split(' ').any(limits)
-            }
-            None => warning == Self::RestartsDisagree.title(),
-        })
+    /// The warnings of such a cell that this planfit knows.
+    pub fn parse(cell: &str) -> Vec<Self> {
+        let parse = |text: &str| {
+            let (title, names) = text.split_once(": ").unwrap_or((text, ""));
+            let names: Vec<String> = names.split_whitespace().map(String::from).collect();
+            let whole = [
+                Self::NoBetterThanChance,
+                Self::TooFewMoves,
+                Self::TooFewMovesForNetwork,
+                Self::NotConverged,
+            ];
+            let rest = [Self::RestartsDisagree, Self::AtBound(names.clone()), Self::NotConstrained(names)];
+            whole.into_iter().chain(rest).find(|warning| warning.title() == title)
+        };
+        cell.split("; ").filter_map(parse).collect()
+    }
+
+    /// Whether the fit has not settled how far the search goes.
+    pub fn leaves_depth_open(&self) -> bool {
+        match self {
+            Self::NotConstrained(_) => Parameter::SEARCH_LIMITS.iter().any(|name| self.concerns(name)),
+            other => *other == Self::RestartsDisagree,
+        }
     }
 
     /// Follows a value in a table. Warnings about a whole fit have none.

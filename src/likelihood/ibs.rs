@@ -38,6 +38,10 @@ impl Nll {
     pub fn standard_error(self) -> f64 {
         self.variance.sqrt()
     }
+
+    pub fn estimate(self) -> stats::Estimate {
+        stats::Estimate { value: self.nll, se: self.standard_error() }
+    }
 }
 
 /// Sampling was cut short. This is a bound on what the estimate would have been, and no estimate.

@@ -38,15 +38,19 @@ impl Replay<'_> {
     }
 }
 
+fn any_of(planners: &[Planner], seed: Seed) -> &Planner {
+    &planners[(seed.bits() % planners.len() as u64) as usize]
+}
+
 /// For each trial, whether the planner's most probable move is the one played. Moves that tie share
 /// the credit. Lapses favour no move, so only `searches` are sampled.
-pub fn accuracy(observations: &[Observation], planner: &Planner, searches: u64, seed: Seed) -> Vec<f64> {
+pub fn accuracy(observations: &[Observation], planners: &[Planner], searches: u64, seed: Seed) -> Vec<f64> {
     let credit = |(trial, Observation { position, played }): (usize, &Observation)| {
-        let weights = planner.exact_probabilities(position, None).unwrap_or_else(|| {
+        let weights = planners[0].exact_probabilities(position, None).unwrap_or_else(|| {
             let mut counts = vec![0.0; position.rules().square_count()];
             Sampler::at(position, |sampler| {
                 for seed in (0..searches).map(|draw| seed.nth(trial as u64).nth(draw)) {
-                    counts[sampler.search(planner, seed).square().index()] += 1.0;
+                    counts[sampler.search(any_of(planners, seed), seed).square().index()] += 1.0;
                 }
             });
             counts
@@ -66,10 +70,7 @@ impl ibs::Simulator for Replay<'_> {
     fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
         let Observation { position, played } = &self.observations[trial];
         Sampler::at(position, |sampler| {
-            work(&mut |seed| {
-                let planner = &self.planners[(seed.bits() % self.planners.len() as u64) as usize];
-                sampler.choose(planner, seed).0 == *played
-            })
+            work(&mut |seed| sampler.choose(any_of(self.planners, seed), seed).0 == *played)
         })
     }
 }

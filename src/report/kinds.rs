@@ -1,6 +1,6 @@
 //! Which page each kind of result gets.
 
-use crate::methods;
+use crate::{methods, sections};
 use anyhow::{Result, bail, ensure};
 use data::Tables;
 use draw::page::Page;
@@ -32,6 +32,11 @@ macro_rules! reports {
 
 reports! {
     // Fits
+    "fit", api::fit::Fits, "Model fits", sections::fits::of_fit;
+    "metrics", api::metrics::Derived, "Metrics", sections::fits::of_metrics;
+    "crossval", api::crossval::CrossValidation, "Cross-validation", sections::comparison::of_crossval;
+    "loglik", api::scores::Likelihoods, "Likelihoods", sections::comparison::of_loglik;
+    "recover", api::recover::Recovery, "Recovery", sections::recovery::fill;
 
     // Predictions and games
 

@@ -1,9 +1,10 @@
 //! The methods paragraph: what `run.json` records, in sentences, and what to cite.
 
-use super::source::Run;
+use data::Frame;
 pub use draw::numbers::shown;
 use draw::numbers::{counted, listed};
 use draw::page::Page;
+use infer::table::FitRow;
 use model::Model;
 use serde_json::Value;
 use stats::group_by;
@@ -80,17 +81,13 @@ pub fn sample<'a>(moves: f64, people: impl IntoIterator<Item = &'a str>) -> Stri
     if people.is_empty() { moves } else { format!("{moves} of {}", counted(people.len(), "participant")) }
 }
 
-/// Each model with parameters of its own, unlike a network, and whether its likelihood is exact.
-fn fitted_models(run: &Run) -> Vec<(String, bool)> {
-    let params = run.table("params.csv").ok();
-    let models = params.as_ref().and_then(|params| params.groups("model").ok()).unwrap_or_default();
-    let fitted = models.iter().filter(|(_, rows)| rows[0].label("network").is_empty());
-    fitted.map(|(name, rows)| (name.to_string(), rows[0].label("optimizer") == "exact")).collect()
+fn are_all_networks(params: &Frame<FitRow>) -> bool {
+    params.iter().all(|row| row.network.is_some())
 }
 
-pub fn grain(run: &Run) -> String {
-    let by = &run.settings()["by"];
-    if run.has("training.csv") && fitted_models(run).is_empty() {
+pub fn grain(settings: &Value, params: &Frame<FitRow>) -> String {
+    let by = &settings["by"];
+    if are_all_networks(params) {
         return "all together".into();
     }
     match by.as_array().map_or(0, Vec::len) {
@@ -100,8 +97,8 @@ pub fn grain(run: &Run) -> String {
     }
 }
 
-pub fn fitting(page: &mut Page, run: &Run) {
-    let fit = &run.settings()["fit"];
+pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
+    let fit = &settings["fit"];
     let aim = match fit["prior"].as_str() {
         Some("none") => "maximum-likelihood estimates within fixed bounds".into(),
         Some("weak") => "maximum a posteriori estimates under planfit’s weak normal prior".into(),
@@ -112,11 +109,11 @@ pub fn fitting(page: &mut Page, run: &Run) {
         }
         _ => format!("estimates under the prior “{}”", shown(&fit["prior"])),
     };
-    let models = fitted_models(run);
-    if run.has("training.csv") && models.is_empty() {
+    if are_all_networks(params) {
         return;
     }
-    let exact = models.iter().filter(|(_, is_exact)| *is_exact);
+    let models = group_by(params.iter().filter(|row| row.network.is_none()), |row| &row.model);
+    let exact = models.iter().filter(|(_, rows)| rows[0].account.optimizer == "exact");
     let exact: Vec<String> = exact.map(|(name, _)| format!("“{name}”")).collect();
     let search = match fit["optimizer"].as_str() {
         _ if exact.len() == models.len() && !exact.is_empty() => {

@@ -11,37 +11,22 @@ use budget::Budget;
 use infer::{Effort, Fit, Space};
 use model::{Limit, Planner, Sampler};
 use serde::{Deserialize, Serialize};
-use stats::Seed;
+use stats::{Estimate, Seed};
 
 /// Raised whenever the same settings would give other metrics, so that a run is never resumed across it.
 pub const METRICS_VERSION: u32 = 1;
 
-/// A mean over simulations.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Sampled {
-    pub mean: f64,
-    /// The Monte Carlo standard error.
-    pub error: f64,
-}
-
-impl Sampled {
-    fn of_strata(values: impl Iterator<Item = f64>) -> Self {
-        let [mean, error] = Depths::stratified_mean(&values.collect::<Vec<_>>());
-        Self { mean, error }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metrics {
-    pub planning_depth: Sampled,
+    pub planning_depth: Estimate,
     /// As the authors' depth tool counts: with a fixed limit in place of the random one, and less 1.
-    pub depth_as_published: Sampled,
+    pub depth_as_published: Estimate,
     /// The central 90% under a fit's uncertainty.
     pub depth_interval: Option<[f64; 2]>,
     pub heuristic_quality: Option<f64>,
-    pub tree_size: Sampled,
-    pub mean_leaf_depth: Sampled,
-    pub move_entropy: Sampled,
+    pub tree_size: Estimate,
+    pub mean_leaf_depth: Estimate,
+    pub move_entropy: Estimate,
 }
 
 impl Metrics {
@@ -54,11 +39,13 @@ impl Metrics {
          different depth; do not report it for single people",
     ];
 
+    pub const BLIND: &str = "deep search with a useless heuristic";
+
     pub fn measure(probes: &Probes, planner: &Planner, effort: Effort, seed: Seed) -> Self {
         let (budget, positions) = (Budget::new(effort, probes), probes.positions());
         let shapes =
             Depths::sample(positions, planner, budget.trees(planner), seed.named("trees"), Shape::of);
-        let mean = |field: fn(&Shape) -> f64| Sampled::of_strata(shapes.iter().map(field));
+        let mean = |field: fn(&Shape) -> f64| Estimate::of_strata(shapes.iter().map(field));
         let entropies = entropy::sample(positions, planner, budget.entropies(planner), seed.named("entropy"));
         let limit = match planner.limit {
             Limit::Geometric(stop_prob) => Limit::Fixed(stop_prob.recip() as u32 + 1),
@@ -73,13 +60,13 @@ impl Metrics {
             less_one,
         );
         Self {
-            depth_as_published: Sampled::of_strata(published.into_iter()),
+            depth_as_published: Estimate::of_strata(published),
             planning_depth: mean(|shape| shape.planning_depth),
             depth_interval: None,
             heuristic_quality: probes.heuristic_quality(planner),
             tree_size: mean(|shape| shape.nodes),
             mean_leaf_depth: mean(|shape| shape.mean_leaf_depth),
-            move_entropy: Sampled::of_strata(entropies.into_iter()),
+            move_entropy: Estimate::of_strata(entropies),
         }
     }
 
@@ -89,7 +76,7 @@ impl Metrics {
         let depth_interval = Budget::new(effort, probes).each_draw().map(|searches| {
             let [low, high] =
                 Depths::interval_of_fit(space, probes.positions(), fit, searches, seed.named("interval"));
-            let depth = metrics.planning_depth.mean;
+            let depth = metrics.planning_depth.value;
             [low.min(depth), high.max(depth)]
         });
         Self { depth_interval, ..metrics }
@@ -97,7 +84,7 @@ impl Metrics {
 
     /// Such a search follows noise, so its depth is no sign of planning.
     pub fn is_deep_but_blind(&self) -> bool {
-        self.planning_depth.mean >= Self::DEEP
+        self.planning_depth.value >= Self::DEEP
             && self.heuristic_quality.is_some_and(|quality| quality < Self::USELESS)
     }
 }
@@ -154,7 +141,7 @@ mod tests {
         let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
         let runs: Vec<Metrics> =
             (0..40).map(|seed| Metrics::measure(&probes, &planner, Effort::Quick, Seed::new(seed))).collect();
-        let fields: [fn(&Metrics) -> Sampled; 4] = [
+        let fields: [fn(&Metrics) -> Estimate; 4] = [
             |run| run.planning_depth,
             |run| run.tree_size,
             |run| run.mean_leaf_depth,
@@ -162,7 +149,7 @@ mod tests {
         ];
         for field in fields {
             let (means, errors): (Vec<f64>, Vec<f64>) =
-                runs.iter().map(field).map(|sampled| (sampled.mean, sampled.error)).unzip();
+                runs.iter().map(field).map(|sampled| (sampled.value, sampled.se)).unzip();
             let ratio = mean(&errors) / covariance(&means, &means).sqrt();
             assert!((0.7..1.4).contains(&ratio), "{ratio}");
         }
@@ -173,7 +160,7 @@ mod tests {
             })
         };
         let plain: Vec<f64> = (0..).zip(&probes.positions().repeat(10)).map(search).collect();
-        let stratified: Vec<f64> = runs.iter().map(|run| run.planning_depth.mean).collect();
+        let stratified: Vec<f64> = runs.iter().map(|run| run.planning_depth.value).collect();
         let error = standard_error(&plain).hypot(standard_error(&stratified));
         assert!((mean(&plain) - mean(&stratified)).abs() < 3.5 * error);
     }

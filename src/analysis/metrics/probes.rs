@@ -6,7 +6,7 @@ use data::{DataError, Trial, TrialLog};
 use game::{Canonical, GameValue, Position, Rules, Solver};
 use model::{Model, Planner};
 use rayon::prelude::*;
-use run::{Fingerprint, Job, Run};
+use run::{Fingerprint, Job, Outcome, Run, proceed};
 use stats::Seed;
 use stats::correlation;
 use stats::group_by;
@@ -82,7 +82,7 @@ impl Probes {
     }
 
     /// Replaces the values with the solver's, in saved jobs.
-    pub fn prove(&mut self, run: &Run, solver: Solver) -> Result<()> {
+    pub fn prove(&mut self, run: &Run, solver: Solver) -> Result<Outcome<()>> {
         const MAX_JOBS: usize = 64;
         let images: Vec<Position> =
             self.positions.iter().map(|position| Canonical::of(position).image).collect();
@@ -94,12 +94,13 @@ impl Probes {
             Job { name: format!("probes, part {}", number + 1), inputs: digest(&task, &[]), cost: 1, task }
         };
         let jobs: Vec<_> = (0..distinct.len().min(MAX_JOBS)).map(job).collect();
-        let results = run.old_pooled_stage("values", &jobs, |positions, _| Ok(solver.values(positions)))?;
+        let results =
+            proceed!(run.pooled_stage("values", &jobs, |positions, _| Ok(solver.values(positions))));
         let proved: HashMap<&Position, Option<GameValue>> = (jobs.iter().zip(results))
             .flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()))
             .collect();
         self.values = images.iter().map(|image| proved.get(image).copied().flatten()).collect();
-        Ok(())
+        Ok(Outcome::Done(()))
     }
 
     pub fn positions(&self) -> &[Position] {

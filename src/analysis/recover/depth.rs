@@ -1,5 +1,6 @@
 //! Planning depth on probe positions, with its Monte Carlo error and its interval.
 
+use super::summary::Recovered;
 use game::Observation;
 use game::Position;
 use infer::{Fit, Space};
@@ -8,9 +9,8 @@ use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use stats::Seed;
 use stats::gaussian::map_eigenvalues;
+use stats::{Estimate, Seed};
 use stats::{covariance, mean};
 
 const PRECISE_SEARCHES: usize = 2000;
@@ -18,21 +18,15 @@ const ROUGH_SEARCHES: usize = 100;
 /// The 4th and the 76th of [`Depths::DRAWS`] bound a central 90%.
 const INTERVAL_RANKS: [usize; 2] = [3, 75];
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Depths {
-    pub truth: f64,
-    pub estimate: f64,
-    pub interval: [f64; 2],
-}
+pub struct Depths;
 
 fn positions(observations: &[Observation]) -> Vec<Position> {
     observations.iter().map(|observation| observation.position).collect()
 }
 
-/// The mean and its standard error.
-fn mean_depth(probes: &[Position], planner: &Planner, searches: usize, seed: Seed) -> [f64; 2] {
+fn mean_depth(probes: &[Position], planner: &Planner, searches: usize, seed: Seed) -> Estimate {
     let depths = Depths::sample(probes, planner, searches, seed, |sampler| sampler.planning_depth() as f64);
-    Depths::stratified_mean(&depths)
+    Estimate::of_strata(depths)
 }
 
 /// The central 90% of depths under a normal distribution of coordinates.
@@ -48,7 +42,8 @@ fn central_depths(
     let draw = |index: usize| {
         let offset = DVector::from_fn(centre.len(), |_, _| stream.sample::<f64, _>(StandardNormal));
         let planner = space.model.planner(&space.values((centre + &root * offset).as_slice()));
-        let [depth, error] = mean_depth(probes, &planner, searches(&planner), seed.nth(index as u64));
+        let Estimate { value: depth, se: error } =
+            mean_depth(probes, &planner, searches(&planner), seed.nth(index as u64));
         (depth, error * error)
     };
     let (mut depths, noises): (Vec<f64>, Vec<f64>) = (0..Depths::DRAWS).map(draw).unzip();
@@ -85,21 +80,14 @@ impl Depths {
         (0..searches).into_par_iter().map(search).collect()
     }
 
-    /// The mean of one value from each of several ordered strata, and its standard error, from the
-    /// differences between neighbours.
-    pub fn stratified_mean(values: &[f64]) -> [f64; 2] {
-        let halves: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).powi(2) / 2.0).collect();
-        [mean(values), (mean(&halves) / values.len() as f64).sqrt()]
-    }
-
     /// On a simulated person's own positions.
-    pub fn measure(space: &Space, probes: &[Observation], truth: &[f64], fit: &Fit, seed: Seed) -> Self {
+    pub fn measure(space: &Space, probes: &[Observation], truth: &[f64], fit: &Fit, seed: Seed) -> Recovered {
         let probes = positions(probes);
         let precise = |values| {
-            mean_depth(&probes, &space.model.planner(values), PRECISE_SEARCHES, seed.named("precise"))[0]
+            mean_depth(&probes, &space.model.planner(values), PRECISE_SEARCHES, seed.named("precise")).value
         };
         let interval = Self::interval_of_fit(space, &probes, fit, |_| ROUGH_SEARCHES, seed);
-        Self { truth: precise(truth), estimate: precise(&fit.values), interval }
+        Recovered { truth: precise(truth), estimate: precise(&fit.values), interval }
     }
 
     /// The central 90% of depths under a fit's uncertainty, with so many `searches` for each draw.

@@ -3,7 +3,7 @@
 use model::Scale;
 use stats::{correlation, mean, slope};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Recovered {
     pub truth: f64,
     pub estimate: f64,

@@ -18,6 +18,13 @@ pub trait Columns: Default {
 
     /// To the digits that are written, so that a result equals its saved form.
     fn round(&mut self) {}
+
+    /// Those that may be left out too.
+    fn names() -> Vec<String> {
+        let mut names = Vec::new();
+        Self::default().put("", &mut |name, suffix, _| names.push([name, suffix].concat()));
+        names
+    }
 }
 
 /// Declares a row whose fields are its columns, in order. A field that is such a row adds its own.

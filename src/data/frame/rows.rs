@@ -163,8 +163,14 @@ fn put(row: &impl Columns) -> Vec<(String, Option<Cell>)> {
 impl<R: Columns> FromIterator<R> for Frame<R> {
     fn from_iter<Rows: IntoIterator<Item = R>>(rows: Rows) -> Self {
         let mut frame = Self::default();
-        rows.into_iter().for_each(|row| frame.push(&[""; 0], row));
+        frame.extend(rows);
         frame
+    }
+}
+
+impl<R: Columns> Extend<R> for Frame<R> {
+    fn extend<Rows: IntoIterator<Item = R>>(&mut self, rows: Rows) {
+        rows.into_iter().for_each(|row| self.push(&[""; 0], row));
     }
 }
 

@@ -1,11 +1,12 @@
 //! Models side by side: their likelihoods, and their paired differences from a reference.
 
 use super::{fits, move_number, warnings};
-use crate::methods::{self, say};
-use crate::old::Mean;
-use crate::old::known;
-use crate::source::{REWRITE, Record, Results, Run, numbers};
-use anyhow::{Result, ensure};
+use crate::methods;
+use anyhow::{Context, Result, ensure};
+use api::crossval::CrossValidation;
+use api::scores::{Likelihoods, UnitScore};
+use data::Keyed;
+use data::frame::REWRITE;
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
 use draw::figure::Figure;
@@ -13,20 +14,37 @@ use draw::glossary::{self, NLL};
 use draw::numbers::{counted, fixed};
 use draw::page::Page;
 use draw::style::Style;
-use stats::Interval;
+use run::Finished;
+use stats::{Estimate, Interval, known};
 use std::collections::HashMap;
 
 /// With more models, single units would hide the means.
 const MOST_WITH_UNITS: usize = 8;
 
+/// A value for each unit, and their mean with its error across people.
+struct Units {
+    values: Vec<f64>,
+    mean: Estimate,
+    people: usize,
+}
+
+impl Units {
+    fn of(rows: &[&Keyed<UnitScore>], value: impl Fn(&Keyed<UnitScore>) -> f64) -> Self {
+        let (mean, people) = Estimate::across_people(rows.iter().map(|row| (row.participant(), value(row))));
+        Self { values: known(rows.iter().map(|row| value(row))), mean, people }
+    }
+
+    fn interval(&self) -> Interval {
+        self.mean.t_interval(self.people as f64 - 1.0)
+    }
+}
+
 struct Model<'a> {
     name: &'a str,
-    nll: Mean,
+    nll: Units,
     monte_carlo_error: f64,
-    units: Vec<f64>,
     /// From the reference, in the units that both have.
-    difference: Mean,
-    differences: Vec<f64>,
+    difference: Units,
 }
 
 struct Comparison<'a> {
@@ -36,44 +54,38 @@ struct Comparison<'a> {
     chance: f64,
     noun: &'static str,
     sample: String,
+    tables: &'a Likelihoods,
 }
 
 impl<'a> Comparison<'a> {
-    fn new(summary: &'a Results, units: &'a Results) -> Result<Self> {
-        let (keys, groups, summaries) = (units.keys_before("model")?, units.groups("model")?, summary.rows());
-        let stated = summaries.iter().map(|row| row.label("reference")).find(|name| !name.is_empty());
+    fn new(tables: &'a Likelihoods) -> Result<Self> {
+        let groups = tables.units.groups(|row| row.model.as_str());
+        let stated = tables.summary.iter().find_map(|row| Some(row.standing.as_ref()?.reference.as_str()));
         let named = |name: &str| groups.iter().find(|(model, _)| *model == name);
-        let (reference, baseline) = stated.and_then(named).or(named("main")).unwrap_or(&groups[0]);
-        let scores: HashMap<Vec<&str>, f64> =
-            baseline.iter().map(|row| row.labels(keys)).zip(numbers(baseline, "nll")?).collect();
+        let (reference, baseline) =
+            stated.and_then(named).or(named("main")).or(groups.first()).context("units.csv has no rows")?;
+        let scores: HashMap<_, _> = baseline.iter().map(|row| (row.keys(), row.nll.value)).collect();
         ensure!(
             scores.len() == baseline.len(),
-            baseline[0].error(format!("{reference} has several rows for one unit; {REWRITE}"))
+            "units.csv: {reference} has several rows for one unit; {REWRITE}"
         );
-        let mut models = Vec::new();
-        for (name, rows) in &groups {
-            let (own, people) = (numbers(rows, "nll")?, || rows.iter().map(Record::participant));
-            let difference =
-                |(row, nll): (&Record, &f64)| nll - scores.get(&row.labels(keys)).unwrap_or(&f64::NAN);
-            let differences: Vec<f64> = rows.iter().zip(&own).map(difference).collect();
-            let variance: f64 = numbers(rows, "nll_se")?.iter().map(|error| error * error).sum();
-            models.push(Model {
-                name,
-                nll: Mean::across_people(people().zip(own.iter().copied())),
-                monte_carlo_error: variance.sqrt() / rows.len() as f64,
-                difference: Mean::across_people(people().zip(differences.iter().copied())),
-                differences: known(differences),
-                units: own,
-            });
-        }
-        models.sort_by(|a, b| a.nll.value.total_cmp(&b.nll.value));
-        let moves = numbers(baseline, "n_trials")?.iter().sum();
+        let model = |(name, rows): &(&'a str, Vec<&Keyed<UnitScore>>)| Model {
+            name,
+            nll: Units::of(rows, |row| row.nll.value),
+            monte_carlo_error: rows.iter().map(|row| row.nll.se.powi(2)).sum::<f64>().sqrt()
+                / rows.len() as f64,
+            difference: Units::of(rows, |row| row.nll.value - scores.get(row.keys()).unwrap_or(&f64::NAN)),
+        };
+        let mut models: Vec<_> = groups.iter().map(model).collect();
+        models.sort_by(|a, b| a.nll.mean.value.total_cmp(&b.nll.mean.value));
+        let moves = baseline.iter().map(|row| row.n_trials).sum::<usize>();
         Ok(Self {
             reference,
             models,
-            chance: Mean::of(numbers(baseline, "chance_nll")?).value,
-            noun: glossary::noun(keys),
-            sample: methods::sample(moves, baseline.iter().map(Record::participant)),
+            chance: Units::of(baseline, |row| row.chance_nll).mean.value,
+            noun: glossary::noun(tables.units.key_names()),
+            sample: methods::sample(moves as f64, baseline.iter().map(|row| row.participant())),
+            tables,
         })
     }
 
@@ -82,18 +94,18 @@ impl<'a> Comparison<'a> {
     }
 
     fn has_people(&self) -> bool {
-        self.models.iter().any(|model| model.nll.count > 1)
+        self.models.iter().any(|model| model.nll.people > 1)
     }
 
     fn figure(&self, kind: &str) -> Figure {
-        let with_units = self.models.len() <= MOST_WITH_UNITS && self.models[0].units.len() > 1;
+        let with_units = self.models.len() <= MOST_WITH_UNITS && self.models[0].nll.values.len() > 1;
         let panel = |title: &str, label: &str, pick: &dyn Fn(&Model) -> (Interval, Vec<f64>)| {
             let rows: Vec<_> = self.models.iter().map(|model| (model.name.into(), pick(model).0)).collect();
             let behind: Vec<_> =
                 self.models.iter().filter(|_| with_units).map(|model| pick(model).1).collect();
             forest(title, Axis::linear(label), &rows, &behind, WIDE)
         };
-        let scores = panel(kind, NLL, &|model| (model.nll.with_interval(), model.units.clone()));
+        let scores = panel(kind, NLL, &|model| (model.nll.interval(), model.nll.values.clone()));
         let mut panels = vec![scores.guide_at_x(self.chance).draw()];
         let mut caption =
             "Negative log-likelihood (NLL); lower is better, and the dashed line is random play.".to_owned();
@@ -102,8 +114,9 @@ impl<'a> Comparison<'a> {
             let label = "Difference in NLL (nats a move)";
             // The reference keeps its line, so that the two panels' lines are level.
             let differences = panel(&title, label, &|model| {
-                let units = if model.name == self.reference { Vec::new() } else { model.differences.clone() };
-                (model.difference.with_interval(), units)
+                let units =
+                    if model.name == self.reference { Vec::new() } else { model.difference.values.clone() };
+                (model.difference.interval(), units)
             });
             panels.push(differences.guide_at_x(0.0).draw());
             caption +=
@@ -118,9 +131,9 @@ impl<'a> Comparison<'a> {
         Figure::new("comparison", panels, &caption).with_legend(legend.into_iter().filter(|_| with_units))
     }
 
-    fn show(&self, page: &mut Page, run: &Run, kind: &str) -> Result<()> {
+    fn show(&self, page: &mut Page, kind: &str) -> Result<()> {
         page.subtitle = format!("{}, on {}", counted(self.models.len(), "model"), self.sample);
-        if self.models.iter().any(|model| model.units.len() != self.models[0].units.len()) {
+        if self.models.iter().any(|model| model.nll.values.len() != self.models[0].nll.values.len()) {
             let text =
                 "Their means are not comparable. A paired difference uses the units that both models have.";
             page.warn("The models were scored on different units.", text, "");
@@ -130,14 +143,15 @@ impl<'a> Comparison<'a> {
         let line = |model: &Model| {
             let mut cells = vec![model.name.to_owned()];
             cells.extend(
-                [model.nll.value, model.nll.error, model.monte_carlo_error].map(|value| fixed(value, 3)),
+                [model.nll.mean.value, model.nll.mean.se, model.monte_carlo_error]
+                    .map(|value| fixed(value, 3)),
             );
             if model.name != self.reference {
-                let (Mean { value, error, .. }, interval) =
-                    (model.difference, model.difference.with_interval());
+                let (Estimate { value, se: error }, interval) =
+                    (model.difference.mean, model.difference.interval());
                 cells.extend([value, error, interval.low, interval.high].map(|value| fixed(value, 3)));
-                let better = model.differences.iter().filter(|&&difference| difference < 0.0).count();
-                cells.push(format!("{better} of {}", model.differences.len()));
+                let better = model.difference.values.iter().filter(|&&difference| difference < 0.0).count();
+                cells.push(format!("{better} of {}", model.difference.values.len()));
             }
             cells.resize(9, String::new());
             cells
@@ -148,17 +162,14 @@ impl<'a> Comparison<'a> {
         let sem = if self.has_people() { " SEM is the standard error across participants." } else { "" };
         page.note(&format!("Random play scores {}.{sem}", fixed(self.chance, 3)));
         if self.models.len() > 1 && self.has_people() {
-            say(
-                page,
-                format!(
-                    "Each model was compared with “{}” by the paired differences of the {}s’ mean negative \
+            page.say(format!(
+                "Each model was compared with “{}” by the paired differences of the {}s’ mean negative \
                      log-likelihoods, with 95% t intervals across participants and no correction for \
                      multiple comparisons.",
-                    self.reference, self.noun
-                ),
-            );
+                self.reference, self.noun
+            ));
         }
-        move_number::show(page, run, self.reference, &self.names())
+        move_number::show(page, &self.tables.trials, self.reference, &self.names())
     }
 
     fn errors(&self) -> Vec<f64> {
@@ -166,32 +177,27 @@ impl<'a> Comparison<'a> {
     }
 }
 
-pub fn of_crossval(page: &mut Page, run: &Run) -> Result<()> {
-    let (summary, units, params) =
-        (run.table("summary.csv")?, run.table("units.csv")?, run.table("params.csv")?);
-    let comparison = Comparison::new(&summary, &units)?;
+pub fn of_crossval(page: &mut Page, run: &Finished<CrossValidation>) -> Result<()> {
+    let (comparison, params, settings) = (Comparison::new(&run.scores)?, &run.params, run.record.settings());
     let models = methods::models(&comparison.names());
-    say(page, format!("We fitted {models} to {}, {}.", comparison.sample, methods::grain(run)));
-    methods::fitting(page, run);
-    let folds = if run.has("folds.csv") { "drawn at random within each unit" } else { "given in the log" };
-    let count = params.groups("fold")?.len();
-    say(
-        page,
-        format!(
-            "Predictions were scored on held-out moves by {count}-fold cross-validation, with folds {folds}."
-        ),
-    );
-    methods::likelihood(page, &run.settings()["test_repeats"], &comparison.errors());
-    warnings::of_rows(page, &params)?;
-    comparison.show(page, run, "Held-out moves")?;
-    fits::of_folds(page, run, &params, comparison.reference)
+    page.say(format!("We fitted {models} to {}, {}.", comparison.sample, methods::grain(settings, params)));
+    methods::fitting(page, settings, params);
+    let folds = if run.folds.is_some() { "drawn at random within each unit" } else { "given in the log" };
+    let count = params.groups(|row| row.key("fold")).len();
+    page.say(format!(
+        "Predictions were scored on held-out moves by {count}-fold cross-validation, with folds {folds}."
+    ));
+    methods::likelihood(page, &settings["test_repeats"], &comparison.errors());
+    warnings::of_fits(page, params);
+    comparison.show(page, "Held-out moves")?;
+    fits::of_folds(page, params, &run.learnt, comparison.reference);
+    Ok(())
 }
 
-pub fn of_loglik(page: &mut Page, run: &Run) -> Result<()> {
-    let (summary, units) = (run.table("summary.csv")?, run.table("units.csv")?);
-    let comparison = Comparison::new(&summary, &units)?;
+pub fn of_loglik(page: &mut Page, run: &Finished<Likelihoods>) -> Result<()> {
+    let comparison = Comparison::new(run)?;
     let models = methods::models(&comparison.names());
-    say(page, format!("We scored {} under {models}, with given parameters.", comparison.sample));
-    methods::likelihood(page, &run.settings()["repeats"], &comparison.errors());
-    comparison.show(page, run, "Scored moves")
+    page.say(format!("We scored {} under {models}, with given parameters.", comparison.sample));
+    methods::likelihood(page, &run.record.settings()["repeats"], &comparison.errors());
+    comparison.show(page, "Scored moves")
 }

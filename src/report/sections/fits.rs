@@ -1,26 +1,20 @@
 //! Parameters and the metrics that follow from them.
 
-use super::{copy_table, learning, warnings};
-use crate::methods::{self, say};
-use crate::old::quartiles;
-use crate::source::{Record, Results, Run, numbers};
-use anyhow::Result;
+use super::{training, warnings};
+use crate::methods;
+use anyhow::{Context, Result};
+use api::fit::Fits;
+use api::metrics::{Derived, MetricsRow};
+use data::{Frame, Keyed};
 use draw::charts::ranked;
 use draw::figure::Figure;
 use draw::glossary;
 use draw::numbers::{brief, counted, listed};
 use draw::page::Page;
-use stats::Interval;
+use infer::table::{FitRow, Learnt};
+use run::Finished;
+use stats::{Interval, median, quantiles};
 use std::collections::BTreeSet;
-
-const METRICS: [&str; 6] = [
-    "planning_depth",
-    "depth_as_published",
-    "heuristic_quality",
-    "tree_size",
-    "mean_leaf_depth",
-    "move_entropy",
-];
 
 /// One column's value in each fit.
 struct Measure<'a> {
@@ -29,19 +23,18 @@ struct Measure<'a> {
 }
 
 impl<'a> Measure<'a> {
-    /// Of these columns, those that have a value in these rows.
-    fn all(names: &[&'a str], rows: &[Record], keys: &[String]) -> Result<Vec<Self>> {
-        let mut measures = Vec::new();
-        for &name in names.iter().filter(|name| rows.iter().any(|row| !row.label(name).is_empty())) {
-            let (low, high) = (format!("{name}_lo"), format!("{name}_hi"));
-            let fit = |row: &Record| Ok((row.unit(keys), row.estimate(name, &low, &high)?));
-            measures.push(Self { name, fits: rows.iter().map(fit).collect::<Result<_>>()? });
-        }
-        Ok(measures)
+    /// `None` if no row has a value.
+    fn of<'r, R: 'r>(
+        name: &'a str,
+        rows: impl IntoIterator<Item = &'r Keyed<R>>,
+        estimate: impl Fn(&R) -> Interval,
+    ) -> Option<Self> {
+        let fits: Vec<_> = rows.into_iter().map(|row| (row.unit(), estimate(row))).collect();
+        fits.iter().any(|(_, estimate)| !estimate.value.is_nan()).then_some(Self { name, fits })
     }
 
     fn quartiles(&self) -> [f64; 3] {
-        quartiles(self.fits.iter().map(|(_, estimate)| estimate.value))
+        quantiles(self.fits.iter().map(|(_, estimate)| estimate.value), [0.25, 0.5, 0.75])
     }
 
     fn has_intervals(&self) -> bool {
@@ -53,10 +46,8 @@ impl<'a> Measure<'a> {
     }
 }
 
-/// A parameter is a column with an interval.
-fn parameter_names(params: &Results) -> Vec<&str> {
-    let names = params.columns().iter().map(String::as_str);
-    names.filter(|name| params.has(&format!("{name}_lo")) && params.has(&format!("{name}_hi"))).collect()
+fn alone(value: f64) -> Interval {
+    Interval::around(value, f64::NAN)
 }
 
 /// A figure with a panel for each measure, and their table.
@@ -111,16 +102,12 @@ fn list_fits(page: &mut Page, measures: &[Measure], keys: &[String]) {
 }
 
 /// The figure of one model's parameters. Gives those that were free.
-fn show_parameters<'a>(
-    page: &mut Page,
-    params: &'a Results,
-    model: &str,
-    rows: &[Record],
-) -> Result<Vec<Measure<'a>>> {
-    let keys = params.keys_before("model")?;
-    let measures = Measure::all(&parameter_names(params), rows, keys)?;
-    let (fixed, free): (Vec<_>, Vec<_>) = measures.into_iter().partition(Measure::is_fixed);
-    if !rows[0].label("network").is_empty() {
+fn show_parameters<'a>(page: &mut Page, rows: &[&'a Keyed<FitRow>], keys: &[String]) -> Vec<Measure<'a>> {
+    let (model, names) = (&rows[0].model, rows[0].parameters.iter().enumerate());
+    let measures = names
+        .filter_map(|(at, (name, _))| Measure::of(name, rows.iter().copied(), |row| row.parameters[at].1));
+    let (fixed, free): (Vec<_>, Vec<_>) = measures.partition(Measure::is_fixed);
+    if rows[0].network.is_some() {
         page.text(&format!("The weights of {model} are in the files that params.csv names."));
     } else if free.is_empty() {
         page.text(&format!("The model {model} has no free parameters."));
@@ -130,72 +117,74 @@ fn show_parameters<'a>(
         let value = |measure: &Measure| format!("{} = {}", measure.name, measure.fits[0].1.value);
         page.note(&format!("Held fixed: {}.", listed(&fixed.iter().map(value).collect::<Vec<_>>())));
     }
-    Ok(free)
+    free
 }
 
-fn show_population(page: &mut Page, run: &Run) -> Result<()> {
-    let Some(population) = run.optional("population.csv")? else { return Ok(()) };
-    page.note(
-        "Partial pooling shrinks the differences between these fits, so do not test such differences \
-               on them.",
-    );
-    page.folded("The population: its median and central 90%", |page| copy_table(page, &population, 3))
+fn show_learnt(page: &mut Page, learnt: &Learnt) {
+    if let Some(population) = &learnt.population {
+        page.note(
+            "Partial pooling shrinks the differences between these fits, so do not test such differences \
+             on them.",
+        );
+        page.folded("The population: its median and central 90%", |page| page.frame(population, 3));
+    }
+    learnt.training.iter().for_each(|epochs| training::show(page, epochs));
 }
 
 /// The parameters of a cross-validation: the reference model's in full, and the others' medians.
-pub fn of_folds(page: &mut Page, run: &Run, params: &Results, reference: &str) -> Result<()> {
+pub fn of_folds(page: &mut Page, params: &Frame<FitRow>, learnt: &Learnt, reference: &str) {
     page.section("Parameters");
-    let (models, names) = (params.groups("model")?, parameter_names(params));
-    if let Some((model, rows)) = models.iter().find(|(model, _)| *model == reference).or(models.first()) {
-        show_parameters(page, params, model, rows)?;
+    let models = params.groups(|row| row.model.as_str());
+    if let Some((_, rows)) = models.iter().find(|(model, _)| *model == reference).or(models.first()) {
+        show_parameters(page, rows, params.key_names());
     }
     if models.len() > 1 {
-        let mut lines = Vec::new();
-        for (model, rows) in &models {
-            let medians = names.iter().map(|name| Ok(brief(quartiles(numbers(rows, name)?)[1])));
-            lines.push([Ok(model.to_string())].into_iter().chain(medians).collect::<Result<_>>()?);
-        }
+        let names: Vec<&str> = params[0].parameters.iter().map(|(name, _)| name.as_str()).collect();
+        let line = |(model, rows): &(&str, Vec<&Keyed<FitRow>>)| {
+            let medians =
+                (0..names.len()).map(|at| median(rows.iter().map(|row| row.parameters[at].1.value)));
+            [model.to_string()].into_iter().chain(medians.map(brief)).collect()
+        };
+        let lines: Vec<_> = models.iter().map(line).collect();
         page.folded("Median parameters of every model", |page| {
             page.table(&[&["Model"], &names[..]].concat(), 1, &lines)
         });
     }
-    show_population(page, run)?;
-    learning::of_convnet(page, run)
+    show_learnt(page, learnt);
 }
 
-pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
-    let params = run.table("params.csv")?;
-    let (rows, keys) = (params.rows(), params.keys_before("model")?);
-    let model = rows[0].text("model")?;
-    let sample =
-        methods::sample(numbers(&rows, "n_trials")?.iter().sum(), rows.iter().map(Record::participant));
+pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
+    let (params, keys, settings) = (&run.params, run.params.key_names(), run.record.settings());
+    let FitRow { model, account, .. } = &**params.first().context("params.csv has no rows")?;
+    let moves = params.iter().map(|row| row.account.n_trials).sum::<usize>();
+    let sample = methods::sample(moves as f64, params.iter().map(Keyed::participant));
     page.subtitle = format!("The model {model}, on {sample}");
-    say(page, format!("We fitted {} to {sample}, {}.", methods::models(&[model]), methods::grain(run)));
-    warnings::of_rows(page, &params)?;
+    page.say(format!(
+        "We fitted {} to {sample}, {}.",
+        methods::models(&[model]),
+        methods::grain(settings, params)
+    ));
+    warnings::of_fits(page, params);
 
     page.section("Parameters");
-    let free = show_parameters(page, &params, model, &rows)?;
+    let free = show_parameters(page, &Vec::from_iter(params.iter()), keys);
     list_fits(page, &free, keys);
-    show_population(page, run)?;
-    learning::of_convnet(page, run)?;
+    show_learnt(page, &run.learnt);
     if !free.is_empty() {
-        methods::fitting(page, run);
-        let widened = if rows[0].label("optimizer") == "exact" {
-            ""
-        } else {
-            ", widened by a factor found by simulation"
-        };
-        say(page, format!("Intervals (90%) are Laplace approximations{widened}."));
+        methods::fitting(page, settings, params);
+        let widened =
+            if account.optimizer == "exact" { "" } else { ", widened by a factor found by simulation" };
+        page.say(format!("Intervals (90%) are Laplace approximations{widened}."));
     }
-    methods::likelihood(page, &run.settings()["fit"]["repeats"], &numbers(&rows, "nll_se")?);
-    if let Some(metrics) = run.optional("metrics.csv")? {
-        show_metrics(page, &metrics)?;
-    }
+    let errors: Vec<f64> = params.iter().map(|row| row.account.nll.se).collect();
+    methods::likelihood(page, &settings["fit"]["repeats"], &errors);
+    run.metrics.iter().for_each(|metrics| show_metrics(page, metrics));
 
     page.section("Fit to the moves");
     let caption = "Negative log-likelihood (NLL) of the moves that were fitted; lower is better. Being \
                    in-sample, it flatters the model: compare models with planfit crossval.";
-    show(page, "likelihood", caption, &Measure::all(&["nll"], &rows, keys)?, keys);
+    let scores = Measure::of("nll", params.iter(), |row| alone(row.account.nll.value));
+    show(page, "likelihood", caption, scores.as_slice(), keys);
     page.command(
         "To see the model’s predictions on boards:",
         "planfit simulate LOG --params THIS_FOLDER --out predicted; planfit report predicted",
@@ -203,24 +192,35 @@ pub fn of_fit(page: &mut Page, run: &Run) -> Result<()> {
     Ok(())
 }
 
-pub fn of_metrics(page: &mut Page, run: &Run) -> Result<()> {
-    let metrics = run.table("metrics.csv")?;
-    page.subtitle = counted(metrics.rows().len(), "parameter vector");
-    say(page, format!("We simulated {} under {}.", methods::model(run.settings()), page.subtitle));
-    show_metrics(page, &metrics)
+pub fn of_metrics(page: &mut Page, run: &Finished<Derived>) -> Result<()> {
+    page.subtitle = counted(run.metrics.len(), "parameter vector");
+    page.say(format!("We simulated {} under {}.", methods::model(run.record.settings()), page.subtitle));
+    show_metrics(page, &run.metrics);
+    Ok(())
 }
 
-fn show_metrics(page: &mut Page, metrics: &Results) -> Result<()> {
-    let (rows, keys) = (metrics.rows(), metrics.keys_before("model")?);
-    let measures = Measure::all(&METRICS, &rows, keys)?;
+fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
+    let (keys, of) = (metrics.key_names(), |name, estimate: fn(&MetricsRow) -> _| {
+        Measure::of(name, metrics.iter(), estimate)
+    });
+    let measures = [
+        of("planning_depth", |row| {
+            Interval::new(row.planning_depth, [row.planning_depth_lo, row.planning_depth_hi])
+        }),
+        of("depth_as_published", |row| alone(row.depth_as_published.value)),
+        of("heuristic_quality", |row| alone(row.heuristic_quality)),
+        of("tree_size", |row| alone(row.tree_size.value)),
+        of("mean_leaf_depth", |row| alone(row.mean_leaf_depth.value)),
+        of("move_entropy", |row| alone(row.move_entropy.value)),
+    ];
+    let measures: Vec<_> = measures.into_iter().flatten().collect();
     if measures.is_empty() {
-        return Ok(());
+        return;
     }
-    warnings::of_rows(page, metrics)?;
-    let describe = |row: &Record| {
-        Ok(format!("“{}” ({})", row.text("probes")?, counted(row.number("n_probes")? as usize, "position")))
-    };
-    let probes = Vec::from_iter(rows.iter().map(describe).collect::<Result<BTreeSet<_>>>()?);
+    warnings::of_rows(page, metrics, |row| (&row.model, &row.warnings));
+    let describe =
+        |row: &Keyed<MetricsRow>| format!("“{}” ({})", row.probes, counted(row.n_probes, "position"));
+    let probes = Vec::from_iter(metrics.iter().map(describe).collect::<BTreeSet<_>>());
     if probes.len() > 1 {
         page.warn(
             "The metrics come from different probes.",
@@ -252,14 +252,10 @@ fn show_metrics(page: &mut Page, metrics: &Results) -> Result<()> {
     let defined: Vec<&str> =
         definitions.iter().filter(|(name, _)| has(name)).map(|(_, text)| *text).collect();
     if !defined.is_empty() {
-        say(
-            page,
-            format!(
-                "Following van Opheusden et al. (2021), we computed {} over the probe set {}.",
-                listed(&defined),
-                listed(&probes)
-            ),
-        );
+        page.say(format!(
+            "Following van Opheusden et al. (2021), we computed {} over the probe set {}.",
+            listed(&defined),
+            listed(&probes)
+        ));
     }
-    Ok(())
 }

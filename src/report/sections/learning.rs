@@ -32,26 +32,6 @@ fn curves(title: &str, x: Column, y: Column, lines: &[Vec<Record>]) -> Result<Sv
     Ok(plot.draw())
 }
 
-/// For a fit or a cross-validation, if it has that model.
-pub fn of_convnet(page: &mut Page, run: &Run) -> Result<()> {
-    let Some(training) = run.optional("training.csv")? else { return Ok(()) };
-    let folds: Vec<_> = training.groups("fold")?.into_iter().map(|(_, rows)| rows).collect();
-    let panel = |title, column| curves(title, ("epoch", "Epoch"), (column, "NLL (nats a move)"), &folds);
-    page.section("The network");
-    page.figure(Figure::new(
-        "training",
-        vec![panel("Training moves, under dropout", "training_nll")?, panel("Validation moves", "validation_nll")?],
-        "The training of convnet, with a line for each network. A ring marks the epoch whose weights were kept.",
-    ));
-    say(
-        page,
-        "The model “convnet” was one network for all participants, trained on their moves and the mirror images \
-         by gradient descent with Nesterov momentum and dropout. Further moves, never those that were held out, \
-         decided when to stop. Its likelihood is exact.",
-    );
-    Ok(())
-}
-
 pub fn of_self_play(page: &mut Page, run: &Run) -> Result<()> {
     if let Some(training) = run.optional("training.csv")? {
         let panel = |title, y| curves(title, ("games", "Games"), y, &[training.rows()]);

@@ -1,18 +1,19 @@
 //! What the page shows for each kind of run.
 
 mod calibration;
-mod comparison;
-mod fits;
+pub mod comparison;
+pub mod fits;
 mod games;
 mod learning;
 mod move_number;
 mod predictions;
 mod ratings;
-mod recovery;
+pub mod recovery;
 mod response_times;
 mod sandbox;
 mod solved;
 mod statistics;
+mod training;
 mod trend;
 mod warnings;
 mod worst_moves;
@@ -27,13 +28,8 @@ type Fill = fn(&mut Page, &Run) -> Result<()>;
 
 fn kind(run: &Run) -> (&str, Fill) {
     match run.command.as_str() {
-        "fit" => ("Model fits", fits::of_fit),
-        "metrics" => ("Metrics", fits::of_metrics),
-        "crossval" => ("Cross-validation", comparison::of_crossval),
-        "loglik" => ("Likelihoods", comparison::of_loglik),
         "simulate" => ("Predictions", predictions::fill),
         "stats" => ("Summary statistics", statistics::fill),
-        "recover" => ("Recovery", recovery::fill),
         "trend" if run.has("regression.csv") => ("Regression on the metrics", trend::of_regression),
         "trend" => ("Trends", trend::of_trends),
         "elo" => ("Playing strength", ratings::fill),

@@ -1,7 +1,8 @@
 //! Where in a game the models fit.
 
-use crate::source::{Run, number};
 use anyhow::{Context, Result};
+use api::scores::TrialScore;
+use data::Frame;
 use draw::axis::Axis;
 use draw::charts::WIDE;
 use draw::figure::Figure;
@@ -37,34 +38,20 @@ impl Cells {
     }
 }
 
-pub fn show(page: &mut Page, run: &Run, reference: &str, models: &[&str]) -> Result<()> {
+pub fn show(page: &mut Page, trials: &Frame<TrialScore>, reference: &str, models: &[&str]) -> Result<()> {
     let mut scores: HashMap<&str, Cells> = models.iter().map(|&model| (model, Cells::default())).collect();
-    let (mut chance, mut people) = (Cells::default(), HashMap::<String, usize>::new());
-    let columns = ["participant?", "model", "nll", "n_pieces?", "chance_nll?"];
-    run.scan("trials.csv", columns, |[id, model, nll, pieces, chance_nll]| {
-        let cells = scores.get_mut(model).with_context(|| format!("units.csv has no model {model:?}"))?;
-        if pieces.is_empty() {
-            return Ok(());
+    let (mut chance, mut people) = (Cells::default(), HashMap::new());
+    for row in trials.iter() {
+        let cells =
+            scores.get_mut(&*row.model).with_context(|| format!("units.csv has no model {:?}", row.model))?;
+        let newcomer = people.len();
+        let cell = (row.n_pieces + 1, *people.entry(row.participant()).or_insert(newcomer));
+        cells.add(cell, row.nll.value);
+        if row.model == reference {
+            chance.add(cell, row.chance_nll);
         }
-        let person = people.get(id).copied().unwrap_or_else(|| {
-            people.insert(id.into(), people.len());
-            people.len() - 1
-        });
-        let cell = ((number(pieces)? + 1.0) as usize, person);
-        cells.add(cell, number(nll)?);
-        if model == reference {
-            chance.add(cell, number(chance_nll)?);
-        }
-        Ok(())
-    })?;
-    page.section("Fit by move number");
-    if people.is_empty() {
-        page.text(
-            "trials.csv has no column n_pieces. Repeat the run’s command to write it again from the \
-                   saved jobs.",
-        );
-        return Ok(());
     }
+    page.section("Fit by move number");
     let bands = if people.len() > 1 {
         " Bands are one standard error across participants, where several made that move."
     } else {

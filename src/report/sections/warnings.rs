@@ -1,43 +1,36 @@
 //! The `warnings` column of fits and metrics, gathered by kind.
 
-use crate::source::{Record, Results};
 use analysis::metrics::Metrics;
-use anyhow::Result;
+use data::frame::Columns;
+use data::{Frame, Keyed};
 use draw::glossary::capitalised;
 use draw::numbers::counted;
 use draw::page::Page;
 use infer::Warning;
+use infer::table::FitRow;
 use stats::group_by;
 
 const MOST_NAMED: usize = 200;
 
 fn advice(title: &str) -> &'static str {
-    let known = [
-        Warning::NoBetterThanChance,
-        Warning::TooFewMoves,
-        Warning::TooFewMovesForNetwork,
-        Warning::NotConverged,
-        Warning::RestartsDisagree,
-        Warning::AtBound(Vec::new()),
-        Warning::NotConstrained(Vec::new()),
-    ];
-    match known.iter().find(|warning| warning.title() == title) {
+    match Warning::parse(title).first() {
         Some(warning) => warning.advice(),
         None if title == Metrics::UNCERTAIN_DEPTH[0] => Metrics::UNCERTAIN_DEPTH[1],
-        None if title.starts_with("deep search") => {
-            "such a search follows noise; do not read its depth as planning"
-        }
+        None if title == Metrics::BLIND => "such a search follows noise; do not read its depth as planning",
         None => "see the column `warnings`",
     }
 }
 
-pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
-    let (rows, keys) = (table.rows(), table.keys_before("model")?);
-    let models = table.groups("model")?.len();
-    let keys = &table.columns()[..keys.len() + usize::from(models > 1)];
+pub fn of_fits(page: &mut Page, params: &Frame<FitRow>) {
+    of_rows(page, params, |row| (&row.model, &row.account.warnings));
+}
+
+/// `cells` gives a row's model and its warnings.
+pub fn of_rows<R: Columns>(page: &mut Page, rows: &Frame<R>, cells: fn(&R) -> (&str, &str)) {
+    let has_models = rows.groups(|row| cells(row).0).len() > 1;
     let mut found = Vec::new();
-    for row in &rows {
-        for warning in row.label("warnings").split("; ").filter(|warning| !warning.is_empty()) {
+    for row in rows.iter() {
+        for warning in cells(row).1.split("; ").filter(|warning| !warning.is_empty()) {
             let (title, parameters) = warning.split_once(": ").unwrap_or((warning, ""));
             found.push((title, parameters, row));
         }
@@ -54,8 +47,10 @@ pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
         };
         let parameters: Vec<String> = parameters.iter().map(tally).collect();
         let parameters = if parameters.is_empty() { String::new() } else { parameters.join(", ") + ". " };
-        let describe = |&(_, parameters, row): &(&str, &str, &Record)| {
-            let labels: Vec<String> = keys.iter().map(|key| format!("{key} {}", row.label(key))).collect();
+        let describe = |&(_, parameters, row): &(&str, &str, &Keyed<R>)| {
+            let keys = rows.key_names().iter().zip(row.keys()).map(|(name, key)| format!("{name} {key}"));
+            let labels: Vec<String> =
+                keys.chain(has_models.then(|| format!("model {}", cells(row).0))).collect();
             let parts = [labels.join(", "), parameters.to_owned()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
         };
@@ -71,5 +66,4 @@ pub fn of_rows(page: &mut Page, table: &Results) -> Result<()> {
             page.warn(&title, &text, &concerned.join("; "));
         }
     }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The published method: multilevel coordinate search on inverse binomial sampling.
 
-use super::{McsBudget, Space};
+use crate::Space;
+use crate::settings::McsBudget;
 use game::Observation;
 use likelihood::ibs::Allocation;
 use likelihood::{Replay, chance_nll};

@@ -1,37 +1,18 @@
 //! The fit of one set of moves under a given prior.
 
-use super::{Method, Optimizer, Space, Warning, published};
+use super::published;
+use crate::{Fit, Method, Optimizer, Space, Warning};
 use game::Observation;
 use likelihood::ibs::{Allocation, Nll};
 use likelihood::{Perturbation, Replay, chance_nll, exact};
 use nalgebra::DVector;
 use optimize::scoring::{OtherMode, Outcome, Problem};
-use serde::{Deserialize, Serialize};
-use stats::Score;
-use stats::Seed;
-use stats::Surface;
 use stats::gaussian::{Gaussian, invert};
-
-/// Intervals are central, and nominally cover 90%.
-pub const INTERVAL_Z: f64 = 1.644_853_626_951_472_2;
+use stats::{Score, Seed, Surface, Z_90};
 
 /// The likelihood's ridges curve, which a Laplace approximation misses: in simulations, its 90%
 /// intervals covered about 85% until they were widened by this factor.
 const WIDENING: f64 = 1.25;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fit {
-    /// By parameter of the model.
-    pub values: Vec<f64>,
-    /// `None` for a parameter that was held fixed.
-    pub intervals: Vec<Option<[f64; 2]>>,
-    /// Of the free parameters' coordinates, column by column.
-    pub covariance: Vec<f64>,
-    pub trials: usize,
-    /// In-sample, from fresh draws, without the prior.
-    pub score: Nll,
-    pub warnings: Vec<Warning>,
-}
 
 /// Where an optimiser ended, and what the likelihood looks like there.
 pub struct Mode {
@@ -110,12 +91,12 @@ pub fn fit(
     let mut covariance = problem.covariance(&mode.score) * widening.powi(2);
     // The intervals must reach any other mode that might be as high.
     for other_mode in mode.other_modes.iter().filter(|other_mode| other_mode.is_credible) {
-        let gap = (&other_mode.point - &mode.point) / INTERVAL_Z;
+        let gap = (&other_mode.point - &mode.point) / Z_90;
         covariance += &gap * gap.transpose();
     }
     let mut intervals = vec![None; values.len()];
     for (axis, (index, parameter)) in space.free().enumerate() {
-        let reach = INTERVAL_Z * covariance[(axis, axis)].sqrt();
+        let reach = Z_90 * covariance[(axis, axis)].sqrt();
         intervals[index] =
             Some([-reach, reach].map(|offset| parameter.bounded_value(mode.point[axis] + offset)));
     }
@@ -127,6 +108,7 @@ pub fn fit(
         trials: observations.len(),
         score,
         warnings,
+        draws: Vec::new(),
     }
 }
 

@@ -1,0 +1,125 @@
+//! Fits without each fold in turn, and scores the moves that were held out.
+
+use crate::fit::{tell_warnings, unit_keys};
+use crate::scores::{Likelihoods, tabulate};
+use analysis::scores::{Scored, Scores};
+use anyhow::{Context, Result, ensure};
+use data::units::{FOLD, Unit, observations};
+use data::{Frame, Trial, TrialLog};
+use infer::folds::{DrawnFold, Folds};
+use infer::models::check_fittable;
+use infer::table::{FitRow, Learnt};
+use infer::{FitOptions, Space, Task, Warning, fit_all};
+use likelihood::{Replay, accuracy};
+use model::Model;
+use run::{Finished, Outcome, Run, Session, fingerprint, proceed};
+use serde_json::json;
+use stats::Seed;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub struct Options {
+    pub models: Vec<Arc<Model>>,
+    /// The model that the others are compared with; by default `main`, or else the first.
+    pub reference: Option<String>,
+    /// How many to draw, if the log has none.
+    pub folds: Option<u32>,
+    pub by: Option<Vec<String>>,
+    pub fit: FitOptions,
+}
+
+data::tables! {
+    pub struct CrossValidation {
+        scores: Likelihoods, params: Frame<FitRow>, learnt: Learnt, folds: Option<Frame<DrawnFold>>,
+    }
+}
+
+pub fn crossval(
+    log: &TrialLog,
+    options: &Options,
+    session: &Session,
+) -> Result<Outcome<Finished<CrossValidation>>> {
+    let models = &options.models;
+    ensure!(!models.is_empty(), "give at least one model");
+    let place_of = |name: &str| models.iter().position(|model| model.name.eq_ignore_ascii_case(name));
+    let reference = match &options.reference {
+        Some(name) => place_of(name)
+            .with_context(|| format!("--reference: {name:?} is not among the models of --model"))?,
+        None => place_of(&Model::main().name).unwrap_or(0),
+    };
+    let method = options.fit.method()?;
+    let (test_repeats, method) = (method.repeats, method.with_rough_score());
+    let spaces = Space::of_all(models, &options.fit)?;
+    check_fittable(models, log)?;
+    let keys = unit_keys(log, options.by.as_deref())?;
+    let (folds, units) = (Folds::for_crossval(log, &keys, options.folds, session.seed())?, keys.units());
+    let (tasks, held_out) = tasks(&spaces, &units, &folds, session.seed())?;
+    let settings =
+        json!({ "by": keys.names(), "test_repeats": test_repeats, "fit": options.fit.recorded(method) });
+    let run = Run::open(session, "crossval", &settings)?;
+
+    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, _, planners| {
+        let (observations, seed) = (&observations(held_out[at].1.iter().copied()), tasks[at].seed);
+        let scores = Replay { observations, planners }.score(test_repeats, seed.named("test"));
+        (scores, accuracy(observations, planners, method.accuracy_searches(), seed.named("accuracy")))
+    }));
+
+    let mut scores: Vec<_> = models.iter().map(|model| Scores { model, trials: Vec::new() }).collect();
+    let mut unconverged = vec![0; models.len()];
+    for done in &fitted.done {
+        let place = place_of(&done.task.space.model.name).expect("each task is of one of the models");
+        let scored = |((&trial, &estimate), &accuracy)| Scored { trial, estimate, accuracy };
+        scores[place]
+            .trials
+            .extend(held_out[done.index].1.iter().zip(&done.sequel.0).zip(&done.sequel.1).map(scored));
+        unconverged[place] += usize::from(done.fit.warnings.contains(&Warning::NotConverged));
+    }
+    let fold_keys = |at: usize| {
+        held_out[at]
+            .0
+            .keys
+            .iter()
+            .map(|&key| key.into())
+            .chain(tasks[at].fold.map(|fold| fold.to_string()))
+            .collect()
+    };
+    let params = fitted.params(&[keys.names(), &[FOLD.into()]].concat(), fold_keys, |(test, _)| Some(test));
+    tell_warnings(&params, session);
+    let scores = tabulate(log, &keys, &folds, scores, Some((reference, &unconverged)));
+    run.finish(CrossValidation { scores, params, learnt: fitted.learnt, folds: folds.table(log) })
+}
+
+type HeldOut<'a> = (&'a Unit<'a>, Vec<&'a Trial>);
+
+fn tasks<'a>(
+    spaces: &'a [Space],
+    units: &'a [Unit],
+    folds: &Folds,
+    seed: Seed,
+) -> Result<(Vec<Task<'a>>, Vec<HeldOut<'a>>)> {
+    let (mut tasks, mut held_out) = (Vec::new(), Vec::new());
+    for (space, unit) in spaces.iter().flat_map(|space| units.iter().map(move |unit| (space, unit))) {
+        let numbers: BTreeSet<u32> = unit.trials.iter().filter_map(|trial| folds.of(trial)).collect();
+        ensure!(
+            numbers.len() > 1,
+            "{} has moves in only one fold, so nothing can be held out; use --exclude or a coarser --by",
+            unit.name
+        );
+        for &fold in &numbers {
+            let (test, training): (Vec<&Trial>, Vec<&Trial>) =
+                unit.trials.iter().partition(|trial| folds.of(trial) == Some(fold));
+            let next_fold = numbers.iter().find(|&&other| other > fold).or(numbers.first()).copied();
+            tasks.push(Task {
+                name: format!("{}, fold {fold}, model {}", unit.name, space.model.name),
+                space,
+                fold: Some(fold),
+                is_validation: training.iter().map(|trial| folds.of(trial) == next_fold).collect(),
+                observations: observations(training),
+                seed: unit.seed(seed).named(&space.model.name).nth(fold.into()),
+                sequel: fingerprint(&observations(test.iter().copied())),
+            });
+            held_out.push((unit, test));
+        }
+    }
+    Ok((tasks, held_out))
+}

@@ -1,0 +1,105 @@
+//! Fits a model to each unit's moves.
+
+use crate::metrics::{Measured, MetricsRow, tabulate};
+use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
+use anyhow::{Result, ensure};
+use data::text::counted;
+use data::units::{Keys, Unit, observations};
+use data::{Choice, Frame, TrialLog};
+use game::Rules;
+use infer::models::{check_fittable, identity};
+use infer::table::{FitRow, Learnt, is_result_column};
+use infer::{FitOptions, Space, Task, fit_all};
+use model::Model;
+use run::{Finished, Outcome, Run, Session, proceed};
+use serde_json::json;
+use stats::group_by;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+data::tables! {
+    pub struct Fits { params: Frame<FitRow>, learnt: Learnt, metrics: Option<Frame<MetricsRow>> }
+}
+
+/// `by` names the columns that get one fit for each combination; by default, the participant.
+pub fn fit(
+    log: &TrialLog,
+    model: &Arc<Model>,
+    by: Option<&[String]>,
+    options: &FitOptions,
+    session: &Session,
+) -> Result<Outcome<Finished<Fits>>> {
+    let (models, method) = (std::slice::from_ref(model), options.method()?);
+    let space = &Space::of_all(models, options)?[0];
+    check_fittable(models, log)?;
+    let keys = unit_keys(log, by)?;
+    let (name, fit) = (identity(model), options.recorded(method));
+    let run = Run::open(
+        session,
+        "fit",
+        &json!({ "model": name, "by": keys.names(), "fit": fit, "metrics": METRICS_VERSION }),
+    )?;
+
+    let units = keys.units();
+    let games: Vec<Rules> = units.iter().map(commonest_game).collect();
+    let of_game = |(rules, _)| (rules, Probes::built_in(rules));
+    let probes: HashMap<_, _> = group_by(&games, |&&rules| rules).into_iter().map(of_game).collect();
+    let digests: HashMap<_, _> = probes.iter().map(|(rules, probes)| (rules, probes.digest())).collect();
+    let task = |(unit, rules): (&Unit, &Rules)| {
+        let (moves, seed) =
+            (observations(unit.trials.iter().copied()), unit.seed(session.seed()).named(&model.name));
+        Task { sequel: digests[rules].clone(), ..Task::new(unit.name.clone(), space, moves, seed) }
+    };
+    let tasks: Vec<_> = units.iter().zip(&games).map(task).collect();
+    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, _| {
+        let seed = tasks[at].seed.named("metrics");
+        model.searches().then(|| Metrics::of_fit(&probes[&games[at]], space, fit, method.effort, seed))
+    }));
+
+    let params =
+        fitted.params(keys.names(), |at| units[at].keys.iter().map(|&key| key.into()).collect(), |_| None);
+    tell_warnings(&params, session);
+    let measured = fitted.done.iter().filter_map(|done| {
+        Some(Measured {
+            keys: units[done.index].keys.clone(),
+            prior: Some(method.prior.name()),
+            warnings: &done.fit.warnings,
+            values: &done.fit.values,
+            probes: &probes[&games[done.index]],
+            metrics: done.sequel.as_ref()?,
+        })
+    });
+    let metrics = model.searches().then(|| tabulate(keys.names(), model, measured.collect(), session));
+    run.finish(Fits { params, learnt: fitted.learnt, metrics })
+}
+
+/// The board and k whose probes measure this unit.
+fn commonest_game(unit: &Unit) -> Rules {
+    let games = group_by(&unit.trials, |trial| trial.position.rules());
+    games.iter().max_by_key(|(_, trials)| trials.len()).expect("a unit has a trial").0
+}
+
+pub(crate) fn unit_keys<'a>(log: &'a TrialLog, by: Option<&[String]>) -> Result<Keys<'a>> {
+    let Some(names) = by else { return Ok(Keys::participant(log)) };
+    for name in names {
+        ensure!(
+            !is_result_column(name),
+            "--by: params.csv has a column `{name}` of its own; rename the log's"
+        );
+    }
+    Keys::new(log, names)
+}
+
+/// Says how the fits were made, and how many have each kind of warning.
+pub(crate) fn tell_warnings(params: &Frame<FitRow>, session: &Session) {
+    let used = |choice: fn(&FitRow) -> &str| {
+        params.groups(|row| choice(row)).into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ")
+    };
+    let (optimizers, priors) = (used(|row| &row.account.optimizer), used(|row| &row.account.prior));
+    session.note(format_args!("Optimizer: {optimizers}. Prior: {priors}."));
+    for (title, warnings) in group_by(params.iter().flat_map(|row| row.warnings()), |warning| warning.title())
+    {
+        let fits = counted(params.len(), "fit");
+        session.warn(format_args!("{title}, in {} of {fits}: {}", warnings.len(), warnings[0].advice()));
+    }
+}

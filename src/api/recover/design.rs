@@ -1,0 +1,56 @@
+//! The simulated people of a recovery study.
+
+use anyhow::{Result, ensure};
+use infer::FitOptions;
+use model::Model;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub struct Options {
+    /// With several, each simulates its own people and all are fitted to each.
+    pub models: Vec<Arc<Model>>,
+    pub people: u32,
+    /// By default, as many as the log's participants made.
+    pub moves: Option<u32>,
+    /// Where a parameter's true values lie, in place of its plausible range.
+    pub ranges: Vec<(String, [f64; 2])>,
+    pub fit: FitOptions,
+}
+
+impl Options {
+    /// By parameter of `model`. Each --range must concern one of `models`.
+    pub(super) fn ranges(&self, model: &Model, models: &[Arc<Model>]) -> Result<Vec<RangeInclusive<f64>>> {
+        let mut ranges: Vec<_> =
+            model.parameters.iter().map(|parameter| parameter.plausible.clone()).collect();
+        for (name, [low, high]) in &self.ranges {
+            let is_known = models.iter().any(|model| model.index_of(name).is_some());
+            ensure!(is_known, "--range: model {} has no parameter `{name}`", model.name);
+            let Some(index) = model.index_of(name) else { continue };
+            let bounds = &model.parameters[index].bounds;
+            ensure!(
+                bounds.contains(low) && bounds.contains(high),
+                "--range: {name} must lie within the bounds of the fit, {} to {}",
+                bounds.start(),
+                bounds.end()
+            );
+            ranges[index] = *low..=*high;
+        }
+        Ok(ranges)
+    }
+}
+
+pub(super) struct Study<'a> {
+    pub run: &'a run::Run,
+    pub units: &'a [data::units::Unit<'a>],
+    /// By model, then by parameter.
+    pub ranges: &'a [Vec<RangeInclusive<f64>>],
+    pub options: &'a Options,
+    pub method: infer::Method,
+    pub seed: stats::Seed,
+}
+
+impl Study<'_> {
+    pub fn positions(&self, person: usize) -> Vec<game::Position> {
+        analysis::recover::positions(self.units, person, self.options.moves.map(|moves| moves as usize))
+    }
+}

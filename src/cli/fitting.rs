@@ -1,0 +1,67 @@
+//! The flags that say what is fitted, and how.
+
+use crate::common::choice;
+use crate::parameters::parse_setting;
+use infer::{Effort, FitOptions, Optimizer, Prior, Setting};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Preset {
+    /// As published: multilevel coordinate search with up to 4,000 evaluations, and no prior
+    Paper,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Fitting")]
+pub struct FitArgs {
+    /// How much work each fit gets
+    #[arg(long, default_value = "standard", value_parser = choice::<Effort>())]
+    effort: Effort,
+    /// What is assumed before the moves are seen
+    #[arg(long, default_value = "weak", value_parser = choice::<Prior>())]
+    prior: Prior,
+    /// Hold one parameter fixed; repeat for more
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    set: Vec<Setting>,
+    /// How the best parameters are searched for
+    #[arg(long, default_value = "scoring", value_parser = choice::<Optimizer>())]
+    optimizer: Optimizer,
+    /// A whole method, in place of --optimizer, --prior and --effort
+    #[arg(long, conflicts_with_all = ["optimizer", "prior", "effort"])]
+    preset: Option<Preset>,
+    /// Start one parameter here, to check that the result does not depend on it (scoring only)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, hide_short_help = true)]
+    start: Vec<Setting>,
+    /// The most likelihood evaluations of multilevel coordinate search [default: by effort]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000), hide_short_help = true)]
+    evaluations: Option<u32>,
+}
+
+impl FitArgs {
+    pub fn options(self) -> FitOptions {
+        let Self { effort, prior, set, optimizer, preset, start, evaluations } = self;
+        FitOptions {
+            effort,
+            prior,
+            optimizer,
+            as_published: preset == Some(Preset::Paper),
+            set,
+            start,
+            evaluations,
+        }
+    }
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Fitting")]
+pub struct UnitArgs {
+    /// The columns that get one fit for each combination, or `none` for one pooled fit [default: participant]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', num_args = 0..=1, default_missing_value = "none")]
+    by: Vec<String>,
+}
+
+impl UnitArgs {
+    pub fn columns(&self) -> Option<Vec<String>> {
+        let names = self.by.iter().map(|name| name.trim()).filter(|name| !["", "none"].contains(name));
+        (!self.by.is_empty()).then(|| names.map(String::from).collect())
+    }
+}

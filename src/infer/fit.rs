@@ -1,0 +1,61 @@
+//! What an engine is asked, and what it answers.
+
+use crate::space::Space;
+use crate::warnings::Warning;
+use game::Observation;
+use likelihood::ibs::Nll;
+use run::{Fingerprint, Job};
+use serde::{Deserialize, Serialize};
+use stats::Seed;
+
+/// One fit to make. All that the fit may see is here.
+pub struct Task<'a> {
+    pub name: String,
+    pub space: &'a Space,
+    /// The one that is held out. Tasks of one model and fold make one population.
+    pub fold: Option<u32>,
+    pub observations: Vec<Observation>,
+    /// By observation, whether it only tells a training when to stop. If empty, those are drawn.
+    pub is_validation: Vec<bool>,
+    pub seed: Seed,
+    /// Of what the work after the fit reads, such as held-out trials.
+    pub sequel: Fingerprint,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(name: String, space: &'a Space, observations: Vec<Observation>, seed: Seed) -> Self {
+        Self {
+            name,
+            space,
+            fold: None,
+            observations,
+            is_validation: Vec::new(),
+            seed,
+            sequel: Fingerprint::of(&()),
+        }
+    }
+
+    pub(crate) fn job<T>(&self, mut inputs: Fingerprint, task: T) -> Job<T> {
+        if let Some(statements) = self.space.model.statements() {
+            inputs = Fingerprint::of(&(inputs, statements));
+        }
+        Job { name: self.name.clone(), inputs, cost: self.observations.len() as u64, task }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fit {
+    /// By parameter of the model.
+    pub values: Vec<f64>,
+    /// Central 90%; `None` for a parameter that was held fixed.
+    pub intervals: Vec<Option<[f64; 2]>>,
+    /// Of the free parameters' coordinates, column by column.
+    pub covariance: Vec<f64>,
+    pub trials: usize,
+    /// In-sample, from fresh draws, without the prior.
+    pub score: Nll,
+    pub warnings: Vec<Warning>,
+    /// From the posterior, each by parameter of the model; empty for a point estimate.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draws: Vec<Vec<f64>>,
+}

@@ -1,0 +1,187 @@
+//! The checked rows of a parameter file.
+
+mod assignment;
+mod file;
+
+pub use crate::Setting;
+pub use assignment::{Assignment, Group};
+pub use file::ParameterFile;
+
+use crate::Warning;
+use crate::models::{self, ModelChoice};
+use crate::table::{NETWORK_COLUMN, is_result_column};
+use anyhow::{Context, Result, ensure};
+use data::weights::Weights;
+use data::{DataError, Origin, Row, Table};
+use game::Rules;
+use model::{Model, Parameter, Planner};
+use run::Fingerprint;
+use stats::group_by;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct ParameterRow {
+    /// The cells under [`Parameters::labels`].
+    pub labels: Vec<String>,
+    pub values: Vec<f64>,
+    /// Index into the networks, for a model that is one.
+    network: Option<usize>,
+    /// `None` if all values came from the command line.
+    pub origin: Option<Origin>,
+    /// As the fit recorded them.
+    pub prior: Option<String>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The checked rows of one model.
+pub struct Parameters {
+    pub model: Arc<Model>,
+    /// The columns that are neither parameters nor results of a fit. Any of them may be a key.
+    pub labels: Vec<String>,
+    pub rows: Vec<ParameterRow>,
+    networks: Vec<NetworkFile>,
+    pub file: Option<ParameterFile>,
+}
+
+impl Parameters {
+    pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
+        let (file, wanted) =
+            (path.map(ParameterFile::read).transpose()?, wanted.map(ModelChoice::one).transpose()?);
+        match file {
+            Some(file) => Self::of_file(file, wanted, settings),
+            None => Self::of_values(wanted.unwrap_or(Model::main()), settings),
+        }
+    }
+
+    /// One row, which applies to everybody.
+    pub fn of_values(model: Arc<Model>, settings: &[Setting]) -> Result<Self> {
+        ensure!(
+            !model.is_network,
+            "{} needs its weights; give the folder of its fit as --params",
+            model.name
+        );
+        let given = Setting::values(settings, &model, &[])?.into_iter().zip(&model.parameters);
+        let values = given.map(|(value, Parameter { name, .. })| {
+            value.with_context(|| format!("{name} has no value; give --params FILE, or --set {name}=VALUE"))
+        });
+        let rows = vec![ParameterRow { values: values.collect::<Result<_>>()?, ..ParameterRow::default() }];
+        Ok(Self { model, labels: Vec::new(), rows, networks: Vec::new(), file: None })
+    }
+
+    pub fn of_file(file: ParameterFile, wanted: Option<Arc<Model>>, settings: &[Setting]) -> Result<Self> {
+        let (table, (model, rows)) = (&file.table, rows_of_model(&file, wanted)?);
+        let overrides = Setting::values(settings, &model, &[])?;
+        let labels: Vec<usize> =
+            (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
+        let mut networks = Vec::new();
+        let read_row = |row: Row| -> Result<ParameterRow> {
+            let value = |(parameter, given): (&Parameter, &Option<f64>)| {
+                given.map_or_else(|| read_value(table, row, parameter), Ok)
+            };
+            let text = |column: &str| table.column(column).map(|at| row.text(at));
+            Ok(ParameterRow {
+                labels: labels.iter().map(|&at| row.key(at).into_owned()).collect(),
+                values: model.parameters.iter().zip(&overrides).map(value).collect::<Result<_, _>>()?,
+                network: model.is_network.then(|| read_network(&file, row, &mut networks)).transpose()?,
+                origin: Some(row.origin()),
+                prior: text("prior").map(String::from),
+                warnings: Warning::parse(text("warnings").unwrap_or_default()),
+            })
+        };
+        let rows = rows.into_iter().map(read_row).collect::<Result<_>>()?;
+        let labels = labels.iter().map(|&at| table.columns()[at].clone()).collect();
+        Ok(Self { model, labels, rows, networks, file: Some(file) })
+    }
+
+    /// For a run's settings.
+    pub fn model_identity(&self) -> String {
+        models::identity(&self.model)
+    }
+
+    pub fn planner(&self, row: usize) -> Planner {
+        let ParameterRow { values, network, .. } = &self.rows[row];
+        network.map_or_else(
+            || self.model.planner(values),
+            |at| Planner::of_network(self.networks[at].weights.network.clone()),
+        )
+    }
+
+    /// Of all that decides a row's planner, other than the model.
+    pub fn fingerprint(&self, row: usize) -> Fingerprint {
+        let ParameterRow { values, network, .. } = &self.rows[row];
+        Fingerprint::of(&(values, network.map(|at| &self.networks[at].digest)))
+    }
+
+    pub fn check_board(&self, rules: Rules) -> Result<()> {
+        self.model.check_board(rules)?;
+        Ok(self.networks.iter().try_for_each(|file| file.weights.check_grid(rules.into()))?)
+    }
+}
+
+fn rows_of_model(file: &ParameterFile, wanted: Option<Arc<Model>>) -> Result<(Arc<Model>, Vec<Row<'_>>)> {
+    let table = &file.table;
+    let Some(column) = table.column("model") else {
+        return Ok((wanted.unwrap_or(Model::main()), table.rows().collect()));
+    };
+    let mut models = group_by(table.rows(), |row| row.text(column).to_ascii_lowercase());
+    let names = models.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+    let place = match wanted {
+        None if models.len() == 1 => Some(0),
+        _ => wanted.as_ref().and_then(|wanted| models.iter().position(|(name, _)| *name == wanted.name)),
+    };
+    let place = place.ok_or_else(|| {
+        DataError::at(
+            table.origin(),
+            format!(
+                "it holds the models {names}; pick one of them with --model, a model of your own by its file"
+            ),
+        )
+    })?;
+    let (name, rows) = models.swap_remove(place);
+    // The saved file comes first: a later planfit may have a built-in model of its name.
+    let saved = file.saved_model(&name)?;
+    if let Some((wanted, saved)) = wanted.as_ref().zip(saved.as_ref()) {
+        ensure!(
+            wanted.statements() == saved.statements(),
+            "these parameters were fitted with {}, which differs from {}; give that file as --model",
+            saved.source,
+            wanted.source
+        );
+    }
+    let unknown = |error| {
+        DataError::at(rows[0].origin(), format!("{error}; if it is your own, give its file as --model"))
+    };
+    Ok((wanted.or(saved).map_or_else(|| Model::named(&name).map_err(unknown), Ok)?, rows))
+}
+
+struct NetworkFile {
+    name: String,
+    weights: Weights,
+    /// Kept, since every job of every row asks for it.
+    digest: String,
+}
+
+/// Gives the place among `networks` of the one that this row names, which is read if it is new.
+fn read_network(file: &ParameterFile, row: Row, networks: &mut Vec<NetworkFile>) -> Result<usize> {
+    let name = row.text(file.table.require(NETWORK_COLUMN)?);
+    ensure!(
+        !name.is_empty(),
+        DataError::at(row.origin(), format!("{NETWORK_COLUMN} is blank; give the name of a weights file"))
+    );
+    if let Some(place) = networks.iter().position(|known| known.name == name) {
+        return Ok(place);
+    }
+    let weights = file.weights(name)?;
+    networks.push(NetworkFile { name: name.into(), digest: weights.network.digest(), weights });
+    Ok(networks.len() - 1)
+}
+
+fn read_value(table: &Table, row: Row, parameter: &Parameter) -> Result<f64, DataError> {
+    let name = parameter.name.as_str();
+    let value = table.column(name).map(|column| row.number(column)).transpose()?.flatten();
+    let value = value.ok_or_else(|| {
+        DataError::at(row.origin(), format!("{name} has no value; add it, or --set {name}=VALUE"))
+    })?;
+    parameter.check(value).map_err(|error| DataError::at(row.origin(), error))
+}

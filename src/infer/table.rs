@@ -1,0 +1,104 @@
+//! The tables of any fit: `params.csv`, and what was learnt from all units together.
+
+use crate::space::Space;
+use crate::warnings::Warning;
+use data::frame::{Columns, OrBlank, Saved, Sink};
+use data::{DataError, Frame};
+use model::Model;
+use stats::gaussian::{Gaussian, invert};
+use stats::{Estimate, Interval, Z_90};
+
+/// The column that names a row's weights file, from the parameter file's own folder.
+pub const NETWORK_COLUMN: &str = "network";
+
+#[derive(Clone, Debug, Default)]
+pub struct FitRow {
+    pub model: String,
+    /// Those of all the table's models. NaN where this one lacks it, and for the ends of one that is fixed.
+    pub parameters: Vec<(String, Interval)>,
+    pub account: Account,
+    pub network: Option<String>,
+}
+
+data::columns! {
+    pub struct Account {
+        n_trials: usize, nll: Estimate, test: Option<HeldOut>, optimizer: String, prior: String, warnings: String,
+    }
+    pub struct HeldOut { n_test: usize, test_nll: Estimate }
+    /// The median and the central 90% of a population.
+    pub struct Spread { model: String, fold: OrBlank<u32>, parameter: String, median: f64, lo: f64, hi: f64 }
+    pub struct Epoch { fold: OrBlank<u32>, epoch: usize, training_nll: f64, validation_nll: f64, kept: bool }
+}
+
+data::tables! {
+    #[derive(Default)]
+    pub struct Learnt { population: Option<Frame<Spread>>, training: Option<Frame<Epoch>> }
+}
+
+impl FitRow {
+    pub fn warnings(&self) -> Vec<Warning> {
+        Warning::parse(&self.account.warnings)
+    }
+}
+
+/// The values stand first, and their intervals last.
+impl Columns for FitRow {
+    fn put(&self, _: &str, out: Sink) {
+        self.model.put("model", out);
+        self.parameters.iter().for_each(|(name, estimate)| estimate.value.put(name, out));
+        self.account.put("", out);
+        for (name, Interval { low, high, .. }) in &self.parameters {
+            out(name, "_lo", Some((*low).into()));
+            out(name, "_hi", Some((*high).into()));
+        }
+        self.network.put(NETWORK_COLUMN, out);
+    }
+
+    fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
+        let names =
+            saved.names.iter().filter_map(|name| Some(name.to_lowercase().strip_suffix("_lo")?.to_owned()));
+        let parameters = names.map(|name| saved.get(&name).map(|estimate| (name, estimate)));
+        Ok(Self {
+            model: saved.get("model")?,
+            parameters: parameters.collect::<Result<_, _>>()?,
+            account: saved.get("")?,
+            network: saved.get(NETWORK_COLUMN)?,
+        })
+    }
+
+    fn round(&mut self) {
+        self.parameters.iter_mut().for_each(|(_, estimate)| estimate.round());
+        self.account.round();
+    }
+}
+
+/// Whether `fit` writes a column of this name for its results.
+pub fn is_result_column(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let stem = name.strip_suffix("_lo").or(name.strip_suffix("_hi")).unwrap_or(&name);
+    // Any name that begins so may be the weight of a model file's feature.
+    FitRow::names().contains(&name)
+        || name.starts_with("w_")
+        || Model::all().iter().any(|model| model.index_of(stem).is_some())
+}
+
+impl Learnt {
+    pub fn add_population(&mut self, space: &Space, fold: Option<u32>, prior: &Gaussian) {
+        let covariance = invert(prior.precision.clone());
+        self.population.get_or_insert_default().extend(space.free().enumerate().map(
+            |(axis, (_, parameter))| {
+                let central = Interval::around(prior.mean[axis], Z_90 * covariance[(axis, axis)].sqrt());
+                let [median, lo, hi] =
+                    central.map(|coordinate| parameter.bounded_value(coordinate)).numbers();
+                Spread {
+                    model: space.model.name.clone(),
+                    fold: OrBlank(fold),
+                    parameter: parameter.name.to_string(),
+                    median,
+                    lo,
+                    hi,
+                }
+            },
+        ));
+    }
+}
