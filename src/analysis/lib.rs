@@ -6,7 +6,6 @@ pub mod explanation;
 pub mod metrics;
 pub mod prediction;
 pub mod recover;
-pub mod regression;
 pub mod scores;
 pub mod selfplay;
 pub mod statistics;

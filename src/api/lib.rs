@@ -1,8 +1,14 @@
 //! The use cases: tables and options in, and out a result that owns its columns.
 
+pub mod check;
+pub mod convert;
 pub mod crossval;
+pub mod elo;
 pub mod fit;
+pub mod input;
 pub mod loglik;
 pub mod metrics;
+pub mod models;
 pub mod recover;
 pub mod scores;
+pub mod trend;

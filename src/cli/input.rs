@@ -2,10 +2,10 @@
 
 use super::common::Common;
 use crate::common::choice;
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 pub use data::Need;
 use data::text::counted;
-use data::{self, ColumnSix, DataError, Loaded, MoveFrom, Origin, ReadOptions, TimeUnit, TrialLog};
+use data::{ColumnSix, DataError, MoveFrom, Origin, People, ReadOptions, TimeUnit, TrialLog};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -84,18 +84,8 @@ impl TrialArgs {
         let Self { time_unit, move_from, column_six, keep_practice, .. } = *self;
         let options =
             ReadOptions { need, k: self.k.map(usize::from), time_unit, move_from, column_six, keep_practice };
-        let Loaded { mut log, recognised, warnings } = data::read_trials(&self.paths, &options, on_invalid)?;
-        warnings.iter().for_each(|warning| common.warn(warning));
-        ensure!(!log.trials().is_empty(), "{name}: there is no valid trial");
-        let people =
-            log.column("participant").map(|column| counted(log.distinct(column).len(), "participant"));
-        let people = people.map(|people| format!(" of {people}")).unwrap_or_default();
-        common.note(format_args!(
-            "Read {}{people} from {name}: {recognised}",
-            counted(log.trials().len(), "trial")
-        ));
-        self.people.filter(&mut log)?;
-        Ok(log)
+        let loaded = data::read_trials(&self.paths, &options, on_invalid)?;
+        api::input::chosen_trials(loaded, &name, &self.people.people(), &common.session())
     }
 }
 
@@ -110,45 +100,11 @@ pub struct PeopleArgs {
 }
 
 impl PeopleArgs {
-    /// At least one of the `known` ids.
+    pub fn people(&self) -> People {
+        People { wanted: self.participant.clone(), unwanted: self.exclude.clone() }
+    }
+
     pub fn choose(&self, known: &[&str]) -> anyhow::Result<HashSet<String>> {
-        let wanted = known_ids("--participant", &self.participant, known)?;
-        let unwanted = known_ids("--exclude", &self.exclude, known)?;
-        let chosen =
-            known.iter().filter(|&id| (wanted.is_empty() || wanted.contains(id)) && !unwanted.contains(id));
-        let chosen: HashSet<String> = chosen.map(|&id| id.into()).collect();
-        ensure!(!chosen.is_empty(), "--exclude leaves no participant");
-        Ok(chosen)
+        self.people().choose(known)
     }
-
-    pub fn are_all(&self) -> bool {
-        self.participant.is_empty() && self.exclude.is_empty()
-    }
-
-    fn filter(&self, log: &mut TrialLog) -> anyhow::Result<()> {
-        if self.are_all() {
-            return Ok(());
-        }
-        let column = log.column("participant").context("the log has no column `participant` to choose by")?;
-        let chosen = self.choose(&log.distinct(column))?;
-        log.retain(column, |id| chosen.contains(id));
-        Ok(())
-    }
-}
-
-fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> anyhow::Result<HashSet<&'a str>> {
-    const SHOWN: usize = 10;
-    // An id may itself hold a comma.
-    let split = |list: &'a String| match known.contains(&list.as_str()) {
-        true => vec![list.as_str()],
-        false => list.split(',').map(str::trim).collect(),
-    };
-    let ids: Vec<&str> = lists.iter().flat_map(split).collect();
-    if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
-        let shown: Vec<String> = known.iter().take(SHOWN).map(|id| format!("{id:?}")).collect();
-        let more =
-            if known.len() > SHOWN { format!(" and {} more", known.len() - SHOWN) } else { String::new() };
-        bail!("{flag}: the log has no participant {unknown:?}; it has {}{more}", shown.join(", "));
-    }
-    Ok(ids.into_iter().collect())
 }

@@ -1,11 +1,9 @@
 use super::common::Common;
 use super::table::{print_line, print_table};
 use anyhow::Result;
+use api::models::{EXAMPLE, catalogue, priors};
 use infer::models::ModelChoice;
-use model::{Hold, Model, Parameter, Scale};
-use stats::group_by;
-
-const EXAMPLE: &str = include_str!("../../data/opening-bias.model");
+use model::{Hold, Model, Parameter};
 
 /// List the models, or show the parameters of some
 ///
@@ -38,11 +36,11 @@ pub fn run(args: Args, _common: &Common) -> Result<()> {
 }
 
 fn list() -> Result<()> {
-    for (group, models) in group_by(Model::all(), |model| model.group.name()) {
+    for (group, models) in catalogue().groups(|entry| &entry.group) {
         print_line(format_args!("{group}:"))?;
-        for model in models {
-            print_line(format_args!("  {:24}{}; {}", model.name, model.summary, model.source))?;
-            print_line(format_args!("  {:24}{}", "", parameters_in_brief(model)))?;
+        for entry in models {
+            print_line(format_args!("  {:24}{}; {}", entry.model, entry.summary, entry.source))?;
+            print_line(format_args!("  {:24}{}", "", entry.parameters))?;
         }
     }
     Ok(print_line(
@@ -50,52 +48,13 @@ fn list() -> Result<()> {
     )?)
 }
 
-/// In full, or as the difference from the main model if that is shorter.
-fn parameters_in_brief(model: &Model) -> String {
-    const MOST_LISTED: usize = 12;
-    if model.is_network {
-        return "parameters: its weights, which go to a file of their own".into();
-    }
-    let only_in = |one: &Model, other: &Model| -> Vec<String> {
-        one.parameters
-            .iter()
-            .map(|parameter| parameter.name.to_string())
-            .filter(|name| other.index_of(name).is_none())
-            .collect()
-    };
-    let (removed, added) = (only_in(&Model::main(), model), only_in(model, &Model::main()));
-    let names: Vec<&str> = model.parameters.iter().map(|parameter| &*parameter.name).collect();
-    let listed = if model.name != Model::main().name && removed.len() + added.len() < names.len() {
-        let part = |word, names: &[String]| {
-            if names.is_empty() { String::new() } else { format!(" {word} {}", names.join(" ")) }
-        };
-        format!("main's{}{}", part("less", &removed), part("plus", &added))
-    } else if names.len() > MOST_LISTED {
-        format!("{} to {}", names[0], names[names.len() - 1])
-    } else {
-        names.join(" ")
-    };
-    format!("parameters ({}): {}", names.len(), if names.is_empty() { "none" } else { &listed })
-}
-
 fn describe(model: &Model) -> Result<()> {
     print_line(format_args!("{}: {}; {}", model.name, model.summary, model.source))?;
-    let line = |parameter: &Parameter| {
-        let scale = match parameter.scale {
-            Scale::Log => "log".to_owned(),
-            Scale::Logit => "log odds".to_owned(),
-            Scale::SignedLog { unit } => format!("asinh(value / {unit})"),
-        };
-        let numbers =
-            [*parameter.bounds.start(), *parameter.bounds.end(), parameter.prior_median, parameter.prior_sd];
-        [parameter.name.to_string()]
-            .into_iter()
-            .chain(numbers.map(|number| number.to_string()))
-            .chain([scale])
-            .collect()
-    };
-    if !model.parameters.is_empty() {
-        let lines: Vec<Vec<String>> = model.parameters.iter().map(line).collect();
+    let lines = Vec::from_iter(priors(model).iter().map(|row| {
+        let numbers = [row.from, row.to, row.median, row.sd].map(|number| number.0.to_string());
+        [vec![row.parameter.clone()], numbers.into(), vec![row.scale.clone()]].concat()
+    }));
+    if !lines.is_empty() {
         print_table(&["parameter", "from", "to", "prior median", "prior SD", "on the scale"], &lines)?;
     }
     for (Parameter { name, .. }, hold) in &model.held {

@@ -1,8 +1,8 @@
 //! Writes trial logs: ours, and the lab's seven columns.
 
 use super::error::DataError;
-use super::frame::Cell;
-use super::log::{ColumnId, Trial, TrialLog};
+use super::frame::{Cell, Tabular};
+use super::log::{Trial, TrialLog};
 use super::output::CsvFile;
 use game::{Player, Position, Rules, Square};
 use std::path::Path;
@@ -39,54 +39,41 @@ impl TrialWriter {
     }
 }
 
-/// One column of a log that is written back whole.
-enum Field {
-    Board,
-    Move,
-    Time,
-    K,
-    Label(ColumnId),
+/// Our trial log, with the columns that this log has.
+impl Tabular for TrialLog {
+    fn header(&self) -> Vec<String> {
+        const FIRST: [&str; 6] = ["participant", "board", "move", "rt_ms", "fold", "k"];
+        let any = |test: fn(&Trial) -> bool| self.trials().iter().any(test);
+        let first = FIRST.into_iter().filter(|&name| match name {
+            "board" => true,
+            "move" => any(|trial| trial.played.is_some()),
+            "rt_ms" => any(|trial| trial.rt_ms.is_some()),
+            "k" if any(|trial| trial.position.rules().k() != Rules::FOUR_IN_A_ROW.k()) => true,
+            label => self.column(label).is_some(),
+        });
+        let rest = self.label_columns().iter().filter(|name| !FIRST.contains(&name.as_str()));
+        first.map(String::from).chain(rest.cloned()).collect()
+    }
+
+    fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_> {
+        let columns: Vec<_> = self.header().into_iter().map(|name| (self.column(&name), name)).collect();
+        Box::new(self.trials().iter().map(move |trial| {
+            let cells = columns.iter().map(|(label, name)| match name.as_str() {
+                "board" => trial.position.to_string().into(),
+                "move" => trial.played.map(|square| trial.position.rules().square_name(square)).into(),
+                "rt_ms" => trial.rt_ms.into(),
+                "k" => trial.position.rules().k().into(),
+                _ => label.map(|column| self.label(trial, column)).into(),
+            });
+            cells.collect()
+        }))
+    }
 }
 
-/// Writes our trial log, with the columns that this log has.
-pub fn write_log(log: &TrialLog, path: &Path) -> Result<(), DataError> {
-    let any = |test: fn(&Trial) -> bool| log.trials().iter().any(test);
-    let label = |name: &str| log.column(name).map(Field::Label);
-    let needs_k =
-        log.column("k").is_some() || any(|trial| trial.position.rules().k() != Rules::FOUR_IN_A_ROW.k());
-    let mut fields = vec![
-        ("participant", label("participant")),
-        ("board", Some(Field::Board)),
-        ("move", any(|trial| trial.played.is_some()).then_some(Field::Move)),
-        ("rt_ms", any(|trial| trial.rt_ms.is_some()).then_some(Field::Time)),
-        ("fold", label("fold")),
-        ("k", needs_k.then_some(Field::K)),
-    ];
-    for name in log.label_columns() {
-        if fields.iter().all(|(placed, _)| placed != name) {
-            fields.push((name, label(name)));
-        }
-    }
-    let fields: Vec<(&str, Field)> =
-        fields.into_iter().filter_map(|(name, field)| Some((name, field?))).collect();
-    let mut file = CsvFile::create(path, fields.iter().map(|(name, _)| name))?;
-    for trial in log.trials() {
-        let rules = trial.position.rules();
-        file.row(fields.iter().map(|(_, field)| match field {
-            Field::Board => trial.position.to_string().into(),
-            Field::Move => trial.played.map(|square| rules.square_name(square)).into(),
-            Field::Time => trial.rt_ms.into(),
-            Field::K => rules.k().into(),
-            Field::Label(column) => log.label(trial, *column).into(),
-        }))?;
-    }
-    file.finish()
-}
-
-/// Writes black, white, colour, move, time, the fold if there is one, and participant.
+/// Black, white, colour, move, time, the fold if there is one, and participant.
 ///
 /// The lab's tools want a number for each time, so a missing one is 0.
-pub fn write_lab_log(log: &TrialLog, path: &Path) -> Result<(), DataError> {
+pub fn lab_log(log: &TrialLog) -> Result<impl Iterator<Item = Vec<Cell>>, DataError> {
     let (participant, has_folds) = (log.column("participant"), log.column("fold").is_some());
     for trial in log.trials() {
         let position = trial.position;
@@ -101,8 +88,7 @@ pub fn write_lab_log(log: &TrialLog, path: &Path) -> Result<(), DataError> {
         };
         return Err(DataError::at(log.origin(trial), format!("the lab's layout {lack}")));
     }
-    let mut file = CsvFile::without_header(path, b'\t')?;
-    for trial in log.trials() {
+    Ok(log.trials().iter().map(move |trial| {
         let bitfield = |player| Cell::from(trial.position.pieces(player).bits() as u64);
         let first = [
             bitfield(Player::X),
@@ -112,7 +98,13 @@ pub fn write_lab_log(log: &TrialLog, path: &Path) -> Result<(), DataError> {
             trial.rt_ms.unwrap_or(0.0).into(),
         ];
         let id = participant.map(|column| log.label(trial, column));
-        file.row(first.into_iter().chain(trial.fold.map(Cell::from)).chain([id.into()]))?;
-    }
+        first.into_iter().chain(trial.fold.map(Cell::from)).chain([id.into()]).collect()
+    }))
+}
+
+/// With tabs and no header, as the lab's tools read them. The path `-` is standard output.
+pub fn write_lab_rows(rows: impl IntoIterator<Item = Vec<Cell>>, path: &Path) -> Result<(), DataError> {
+    let mut file = CsvFile::without_header(path, b'\t')?;
+    rows.into_iter().try_for_each(|row| file.row(row))?;
     file.finish()
 }

@@ -2,8 +2,8 @@
 
 use super::cell::{Decimals, column_key, is_number};
 use super::error::{DataError, Fault, refuse};
+use super::frame::Cell;
 use super::layouts;
-use super::output::CsvFile;
 use super::records::Record;
 use super::sheet::{Header, Sheet};
 use super::table::{Row, Table};
@@ -146,26 +146,18 @@ pub enum LabForm {
     Long,
 }
 
-/// Writes the main model's rows as the lab's tools read them, and counts the rows of other models.
-pub fn write_lab_params(tables: &[Table], form: LabForm, path: &Path) -> Result<usize, DataError> {
-    let (mut rows, mut left_out) = (Vec::new(), 0);
-    for table in tables {
-        let model = table.column("model");
-        let is_main = |row: &Row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case("main"));
-        let main: Vec<Row> = table.rows().filter(is_main).collect();
-        if main.is_empty() {
-            let cause = "it has no row of the model `main`, which the lab's forms hold";
-            return Err(DataError::at(table.origin(), cause));
-        }
-        left_out += table.rows().len() - main.len();
-        let columns: Vec<usize> =
-            SHORT_FORM.iter().map(|name| table.require(name)).collect::<Result<_, _>>()?;
-        for row in main {
-            let short = numbers(row, columns.iter().copied(), table)?;
-            rows.push(if form == LabForm::Long { lengthen(&short) } else { short });
-        }
+/// The main model's rows, as the lab's tools read them.
+pub fn lab_params(table: &Table, form: LabForm) -> Result<Vec<Vec<Cell>>, DataError> {
+    let model = table.column("model");
+    let is_main = |row: &Row| model.is_none_or(|model| row.text(model).eq_ignore_ascii_case("main"));
+    if !table.rows().any(|row| is_main(&row)) {
+        let cause = "it has no row of the model `main`, which the lab's forms hold";
+        return Err(DataError::at(table.origin(), cause));
     }
-    let mut file = CsvFile::without_header(path, b'\t')?;
-    rows.into_iter().try_for_each(|row| file.row(row.into_iter().map(Into::into)))?;
-    file.finish().map(|()| left_out)
+    let columns: Vec<usize> = SHORT_FORM.iter().map(|name| table.require(name)).collect::<Result<_, _>>()?;
+    let cells = |row| {
+        let short = numbers(row, columns.iter().copied(), table)?;
+        Ok(if form == LabForm::Long { lengthen(&short) } else { short }.into_iter().map(Cell::from).collect())
+    };
+    table.rows().filter(is_main).map(cells).collect()
 }

@@ -159,7 +159,7 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("log.csv");
         write_moves(&moves, &path);
-        write_log(&read_file(&path), &path).unwrap();
+        write_table(&read_file(&path), &path).unwrap();
         prop_assert_eq!(moves_of(&read_file(&path)), moves);
     }
 
@@ -168,7 +168,7 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("log.csv");
         write_moves(&moves, &path);
-        write_lab_log(&read_file(&path), &path).unwrap();
+        write_lab_rows(lab_log(&read_file(&path)).unwrap(), &path).unwrap();
         prop_assert_eq!(moves_of(&read_file(&path)), moves);
     }
 
@@ -197,7 +197,8 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("params.tsv");
         let table = params::from_sheet(&sheet(text.as_bytes()).unwrap()).unwrap();
-        write_lab_params(&[table], if long { LabForm::Long } else { LabForm::Short }, &path).unwrap();
+        let form = if long { LabForm::Long } else { LabForm::Short };
+        write_lab_rows(lab_params(&table, form).unwrap(), &path).unwrap();
         let table = read_params(&path).unwrap();
         let row = table.rows().next().unwrap();
         prop_assert_eq!(std::array::from_fn(|at| row.number(at).unwrap().unwrap()), values);

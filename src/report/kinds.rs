@@ -41,6 +41,9 @@ reports! {
     // Predictions and games
 
     // Ratings and trends
+    "elo", api::elo::Ratings, "Playing strength", crate::sections::ratings::fill;
+    "trend", api::trend::Trends, "Trends", crate::sections::trend::of_trends;
+    "trend", api::trend::Explanation, "Regression on the metrics", crate::sections::trend::of_regression;
 
     // Sandbox
 

@@ -5,6 +5,7 @@ mod estimate;
 pub mod gaussian;
 mod groups;
 mod moments;
+pub mod regression;
 mod root;
 mod score;
 mod seed;

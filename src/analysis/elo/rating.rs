@@ -3,10 +3,11 @@
 //! With d = x's rating - o's rating + advantage, and F(z) = 1 / (1 + 10^(-z / 400)), x wins with
 //! probability F(d - margin), o with F(-d - margin), and the rest is drawn. The log posterior is concave.
 
-use super::Score;
+use super::record::Score;
 use anyhow::{Context, Result, bail, ensure};
 use game::Player;
 use nalgebra::{DMatrix, DVector};
+use stats::Estimate;
 
 /// Elo points in one unit of log odds.
 const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
@@ -28,19 +29,6 @@ pub struct Pairing {
 }
 
 /// In Elo points.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub value: f64,
-    pub se: f64,
-}
-
-impl Estimate {
-    /// The 95% interval.
-    pub fn interval(self) -> [f64; 2] {
-        [self.value - 1.959_964 * self.se, self.value + 1.959_964 * self.se]
-    }
-}
-
 pub struct Ratings {
     /// Relative to the mean of all players.
     pub players: Vec<Estimate>,
@@ -202,7 +190,7 @@ pub fn linked_groups(players: usize, games: &[Pairing]) -> Vec<usize> {
 mod tests {
     use super::*;
     use rand_distr::{Distribution, Normal};
-    use stats::Seed;
+    use stats::{Interval, Seed, Z_95};
 
     const ADVANTAGE: f64 = 60.0;
     const MARGIN: f64 = 90.0;
@@ -245,7 +233,7 @@ mod tests {
             let mean = strengths.iter().sum::<f64>() / 12.0;
             let ratings = rate(12, &tournament(&strengths, 1, seed), 350.0).unwrap();
             for (estimate, strength) in ratings.players.iter().zip(strengths) {
-                let [low, high] = estimate.interval();
+                let Interval { low, high, .. } = estimate.within(Z_95);
                 covered += usize::from((low..high).contains(&(strength - mean)));
             }
         }

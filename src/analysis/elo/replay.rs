@@ -1,6 +1,6 @@
 //! Rebuilds games and their results from a log of single moves.
 
-use super::{Game, Score, Seat};
+use super::record::{Game, Score, Seat};
 use anyhow::{Context, Result, bail, ensure};
 use data::{ColumnId, Trial, TrialLog};
 use game::{Player, Position};

@@ -1,6 +1,6 @@
 //! Games from a table of results, one row a game.
 
-use super::{Game, Score, Seat};
+use super::record::{Game, Score, Seat};
 use anyhow::{Result, bail, ensure};
 use data::{Row, Table};
 use game::Player;

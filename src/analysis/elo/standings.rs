@@ -1,95 +1,95 @@
 //! Decides who counts as one player, and rates them.
 
-use super::rating::{Estimate, Pairing, linked_groups, rate};
-use super::{Game, Seat};
+use super::rating::{Pairing, linked_groups, rate};
+use super::record::{Game, Seat};
 use anyhow::{Result, ensure};
+use data::Frame;
+use data::frame::Exact;
+use stats::{Estimate, Z_95};
 use std::collections::{HashMap, HashSet};
 
-/// The players who keep one rating whatever the further keys say: ids, or ranges of whole numbers.
-pub struct Steady<'a>(pub &'a [String]);
-
-impl Steady<'_> {
-    fn names(entry: &str, id: &str) -> bool {
-        let in_range = || {
-            let (low, high) = entry.split_once("..")?;
-            Some((low.parse::<i64>().ok()?..=high.parse().ok()?).contains(&id.parse().ok()?))
-        };
-        entry == id || in_range() == Some(true)
+data::columns! {
+    /// The further keys are blank for a steady player.
+    pub struct Rating {
+        elo: Exact, elo_se: Exact, elo_low: Exact, elo_high: Exact,
+        /// Against others.
+        n_games: usize, wins: usize, draws: usize, losses: usize,
+        /// Ratings are comparable only within a group.
+        linked_group: usize,
     }
-
-    fn contains(&self, id: &str) -> bool {
-        self.0.iter().any(|entry| Self::names(entry, id))
-    }
+    pub struct SharedTerm { term: String, estimate: Exact, se: Exact, low: Exact, high: Exact }
 }
 
-pub struct Standing {
-    /// The id, then the further keys. Those are blank for a steady player.
-    pub keys: Vec<String>,
-    pub elo: Estimate,
-    /// Wins, draws and losses against others.
-    pub record: [usize; 3],
-    /// Ratings are comparable only within a group.
-    pub group: usize,
+/// The players, in the order of their first finished games, and what holds for all of them. `steady`
+/// players keep one rating whatever the further keys say.
+pub fn standings(
+    games: &[Game],
+    key_names: &[String],
+    steady: &[String],
+    prior_sd: f64,
+) -> Result<(Frame<Rating>, Frame<SharedTerm>)> {
+    let seats = || games.iter().flat_map(Game::seats);
+    for entry in steady {
+        ensure!(seats().any(|seat| names(entry, &seat.id)), "--steady: {entry:?} matches no player");
+    }
+    let keyed: HashSet<&str> =
+        seats().filter(|seat| seat.keys.is_some()).map(|seat| seat.id.as_str()).collect();
+
+    let mut identities: Vec<Vec<String>> = Vec::new();
+    let mut numbers: HashMap<Vec<String>, usize> = HashMap::new();
+    let mut pairings = Vec::new();
+    for game in games {
+        let (Some(opponent), Some(score)) = (&game.opponent, game.score) else { continue };
+        let players = [&game.participant, opponent].map(|seat: &Seat| {
+            // An opponent who is only named shares the game's keys.
+            let keys = seat.keys.iter().chain(&game.participant.keys).next().into_iter().flatten();
+            let changes =
+                keyed.contains(seat.id.as_str()) && !steady.iter().any(|entry| names(entry, &seat.id));
+            let keys = keys.map(|key| if changes { key.clone() } else { String::new() });
+            let identity = [seat.id.clone()].into_iter().chain(keys).collect();
+            *numbers.entry(identity).or_insert_with_key(|identity| {
+                identities.push(identity.clone());
+                identities.len() - 1
+            })
+        });
+        pairings.push(Pairing { players, side: game.side, score });
+    }
+    ensure!(!pairings.is_empty(), "no game was played to its end, so there is nothing to rate");
+
+    let ratings = rate(identities.len(), &pairings, prior_sd)?;
+    let mut records = vec![[0; 3]; identities.len()];
+    for pairing in pairings.iter().filter(|pairing| pairing.players[0] != pairing.players[1]) {
+        records[pairing.players[0]][pairing.score as usize] += 1;
+        records[pairing.players[1]][pairing.score.reversed() as usize] += 1;
+    }
+    let mut players = Frame::new(key_names);
+    for (player, linked_group) in linked_groups(identities.len(), &pairings).into_iter().enumerate() {
+        let [elo, elo_se, elo_low, elo_high] = figures(ratings.players[player]);
+        let [wins, draws, losses] = records[player];
+        let n_games = wins + draws + losses;
+        let rating = Rating { elo, elo_se, elo_low, elo_high, n_games, wins, draws, losses, linked_group };
+        players.push(&identities[player], rating);
+    }
+    let shared = |term: &str, estimate| {
+        let [estimate, se, low, high] = figures(estimate);
+        SharedTerm { term: term.into(), estimate, se, low, high }
+    };
+    let sides_known = pairings.iter().any(|pairing| pairing.side.is_some());
+    let advantage = sides_known.then(|| shared("first_move_advantage", ratings.advantage));
+    Ok((players, advantage.into_iter().chain([shared("draw_margin", ratings.draw_margin)]).collect()))
 }
 
-pub struct Standings {
-    /// In the order of their first finished games.
-    pub players: Vec<Standing>,
-    /// `None` if no game says who moved first.
-    pub advantage: Option<Estimate>,
-    pub draw_margin: Estimate,
+/// An entry is an id, or a range of whole numbers.
+fn names(entry: &str, id: &str) -> bool {
+    let in_range = || {
+        let (low, high) = entry.split_once("..")?;
+        Some((low.parse::<i64>().ok()?..=high.parse().ok()?).contains(&id.parse().ok()?))
+    };
+    entry == id || in_range() == Some(true)
 }
 
-impl Standings {
-    pub fn of(games: &[Game], steady: &Steady, prior_sd: f64) -> Result<Self> {
-        let seats = || games.iter().flat_map(Game::seats);
-        for entry in steady.0 {
-            ensure!(
-                seats().any(|seat| Steady::names(entry, &seat.id)),
-                "--steady: {entry:?} matches no player"
-            );
-        }
-        let keyed: HashSet<&str> =
-            seats().filter(|seat| seat.keys.is_some()).map(|seat| seat.id.as_str()).collect();
-
-        let mut identities: Vec<Vec<String>> = Vec::new();
-        let mut numbers: HashMap<Vec<String>, usize> = HashMap::new();
-        let mut pairings = Vec::new();
-        for game in games {
-            let (Some(opponent), Some(score)) = (&game.opponent, game.score) else { continue };
-            let players = [&game.participant, opponent].map(|seat: &Seat| {
-                // An opponent who is only named shares the game's keys.
-                let keys = seat.keys.iter().chain(&game.participant.keys).next().into_iter().flatten();
-                let changes = keyed.contains(seat.id.as_str()) && !steady.contains(&seat.id);
-                let keys = keys.map(|key| if changes { key.clone() } else { String::new() });
-                let identity = [seat.id.clone()].into_iter().chain(keys).collect();
-                *numbers.entry(identity).or_insert_with_key(|identity| {
-                    identities.push(identity.clone());
-                    identities.len() - 1
-                })
-            });
-            pairings.push(Pairing { players, side: game.side, score });
-        }
-        ensure!(!pairings.is_empty(), "no game was played to its end, so there is nothing to rate");
-
-        let ratings = rate(identities.len(), &pairings, prior_sd)?;
-        let groups = linked_groups(identities.len(), &pairings);
-        let mut players: Vec<Standing> = (identities.into_iter().zip(ratings.players).zip(groups))
-            .map(|((keys, elo), group)| Standing { keys, elo, record: [0; 3], group })
-            .collect();
-        for pairing in pairings.iter().filter(|pairing| pairing.players[0] != pairing.players[1]) {
-            players[pairing.players[0]].record[pairing.score as usize] += 1;
-            players[pairing.players[1]].record[pairing.score.reversed() as usize] += 1;
-        }
-        let sides_known = pairings.iter().any(|pairing| pairing.side.is_some());
-        Ok(Self {
-            players,
-            advantage: sides_known.then_some(ratings.advantage),
-            draw_margin: ratings.draw_margin,
-        })
-    }
-
-    pub fn groups(&self) -> usize {
-        self.players.iter().map(|player| player.group).max().unwrap_or(0)
-    }
+/// With its 95% interval, in hundredths of a point. Adding 0 turns -0 into 0.
+fn figures(estimate: Estimate) -> [Exact; 4] {
+    let [value, low, high] = estimate.within(Z_95).numbers();
+    [value, estimate.se, low, high].map(|points| Exact((100.0 * points).round() / 100.0 + 0.0))
 }

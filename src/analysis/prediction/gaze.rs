@@ -2,10 +2,10 @@
 
 use super::Case;
 use super::measures::{Measure, pearson, varies};
-use crate::regression::{Observation, RandomEffects, fit_mixed};
 use anyhow::{Result, ensure};
 use game::Square;
 use stats::mean;
+use stats::regression::{Observation, RandomEffects, fit_mixed};
 
 /// Distributions over the empty squares of all trials with fixations, end to end. Each is centred within
 /// its trial: otherwise any two would correlate, being both higher where few squares are empty.
@@ -62,7 +62,7 @@ impl Gaze {
         };
         let observations = [self.attention.iter().enumerate().map(observation).collect::<Vec<_>>()];
         let fit = fit_mixed(&observations, RandomEffects::None)?;
-        let weights = || fit.coefficients[1..].iter().map(|coefficient| coefficient.estimate);
+        let weights = || fit.coefficients[1..].iter().map(|coefficient| coefficient.estimate.value);
         let fitted = |row: &Observation| weights().zip(&row.predictors).map(|(a, b)| a * b).sum();
         let fitted: Vec<f64> = observations[0].iter().map(fitted).collect();
         let name = |at| if at == 0 { "gaze_weight_move".into() } else { format!("gaze_weight_depth_{at}") };

@@ -3,138 +3,118 @@
 //! Each session gets its own multiple regression, so that no slope is owed to the trend across sessions.
 //! The slopes are then averaged, and predict every unit with one intercept.
 
-use super::{Series, levels};
-use crate::regression::{Coefficient, Observation, RandomEffects, fit_mixed, mean, standard_deviation};
+use super::coding::levels;
+use super::sources::Series;
+use super::testing::Effect;
 use anyhow::{Context, Result, ensure};
+use data::Frame;
+use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
+use stats::{Estimate, mean, standard_deviation};
 use std::collections::BTreeMap;
 
-/// A mean and its standard error.
-#[derive(Clone, Copy)]
-pub struct Change {
-    pub estimate: f64,
-    pub se: f64,
+data::columns! {
+    pub struct Weight { term: String, effect: Effect, r_squared: f64, n_units: usize }
+    pub struct Prediction { observed: f64, predicted: f64 }
+    /// From the first session to the last, among the people who have both: the observed change, and then
+    /// each metric's slope times its own change.
+    pub struct Change { term: String, from: String, to: String, change: f64, se: f64 }
 }
 
-pub struct Prediction {
-    pub unit: Vec<String>,
-    pub observed: f64,
-    pub predicted: f64,
+data::tables! {
+    pub struct Explanation {
+        regression: Frame<Weight>, predictions: Frame<Prediction>, changes: Option<Frame<Change>>,
+    }
 }
 
-/// The change from the first session to the last, among the people who have both.
-pub struct Breakdown {
-    pub sessions: [String; 2],
-    pub observed: Change,
-    /// Each metric's slope times its own change.
-    pub shares: Vec<Change>,
-}
+type Units<'a> = BTreeMap<&'a [String], Observation>;
 
-pub struct Explanation {
-    pub intercept: f64,
-    /// One for each metric.
-    pub slopes: Vec<Coefficient>,
-    pub r_squared: f64,
-    pub predictions: Vec<Prediction>,
-    /// Units that lack the outcome or a metric.
-    pub incomplete: usize,
-    pub breakdown: Option<Breakdown>,
-}
-
-type Units<'a> = BTreeMap<&'a Vec<String>, Observation>;
-
-/// All series have the same keys. If `by_session`, the last key is the session.
-pub fn explain(outcome: &Series, metrics: &[Series], by_session: bool) -> Result<Explanation> {
-    let complete = outcome.iter().filter_map(|(unit, &response)| {
-        let predictors = metrics.iter().map(|series| series.get(unit).copied()).collect::<Option<_>>()?;
-        Some((unit, Observation { predictors, response }))
+/// `series` holds the outcome and then each metric. If `by_session`, the last key is the session.
+pub fn explain(
+    series: &[Series],
+    metrics: &[String],
+    keys: &[String],
+    by_session: bool,
+) -> Result<Explanation> {
+    let complete = series[0].iter().filter_map(|(unit, &response)| {
+        let predictors = series[1..].iter().map(|series| series.get(unit).copied()).collect::<Option<_>>()?;
+        Some((&unit[..], Observation { predictors, response }))
     });
     let units: Units = complete.collect();
     ensure!(
         !units.is_empty(),
         "no unit has both the outcome and every metric; do the inputs use the same ids?"
     );
-    let mentioned: std::collections::BTreeSet<_> =
-        metrics.iter().chain([outcome]).flat_map(Series::keys).collect();
-
-    let sessions = if by_session { levels(units.keys().copied()) } else { Vec::new() };
-    let slopes = match sessions[..] {
-        [] | [_] => least_squares(units.values())?,
-        _ => mean_slopes(&units, &sessions)?,
-    };
+    let sessions = levels(units.keys().filter(|_| by_session).map(|unit| &*unit[unit.len() - 1]));
+    let slopes = if sessions.len() > 1 { mean_slopes(&units, &sessions)? } else { least_squares(&units)? };
     let weighted = |row: &Observation| -> f64 {
-        row.predictors.iter().zip(&slopes).map(|(x, slope)| x * slope.estimate).sum()
+        row.predictors.iter().zip(&slopes).map(|(x, slope)| x * slope.estimate.value).sum()
     };
     let residuals: Vec<f64> = units.values().map(|row| row.response - weighted(row)).collect();
     let responses: Vec<f64> = units.values().map(|row| row.response).collect();
-    let intercept = mean(&residuals);
-    let prediction = |(unit, row): (&&Vec<String>, &Observation)| Prediction {
-        unit: unit.to_vec(),
-        observed: row.response,
-        predicted: intercept + weighted(row),
-    };
-    Ok(Explanation {
-        intercept,
-        r_squared: 1.0 - (standard_deviation(&residuals) / standard_deviation(&responses)).powi(2),
-        predictions: units.iter().map(prediction).collect(),
-        incomplete: mentioned.len() - units.len(),
-        breakdown: breakdown(&units, &sessions, &slopes),
-        slopes,
-    })
+    let r_squared = 1.0 - (standard_deviation(&residuals) / standard_deviation(&responses)).powi(2);
+    let intercept = Effect { estimate: mean(&residuals), se: f64::NAN, low: f64::NAN, high: f64::NAN };
+    let mut predictions = Frame::new(keys);
+    for (unit, row) in &units {
+        predictions
+            .push(unit, Prediction { observed: row.response, predicted: intercept.estimate + weighted(row) });
+    }
+    let terms = metrics.iter().cloned().zip(slopes.iter().map(Effect::of));
+    let weight = |(term, effect)| Weight { term, effect, r_squared, n_units: units.len() };
+    let regression = [("intercept".into(), intercept)].into_iter().chain(terms).map(weight).collect();
+    Ok(Explanation { regression, predictions, changes: changes(&units, &sessions, metrics, &slopes) })
 }
 
-fn least_squares<'a>(rows: impl Iterator<Item = &'a Observation>) -> Result<Vec<Coefficient>> {
-    let rows: Vec<Vec<Observation>> = rows.map(|row| vec![row.clone()]).collect();
+fn least_squares(units: &Units) -> Result<Vec<Coefficient>> {
+    let rows: Vec<Vec<Observation>> = units.values().map(|row| vec![row.clone()]).collect();
     Ok(fit_mixed(&rows, RandomEffects::None)?.coefficients.split_off(1))
 }
 
-fn in_session<'a>(
-    units: &'a Units,
-    session: &'a str,
-) -> impl Iterator<Item = (&'a [String], &'a Observation)> {
-    units.iter().filter_map(move |(unit, row)| {
-        let (last, rest) = unit.split_last()?;
-        (last == session).then_some((rest, row))
-    })
+/// By their other keys.
+fn in_session<'a>(units: &Units<'a>, session: &str) -> Units<'a> {
+    let own = units.iter().filter(|(unit, _)| unit[unit.len() - 1] == session);
+    own.map(|(unit, row)| (&unit[..unit.len() - 1], row.clone())).collect()
 }
 
 fn mean_slopes(units: &Units, sessions: &[&str]) -> Result<Vec<Coefficient>> {
     let fit = |session: &&str| {
-        least_squares(in_session(units, session).map(|(_, row)| row))
+        least_squares(&in_session(units, session))
             .with_context(|| format!("in the regression at {session:?}"))
     };
     let fits = sessions.iter().map(fit).collect::<Result<Vec<_>>>()?;
     let slope = |metric: usize| {
-        let Change { estimate, se } = average(fits.iter().map(|slopes| slopes[metric].estimate).collect());
-        Coefficient { estimate, se, degrees_of_freedom: fits.len() - 1, person_sd: None }
+        let estimate = Estimate::mean(fits.iter().map(|slopes| slopes[metric].estimate.value));
+        Coefficient { estimate, degrees_of_freedom: fits.len() - 1, person_sd: None }
     };
     Ok((0..fits[0].len()).map(slope).collect())
 }
 
-fn breakdown(units: &Units, sessions: &[&str], slopes: &[Coefficient]) -> Option<Breakdown> {
+fn changes(
+    units: &Units,
+    sessions: &[&str],
+    metrics: &[String],
+    slopes: &[Coefficient],
+) -> Option<Frame<Change>> {
     let [first, .., last] = sessions[..] else { return None };
-    let before: BTreeMap<_, _> = in_session(units, first).collect();
+    let [before, after] = [first, last].map(|session| in_session(units, session));
     let pairs: Vec<_> =
-        in_session(units, last).filter_map(|(person, after)| Some((*before.get(person)?, after))).collect();
-    let share = |(metric, slope): (usize, &Coefficient)| {
-        let change = average(
-            pairs
-                .iter()
-                .map(|(before, after)| after.predictors[metric] - before.predictors[metric])
-                .collect(),
-        );
-        // The delta method, with the two errors taken as independent.
-        Change {
-            estimate: slope.estimate * change.estimate,
-            se: (slope.estimate * change.se).hypot(slope.se * change.estimate),
-        }
+        after.iter().filter_map(|(person, after)| Some((before.get(person)?, after))).collect();
+    let change_in = |value: &dyn Fn(&Observation) -> f64| {
+        Estimate::mean(pairs.iter().map(|(before, after)| value(after) - value(before)))
     };
-    (pairs.len() > 1).then(|| Breakdown {
-        sessions: [first, last].map(String::from),
-        observed: average(pairs.iter().map(|(before, after)| after.response - before.response).collect()),
-        shares: slopes.iter().enumerate().map(share).collect(),
-    })
-}
-
-fn average(values: Vec<f64>) -> Change {
-    Change { estimate: mean(&values), se: standard_deviation(&values) / (values.len() as f64).sqrt() }
+    let row = |term: &str, change, se| Change {
+        term: term.into(),
+        from: first.into(),
+        to: last.into(),
+        change,
+        se,
+    };
+    let observed = change_in(&|row| row.response);
+    let mut rows = vec![row("observed", observed.value, observed.se)];
+    for (at, metric) in metrics.iter().enumerate() {
+        let (slope, change) = (slopes[at].estimate, change_in(&|row| row.predictors[at]));
+        // The delta method, with the two errors taken as independent.
+        let se = (slope.value * change.se).hypot(slope.se * change.value);
+        rows.push(row(metric, slope.value * change.value, se));
+    }
+    (pairs.len() > 1).then(|| rows.into_iter().collect())
 }

@@ -1,51 +1,43 @@
 //! Gathers one value a unit from tables of metrics, parameters and ratings.
 
-use crate::regression::mean;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use data::{Row, Table};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-
-/// The tables of a run folder, in the order in which a column is looked for.
-const FOLDER_TABLES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
 
 /// A metric's value for each unit, which is named by its keys.
 pub type Series = BTreeMap<Vec<String>, f64>;
 
+type Warnings = BTreeSet<String>;
+
 /// Gives a row's value of one key, or `None` if it has none.
 type KeyReader<'a> = Box<dyn Fn(Row) -> Option<String> + 'a>;
 
-pub struct Sources {
-    /// The tables of each path.
-    paths: Vec<Vec<Table>>,
-    model: Option<String>,
-    /// What the user should know about the values gathered so far.
-    pub warnings: BTreeSet<String>,
+pub struct Sources<'a> {
+    /// The tables of each input.
+    pub inputs: &'a [Vec<Table>],
+    /// Chooses among the rows of tables that have such a column.
+    pub model: Option<&'a str>,
 }
 
-impl Sources {
-    /// `model` chooses among the rows of tables that have such a column.
-    pub fn read(paths: &[PathBuf], model: Option<&str>) -> Result<Self> {
-        let paths = paths.iter().map(|path| read_tables(path)).collect::<Result<_>>()?;
-        Ok(Self { paths, model: model.map(String::from), warnings: BTreeSet::new() })
-    }
-
-    /// Of each path, the first table with this column.
+impl Sources<'_> {
+    /// Of each input, the first table with this column.
     fn holding<'a>(&'a self, column: &'a str) -> impl Iterator<Item = &'a Table> {
-        self.paths.iter().filter_map(move |tables| tables.iter().find(|table| table.column(column).is_some()))
+        self.inputs
+            .iter()
+            .filter_map(move |tables| tables.iter().find(|table| table.column(column).is_some()))
     }
 
     pub fn has(&self, column: &str) -> bool {
         self.holding(column).next().is_some()
     }
 
-    /// Whether every table that gives this metric has the key too.
-    pub fn has_beside(&self, metric: &str, key: &str) -> bool {
-        self.holding(metric).all(|table| table.column(key).is_some())
+    /// Whether every table that gives one of these metrics has the key too.
+    pub fn have_beside(&self, metrics: &[String], key: &str) -> bool {
+        metrics.iter().flat_map(|metric| self.holding(metric)).all(|table| table.column(key).is_some())
     }
 
     /// The mean of each unit's rows. A key that a metric's table lacks is looked up in the other tables.
-    pub fn series(&mut self, metric: &str, keys: &[String]) -> Result<Series> {
+    pub fn series(&self, metric: &str, keys: &[String], all_warnings: &mut Warnings) -> Result<Series> {
         ensure!(self.has(metric), "no input has a column `{metric}`; {}", self.known_columns());
         let mut warnings = BTreeSet::new();
         let mut series = Series::new();
@@ -61,7 +53,7 @@ impl Sources {
             }
         }
         ensure!(!series.is_empty(), "no row has a value of `{metric}` and of {}", keys.join(", "));
-        self.warnings.append(&mut warnings);
+        all_warnings.append(&mut warnings);
         Ok(series)
     }
 
@@ -70,7 +62,7 @@ impl Sources {
         table: &Table,
         metric: &str,
         keys: &[String],
-        warnings: &mut BTreeSet<String>,
+        warnings: &mut Warnings,
     ) -> Result<Series> {
         let (column, file) = (table.require(metric)?, table.origin());
         let readers = keys.iter().map(|key| self.key_reader(table, key, keys)).collect::<Result<Vec<_>>>()?;
@@ -99,7 +91,7 @@ impl Sources {
                 keys.join(" or ")
             ));
         }
-        let distinct = |name| distinct(table, &rows, name);
+        let distinct = |name| distinct(table, rows.iter().copied(), name);
         if distinct("prior").contains("population") {
             warnings.insert(format!(
                 "{file} holds partially pooled fits (prior = population). Pooling pulls every unit toward the \
@@ -110,23 +102,19 @@ impl Sources {
             warnings
                 .insert(format!("{file} rates groups that never met, so their ratings are not comparable"));
         }
-        Ok(values.into_iter().map(|(unit, values)| (unit, mean(&values))).collect())
+        Ok(values.into_iter().map(|(unit, values)| (unit, stats::mean(&values))).collect())
     }
 
     fn rows_of_model<'a>(&self, table: &'a Table, keys: &[String]) -> Result<Vec<Row<'a>>> {
         let mut rows: Vec<Row> = table.rows().collect();
         let Some(column) = table.column("model") else { return Ok(rows) };
-        let models = distinct(table, &rows, "model");
-        if let Some(model) = &self.model {
+        let models = distinct(table, table.rows(), "model");
+        if let Some(model) = self.model {
             ensure!(models.contains(model), "{} has no model {model:?}; it has {models:?}", table.origin());
-            rows.retain(|row| row.key(column) == *model);
+            rows.retain(|row| row.key(column) == model);
         } else if !keys.iter().any(|key| key == "model") {
-            let all: BTreeSet<String> = self
-                .paths
-                .iter()
-                .flatten()
-                .flat_map(|table| distinct(table, &table.rows().collect::<Vec<_>>(), "model"))
-                .collect();
+            let tables = self.inputs.iter().flatten();
+            let all: BTreeSet<_> = tables.flat_map(|table| distinct(table, table.rows(), "model")).collect();
             ensure!(all.len() == 1, "the input holds the models {all:?}; choose one with --model");
         }
         Ok(rows)
@@ -166,19 +154,9 @@ impl Sources {
     }
 
     fn known_columns(&self) -> String {
-        let columns: BTreeSet<&String> = self.paths.iter().flatten().flat_map(Table::columns).collect();
+        let columns: BTreeSet<&String> = self.inputs.iter().flatten().flat_map(Table::columns).collect();
         format!("there are {columns:?}")
     }
-}
-
-fn read_tables(path: &Path) -> Result<Vec<Table>> {
-    if !path.is_dir() {
-        return Ok(vec![Table::read(path)?]);
-    }
-    let files = FOLDER_TABLES.iter().map(|name| path.join(name)).filter(|file| file.exists());
-    let tables = files.map(|file| Table::read(&file)).collect::<Result<Vec<_>, _>>()?;
-    let found = (!tables.is_empty()).then_some(tables);
-    found.with_context(|| format!("{} holds none of {}", path.display(), FOLDER_TABLES.join(", ")))
 }
 
 fn filled(row: Row, column: usize) -> Option<String> {
@@ -186,9 +164,9 @@ fn filled(row: Row, column: usize) -> Option<String> {
     (!matches!(row.number(column), Ok(None))).then(|| row.key(column).into_owned())
 }
 
-fn distinct(table: &Table, rows: &[Row], name: &str) -> BTreeSet<String> {
+fn distinct<'a>(table: &Table, rows: impl Iterator<Item = Row<'a>>, name: &str) -> BTreeSet<String> {
     let column = table.column(name);
-    rows.iter().filter_map(|row| Some(row.key(column?).into_owned())).collect()
+    rows.filter_map(|row| Some(row.key(column?).into_owned())).collect()
 }
 
 fn describe(keys: &[String], unit: &[String]) -> String {

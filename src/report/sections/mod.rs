@@ -7,14 +7,14 @@ mod games;
 mod learning;
 mod move_number;
 mod predictions;
-mod ratings;
+pub mod ratings;
 pub mod recovery;
 mod response_times;
 mod sandbox;
 mod solved;
 mod statistics;
 mod training;
-mod trend;
+pub mod trend;
 mod warnings;
 mod worst_moves;
 
@@ -30,9 +30,6 @@ fn kind(run: &Run) -> (&str, Fill) {
     match run.command.as_str() {
         "simulate" => ("Predictions", predictions::fill),
         "stats" => ("Summary statistics", statistics::fill),
-        "trend" if run.has("regression.csv") => ("Regression on the metrics", trend::of_regression),
-        "trend" => ("Trends", trend::of_trends),
-        "elo" => ("Playing strength", ratings::fill),
         "solve" if run.has("count.csv") => ("Size of the game", solved::of_count),
         "solve" => ("Exact values", solved::of_positions),
         "selfplay" => ("Simulated games", games::fill),

@@ -4,8 +4,8 @@
 //! X, and L is lower triangular. Eliminating the random effects from each person's cross products of
 //! [Z L, X, y] leaves the generalised least-squares problem, and the pivots give the determinant.
 
-use nalgebra::DMatrix;
-use optimize::mcs::{self, Axis, Options};
+use super::simplex::minimize;
+use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
 
 /// The most that a random effect may spread, in residual standard deviations.
@@ -38,20 +38,19 @@ pub struct Solution {
 }
 
 impl Model<'_> {
-    pub fn solve(&self) -> Solution {
-        // A column of L may change its sign freely, which leaves no false minimum at a zero variance.
-        let axis = |(row, column)| {
-            let initial = if row == column { [0.2, 1.0, 3.0] } else { [-1.0, 0.0, 1.0] };
-            Axis { lower: -MAX_SPREAD, upper: MAX_SPREAD, initial }
-        };
-        let axes: Vec<Axis> = self.triangle().map(axis).collect();
-        if axes.is_empty() {
-            return self.at(&[]);
+    /// A column of L may change its sign freely, which leaves no false minimum at a zero variance.
+    pub fn solve(&self) -> anyhow::Result<Solution> {
+        if self.random == 0 {
+            return Ok(self.at(&[]));
         }
-        let defaults = Options::for_dimension(axes.len());
-        let options =
-            Options { stalled_sweeps: 3, max_evaluations: 20 * defaults.max_evaluations, ..defaults };
-        self.at(&mcs::minimize(&axes, &options, |entries| self.at(entries).deviance).best)
+        let deviance = |entries: &[f64]| {
+            let is_allowed = entries.iter().all(|entry| entry.abs() <= MAX_SPREAD);
+            if is_allowed { self.at(entries).deviance } else { f64::INFINITY }
+        };
+        let identity =
+            DVector::from_vec(self.triangle().map(|(row, column)| f64::from(row == column)).collect());
+        let starts = [0.1, 0.3, 1.0, 3.0, 10.0, 100.0].map(|spread| spread * &identity);
+        Ok(self.at(minimize(&deviance, &starts, 1e-14 * self.observations as f64)?.as_slice()))
     }
 
     fn triangle(&self) -> impl Iterator<Item = (usize, usize)> {

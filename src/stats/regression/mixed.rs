@@ -1,10 +1,10 @@
 //! A linear mixed model: estimates by restricted maximum likelihood, and a likelihood-ratio test.
 
 use super::deviance::{Criterion, MAX_SPREAD, Model};
-use super::{mean, standard_deviation};
+use crate::{Estimate, mean, standard_deviation};
 use anyhow::{Context, Result, ensure};
 use nalgebra::{DMatrix, DVector};
-use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 /// Each further random slope adds a whole row to the covariance that must be searched for.
 const MAX_RANDOM_SLOPES: usize = 3;
@@ -27,21 +27,11 @@ pub enum RandomEffects {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Coefficient {
-    pub estimate: f64,
-    pub se: f64,
+    pub estimate: Estimate,
     /// Of the t distribution behind the interval.
     pub degrees_of_freedom: usize,
     /// Its standard deviation across people, if it is random.
     pub person_sd: Option<f64>,
-}
-
-impl Coefficient {
-    /// The 95% interval.
-    pub fn interval(&self) -> [f64; 2] {
-        let t = StudentsT::new(0.0, 1.0, self.degrees_of_freedom as f64)
-            .map_or(f64::INFINITY, |t| t.inverse_cdf(0.975));
-        [self.estimate - t * self.se, self.estimate + t * self.se]
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +77,7 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
         Model { people: &people, observations: all.len(), fixed, random, criterion }.solve()
     };
 
-    let restricted = solve(fixed, Criterion::Restricted);
+    let restricted = solve(fixed, Criterion::Restricted)?;
     let information = restricted.products.view((0, 0), (fixed, fixed)).into_owned().cholesky();
     let information = information.filter(|factor| factor.l_dirty().diagonal().min() > 1e-6);
     let information = information.context("one predictor is a combination of the others")?;
@@ -109,14 +99,13 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
     let spread =
         to_units.view((0, 0), (random, random)) * &restricted.spread * restricted.residual_variance.sqrt();
     let coefficient = |index: usize| Coefficient {
-        estimate: estimates[index],
-        se: covariance[(index, index)].sqrt(),
+        estimate: Estimate { value: estimates[index], se: covariance[(index, index)].sqrt() },
         degrees_of_freedom: freedom[usize::from(index > 0)],
         person_sd: (index < random).then(|| spread.row(index).norm()),
     };
 
-    let [full, null] = [fixed, 1].map(|fixed| solve(fixed, Criterion::MaximumLikelihood).deviance);
-    let chi_square = (null - full).max(0.0);
+    let full = solve(fixed, Criterion::MaximumLikelihood)?.deviance;
+    let chi_square = (solve(1, Criterion::MaximumLikelihood)?.deviance - full).max(0.0);
     Ok(MixedFit {
         coefficients: (0..fixed).map(coefficient).collect(),
         residual_sd: response.sd * restricted.residual_variance.sqrt(),
@@ -178,8 +167,8 @@ impl Scale {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Seed;
     use rand_distr::{Distribution, StandardNormal};
-    use stats::Seed;
 
     /// Five sessions a person, with no mean slope. Intercepts and residuals have a deviation of 1.
     fn null_study(seed: u64, people: usize, slope_sd: f64) -> Vec<Vec<Observation>> {
@@ -225,10 +214,13 @@ mod tests {
         people.iter_mut().for_each(|rows| rows.truncate(2));
         let gains: Vec<f64> = people.iter().map(|rows| rows[1].response - rows[0].response).collect();
         let fit = fit_mixed(&people, RandomEffects::Intercepts).unwrap();
-        let (slope, se) = (fit.coefficients[1], standard_deviation(&gains) / 12f64.sqrt());
-        assert_close(slope.estimate, mean(&gains));
+        let (slope, se) = (fit.coefficients[1].estimate, standard_deviation(&gains) / 12f64.sqrt());
+        assert_close(slope.value, mean(&gains));
         assert_close(slope.se, se);
-        assert_close(slope.interval()[1] - slope.estimate, 2.200_985 * se);
+        assert_close(
+            slope.t_interval(fit.coefficients[1].degrees_of_freedom as f64).high - slope.value,
+            2.200_985 * se,
+        );
         assert_close(fit.chi_square, 12.0 * (1.0 + (mean(&gains) / se).powi(2) / 11.0).ln());
     }
 
@@ -239,8 +231,8 @@ mod tests {
             rows.iter().map(|row| (row.predictors[0] - 3.0) * row.response / 10.0).sum()
         };
         let slopes: Vec<f64> = people.iter().map(own_slope).collect();
-        let slope = fit_mixed(&people, RandomEffects::Slopes).unwrap().coefficients[1];
-        assert_close(slope.estimate, mean(&slopes));
+        let slope = fit_mixed(&people, RandomEffects::Slopes).unwrap().coefficients[1].estimate;
+        assert_close(slope.value, mean(&slopes));
         assert_close(slope.se, standard_deviation(&slopes) / 20f64.sqrt());
     }
 

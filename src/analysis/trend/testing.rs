@@ -1,0 +1,89 @@
+//! Tests each metric for an effect of one predictor.
+
+use super::coding::{Coding, Design, levels};
+use super::sources::Series;
+use data::frame::Exact;
+use data::{Frame, Keyed};
+use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
+
+data::columns! {
+    /// A coefficient with its 95% interval.
+    pub struct Effect { estimate: f64, se: f64, low: f64, high: f64 }
+    pub struct Term { metric: String, term: String, effect: Effect, df: usize, participant_sd: f64 }
+    /// Of all a predictor's terms together.
+    pub struct Test {
+        metric: String, predictor: String, random_effects: String, n_participants: usize, n_units: usize,
+        chi_square: f64, df: usize, p_value: f64, loglik: f64, residual_sd: f64, singular: bool,
+    }
+    pub struct Value { metric: String, value: Exact }
+}
+
+data::tables! {
+    pub struct Trends { values: Frame<Value>, tests: Frame<Test>, coefficients: Frame<Term> }
+}
+
+impl Effect {
+    pub(super) fn of(&Coefficient { estimate, degrees_of_freedom, .. }: &Coefficient) -> Self {
+        let interval = estimate.t_interval(degrees_of_freedom as f64);
+        Self { estimate: estimate.value, se: estimate.se, low: interval.low, high: interval.high }
+    }
+
+    pub fn numbers(&self) -> [f64; 4] {
+        [self.estimate, self.se, self.low, self.high]
+    }
+}
+
+impl Trends {
+    /// Fits a series whose first key is the participant and whose last is the predictor.
+    pub fn add(&mut self, metric: &str, series: &Series, design: &Design) -> anyhow::Result<&Test> {
+        let predictor = self.values.key_names().last().cloned().unwrap_or_default();
+        let coding =
+            Coding::choose(levels(series.keys().map(|unit| &*unit[unit.len() - 1])), &predictor, design)?;
+        let observation = |(unit, &response): (&Vec<String>, _)| Observation {
+            predictors: coding.encode(&unit[unit.len() - 1]),
+            response,
+        };
+        let people = stats::group_by(series, |&(unit, _)| &unit[0]).into_iter();
+        let people: Vec<Vec<_>> = people.map(|(_, own)| own.into_iter().map(observation).collect()).collect();
+        let (effects, effects_name) = match design.random_slopes {
+            true => (RandomEffects::Slopes, "slopes"),
+            // With one value each, a person's intercept cannot be told from the residual.
+            false if people.len() == series.len() => (RandomEffects::None, "none"),
+            false => (RandomEffects::Intercepts, "intercepts"),
+        };
+        let fit = fit_mixed(&people, effects)?;
+        for (unit, &value) in series {
+            self.values.push(unit, Value { metric: metric.into(), value: Exact(value) });
+        }
+        for (term, coefficient) in coding.terms(&predictor).into_iter().zip(&fit.coefficients) {
+            let (effect, df) = (Effect::of(coefficient), coefficient.degrees_of_freedom);
+            let participant_sd = coefficient.person_sd.unwrap_or(f64::NAN);
+            self.coefficients
+                .push(&[""; 0], Term { metric: metric.into(), term, effect, df, participant_sd });
+        }
+        let test = Test {
+            metric: metric.into(),
+            predictor,
+            random_effects: effects_name.into(),
+            n_participants: people.len(),
+            n_units: series.len(),
+            chi_square: fit.chi_square,
+            df: fit.coefficients.len() - 1,
+            p_value: fit.p_value,
+            loglik: fit.log_likelihood,
+            residual_sd: fit.residual_sd,
+            singular: fit.singular,
+        };
+        self.tests.push(&[""; 0], test);
+        Ok(&self.tests[self.tests.len() - 1])
+    }
+
+    /// Each term but the intercepts. A metric's test stands once, beside its first term.
+    pub fn slopes(&self) -> impl Iterator<Item = (&Keyed<Term>, Option<&Keyed<Test>>)> {
+        self.tests.iter().flat_map(|test| {
+            let own =
+                self.coefficients.iter().filter(|row| row.metric == test.metric && row.term != "intercept");
+            own.take(test.df).enumerate().map(move |(at, term)| (term, (at == 0).then_some(test)))
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! Trials and parameters in other layouts. A [`TrialLog`] is already a table in ours.
+
+use anyhow::{Context, Result, bail, ensure};
+use data::text::counted;
+use data::{Cell, Frame, LabForm, Table, TrialLog};
+use run::Session;
+
+/// A column to add to rows of parameters.
+#[derive(Clone)]
+pub struct Key {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+data::columns! {
+    /// All its cells are keys: text as it came.
+    pub struct Verbatim {}
+}
+
+pub fn lab_log<'a>(
+    log: &'a TrialLog,
+    session: &Session,
+) -> Result<impl Iterator<Item = Vec<Cell>> + use<'a>> {
+    let rows = data::lab_log(log)?;
+    let columns = log.label_columns().iter().map(String::as_str);
+    let lost: Vec<&str> =
+        columns.filter(|name| !["participant", "fold", "k", "to_move"].contains(name)).collect();
+    if !lost.is_empty() {
+        session.warn(format_args!("the lab's layout has no place for the columns {lost:?}"));
+    }
+    let untimed = log.trials().iter().filter(|trial| trial.rt_ms.is_none()).count();
+    if untimed > 0 {
+        session.warn(format_args!("wrote 0 for {}", counted(untimed, "missing response time")));
+    }
+    let ids = log.column("participant").map(|column| log.distinct(column)).unwrap_or_default();
+    if let Some(id) = ids.iter().find(|id| id.parse::<u32>().is_err()) {
+        session.warn(format_args!("the lab's tools may need numbers as ids, unlike {id:?}"));
+    }
+    Ok(rows)
+}
+
+/// The rows of all tables, under each combination of the keys. The last key changes fastest.
+pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame<Verbatim>> {
+    let first = tables.first().context("give a table of parameters")?;
+    if let Some(other) = tables.iter().find(|table| table.columns() != first.columns()) {
+        bail!("{}: its columns differ from those of {}", other.origin(), first.origin());
+    }
+    for (index, Key { name, .. }) in keys.iter().enumerate() {
+        let is_new = first.column(name).is_none() && keys[..index].iter().all(|key| key.name != *name);
+        ensure!(is_new, "--key {name}: there is a column of that name already");
+    }
+    let rows: Vec<_> = tables.iter().flat_map(Table::rows).collect();
+    let combinations = keys.iter().fold(1_usize, |count, key| count.saturating_mul(key.values.len()));
+    ensure!(
+        keys.is_empty() || combinations == rows.len(),
+        "--key gives {}, but there are {} of parameters",
+        counted(combinations, "combination"),
+        counted(rows.len(), "row")
+    );
+    let mut table = Frame::new(&Vec::from_iter(keys.iter().map(|key| &key.name).chain(first.columns())));
+    for (index, row) in rows.iter().enumerate() {
+        let mut span = combinations;
+        let added = keys.iter().map(|key| {
+            span /= key.values.len();
+            key.values[index / span % key.values.len()].as_str().into()
+        });
+        table.push(
+            &Vec::from_iter(added.chain((0..first.columns().len()).map(|at| row.key(at)))),
+            Verbatim {},
+        );
+    }
+    session.note(format_args!("Read {} of parameters", counted(rows.len(), "row")));
+    if rows.len() > 1 && keys.is_empty() && first.column("participant").is_none() {
+        session.warn(
+            "the rows do not say whose they are; add that as in --key participant=1..40 --key fold=1..5",
+        );
+    }
+    Ok(table)
+}
+
+pub fn lab_params(tables: &[Table], form: LabForm, session: &Session) -> Result<Vec<Vec<Cell>>> {
+    let rows =
+        tables.iter().map(|table| data::lab_params(table, form)).collect::<Result<Vec<_>, _>>()?.concat();
+    if let left_out @ 1.. = tables.iter().flat_map(Table::rows).count() - rows.len() {
+        session.warn(format_args!("left out {} of models other than `main`", counted(left_out, "row")));
+    }
+    session.note("This form has no keys: its rows stand in the order of the input");
+    Ok(rows)
+}

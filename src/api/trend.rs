@@ -1,0 +1,122 @@
+//! Whether metrics change with session or condition, and how they explain another column.
+
+pub use analysis::trend::coding::Design;
+pub use analysis::trend::explain::Explanation;
+use analysis::trend::sources::{Series, Sources};
+pub use analysis::trend::testing::Trends;
+use anyhow::{Context, Result, ensure};
+use data::text::counted;
+use data::units::PARTICIPANT;
+use data::{Frame, Table};
+use run::{Fingerprint, Finished, Outcome, Run, Session};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+const PAPER_METRICS: [&str; 3] = ["planning_depth", "drop_rate", "heuristic_quality"];
+const SESSION: &str = "session";
+
+/// Which values to take from the inputs. What is empty has its usual meaning.
+pub struct Options {
+    pub metrics: Vec<String>,
+    pub against: Option<String>,
+    pub by: Vec<String>,
+    pub model: Option<String>,
+}
+
+/// The inputs are joined on their keys. Within each, the first table that has a column gives it.
+pub fn trend(
+    inputs: &[Vec<Table>],
+    options: &Options,
+    design: &Design,
+    session: &Session,
+) -> Result<Outcome<Finished<Trends>>> {
+    let sources = Sources { inputs, model: options.model.as_deref() };
+    let predictor = options.against.as_deref().unwrap_or(SESSION);
+    let mut metrics = options.metrics.clone();
+    if metrics.is_empty() {
+        let usual = PAPER_METRICS.into_iter().chain(["elo"]);
+        metrics.extend(usual.filter(|&name| name != predictor && sources.has(name)).map(String::from));
+        ensure!(!metrics.is_empty(), "the input has none of the usual metrics; name columns with --metric");
+    }
+    ensure!(
+        options.against.is_some() || sources.has(SESSION),
+        "the input has no `session`; name a predictor with --against"
+    );
+    let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
+    let series = gather(&sources, &metrics, &keys, session)?;
+    let mut trends =
+        Trends { values: Frame::new(&keys), tests: Frame::default(), coefficients: Frame::default() };
+    for (metric, series) in metrics.iter().zip(&series) {
+        let test = trends.add(metric, series, design).with_context(|| format!("cannot test `{metric}`"))?;
+        if test.random_effects == "none" {
+            session
+                .note(format!("Each participant has one value of {metric}, so this is a plain regression"));
+        }
+        if test.singular {
+            session.warn(format_args!(
+                "the fit of {metric} is singular: a variance between people is 0, or a correlation is 1 or -1"
+            ));
+        }
+    }
+    let mut settings = json!({ "metrics": metrics, "keys": keys, "question": design });
+    settings["question"]["predictor"] = predictor.into();
+    open(session, settings, &series)?.finish(trends)
+}
+
+/// Regresses `outcome` on the metrics, within each session.
+pub fn explain(
+    inputs: &[Vec<Table>],
+    options: &Options,
+    outcome: &str,
+    session: &Session,
+) -> Result<Outcome<Finished<Explanation>>> {
+    let sources = Sources { inputs, model: options.model.as_deref() };
+    let usual = PAPER_METRICS.map(String::from);
+    let metrics = if options.metrics.is_empty() { &usual[..] } else { &options.metrics };
+    let columns = [&[outcome.to_owned()], metrics].concat();
+    let within = options.against.as_deref().or(sources.have_beside(&columns, SESSION).then_some(SESSION));
+    let keys = keys(&sources, &columns, &options.by, within)?;
+    let series = gather(&sources, &columns, &keys, session)?;
+    let explanation = analysis::trend::explain::explain(&series, metrics, &keys, within.is_some())
+        .with_context(|| format!("cannot explain `{outcome}`"))?;
+    let mentioned: BTreeSet<_> = series.iter().flat_map(Series::keys).collect();
+    if let incomplete @ 1.. = mentioned.len() - explanation.predictions.len() {
+        session.warn(format!("left out {} without `{outcome}` or a metric", counted(incomplete, "unit")));
+    }
+    let settings = json!({ "explain": outcome, "metrics": metrics, "keys": keys, "within": within });
+    open(session, settings, &series)?.finish(explanation)
+}
+
+/// The participant first and the predictor last. `columns` must all be given at this grain.
+fn keys(
+    sources: &Sources,
+    columns: &[String],
+    by: &[String],
+    predictor: Option<&str>,
+) -> Result<Vec<String>> {
+    ensure!(predictor != Some(PARTICIPANT), "--against cannot be participant");
+    let has_sessions = by.is_empty() && sources.have_beside(columns, SESSION);
+    let mut keys = vec![PARTICIPANT];
+    for key in by.iter().map(String::as_str).chain(has_sessions.then_some(SESSION)) {
+        if !keys.contains(&key) && Some(key) != predictor {
+            keys.push(key);
+        }
+    }
+    keys.extend(predictor);
+    let is_key = |column: &String| keys.contains(&column.as_str());
+    ensure!(!columns.iter().any(is_key), "a metric cannot be one of the keys {keys:?}");
+    Ok(keys.into_iter().map(String::from).collect())
+}
+
+/// A warning that several columns share is given once.
+fn gather(sources: &Sources, columns: &[String], keys: &[String], session: &Session) -> Result<Vec<Series>> {
+    let mut warnings = BTreeSet::new();
+    let series = columns.iter().map(|column| sources.series(column, keys, &mut warnings)).collect();
+    warnings.iter().for_each(|warning| session.warn(warning));
+    series
+}
+
+fn open(session: &Session, analysis: Value, series: &[Series]) -> Result<Run> {
+    let values: Vec<Vec<_>> = series.iter().map(|series| series.iter().collect()).collect();
+    Run::open(session, "trend", &json!({ "analysis": analysis, "values": Fingerprint::of(&values) }))
+}
