@@ -140,12 +140,15 @@ fn predictions_have_the_same_statistics_as_stats() {
 fn calibration_and_worst_moves_in_a_worked_example() {
     let folder = folder_with(&[]);
     let folder = folder.path();
-    let trial = |(row, square): (usize, &str)| format!("{},ann,xox/oxo/...,3,x,{square}\n", row + 1);
+    let (columns, start) = ("n_pieces,mean_iterations,effort,predicted_move", "xox/oxo/...,3,x,6,1,1,a1");
+    let trial = |(row, square): (usize, &str)| format!("{},ann,{start},{square}\n", row + 1);
     let trials: String = ["a1", "a1", "c1", "b1"].into_iter().enumerate().map(trial).collect();
     let moves: String = (1..=4).map(|row| format!("{row},a1,0.75\n{row},b1,0.03\n{row},c1,0.22\n")).collect();
     let tables = [
-        ("trials.csv", format!("row,participant,board,k,to_move,move\n{trials}")),
+        ("trials.csv", format!("row,participant,board,k,to_move,{columns},move\n{trials}")),
         ("moves.csv", format!("row,square,probability\n{moves}")),
+        ("units.csv", "measure,n_trials,value\n".into()),
+        ("summary.csv", "measure,n_units,n_trials,value,sem\n".into()),
     ];
     write_run(folder, "simulate", json!({ "model": "main", "sampling": { "samples": 100 } }), &tables);
     exits_with(0, folder, "report .");
@@ -177,7 +180,9 @@ fn a_page_with_the_boards_of_1000_people_is_under_10_mb() {
     };
     copy("trials.csv");
     copy("moves.csv");
-    fs::copy(source.join("run.json"), folder.path().join("run.json")).unwrap();
+    for file in ["run.json", "units.csv", "summary.csv"] {
+        fs::copy(source.join(file), folder.path().join(file)).unwrap();
+    }
     exits_with(0, folder.path(), "report .");
     let page = page(folder.path());
     assert!(page.contains("Participant p999") && page.len() < 10_000_000, "{} bytes", page.len());
