@@ -80,12 +80,8 @@ impl Reasoning {
                     let passive_scale = if present.is_scaled { heuristic.passive_scale } else { 1.0 };
                     let adds = present.weight * if player == mover { 1.0 } else { -passive_scale };
                     if present.weight != 0.0 && heuristic.counts_from(root, present.instance) {
-                        patterns.push(HeldPattern {
-                            player,
-                            present,
-                            adds,
-                            is_dropped: !attention.keeps(present.instance),
-                        });
+                        let is_dropped = !attention.keeps(present.instance);
+                        patterns.push(HeldPattern { player, present, adds, is_dropped });
                     }
                 });
             }
@@ -152,26 +148,16 @@ mod tests {
         let values = [5.0, 0.02, 0.4, 0.05, 0.6, 0.7, 1.0, 0.4, 3.0, 9.0, 0.5];
         let planner = Model::named("triangle").unwrap().planner(&values);
         let position = Position::parse("..o....../..xxo..../...xo.x../....o....", 4, None).unwrap();
-        let explanation = Explanation::new(
-            position,
-            &planner,
-            200,
-            Shown { nodes: usize::MAX, plies: usize::MAX },
-            Seed::new(2),
-        );
+        let all = Shown { nodes: usize::MAX, plies: usize::MAX };
+        let explanation = Explanation::new(position, &planner, 200, all, Seed::new(2));
         assert!((explanation.probabilities.iter().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-9);
         let Reasoning { value, centre, patterns, search, line, branches, expanded, .. } =
             explanation.reasoning.unwrap();
         assert!((centre + patterns.iter().map(|pattern| pattern.adds).sum::<f64>() - value).abs() < 1e-9);
-        assert!(
-            patterns.iter().any(|pattern| pattern.is_dropped)
-                && patterns.iter().any(|pattern| !pattern.is_dropped)
-        );
+        assert!((1..patterns.len()).contains(&patterns.iter().filter(|pattern| pattern.is_dropped).count()));
         assert_eq!(line[0], search.square());
-        assert_eq!(
-            branches.iter().filter(|branch| branch.depth == 1).map(|branch| branch.size).sum::<usize>() + 1,
-            expanded
-        );
+        let from_root = branches.iter().filter(|branch| branch.depth == 1);
+        assert_eq!(from_root.map(|branch| branch.size).sum::<usize>() + 1, expanded);
         let principal: Vec<Square> =
             branches.iter().filter(|branch| branch.is_principal).map(|branch| branch.square).collect();
         assert!(line.starts_with(&principal) && principal.len() + 1 >= line.len());

@@ -5,6 +5,7 @@ pub mod elo;
 pub mod explanation;
 pub mod metrics;
 pub mod prediction;
+pub mod proofs;
 pub mod recover;
 pub mod scores;
 pub mod selfplay;

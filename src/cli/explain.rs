@@ -1,11 +1,12 @@
 use super::common::Common;
 use super::player::{PlayerArgs, draw_board};
 use super::table::{print_line, print_table};
-use analysis::explanation::{Explanation, HeldPattern, Reasoning, Shown};
-use anyhow::{Context, Result};
+use analysis::explanation::{Branch, HeldPattern, Reasoning, Shown};
+use anyhow::Result;
+use api::explain::{Options, explain};
 use data::text::counted;
 use data::write_atomically;
-use game::{Player, Position, Square, SquareSet};
+use game::{Player, Position, SquareSet};
 use std::path::{Path, PathBuf};
 
 /// Show what a model sees and plays in one position
@@ -42,19 +43,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
-    let mover = args.to_move.map(|mark| if mark == "x" { Player::X } else { Player::O });
-    let position = Position::parse(&args.board, args.k.into(), mover)
-        .and_then(|position| position.check_in_play().map(|()| position))
-        .context("cannot use that BOARD (for a puzzle, --to-move says who moves)")?;
-    let player = args.player.read(position.rules())?;
-    let explanation = Explanation::new(
-        position,
-        &player.planner,
-        args.samples,
-        Shown { nodes: args.nodes.into(), plies: args.plies.into() },
-        common.seed(),
-    );
-    let title = format!("{} to move; {}", position.mover(), player.name);
+    let options = Options {
+        k: args.k.into(),
+        to_move: args.to_move.as_deref().and_then(Player::named),
+        conditions: args.player.conditions(),
+        samples: args.samples,
+        shown: Shown { nodes: args.nodes.into(), plies: args.plies.into() },
+    };
+    let (title, explanation) =
+        explain(&args.board, &args.player.parameters.read()?, &options, common.seed())?;
     if let Some(path) = &args.svg {
         write_atomically(path, report::explanation::draw(&explanation, &title))?;
         if path == Path::new("-") {
@@ -63,19 +60,15 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         common.note(format_args!("The picture is in {}.", path.display()));
     }
     print_line(format_args!("{title}\n\nMove probabilities, in percent (. is below 0.5):"))?;
-    print_probabilities(&explanation)?;
-    match &explanation.reasoning {
-        Some(reasoning) => print_reasoning(&position, reasoning),
-        None => Ok(print_line("\nThis model does not search.")?),
-    }
-}
-
-fn print_probabilities(Explanation { position, probabilities, .. }: &Explanation) -> Result<()> {
-    let percent = |square: Square| match probabilities.iter().find(|(other, _)| *other == square) {
+    let percent = |square| match explanation.probabilities.iter().find(|(other, _)| *other == square) {
         Some(&(_, probability)) if probability > 0.005 => format!("{:.0}", 100.0 * probability),
         _ => ".".into(),
     };
-    Ok(print_line(draw_board(position, None, percent))?)
+    print_line(draw_board(&explanation.position, None, percent))?;
+    match &explanation.reasoning {
+        Some(reasoning) => print_reasoning(&explanation.position, reasoning),
+        None => Ok(print_line("\nThis model does not search.")?),
+    }
 }
 
 fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
@@ -104,30 +97,18 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
     let players = [mover, mover.opponent()].into_iter().cycle();
     let moves: Vec<String> =
         players.zip(&reasoning.line).map(|(player, &square)| format!("{player} {}", name(square))).collect();
-    print_line(format_args!(
-        "Principal variation: {}",
-        if moves.is_empty() { "none".into() } else { moves.join(", ") }
-    ))?;
+    let line = if moves.is_empty() { "none".into() } else { moves.join(", ") };
+    print_line(format_args!("Principal variation: {line}"))?;
     for HeldPattern { player, present, .. } in &reasoning.overlooked {
-        print_line(format_args!(
-            "  Dropped along it: {player}'s {} on {}",
-            present.name,
-            names(present.pieces)
-        ))?;
+        let (pattern, pieces) = (&present.name, names(present.pieces));
+        print_line(format_args!("  Dropped along it: {player}'s {pattern} on {pieces}"))?;
     }
     if !reasoning.branches.is_empty() {
-        print_line(format_args!(
-            "\nIts largest branches, of {expanded} nodes (* is the principal variation):"
-        ))?;
+        print_line(format!("\nIts largest branches, of {expanded} nodes (* is the principal variation):"))?;
     }
-    for branch in &reasoning.branches {
-        let (indent, mark) = ("| ".repeat(branch.depth - 1), if branch.is_principal { " *" } else { "" });
-        print_line(format_args!(
-            "  {indent}{} {} ({}){mark}",
-            branch.player,
-            name(branch.square),
-            branch.size
-        ))?;
+    for &Branch { depth, player, square, size, is_principal } in &reasoning.branches {
+        let (indent, mark) = ("| ".repeat(depth - 1), if is_principal { " *" } else { "" });
+        print_line(format_args!("  {indent}{player} {} ({size}){mark}", name(square)))?;
     }
     Ok(())
 }

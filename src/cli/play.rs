@@ -1,12 +1,11 @@
 use super::common::{Common, parse_size};
-use super::player::{ModelPlayer, PlayerArgs, draw_board};
+use super::player::{PlayerArgs, draw_board};
 use super::table::print_line;
 use anyhow::{Context, Result, ensure};
+use api::play::Match;
+use api::player::ModelPlayer;
 use data::text::counted;
-use data::{Cell, TrialWriter};
 use game::{Player, Position, Rules, Square};
-use model::Sampler;
-use stats::Seed;
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -42,49 +41,21 @@ pub struct Args {
     player: PlayerArgs,
 }
 
-const MODEL_ID: &str = "model";
-
-struct Move {
-    game: u32,
-    position: Position,
-    played: Square,
-    /// `None` for the model's.
-    rt_ms: Option<f64>,
-}
-
-struct Session<'a> {
-    name: &'a str,
-    model: ModelPlayer,
-    path: PathBuf,
-    moves: Vec<Move>,
-}
-
 pub fn run(args: Args, common: &Common) -> Result<()> {
     let rules = Rules::new(args.board[0], args.board[1], args.k.into())?;
-    let name = args.name.trim();
-    ensure!(
-        !["", MODEL_ID].contains(&name),
-        "--name: give an id other than `{MODEL_ID}`, which is the opponent's"
-    );
-    let model = args.player.read(rules)?;
-    let mut session = Session { name, model, path: claim(args.save)?, moves: Vec::new() };
-    print_line(format_args!("You play {}. {} in a row wins.", session.model.name, rules.k()))?;
-    for game in 1..=args.games {
-        let human = if (game % 2 == 0) == args.second { Player::X } else { Player::O };
-        print_line(format_args!("\nGame {game}: you are {human}."))?;
-        if !session.play(game, rules, human, common.seed().nth(game.into()))? {
-            break;
-        }
+    let model = ModelPlayer::pick(&args.player.parameters.read()?, &args.player.conditions(), rules)?;
+    let human = if args.second { Player::O } else { Player::X };
+    let mut games = Match::new(model, &args.name, human, common.seed())?;
+    let path = claim(args.save)?;
+    print_line(format_args!("You play {}. {} in a row wins.", games.model.name, rules.k()))?;
+    while play(&mut games, &path)? && games.game < args.games {
+        games.next_game();
     }
-    if session.moves.is_empty() {
-        std::fs::remove_file(&session.path)?;
+    if games.log.is_empty() {
+        std::fs::remove_file(&path)?;
         return Ok(print_line("No move was made, so nothing is saved.")?);
     }
-    Ok(print_line(format_args!(
-        "Saved {} in {}.",
-        counted(session.moves.len(), "move"),
-        session.path.display()
-    ))?)
+    Ok(print_line(format_args!("Saved {} in {}.", counted(games.log.len(), "move"), path.display()))?)
 }
 
 /// Creates the log's file, so that no earlier game is overwritten and no game is played in vain.
@@ -99,49 +70,30 @@ fn claim(wanted: Option<PathBuf>) -> Result<PathBuf> {
     Ok(path)
 }
 
-impl Session<'_> {
-    /// False if the person left.
-    fn play(&mut self, game: u32, rules: Rules, human: Player, seed: Seed) -> Result<bool> {
-        let (mut position, mut latest) = (Position::empty(rules), None);
-        let show = |position: &Position, latest| print_line(draw_board(position, latest, |_| ".".into()));
-        while position.check_in_play().is_ok() {
-            let (played, rt_ms) = if position.mover() == human {
-                show(&position, latest)?;
-                let shown = Instant::now();
-                let Some(square) = ask(&position)? else { return Ok(false) };
-                (square, Some((shown.elapsed().as_secs_f64() * 1000.0).ceil()))
-            } else {
-                let seed = seed.named(&position.to_string());
-                let square = Sampler::at(&position, |sampler| sampler.choose(&self.model.planner, seed).0);
-                print_line(format_args!("The model plays {}.", rules.square_name(square)))?;
-                (square, None)
-            };
-            self.moves.push(Move { game, position, played, rt_ms });
-            self.save()?;
-            (position, latest) = (position.after(played), Some(played));
+/// One game. False if the person left.
+fn play(games: &mut Match, path: &Path) -> Result<bool> {
+    print_line(format_args!("\nGame {}: you are {}.", games.game, games.human))?;
+    let show = |games: &Match| print_line(draw_board(&games.position, games.latest, |_| ".".into()));
+    while games.position.check_in_play().is_ok() {
+        if games.position.mover() == games.human {
+            show(games)?;
+            let shown = Instant::now();
+            let Some(square) = ask(&games.position)? else { return Ok(false) };
+            games.play(square, Some((shown.elapsed().as_secs_f64() * 1000.0).ceil()))?;
+        } else {
+            let square = games.reply()?;
+            print_line(format_args!("The model plays {}.", games.position.rules().square_name(square)))?;
+            games.play(square, None)?;
         }
-        show(&position, latest)?;
-        print_line(match position.winner() {
-            Some(winner) if winner == human => "You win.",
-            Some(_) => "The model wins.",
-            None => "A draw.",
-        })?;
-        Ok(true)
+        data::write_table(&games.log, path)?;
     }
-
-    fn save(&self) -> Result<()> {
-        let mut log = TrialWriter::create(&self.path, ["rt_ms", "game", "opponent", "k"])?;
-        for Move { game, position, played, rt_ms } in &self.moves {
-            let [id, opponent] = if rt_ms.is_some() { [self.name, MODEL_ID] } else { [MODEL_ID, self.name] };
-            log.row(
-                id,
-                position,
-                *played,
-                [Cell::from(*rt_ms), (*game).into(), opponent.into(), position.rules().k().into()],
-            )?;
-        }
-        Ok(log.finish()?)
-    }
+    show(games)?;
+    print_line(match games.position.winner() {
+        Some(winner) if winner == games.human => "You win.",
+        Some(_) => "The model wins.",
+        None => "A draw.",
+    })?;
+    Ok(true)
 }
 
 /// Asks until it gets a legal move. `None` for `quit`, or at the end of the input.

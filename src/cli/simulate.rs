@@ -1,25 +1,15 @@
-mod tables;
-
-pub use tables::shown;
-
-use super::common::Common;
+use super::common::{Common, Ending, choice, end};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use crate::common::choice;
-use analysis::prediction::fixations::read_attention;
-use analysis::prediction::gaze::Gaze;
-use analysis::prediction::response_time::Timing;
-use analysis::prediction::task::{Side, read_tasks};
-use analysis::prediction::{
-    ALGORITHM_VERSION, Case, MAX_SAMPLES, Predictor, Sampling, measures, oracle, place, predict_log,
-};
-use anyhow::ensure;
+use super::table::{print_columns, print_table};
+use analysis::prediction::task::Side;
+use analysis::prediction::{MAX_SAMPLES, Sampling};
+use api::simulate::{Options, Predictions, simulate};
 use clap::value_parser;
-use data::text::counted;
-use data::{Table, Trial};
-use game::SolverLimits;
-use serde_json::json;
+use data::Table;
+use data::text::fixed;
+use run::proceed;
 use std::path::PathBuf;
 
 /// Predict moves, response times, choices, ratings and fixations from given parameters
@@ -98,77 +88,36 @@ fn parse_blur(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|blur| (0.0..=5.0).contains(blur)).ok_or("give a number of squares from 0 to 5")
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+pub fn run(args: Args, common: &Common) -> Ending {
     let parameters = args.parameters.read()?;
     let log = args.trials.read(common, Need::Boards)?;
-    let assignment = parameters.assign(&log, args.samples.average)?;
-    let warn = |text: &str| common.warn(text);
-    let mut tasks = read_tasks(&log, args.values_for.or(args.solve.then_some(Side::Mover)), warn)?;
-    ensure!(
-        !args.solve || tasks.iter().any(|task| task.options.is_some() || task.rating.is_some()),
-        "--solve serves the oracle, which needs option_1 and option_2, or rating; for the values of \
-         moves, use `planfit solve`"
-    );
-    let attention = match &args.gaze.fixations {
-        Some(path) => read_attention(&Table::read(path)?, &log, args.gaze.gaze_blur, warn)?,
-        None => Vec::new(),
+    let options = Options {
+        sampling: args.samples.sampling(args.gaze.visits),
+        average: args.samples.average,
+        rt_margin: args.rt_margin,
+        values_for: args.values_for,
+        solve: args.solve,
+        fixations: args.gaze.fixations.as_deref().map(Table::read).transpose()?,
+        gaze_blur: args.gaze.gaze_blur,
+        gaze_depths: args.gaze.gaze_depths.into(),
     };
-    let with_visits = args.gaze.visits || args.gaze.fixations.is_some();
-    let sampling = args.samples.sampling(with_visits);
-    let solver = args.solve.then_some(SolverLimits::DEFAULT);
-    let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "sampling": sampling, "solver": solver,
-    });
-    let run = args.output.open(common, "simulate", &settings)?;
-
-    if let Some(limits) = solver {
-        let unproved = oracle::solve(&run, &log, &mut tasks, limits)?;
-        if unproved > 0 {
-            warn(&format!(
-                "the oracle leaves out {} that could not be proved",
-                counted(unproved, "position")
-            ));
-        }
+    let predictions = proceed!(simulate(&log, &parameters, &options, &args.output.session(common)?));
+    if predictions.summary.is_empty() {
+        print_favourites(&predictions)?;
+    } else {
+        print_columns(&predictions.summary, &[], |number| fixed(number, 3))?;
     }
-    let predictor = Predictor { prefix: "", parameters: &parameters, assignment: &assignment };
-    let offered = |trial: &Trial| tasks[place(&log, trial)].offered();
-    let Some(predictions) = predict_log(&run, &log, &[predictor], offered, sampling, common.seed())? else {
-        return run.old_finish();
-    };
-    let case = |at: usize| Case {
-        trial: &log.trials()[at],
-        task: &tasks[at],
-        prediction: &predictions[0][at],
-        attention: attention.get(at).and_then(Option::as_deref),
-    };
-    let cases: Vec<Case> = (0..tasks.len()).map(case).collect();
+    end(&predictions.record)
+}
 
-    let mut predicted_ms = vec![None; cases.len()];
-    let mut by_unit = Vec::new();
-    for unit in &assignment.units {
-        let own: Vec<Case> = unit.trials.iter().map(|trial| cases[place(&log, trial)]).collect();
-        let mut measures = measures::of_responses(&own);
-        let timing = Timing::of(&own, args.rt_margin);
-        measures.extend(timing.measures);
-        for (trial, time) in unit.trials.iter().zip(timing.predicted_ms) {
-            predicted_ms[place(&log, trial)] = time;
-        }
-        if let Some(gaze) = Gaze::of(&own, args.gaze.gaze_depths.into()) {
-            measures.extend(gaze.correlations());
-            match gaze.regression() {
-                Ok(weights) => measures.extend(weights),
-                Err(cause) => warn(&format!("{} has no regression of attention: {cause}", unit.name)),
-            }
-        }
-        by_unit.push(measures);
+/// For a log that holds nothing to compare with.
+fn print_favourites(Predictions { trials, moves, .. }: &Predictions) -> std::io::Result<()> {
+    let mut lines = Vec::new();
+    for (trial, moves) in trials.iter().zip(moves.chunk_by(|a, b| a.keys() == b.keys())) {
+        lines.extend(moves.iter().filter(|row| row.square == trial.predicted_move).map(|row| {
+            let [probability, effort] = [row.probability.0, trial.effort].map(|number| fixed(number, 3));
+            vec![trial.key("row").into(), row.square.text().into(), probability, effort]
+        }));
     }
-
-    let tables = tables::Tables { run: &run, log: &log, assignment: &assignment, cases: &cases };
-    tables.write_moves()?;
-    tables.write_trials(&predicted_ms)?;
-    if with_visits {
-        tables.write_visits()?;
-    }
-    tables.report_measures(&by_unit)?;
-    run.old_finish()
+    print_table(&["row", "predicted_move", "probability", "effort"], &lines)
 }

@@ -1,12 +1,12 @@
-mod census;
-mod proofs;
-mod tables;
-
-use super::common::Common;
+use super::common::{Common, Ending, end};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use game::{Solver, SolverLimits};
-use serde_json::json;
+use super::table::{print_columns, print_line, print_table};
+use api::solve::{Options, count_positions, solve};
+use data::text::fixed;
+use data::{Frame, Tabular};
+use game::{Rules, SolverLimits};
+use run::proceed;
 
 /// Prove the game-theoretic value of each position and move, and count blunders.
 ///
@@ -50,15 +50,28 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
-    if let Some(size) = args.count_positions {
-        return census::run(size, &args, common);
+pub fn run(args: Args, common: &Common) -> Ending {
+    let session = args.output.session(common)?;
+    if let Some([rows, cols]) = args.count_positions {
+        let k = args.trials.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
+        let size = proceed!(count_positions(Rules::new(rows, cols, k)?, args.samples, &session));
+        let (positions, mut line) =
+            (size.count[0].positions, [rows, cols, k].map(|n| n.to_string()).to_vec());
+        line.extend([format!("{:.4e}", positions.value), format!("{:.1e}", positions.se)]);
+        print_table(&size.count.header(), &[line])?;
+        return end(&size.record);
     }
     let log = args.trials.read(common, Need::Boards)?;
     let limits = SolverLimits { nodes: args.nodes, memory_mib: args.memory };
-    let settings = json!({ "nodes": args.nodes, "memory": args.memory, "played_only": args.played_only });
-    let run = args.output.open(common, "solve", &settings)?;
-    let verdicts = proofs::prove(&run, log.trials(), Solver::new(limits), !args.played_only)?;
-    tables::write(&run, &log, &verdicts, common)?;
-    run.old_finish()
+    let solved = proceed!(solve(&log, &Options { limits, played_only: args.played_only }, &session));
+    let mut values = Frame::new(&[""]);
+    let counts = ["positions", "played moves", "moves"].into_iter().zip(solved.values());
+    counts.filter(|(_, counts)| counts.total > 0).for_each(|(what, counts)| values.push(&[what], counts));
+    print_columns(&values, &[], |number| fixed(number, 3))?;
+    if let Some(blunders) = &solved.blunders {
+        let columns = ["participant", "n_moves", "n_lost", "n_blunders", "n_unknown", "blunder_rate"];
+        print_line("")?;
+        print_columns(blunders, &columns, |number| fixed(number, 3))?;
+    }
+    end(&solved.record)
 }

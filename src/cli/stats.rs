@@ -1,22 +1,21 @@
-mod tables;
-
-use super::common::Common;
+use super::common::{Common, Ending, end};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::{ParameterArgs, parse_setting};
 use super::simulate::SampleArgs;
-use analysis::prediction::{ALGORITHM_VERSION, Predictor, place, predict_log};
-use analysis::statistics::{Source, disagreement};
+use super::table::{print_columns, print_line, print_table};
+use analysis::statistics::Summary;
 use anyhow::{Context, Result};
+use api::statistics::{Options, statistics};
 use clap::builder::Resettable;
-use data::Trial;
-use data::text::counted;
-use data::units::Keys;
+use data::Frame;
+use data::text::fixed;
 use infer::assignment::{Parameters, Setting};
-use infer::folds::Folds;
 use infer::models::ModelChoice;
-use serde_json::json;
+use run::proceed;
 use std::path::PathBuf;
+
+const POSITIONS_SHOWN: usize = 5;
 
 /// Compare human, model and random moves by nine summary statistics
 ///
@@ -72,43 +71,34 @@ impl RivalArgs {
     }
 }
 
-pub fn run(args: Args, common: &Common) -> Result<()> {
+pub fn run(args: Args, common: &Common) -> Ending {
     let first = args.parameters.as_ref().map(ParameterArgs::read).transpose()?;
     let models: Vec<Parameters> = first.into_iter().chain(args.rival.read()?).collect();
     let log = args.trials.read(common, Need::Boards)?;
-    let keys = if args.by.is_empty() { Keys::participant(&log) } else { Keys::new(&log, &args.by)? };
-    let assignments = models.iter().map(|parameters| parameters.assign(&log, args.samples.average));
-    let assignments = assignments.collect::<Result<Vec<_>>>()?;
-    let sampling = args.samples.sampling(false);
-    let names: Vec<String> = models.iter().map(Parameters::model_identity).collect();
-    let settings = json!({ "algorithm": ALGORITHM_VERSION, "models": names, "sampling": sampling });
-    let run = args.output.open(common, "stats", &settings)?;
-
-    let predictor = |((parameters, assignment), prefix)| Predictor { prefix, parameters, assignment };
-    let predictors: Vec<_> =
-        models.iter().zip(&assignments).zip(["", "second model, "]).map(predictor).collect();
-    let Some(predictions) = predict_log(&run, &log, &predictors, |_| None, sampling, common.seed())? else {
-        return run.old_finish();
-    };
-
-    // All sources must describe the same positions.
-    let has_moves = log.trials().iter().any(|trial| trial.played.is_some());
-    let trials: Vec<&Trial> =
-        log.trials().iter().filter(|trial| trial.played.is_some() == has_moves).collect();
-    if trials.len() < log.trials().len() {
-        let left_out = counted(log.trials().len() - trials.len(), "trial");
-        common.warn(format_args!("the statistics leave out {left_out} without a move"));
+    let options =
+        Options { by: args.by, sampling: args.samples.sampling(false), average: args.samples.average };
+    let result = proceed!(statistics(&log, &models, &options, &args.output.session(common)?));
+    print_side_by_side(&result.summary)?;
+    if let Some(ranking) = &result.disagreement {
+        let top: Frame<_> = ranking.iter().take(POSITIONS_SHOWN).map(|row| (**row).clone()).collect();
+        let columns = ["row", "board", "divergence", "predicted_move", "against_move"];
+        print_line("")?;
+        print_columns(&top, &columns, |number| fixed(number, 3))?;
     }
-    let model = predictions.first().map(|own| Source::model(&trials, |trial| &own[place(&log, trial)]));
-    let sources: Vec<Source> =
-        [Source::human(&trials), model, Some(Source::random(&trials))].into_iter().flatten().collect();
+    end(&result.record)
+}
 
-    let tables = tables::Tables { run: &run, log: &log, trials: &trials, sources: &sources };
-    tables.write_trials(assignments.first().map_or(&Folds::Logged, |assignment| &assignment.folds))?;
-    tables.write_pieces()?;
-    tables.report_units(&keys)?;
-    if let [first, second] = &predictions[..] {
-        tables::report_disagreement(&run, &disagreement::rank(log.trials(), [first, second]))?;
+fn print_side_by_side(summary: &Frame<Summary>) -> std::io::Result<()> {
+    let (mut header, mut lines) = (Vec::new(), Vec::new());
+    for (statistic, rows) in summary.groups(|row| &row.statistic) {
+        let means = rows.iter().map(|row| (row.source.clone(), fixed(row.mean, 3)));
+        let compared = rows[1..].iter().filter(|_| rows[0].source == "human");
+        let correlations =
+            compared.map(|row| (format!("r(human, {})", row.source), fixed(row.correlation, 3)));
+        let cells = [("statistic".into(), statistic.clone())].into_iter().chain(means).chain(correlations);
+        let line;
+        (header, line) = cells.unzip();
+        lines.push(line);
     }
-    run.old_finish()
+    print_table(&header, &lines)
 }

@@ -95,7 +95,7 @@ impl Page {
         let header = table.header();
         let shown = |(at, cell): (usize, Cell)| match cell {
             Cell::Number(p) if header[at] == "p" => p_value(p),
-            Cell::Number(number) if at >= labels && (number < 0.0 || number.fract() != 0.0) => brief(number),
+            Cell::Number(number) if at >= labels && cell.to_string().parse::<u64>().is_err() => brief(number),
             other => other.to_string(),
         };
         let rows: Vec<_> = table.rows().map(|row| row.into_iter().enumerate().map(shown).collect()).collect();

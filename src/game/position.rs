@@ -13,6 +13,11 @@ pub enum Player {
 }
 
 impl Player {
+    /// From `x` or `o`, in either letter case.
+    pub fn named(mark: &str) -> Option<Self> {
+        [Self::X, Self::O].into_iter().find(|player| player.to_string().eq_ignore_ascii_case(mark))
+    }
+
     pub const fn opponent(self) -> Self {
         match self {
             Self::X => Self::O,

@@ -39,6 +39,22 @@ impl<'a> TrialKeys<'a> {
         (keys, frame)
     }
 
+    /// A table with some rows for each trial, whose labels avoid the columns that those rows fill.
+    pub fn table<'t, R: Columns>(
+        log: &'a TrialLog,
+        folds: &'a Folds,
+        trials: impl Iterator<Item = (&'t Trial, Vec<R>)> + Clone,
+    ) -> Frame<R> {
+        let own = Frame::from_iter(trials.clone().filter_map(|(_, rows)| rows.into_iter().next())).header();
+        let keys = Self::new(log, folds, &own.iter().map(String::as_str).collect::<Vec<_>>());
+        let mut frame = Frame::new(&keys.header[..keys.header.len() - own.len()]);
+        for (trial, rows) in trials {
+            let keys = keys.of(trial);
+            rows.into_iter().for_each(|row| frame.push(&keys, row));
+        }
+        frame
+    }
+
     pub fn of(&self, trial: &Trial) -> Vec<String> {
         let fold = self.folds.map(|folds| folds.of(trial).map(|fold| fold.to_string()).unwrap_or_default());
         [trial.row.to_string()]

@@ -18,20 +18,14 @@ pub fn draw(explanation: &Explanation, title: &str) -> String {
     let mut rows = vec![vec![captioned("Move probabilities (%)", &heat)]];
     if let Some(reasoning) = reasoning {
         rows[0].push(captioned("One search: its principal variation", &variation(position, reasoning)));
+        let present = patterns(position, &reasoning.patterns);
+        let value = format!("Value for {}: {:.2}", position.mover(), reasoning.value);
         rows.push(vec![
-            captioned(
-                "Patterns present (dashed: dropped in that search)",
-                &patterns(position, &reasoning.patterns),
-            ),
-            captioned(
-                &format!("Value for {}: {:.2}", position.mover(), reasoning.value),
-                &values(position, reasoning),
-            ),
+            captioned("Patterns present (dashed: dropped in that search)", &present),
+            captioned(&value, &values(position, reasoning)),
         ]);
-        let caption = format!(
-            "That search's largest branches, of {} nodes (nodes under each move)",
-            reasoning.expanded
-        );
+        let nodes = reasoning.expanded;
+        let caption = format!("That search's largest branches, of {nodes} nodes (nodes under each move)");
         rows.push(vec![captioned(&caption, &tree(position, &reasoning.branches))]);
     }
     let heading = Font::new(14.0, Anchor::Start).bold();
@@ -62,22 +56,12 @@ fn piece(svg: &mut Svg, centre: Point, radius: f64, player: Player, label: &str,
 }
 
 fn variation(position: &Position, reasoning: &Reasoning) -> Svg {
-    let board = Board {
-        position: *position,
-        heat: &[],
-        marked: &reasoning.line[..reasoning.line.len().min(1)],
-        side: SIDE,
-    };
+    let first = reasoning.line.first().copied();
+    let board = Board { position: *position, heat: &[], marked: first.as_slice(), side: SIDE };
     let (mut svg, mut player) = (board.draw(), position.mover());
-    for (index, &square) in reasoning.line.iter().enumerate() {
-        piece(
-            &mut svg,
-            board.centre(square),
-            0.3 * SIDE,
-            player,
-            &(index + 1).to_string(),
-            Paint::stroke(GREY, 1.0),
-        );
+    let rim = Paint::stroke(GREY, 1.0);
+    for (number, &square) in (1..).zip(&reasoning.line) {
+        piece(&mut svg, board.centre(square), 0.3 * SIDE, player, &number.to_string(), rim);
         player = player.opponent();
     }
     svg
@@ -107,23 +91,11 @@ fn values(position: &Position, reasoning: &Reasoning) -> Svg {
     let names = |squares: SquareSet| {
         squares.iter().map(|square| position.rules().square_name(square)).collect::<Vec<_>>().join(" ")
     };
-    let mut lines = vec![[
-        String::new(),
-        "centre".into(),
-        String::new(),
-        format!("{:+.2}", reasoning.centre),
-        String::new(),
-    ]];
-    lines.extend(reasoning.patterns.iter().map(|pattern| {
-        let note = if pattern.is_dropped { "dropped" } else { "" };
-        [
-            pattern.player.to_string(),
-            pattern.present.name.to_string(),
-            names(pattern.present.pieces),
-            format!("{:+.2}", pattern.adds),
-            note.into(),
-        ]
-    }));
+    let mut lines = vec![["", "centre", "", &format!("{:+.2}", reasoning.centre), ""].map(String::from)];
+    for HeldPattern { player, present, adds, is_dropped } in &reasoning.patterns {
+        let (adds, note) = (format!("{adds:+.2}"), if *is_dropped { "dropped" } else { "" });
+        lines.push([player.to_string(), present.name.to_string(), names(present.pieces), adds, note.into()]);
+    }
     let mut svg = Svg::new(0.0, LINE * lines.len() as f64);
     for column in 0..5 {
         for (row, line) in lines.iter().enumerate() {
@@ -155,20 +127,11 @@ fn tree(position: &Position, branches: &[Branch]) -> Svg {
         centres.push(centre);
         (svg.width, svg.height) = (svg.width.max(centre[0] + RADIUS + 2.0), centre[1] + STEP[1] / 2.0);
     }
+    let small = Font::new(10.0, Anchor::End).colored(GREY);
     for (branch, &[x, y]) in branches.iter().zip(&centres) {
-        piece(
-            &mut svg,
-            [x, y],
-            RADIUS,
-            branch.player,
-            &position.rules().square_name(branch.square),
-            Paint::stroke(INK, 1.0),
-        );
-        svg.text(
-            [x - RADIUS - 3.0, y - 8.0],
-            &branch.size.to_string(),
-            Font::new(10.0, Anchor::End).colored(GREY),
-        );
+        let name = position.rules().square_name(branch.square);
+        piece(&mut svg, [x, y], RADIUS, branch.player, &name, Paint::stroke(INK, 1.0));
+        svg.text([x - RADIUS - 3.0, y - 8.0], &branch.size.to_string(), small);
     }
     svg
 }

@@ -39,6 +39,11 @@ reports! {
     "recover", api::recover::Recovery, "Recovery", sections::recovery::fill;
 
     // Predictions and games
+    "simulate", api::simulate::Predictions, "Predictions", sections::predictions::fill;
+    "stats", api::statistics::MoveStatistics, "Summary statistics", sections::statistics::fill;
+    "selfplay", api::selfplay::Games, "Simulated games", sections::games::fill;
+    "solve", api::solve::Solved, "Exact values", sections::solved::of_positions;
+    "solve", api::solve::GameSize, "Size of the game", sections::solved::of_count;
 
     // Ratings and trends
     "elo", api::elo::Ratings, "Playing strength", crate::sections::ratings::fill;

@@ -194,11 +194,6 @@ impl<'a> Record<'a> {
         if labels.is_empty() { "all".into() } else { labels.join(", ") }
     }
 
-    pub fn position(&self) -> Result<Position> {
-        position(self.text("board")?, self.label("k"), self.label("to_move"))
-            .map_err(|error| self.error(error))
-    }
-
     /// `None` for a blank or absent cell.
     pub fn square(&self, column: &str, position: &Position) -> Result<Option<Square>> {
         let name = Some(self.label(column)).filter(|name| !is_missing(name));

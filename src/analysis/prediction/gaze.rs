@@ -1,6 +1,6 @@
 //! Compares where one unit looked with the squares that its searches visit.
 
-use super::Case;
+use super::case::Case;
 use super::measures::{Measure, pearson, varies};
 use anyhow::{Result, ensure};
 use game::Square;
@@ -66,11 +66,8 @@ impl Gaze {
         let fitted = |row: &Observation| weights().zip(&row.predictors).map(|(a, b)| a * b).sum();
         let fitted: Vec<f64> = observations[0].iter().map(fitted).collect();
         let name = |at| if at == 0 { "gaze_weight_move".into() } else { format!("gaze_weight_depth_{at}") };
-        let mut measures =
-            vec![Measure::new("gaze_regression_correlation", self.trials, pearson(&fitted, &self.attention))];
-        measures.extend(
-            used.iter().zip(weights()).map(|(&at, weight)| Measure::new(name(at), self.trials, weight)),
-        );
-        Ok(measures)
+        let overall = ("gaze_regression_correlation".into(), pearson(&fitted, &self.attention));
+        let values = [overall].into_iter().chain(used.iter().copied().map(name).zip(weights()));
+        Ok(values.map(|(name, value): (String, _)| Measure::new(name, self.trials, value)).collect())
     }
 }

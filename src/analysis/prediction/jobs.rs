@@ -1,46 +1,37 @@
 //! Predictions for a whole log, as saved jobs.
 
-use super::{Prediction, Sampling};
-use anyhow::Result;
-use data::{Trial, TrialLog};
+use super::sampling::{MAX_SAMPLES, Prediction, Sampling};
+use anyhow::{Result, ensure};
+use data::Trial;
 use game::SquareSet;
 use infer::assignment::{Assignment, Parameters};
 use model::Planner;
 use rayon::prelude::*;
-use run::{Fingerprint, Job, JobProgress, Run};
+use run::{Fingerprint, Job, JobProgress, Outcome, Run, proceed};
 use stats::Seed;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A large unit is cut into jobs of this many trials, so that it can be resumed and sharded.
 const TRIALS_A_JOB: usize = 2000;
 
-/// A model's parameter rows, and the trials that each applies to.
-pub struct Predictor<'a> {
-    /// Starts the names of its jobs, and differs between the predictors of one run.
-    pub prefix: &'static str,
-    pub parameters: &'a Parameters,
-    pub assignment: &'a Assignment<'a>,
-}
-
 struct Batch<'a> {
-    predictor: usize,
+    model: usize,
     trials: &'a [&'a Trial],
     planners: Vec<Planner>,
     seed: Seed,
 }
 
-/// For each predictor, a prediction for each trial in the log's order. `None` if a job failed, which
-/// [`Run::finish`] reports.
+/// For each of up to two models, a prediction for each trial in the log's order. `None` if a job failed.
 pub fn predict_log(
     run: &Run,
-    log: &TrialLog,
-    predictors: &[Predictor],
+    models: &[(&Parameters, Assignment)],
     offered: impl Fn(&Trial) -> Option<SquareSet> + Sync,
     sampling: Sampling,
     seed: Seed,
-) -> Result<Option<Vec<Vec<Prediction>>>> {
+) -> Result<Outcome<Option<Vec<Vec<Prediction>>>>> {
+    ensure!((1..=MAX_SAMPLES).contains(&sampling.samples), "--samples must be from 1 to {MAX_SAMPLES}");
     let mut jobs = Vec::new();
-    for (predictor, Predictor { prefix, parameters, assignment }) in predictors.iter().enumerate() {
+    for (model, ((parameters, assignment), prefix)) in models.iter().zip(["", "second model, "]).enumerate() {
         for group in &assignment.groups {
             let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint(row)).collect();
             for (part, trials) in group.trials.chunks(TRIALS_A_JOB).enumerate() {
@@ -55,7 +46,7 @@ pub fn predict_log(
                     name: format!("{prefix}{}, part {}", group.name, part + 1),
                     inputs: inputs.finish(),
                     cost: trials.len() as u64,
-                    task: Batch { predictor, trials, planners, seed },
+                    task: Batch { model, trials, planners, seed },
                 });
             }
         }
@@ -73,17 +64,14 @@ pub fn predict_log(
         };
         Ok(batch.trials.par_iter().enumerate().map(predict).collect::<Vec<_>>())
     };
-    let results = run.old_stage("predict", &jobs, work)?;
-
-    let mut by_row: Vec<Vec<(usize, Prediction)>> =
-        predictors.iter().map(|_| Vec::with_capacity(log.trials().len())).collect();
-    for (Job { task, .. }, result) in jobs.iter().zip(results) {
-        let Some(predictions) = result else { return Ok(None) };
-        by_row[task.predictor].extend(task.trials.iter().map(|trial| trial.row).zip(predictions));
+    let mut by_row = vec![Vec::new(); models.len()];
+    for (Job { task, .. }, result) in jobs.iter().zip(proceed!(run.stage("predict", &jobs, work))) {
+        let Some(predictions) = result else { return Ok(Outcome::Done(None)) };
+        by_row[task.model].extend(task.trials.iter().map(|trial| trial.row).zip(predictions));
     }
     let in_order = |mut predictions: Vec<(usize, Prediction)>| {
         predictions.sort_unstable_by_key(|&(row, _)| row);
         predictions.into_iter().map(|(_, prediction)| prediction).collect()
     };
-    Ok(Some(by_row.into_iter().map(in_order).collect()))
+    Ok(Outcome::Done(Some(by_row.into_iter().map(in_order).collect())))
 }

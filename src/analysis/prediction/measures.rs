@@ -1,19 +1,20 @@
 //! How well one unit's responses match the model's, and the mean of that over units.
 
-use super::{Case, oracle};
-use stats::group_by;
-use stats::{correlation, mean, standard_error};
+use super::case::Case;
+use super::oracle;
+use data::Frame;
+use stats::{Estimate, correlation, group_by, mean};
 
-pub struct Measure {
-    pub name: String,
-    pub trials: usize,
-    /// NaN where the trials cannot tell.
-    pub value: f64,
+data::columns! {
+    /// Its value is NaN where the trials cannot tell.
+    pub struct Measure { measure: String, n_trials: usize, value: f64 }
+    /// A measure's mean over the units that have a value, and its standard error across participants.
+    pub struct Summary { measure: String, n_units: usize, n_trials: usize, value: f64, sem: f64 }
 }
 
 impl Measure {
-    pub fn new(name: impl Into<String>, trials: usize, value: f64) -> Self {
-        Self { name: name.into(), trials, value }
+    pub fn new(name: impl Into<String>, n_trials: usize, value: f64) -> Self {
+        Self { measure: name.into(), n_trials, value }
     }
 
     fn mean(name: &str, values: impl Iterator<Item = f64>) -> Self {
@@ -21,7 +22,7 @@ impl Measure {
         Self::new(name, values.len(), mean(&values))
     }
 
-    pub fn correlation(name: &str, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
+    fn correlation(name: &str, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
         let (first, second): (Vec<f64>, Vec<f64>) = pairs.unzip();
         Self::new(name, first.len(), pearson(&first, &second))
     }
@@ -59,32 +60,18 @@ pub fn of_responses(cases: &[Case]) -> Vec<Measure> {
         oracle_rating,
         rating_advantage,
     ];
-    measures.into_iter().filter(|measure| measure.trials > 0).collect()
-}
-
-/// A measure's mean over the units that have a value.
-pub struct Summary {
-    pub measure: Measure,
-    pub units: usize,
-    /// The standard error across participants.
-    pub sem: f64,
+    measures.into_iter().filter(|measure| measure.n_trials > 0).collect()
 }
 
 /// Takes each unit's measures, with the participant whose unit it is.
-pub fn summarise<'a, 'b>(measures: impl IntoIterator<Item = (&'a str, &'b Measure)>) -> Vec<Summary> {
-    let mean_of =
-        |units: &[(&str, &Measure)]| mean(&units.iter().map(|(_, own)| own.value).collect::<Vec<_>>());
-    let summary = |(name, mut units): (&str, Vec<(&str, &Measure)>)| {
-        units.retain(|(_, measure)| !measure.value.is_nan());
-        let people = group_by(units.iter().copied(), |(participant, _)| *participant);
-        let trials = units.iter().map(|(_, measure)| measure.trials).sum();
-        Summary {
-            measure: Measure::new(name, trials, mean_of(&units)),
-            units: units.len(),
-            sem: standard_error(&people.iter().map(|(_, own)| mean_of(own)).collect::<Vec<_>>()),
-        }
+pub fn summarise(measures: &[(&str, Measure)]) -> Frame<Summary> {
+    let summary = |(name, mut units): (&String, Vec<&(&str, Measure)>)| {
+        units.retain(|(_, own)| !own.value.is_nan());
+        let (mean, _) = Estimate::across_people(units.iter().map(|(person, own)| (*person, own.value)));
+        let n_trials = units.iter().map(|(_, own)| own.n_trials).sum();
+        Summary { measure: name.clone(), n_units: units.len(), n_trials, value: mean.value, sem: mean.se }
     };
-    group_by(measures, |&(_, measure)| measure.name.as_str()).into_iter().map(summary).collect()
+    group_by(measures, |&(_, own)| &own.measure).into_iter().map(summary).collect()
 }
 
 #[cfg(test)]
@@ -93,10 +80,11 @@ mod tests {
 
     #[test]
     fn the_mean_is_over_units_and_the_error_over_people() {
-        let measures = [1.0, 3.0, 8.0, f64::NAN].map(|value| Measure::new("accuracy", 10, value));
-        let summaries = summarise(["a", "a", "b", "c"].into_iter().zip(&measures));
-        let [Summary { measure, units, sem }] = &summaries[..] else { panic!("one measure") };
-        assert_eq!((measure.value, measure.trials, *units, *sem), (4.0, 30, 3, 3.0));
+        let units = [("a", 1.0), ("a", 3.0), ("b", 8.0), ("c", f64::NAN)];
+        let summaries =
+            summarise(&units.map(|(person, value)| (person, Measure::new("accuracy", 10, value))));
+        let [only] = &summaries[..] else { panic!("one measure") };
+        assert_eq!((only.value, only.n_trials, only.n_units, only.sem), (4.0, 30, 3, 3.0));
     }
 
     #[test]

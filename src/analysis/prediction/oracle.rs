@@ -4,11 +4,11 @@ use super::task::Task;
 use anyhow::Result;
 use data::{Trial, TrialLog};
 use game::{GameValue, Position, Solver, SolverLimits};
-use run::{Fingerprint, Job, Run};
-use stats::group_by;
+use run::{Fingerprint, Job, Outcome, Run, proceed};
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+pub const LIMITS: SolverLimits = SolverLimits::DEFAULT;
 const POSITIONS_A_JOB: usize = 32;
 
 /// Takes the better option, and tosses a coin between equals.
@@ -29,17 +29,14 @@ pub fn rating(task: &Task) -> Option<f64> {
     })
 }
 
-/// The positions whose values the oracle needs for a trial.
-pub fn questions(trial: &Trial, task: &Task) -> Vec<Position> {
-    let after_options = task.options.into_iter().flatten().map(|square| trial.position.after(square));
-    after_options.chain(task.rating.map(|_| trial.position)).collect()
-}
-
 /// Replaces the tasks' values with the solver's, and counts the positions that it could not prove.
-pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task], limits: SolverLimits) -> Result<usize> {
-    let asked = log.trials().iter().zip(&*tasks).flat_map(|(trial, task)| questions(trial, task));
-    let positions: Vec<Position> =
-        group_by(asked, |position| *position).into_iter().map(|(position, _)| position).collect();
+pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task]) -> Result<Outcome<usize>> {
+    let (mut positions, mut seen) = (Vec::new(), HashSet::new());
+    for (trial, task) in log.trials().iter().zip(&*tasks) {
+        let after_options = task.options.into_iter().flatten().map(|square| trial.position.after(square));
+        let asked = after_options.chain(task.rating.map(|_| trial.position));
+        positions.extend(asked.filter(|position| seen.insert(*position)));
+    }
     let job = |(index, batch): (usize, _)| {
         let mut inputs = Fingerprint::builder();
         for position in batch {
@@ -48,7 +45,8 @@ pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task], limits: SolverLimits
         Job { name: format!("values, part {}", index + 1), inputs: inputs.finish(), cost: 1, task: batch }
     };
     let jobs: Vec<Job<&[Position]>> = positions.chunks(POSITIONS_A_JOB).enumerate().map(job).collect();
-    let results = run.old_pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(limits).values(batch)))?;
+    let results =
+        proceed!(run.pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(LIMITS).values(batch))));
     let answers =
         jobs.iter().zip(results).flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()));
     let proved: HashMap<Position, GameValue> =
@@ -58,5 +56,5 @@ pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task], limits: SolverLimits
         task.option_values = task.options.map_or([None; 2], |options| options.map(of_move));
         task.value = task.rating.and(proved.get(position).copied());
     }
-    Ok(positions.len() - proved.len())
+    Ok(Outcome::Done(positions.len() - proved.len()))
 }

@@ -1,7 +1,8 @@
 //! Response times from search effort, by a straight line between their logarithms.
 
+use super::case::Case;
 use super::measures::{Measure, pearson, varies};
-use super::{Case, piece_count};
+use super::piece_count;
 use stats::{mean, slope};
 
 const LEAST_TRIALS: usize = 5;
@@ -47,51 +48,36 @@ impl Line {
     }
 }
 
-/// One unit's times, in the positions that have at least `margin` pieces and as many empty squares.
-pub struct Timing {
-    pub measures: Vec<Measure>,
-    /// For each case. It never depends on that case's own time.
-    pub predicted_ms: Vec<Option<f64>>,
-}
-
-impl Timing {
-    pub fn of(cases: &[Case], margin: usize) -> Self {
-        let log_effort = |Case { trial, prediction, .. }: &Case| {
-            let within = piece_count(&trial.position).min(trial.position.empty_squares().len()) >= margin;
-            (within && prediction.effort > 0.0).then(|| prediction.effort.ln())
-        };
-        let log_time = |case: &Case| case.trial.rt_ms.filter(|&time| time > 0.0).map(f64::ln);
-        let (efforts, times): (Vec<f64>, Vec<f64>) =
-            cases.iter().filter_map(|case| log_effort(case).zip(log_time(case))).unzip();
-        let line = Line::through(&efforts, &times);
-        let predict = |case: &Case| {
-            let (line, effort) = (line.as_ref()?, log_effort(case)?);
-            Some(log_time(case).map_or(line.at(effort), |time| line.held_out(effort, time)).exp())
-        };
-        let mut values = Vec::new();
-        if cases.iter().any(|case| log_time(case).is_some()) {
-            values.push(("rt_correlation", pearson(&efforts, &times)));
-        }
-        if let Some(line) = &line {
-            let held_out: Vec<f64> =
-                efforts.iter().zip(&times).map(|(&effort, &time)| line.held_out(effort, time)).collect();
-            let error: f64 = held_out.iter().zip(&times).map(|(guess, time)| (guess - time).powi(2)).sum();
-            let baseline: f64 = times.iter().map(|&time| (line.mean_without(time) - time).powi(2)).sum();
-            values.extend([
-                ("rt_heldout_correlation", pearson(&held_out, &times)),
-                ("rt_heldout_r_squared", if varies(&times) { 1.0 - error / baseline } else { f64::NAN }),
-                ("rt_intercept", line.at(0.0)),
-                ("rt_slope", line.slope),
-            ]);
-        }
-        Self {
-            measures: values
-                .into_iter()
-                .map(|(name, value)| Measure::new(name, times.len(), value))
-                .collect(),
-            predicted_ms: cases.iter().map(predict).collect(),
-        }
+/// One unit's measures, from the positions that have at least `margin` pieces and as many empty squares,
+/// and a time in milliseconds for each case, which never depends on that case's own.
+pub fn predict(cases: &[Case], margin: usize) -> (Vec<Measure>, Vec<Option<f64>>) {
+    let log_effort = |Case { trial, prediction, .. }: &Case| {
+        let within = piece_count(&trial.position).min(trial.position.empty_squares().len()) >= margin;
+        (within && prediction.effort > 0.0).then(|| prediction.effort.ln())
+    };
+    let log_time = |case: &Case| case.trial.rt_ms.filter(|&time| time > 0.0).map(f64::ln);
+    let (efforts, times): (Vec<f64>, Vec<f64>) =
+        cases.iter().filter_map(|case| log_effort(case).zip(log_time(case))).unzip();
+    let measure = |name, value| Measure::new(name, times.len(), value);
+    let mut measures = Vec::new();
+    if cases.iter().any(|case| log_time(case).is_some()) {
+        measures.push(measure("rt_correlation", pearson(&efforts, &times)));
     }
+    let Some(line) = Line::through(&efforts, &times) else { return (measures, vec![None; cases.len()]) };
+    let held_out: Vec<f64> = efforts.iter().zip(&times).map(|(&x, &y)| line.held_out(x, y)).collect();
+    let error: f64 = held_out.iter().zip(&times).map(|(guess, time)| (guess - time).powi(2)).sum();
+    let baseline: f64 = times.iter().map(|&time| (line.mean_without(time) - time).powi(2)).sum();
+    measures.extend([
+        measure("rt_heldout_correlation", pearson(&held_out, &times)),
+        measure("rt_heldout_r_squared", if varies(&times) { 1.0 - error / baseline } else { f64::NAN }),
+        measure("rt_intercept", line.at(0.0)),
+        measure("rt_slope", line.slope),
+    ]);
+    let predict = |case: &Case| {
+        let effort = log_effort(case)?;
+        Some(log_time(case).map_or(line.at(effort), |time| line.held_out(effort, time)).exp())
+    };
+    (measures, cases.iter().map(predict).collect())
 }
 
 #[cfg(test)]

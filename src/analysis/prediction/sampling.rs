@@ -25,7 +25,7 @@ pub struct Sampling {
 
 /// How often the branches that a search selects pass through a square at one depth.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Visit {
+struct Visit {
     depth: u8,
     square: u8,
     mean: f32,

@@ -79,12 +79,9 @@ impl<'a> Column<'a> {
 
 /// A task for each trial, in the log's order.
 pub fn read_tasks(log: &TrialLog, side: Option<Side>, warn: impl Fn(&str)) -> Result<Vec<Task>, DataError> {
+    let names = ["option_1", "option_2", "choice", "rating", "value", "value_1", "value_2"];
     let [option_1, option_2, choice, mut rating, mut value, mut value_1, mut value_2] =
-        ["option_1", "option_2", "choice", "rating", "value", "value_1", "value_2"].map(|name| Column {
-            log,
-            name,
-            id: log.column(name),
-        });
+        names.map(|name| Column { log, name, id: log.column(name) });
     // Logs of games may carry each player's Elo rating under this name.
     if rating.id.is_some() && !log.trials().iter().any(|trial| matches!(rating.rating(trial), Ok(Some(_)))) {
         warn("the column `rating` holds no number from 1 to 7, so it is not compared with the model's");

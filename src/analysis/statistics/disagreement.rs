@@ -1,18 +1,17 @@
 //! The positions that best tell two models apart (van Opheusden et al., 2021, section S7).
 
 use crate::prediction::Prediction;
-use data::Trial;
-use game::Square;
+use data::frame::{Board, SquareName};
+use data::{Frame, Trial};
 use stats::group_by;
 
-pub struct Disagreement<'a> {
-    /// The first trial with this position.
-    pub trial: &'a Trial,
-    pub trials: usize,
-    /// Jensen-Shannon, in nats: from 0 to ln 2.
-    pub divergence: f64,
-    /// Each model's most probable move, and its probability.
-    pub favourites: [(Square, f64); 2],
+data::columns! {
+    /// A position, by the row of its first trial, and each model's most probable move in it. The table is
+    /// itself a trial log. The divergence is Jensen-Shannon, in nats: from 0 to ln 2.
+    pub struct Disagreement {
+        rank: usize, row: usize, board: Board, n_trials: usize, divergence: f64,
+        predicted_move: SquareName, probability: f64, against_move: SquareName, against_probability: f64,
+    }
 }
 
 fn jensen_shannon(first: &[f64], second: &[f64]) -> f64 {
@@ -22,32 +21,36 @@ fn jensen_shannon(first: &[f64], second: &[f64]) -> f64 {
 
 /// Every distinct position, the largest divergence first. A model's predictions run beside `trials`, and
 /// are averaged over the trials that share a position.
-pub fn rank<'a>(trials: &'a [Trial], models: [&[Prediction]; 2]) -> Vec<Disagreement<'a>> {
-    let compare = |(_, places): (_, Vec<usize>)| {
-        let trial = &trials[places[0]];
-        let squares = trial.position.empty_squares().iter();
-        let distributions = models.map(|predictions| {
+pub fn rank(trials: &[Trial], models: [&[Prediction]; 2]) -> Frame<Disagreement> {
+    let compare = |(position, places): (game::Position, Vec<usize>)| {
+        let squares = || position.empty_squares().iter();
+        let [first, second] = models.map(|predictions| {
             let sum = |square| places.iter().map(|&at| predictions[at].probability(square)).sum::<f64>();
-            squares.clone().map(|square| sum(square) / places.len() as f64).collect::<Vec<_>>()
+            squares().map(|square| sum(square) / places.len() as f64).collect::<Vec<_>>()
         });
-        let favourite = |distribution: Vec<f64>| {
-            let best = squares
-                .clone()
-                .zip(distribution)
-                .reduce(|best, next| if next.1 > best.1 { next } else { best });
-            best.expect("a position in play has a move")
-        };
+        let divergence = jensen_shannon(&first, &second);
+        let [(predicted_move, probability), (against_move, against_probability)] =
+            [first, second].map(|own| {
+                let best = squares().zip(own).reduce(|best, next| if next.1 > best.1 { next } else { best });
+                let (square, probability) = best.expect("a position in play has a move");
+                (SquareName::of(&position, square), probability)
+            });
         Disagreement {
-            trial,
-            trials: places.len(),
-            divergence: jensen_shannon(&distributions[0], &distributions[1]),
-            favourites: distributions.map(favourite),
+            rank: 0,
+            row: trials[places[0]].row,
+            board: Board(position),
+            n_trials: places.len(),
+            divergence,
+            predicted_move,
+            probability,
+            against_move,
+            against_probability,
         }
     };
     let mut ranking: Vec<_> =
-        group_by(0..trials.len(), |&at| &trials[at].position).into_iter().map(compare).collect();
+        group_by(0..trials.len(), |&at| trials[at].position).into_iter().map(compare).collect();
     ranking.sort_by(|first, second| second.divergence.total_cmp(&first.divergence));
-    ranking
+    (1..).zip(ranking).map(|(rank, row)| Disagreement { rank, ..row }).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The nine summary statistics of van Opheusden et al. (2021, section S6).
 
+use data::DataError;
+use data::frame::{Columns, Saved, Sink};
 use game::{Position, Square, SquareSet};
 
 pub const STATISTICS: [&str; 9] = [
@@ -15,7 +17,7 @@ pub const STATISTICS: [&str; 9] = [
 ];
 
 /// In the order of [`STATISTICS`]. A distance to the pieces of a player who has none is NaN.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics(pub [f64; STATISTICS.len()]);
 
 impl Statistics {
@@ -32,6 +34,26 @@ impl Statistics {
             sums.iter_mut().zip(scene.statistics(square).0).for_each(|(sum, value)| *sum += weight * value);
         }
         Self(sums)
+    }
+
+    pub fn random(position: &Position) -> Self {
+        let each = 1.0 / position.empty_squares().len() as f64;
+        Self::expected(position, |_| each)
+    }
+}
+
+impl Columns for Statistics {
+    fn put(&self, _: &str, out: Sink) {
+        self.0.iter().zip(STATISTICS).for_each(|(value, name)| value.put(name, out));
+    }
+
+    fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
+        let values = STATISTICS.iter().map(|name| saved.get(name)).collect::<Result<Vec<f64>, _>>()?;
+        Ok(Self(std::array::from_fn(|at| values[at])))
+    }
+
+    fn round(&mut self) {
+        self.0.iter_mut().for_each(Columns::round);
     }
 }
 

@@ -1,15 +1,19 @@
 //! Typed results. A row's type is the one statement of its columns, from which it is written and read back.
 
+mod board;
 mod cell;
 mod columns;
 mod rows;
+mod scan;
 mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use board::{Board, SquareName};
 pub use cell::Cell;
 pub use columns::{Columns, Exact, OrBlank, Saved, Sink};
 pub use rows::{Frame, Keyed, Tabular};
+pub use scan::scan;
 pub use tables::Tables;
 
 /// What to do about a saved table that has been changed.

@@ -38,6 +38,14 @@ impl GameValue {
     }
 }
 
+impl std::str::FromStr for GameValue {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        [Self::Loss, Self::Draw, Self::Win].into_iter().find(|value| value.to_string() == text).ok_or(())
+    }
+}
+
 impl fmt::Display for GameValue {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {

@@ -1,13 +1,13 @@
 //! Whether squares are played as often as the model says.
 
-use super::predictions::Trial;
-use crate::old::share;
+use super::predicted_trials::Trial;
 use draw::axis::Axis;
 use draw::figure::Figure;
 use draw::numbers::brief;
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;
+use stats::Interval;
 
 /// Most squares are improbable, so the low bins are narrow.
 const EDGES: [f64; 14] = [0.003, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -36,15 +36,13 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
     if bins.is_empty() {
         return;
     }
-    let curve: Vec<_> =
-        bins.iter().map(|bin| (bin.predicted / bin.squares, share(bin.played, bin.squares))).collect();
+    let point = |bin: &Bin| (bin.predicted / bin.squares, Interval::of_share(bin.played, bin.squares));
+    let curve: Vec<_> = bins.iter().map(point).collect();
     let rare: Vec<_> =
         curve.iter().copied().filter(|&(x, share)| x > 0.0 && x < 0.2 && share.value > 0.0).collect();
     let panel = |title, axis: fn(&str) -> Axis, curve| {
-        Plot::new(title, axis("Predicted probability"), axis("Share played"))
-            .diagonal()
-            .curve(curve, Style::ESTIMATE)
-            .draw()
+        let plot = Plot::new(title, axis("Predicted probability"), axis("Share played"));
+        plot.diagonal().curve(curve, Style::ESTIMATE).draw()
     };
     let mut panels = vec![panel("All squares", Axis::linear, &curve)];
     panels.extend((rare.len() > 2).then(|| panel("Improbable squares", Axis::log, &rare)));

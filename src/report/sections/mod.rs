@@ -3,16 +3,17 @@
 mod calibration;
 pub mod comparison;
 pub mod fits;
-mod games;
+pub mod games;
 mod learning;
 mod move_number;
-mod predictions;
+mod predicted_trials;
+pub mod predictions;
 pub mod ratings;
 pub mod recovery;
 mod response_times;
 mod sandbox;
-mod solved;
-mod statistics;
+pub mod solved;
+pub mod statistics;
 mod training;
 pub mod trend;
 mod warnings;
@@ -28,11 +29,6 @@ type Fill = fn(&mut Page, &Run) -> Result<()>;
 
 fn kind(run: &Run) -> (&str, Fill) {
     match run.command.as_str() {
-        "simulate" => ("Predictions", predictions::fill),
-        "stats" => ("Summary statistics", statistics::fill),
-        "solve" if run.has("count.csv") => ("Size of the game", solved::of_count),
-        "solve" => ("Exact values", solved::of_positions),
-        "selfplay" => ("Simulated games", games::fill),
         "sandbox fit" => ("Sandbox strategies", sandbox::strategies::fill),
         "sandbox stats" => ("Sandbox behaviour", sandbox::behaviour::fill),
         "sandbox search" => ("Sandbox search", sandbox::search::fill),

@@ -1,21 +1,20 @@
-//! The folder of `simulate`: the model's predictions against what people did.
+//! The model's predictions against what people did.
 
-use super::{calibration, copy_table, response_times, statistics, worst_moves};
-use crate::methods::{self, say};
-use crate::old::Mean;
-use crate::source::{Record, Results, Run, number};
-use anyhow::{Context, Result, ensure};
+use super::{calibration, predicted_trials, response_times, statistics, worst_moves};
+use crate::methods;
+use anyhow::Result;
+use api::simulate::Predictions;
+use data::Keyed;
 use draw::axis::Axis;
 use draw::charts::ranked;
 use draw::figure::Figure;
 use draw::glossary;
-use draw::numbers::{counted, mean_curve};
+use draw::numbers::{counted, mean_curve, shown};
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;
-use game::{Position, Square};
-use stats::Interval;
-use std::collections::HashMap;
+use run::Finished;
+use stats::{Estimate, Interval};
 
 /// A measure of `units.csv`, its axis, and the measure that is its baseline.
 const MEASURES: [(&str, &str, &str); 5] = [
@@ -26,113 +25,51 @@ const MEASURES: [(&str, &str, &str); 5] = [
     ("gaze_correlation", "Correlation of visits and attention", "gaze_move_correlation"),
 ];
 
-pub struct Trial<'a> {
-    pub record: Record<'a>,
-    pub position: Position,
-    pub played: Option<Square>,
-    /// Between two moves, so that the other squares could not be played.
-    pub is_choice: bool,
-    /// By the index of the square.
-    probabilities: Vec<f64>,
-}
-
-impl Trial<'_> {
-    pub fn probability(&self, square: Square) -> f64 {
-        self.probabilities[square.index()]
+pub fn fill(page: &mut Page, run: &Finished<Predictions>) -> Result<()> {
+    let (settings, people) = (run.record.settings(), run.trials.iter().map(Keyed::participant));
+    let sample = methods::sample(run.trials.len() as f64, people).replacen("move", "trial", 1);
+    page.subtitle = format!("The model {}, on {sample}", shown(&settings["model"]));
+    page.say(format!(
+        "We predicted {sample} with {}, {}.",
+        methods::model(settings),
+        methods::sampling(settings)
+    ));
+    if !run.units.is_empty() {
+        show_measures(page, run);
     }
-
-    pub fn heat(&self) -> Vec<(Square, f64)> {
-        self.position.empty_squares().iter().map(|square| (square, self.probability(square))).collect()
-    }
-}
-
-fn read_trials<'a>(run: &Run, table: &'a Results) -> Result<Vec<Trial<'a>>> {
-    let (mut trials, mut places) = (Vec::new(), HashMap::new());
-    for record in table.rows() {
-        let position = record.position()?;
-        places.insert(record.text("row")?, trials.len());
-        trials.push(Trial {
-            record,
-            position,
-            played: record.square("move", &position)?,
-            is_choice: !record.label("option_1").is_empty(),
-            probabilities: vec![0.0; position.rules().square_count()],
-        });
-    }
-    run.scan("moves.csv", ["row", "square", "probability"], |[row, square, probability]| {
-        let trial =
-            &mut trials[*places.get(row).with_context(|| format!("trials.csv has no row {row:?}"))?];
-        let square = trial.position.rules().parse_square(square)?;
-        trial.probabilities[square.index()] = number(probability)?;
-        Ok(())
-    })?;
-    for trial in &trials {
-        let is_whole = (trial.probabilities.iter().sum::<f64>() - 1.0).abs() < 0.01;
-        ensure!(is_whole, trial.record.error("this trial's probabilities in moves.csv do not add up to 1"));
-    }
-    Ok(trials)
-}
-
-pub fn fill(page: &mut Page, run: &Run) -> Result<()> {
-    let table = run.table("trials.csv")?;
-    let rows = table.rows();
-    let sample =
-        methods::sample(rows.len() as f64, rows.iter().map(Record::participant)).replacen("move", "trial", 1);
-    page.subtitle = format!("The model {}, on {sample}", methods::shown(&run.settings()["model"]));
-    say(
-        page,
-        format!(
-            "We predicted {sample} with {}, {}.",
-            methods::model(run.settings()),
-            methods::sampling(run.settings())
-        ),
-    );
-    let mut has_ratings = false;
-    if let Some(units) = run.optional("units.csv")? {
-        show_measures(page, &units, &run.table("summary.csv")?)?;
-        // A column `rating` may also be a player's strength, which `simulate` only carries through.
-        has_ratings = units.groups("measure")?.iter().any(|(measure, _)| *measure == "rating_correlation");
-    }
-    if !table.has("board") {
-        let advice = "Repeat the run’s command to write it again from the saved jobs.";
-        page.warn("trials.csv has no boards, so most figures are missing.", advice, "");
-        return response_times::show(page, &table);
-    }
-    let trials = read_trials(run, &table)?;
+    let trials = predicted_trials::join(run)?;
     statistics::of_predictions(page, &trials);
-    response_times::show(page, &table)?;
+    response_times::show(page, &run.trials);
     calibration::show(page, &trials);
-    if has_ratings {
-        show_ratings(page, &table)?;
+    // A column `rating` may also be a player's strength, which `simulate` only carries through.
+    if run.units.iter().any(|row| row.measure == "rating_correlation") {
+        show_ratings(page, run);
     }
     worst_moves::show(page, &trials);
     Ok(())
 }
 
-fn show_measures(page: &mut Page, units: &Results, summary: &Results) -> Result<()> {
-    let (keys, groups) = (units.keys_before("measure")?, units.groups("measure")?);
-    let values = |name: &str| -> Result<Vec<(String, Interval)>> {
-        let rows = groups.iter().filter(|(measure, _)| *measure == name).flat_map(|(_, rows)| rows);
-        rows.map(|row| Ok((row.unit(keys), Interval::around(row.number("value")?, f64::NAN)))).collect()
-    };
-    let (mut panels, mut caption) = (Vec::new(), format!("A dot is one {}.", glossary::noun(keys)));
+fn show_measures(page: &mut Page, Predictions { units, summary, .. }: &Predictions) {
+    let noun = glossary::noun(units.key_names());
+    let rows = |name| units.iter().filter(move |row| row.measure == name);
+    let (mut panels, mut caption) = (Vec::new(), format!("A dot is one {noun}."));
     for (name, label, baseline) in MEASURES {
-        let own = values(name)?;
-        if own.iter().any(|(_, estimate)| !estimate.value.is_nan()) {
-            let level = Mean::of(values(baseline)?.iter().map(|(_, estimate)| estimate.value)).value;
+        if rows(name).any(|row| !row.value.is_nan()) {
+            let level = Estimate::mean(rows(baseline).map(|row| row.value)).value;
             if !level.is_nan() {
                 caption += &format!(" For {name}, the dashed line is the mean {baseline}.");
             }
-            let plot = ranked(name, Axis::linear(label).including([0.0]), &own, glossary::noun(keys));
-            panels.push(plot.guide_at_x(level).draw());
+            let own: Vec<_> =
+                rows(name).map(|row| (row.unit(), Interval::around(row.value, f64::NAN))).collect();
+            panels.push(
+                ranked(name, Axis::linear(label).including([0.0]), &own, noun).guide_at_x(level).draw(),
+            );
         }
     }
-    let mut weights = Vec::new();
-    for row in summary.rows() {
-        if let Some(Ok(depth)) = row.text("measure")?.strip_prefix("gaze_weight_depth_").map(str::parse) {
-            weights.push((depth, Interval::around(row.number("value")?, row.number("sem")?)));
-        }
-    }
+    let weights = Vec::from_iter(summary.iter().filter_map(|row| {
+        let depth = row.measure.strip_prefix("gaze_weight_depth_")?.parse().ok()?;
+        Some((depth, Interval::around(row.value, row.sem)))
+    }));
     if !weights.is_empty() {
         let plot =
             Plot::new("Attention by depth", Axis::whole("Depth (moves)"), Axis::linear("Regression weight"));
@@ -141,35 +78,21 @@ fn show_measures(page: &mut Page, units: &Results, summary: &Results) -> Result<
     }
     page.section("Accuracy");
     page.figure(Figure::new("accuracy", panels, &caption));
-    copy_table(page, summary, 1)?;
+    page.frame(summary, 1);
     page.note(
         "Parameters from fit predict their own moves in-sample; those from crossval predict held-out moves.",
     );
-    Ok(())
 }
 
-fn show_ratings(page: &mut Page, table: &Results) -> Result<()> {
-    let mut pairs = Vec::new();
-    for row in table.rows() {
-        let (given, predicted) = (row.number("rating")?, row.optional_number("predicted_rating")?);
-        pairs.extend((!given.is_nan()).then_some((given.round() as usize, predicted)));
-    }
-    if !pairs.is_empty() {
-        let plot = Plot::new(
-            "Ratings",
-            Axis::whole("Given rating (1 to 7)"),
-            Axis::whole("Predicted rating (1 to 7)"),
-        );
-        let caption = format!(
-            "The model’s mean rating, with one standard error over {}.",
-            counted(pairs.len(), "trial")
-        );
-        page.section("Ratings");
-        page.figure(Figure::new(
-            "ratings",
-            vec![plot.diagonal().curve(&mean_curve(pairs), Style::ESTIMATE).draw()],
-            &caption,
-        ));
-    }
-    Ok(())
+fn show_ratings(page: &mut Page, Predictions { trials, .. }: &Predictions) {
+    let pairs = Vec::from_iter(trials.iter().filter_map(|row| {
+        let given: f64 = row.key("rating").parse().ok().filter(|given: &f64| !given.is_nan())?;
+        Some((given.round() as usize, row.predicted_rating.unwrap_or(f64::NAN)))
+    }));
+    let [given, predicted] = ["Given rating (1 to 7)", "Predicted rating (1 to 7)"].map(Axis::whole);
+    let count = counted(pairs.len(), "trial");
+    let caption = format!("The model’s mean rating, with one standard error over {count}.");
+    let plot = Plot::new("Ratings", given, predicted).diagonal().curve(&mean_curve(pairs), Style::ESTIMATE);
+    page.section("Ratings");
+    page.figure(Figure::new("ratings", vec![plot.draw()], &caption));
 }

@@ -1,6 +1,6 @@
 //! The moves that surprise the model most, on their boards.
 
-use super::predictions::Trial;
+use super::predicted_trials::Trial;
 use draw::charts::{MARKED, board, side};
 use draw::figure::Figure;
 use draw::numbers::{brief, counted};
@@ -23,7 +23,7 @@ fn plausibility(trial: &Trial) -> f64 {
 }
 
 fn panel(trial: &Trial) -> Svg {
-    let (person, row) = (trial.record.participant(), trial.record.label("row"));
+    let (person, row) = (trial.row.participant(), trial.row.key("row"));
     let title = if person.is_empty() { "Position".into() } else { format!("Participant {person}") };
     let mover = side(trial.position.mover());
     let note = match trial.played {
@@ -39,7 +39,7 @@ fn panel(trial: &Trial) -> Svg {
 pub fn show(page: &mut Page, trials: &[Trial]) {
     let played =
         trials.iter().filter(|trial| trial.played.is_some()).map(|trial| (plausibility(trial), trial));
-    let mut people = group_by(played, |(_, trial)| trial.record.participant());
+    let mut people = group_by(played, |(_, trial)| trial.row.participant());
     if people.is_empty() {
         page.section("Predicted moves");
         let panels: Vec<Svg> = trials.iter().take(BOARDS_A_FIGURE).map(panel).collect();
@@ -49,11 +49,8 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
     page.section("Worst-predicted moves");
     let each = (MOST_BOARDS / people.len()).clamp(1, BOARDS_A_PERSON);
     if people.len() > MOST_BOARDS {
-        page.note(&format!(
-            "These are the first {} of {}.",
-            counted(MOST_BOARDS, "participant"),
-            people.len()
-        ));
+        let first = counted(MOST_BOARDS, "participant");
+        page.note(&format!("These are the first {first} of {}.", people.len()));
     }
     let mut worst = Vec::new();
     for (_, own) in people.iter_mut().take(MOST_BOARDS) {
@@ -66,11 +63,8 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
         counted(each, "move")
     );
     let mut figures = worst.chunks(BOARDS_A_FIGURE).enumerate().map(|(at, sheet)| {
-        let figure = Figure::new(
-            &format!("worst-moves-{}", at + 1),
-            sheet.iter().copied().map(panel).collect(),
-            &caption,
-        );
+        let panels = sheet.iter().copied().map(panel).collect();
+        let figure = Figure::new(&format!("worst-moves-{}", at + 1), panels, &caption);
         figure.with_legend([("The move played", MARKED)])
     });
     figures.by_ref().take(1).for_each(|figure| page.figure(figure));

@@ -1,28 +1,28 @@
 //! Solves each distinct position of a log once, in resumable jobs, and judges each trial.
 
+use anyhow::Result;
 use data::Trial;
 use game::{Canonical, GameValue, Position, Solver, Square};
-use run::{Fingerprint, Job, Run};
+use run::{Fingerprint, Job, Outcome, Run, proceed};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// Each job is a file, and most positions take far less time than saving one.
 const MAX_JOBS: usize = 256;
 
-/// What is proved of one trial. `None` is unknown.
+/// `None` is unknown.
+pub type Value = Option<GameValue>;
+
+/// What is proved of one trial.
 pub struct Verdict {
-    pub value: Option<GameValue>,
+    pub value: Value,
     /// Every legal move or only the played one, in reading order.
-    pub moves: Vec<(Square, Option<GameValue>)>,
+    pub moves: Vec<(Square, Value)>,
 }
 
 impl Verdict {
     /// The position and its moves were searched apart, so each may settle the other.
-    fn new(
-        position: &Position,
-        value: Option<GameValue>,
-        mut moves: Vec<(Square, Option<GameValue>)>,
-    ) -> Self {
+    fn new(position: &Position, value: Value, mut moves: Vec<(Square, Value)>) -> Self {
         let proved = || moves.iter().filter_map(|&(_, value)| value);
         let all_proved = proved().count() == position.empty_squares().len();
         let value = value.or(proved().max().filter(|&best| all_proved || best == GameValue::Win));
@@ -32,7 +32,7 @@ impl Verdict {
         Self { value, moves }
     }
 
-    pub fn move_value(&self, square: Square) -> Option<GameValue> {
+    pub fn move_value(&self, square: Square) -> Value {
         self.moves.iter().find(|&&(other, _)| other == square)?.1
     }
 
@@ -58,16 +58,16 @@ impl Task {
 /// As it is saved.
 #[derive(Serialize, Deserialize)]
 struct Proof {
-    value: Option<GameValue>,
+    value: Value,
     /// For the image's empty squares, in reading order.
-    moves: Vec<Option<GameValue>>,
+    moves: Vec<Value>,
 }
 
 /// One verdict a trial. A played move is also solved as the position that it leads to, which gives it a
 /// budget of its own and is often the next trial.
-pub fn prove(run: &Run, trials: &[Trial], solver: Solver, all_moves: bool) -> anyhow::Result<Vec<Verdict>> {
+pub fn prove(run: &Run, trials: &[Trial], solver: Solver, all_moves: bool) -> Result<Outcome<Vec<Verdict>>> {
     let jobs = deal_jobs(trials, all_moves);
-    let results = run.old_stage("solve", &jobs, |tasks, progress| {
+    let results = proceed!(run.stage("solve", &jobs, |tasks, progress| {
         let total: u64 = tasks.iter().map(Task::cost).sum();
         let mut done = 0;
         let prove_one = |task: &Task| {
@@ -77,11 +77,11 @@ pub fn prove(run: &Run, trials: &[Trial], solver: Solver, all_moves: bool) -> an
             Proof { value: solution.value, moves: solution.moves.iter().map(|&(_, value)| value).collect() }
         };
         Ok(tasks.iter().map(prove_one).collect::<Vec<_>>())
-    })?;
+    }));
     let proofs: HashMap<Position, Proof> = (jobs.iter().zip(results))
         .flat_map(|(job, proofs)| job.task.iter().map(|task| task.image).zip(proofs.unwrap_or_default()))
         .collect();
-    Ok(trials.iter().map(|trial| judge(trial, &proofs, all_moves)).collect())
+    Ok(Outcome::Done(trials.iter().map(|trial| judge(trial, &proofs, all_moves)).collect()))
 }
 
 fn deal_jobs(trials: &[Trial], all_moves: bool) -> Vec<Job<Vec<Task>>> {
@@ -140,7 +140,7 @@ mod tests {
     use GameValue::{Draw, Loss, Win};
 
     /// The value of a position with three moves, and whether the first is a blunder.
-    fn judged(value: Option<GameValue>, moves: [Option<GameValue>; 3]) -> (Option<GameValue>, Option<bool>) {
+    fn judged(value: Value, moves: [Value; 3]) -> (Value, Option<bool>) {
         let position = Position::parse("xox/oxo/...", 3, None).unwrap();
         let verdict = Verdict::new(&position, value, position.empty_squares().iter().zip(moves).collect());
         (verdict.value, verdict.is_blunder(verdict.moves[0].0))
