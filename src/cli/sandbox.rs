@@ -9,10 +9,8 @@ mod generate;
 mod search;
 mod simulate;
 mod stats;
-mod tables;
 mod train;
 
-use super::Old;
 use super::common::Common;
 
 /// Study how people search k-in-a-row puzzles on a sandbox board
@@ -43,14 +41,14 @@ enum Command {
 
 pub fn run(args: Args, common: &Common) -> super::Ending {
     match args.command {
-        Command::Fit(args) => fit::run(args, common).ending(),
-        Command::Stats(args) => stats::run(args, common).ending(),
-        Command::Simulate(args) => simulate::run(args, common).ending(),
-        Command::Search(args) => search::run(args, common).ending(),
-        Command::Generate(args) => generate::run(args, common).ending(),
-        Command::Train(args) => train::run(args, common).ending(),
-        Command::Match(args) => contest::run(args, common).ending(),
-        Command::Export(args) => export::run(args, common).ending(),
-        Command::Example(args) => example::run(args, common).ending(),
+        Command::Fit(args) => fit::run(args, common),
+        Command::Stats(args) => stats::run(args, common),
+        Command::Simulate(args) => simulate::run(args, common),
+        Command::Search(args) => search::run(args, common),
+        Command::Generate(args) => generate::run(args, common),
+        Command::Train(args) => train::run(args, common),
+        Command::Match(args) => contest::run(args, common),
+        Command::Export(args) => export::run(args, common).map(run::Outcome::Done),
+        Command::Example(args) => example::run(args, common).map(run::Outcome::Done),
     }
 }

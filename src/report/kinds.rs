@@ -6,6 +6,7 @@ use data::Tables;
 use draw::page::Page;
 use run::{Finished, Manifest};
 use std::path::Path;
+use tasks::sandbox;
 use tasks::tiling;
 
 const RESUME: &str = "repeat its command to resume it, or use `planfit merge` after shards";
@@ -51,6 +52,16 @@ reports! {
     "trend", api::trend::Explanation, "Regression on the metrics", crate::sections::trend::of_regression;
 
     // Sandbox
+    "sandbox fit", sandbox::api::fit::Fits, "Sandbox strategies", sandbox::figures::strategies::fill;
+    "sandbox stats", sandbox::api::behaviour::Behaviour, "Sandbox behaviour", sandbox::figures::behaviour::fill;
+    "sandbox search", sandbox::api::search::Searches, "Sandbox search", sandbox::figures::search::fill;
+    "sandbox simulate", sandbox::api::simulate::Simulation, "Simulated sandbox players",
+        sandbox::figures::simulation::fill;
+    "sandbox generate", sandbox::api::generate::Generated, "Generated puzzles", sandbox::figures::boards::fill;
+    "sandbox train", sandbox::api::train::Training, "Training by self-play",
+        sandbox::figures::network::of_training;
+    "sandbox match", sandbox::api::contest::Matches, "The network against tree search",
+        sandbox::figures::network::of_matches;
 
     // Tiling
     "tiling generate", tiling::count::Generated, "tiling generate", tiling::figures::of_puzzles;

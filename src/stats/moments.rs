@@ -30,7 +30,8 @@ pub fn quantiles<const N: usize>(values: impl IntoIterator<Item = f64>, shares: 
             return values[place.round() as usize];
         }
         let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-        below + place.fract() * (above - below)
+        // Two infinities have no difference.
+        if below == above { below } else { below + place.fract() * (above - below) }
     })
 }
 
@@ -66,6 +67,12 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_median_bears_infinity() {
+        assert_eq!(median([f64::INFINITY, 0.0, 1.0, 2.0]), 1.5);
+        assert_eq!(median([f64::INFINITY, 0.0, f64::INFINITY, f64::INFINITY]), f64::INFINITY);
+    }
 
     #[test]
     fn a_worked_example() {

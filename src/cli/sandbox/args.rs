@@ -1,16 +1,12 @@
 //! The arguments that the sandbox commands share.
 
-use crate::common::{Common, number_in};
+use crate::common::{Common, number_in, parse_size};
 use crate::input::PeopleArgs;
-use anyhow::{Result, bail};
-use data::text::counted;
-use data::{Origin, quoted};
-use stats::Bootstrap;
+use anyhow::Result;
+use data::{Table, text::counted};
 use std::path::{Path, PathBuf};
-use tasks::sandbox::agent::roster::EXPONENTS;
-use tasks::sandbox::log::{Person, read_people};
-use tasks::sandbox::puzzle::{Puzzle, list_names, read_puzzles};
-use tasks::sandbox::strategy::DEFAULT_EXPONENT;
+use tasks::sandbox::puzzle::{Puzzle, choose, read_puzzles};
+use tasks::sandbox::{agent::roster::EXPONENTS, log::Log, strategy::DEFAULT_EXPONENT};
 
 const BOARDS_HELP: &str = "The puzzles: board, rows, cols, k, x_cells, o_cells, and optionally x_moves_to_win, \
                            winning_moves, last_x and last_o";
@@ -28,31 +24,15 @@ pub struct LogArgs {
 
 impl LogArgs {
     /// There is at least one person.
-    pub fn read(&self, common: &Common) -> Result<(Vec<Puzzle>, Vec<Person>)> {
-        let puzzles = read_puzzles(&self.boards)?;
-        let mut people = read_people(&self.actions, &puzzles)?;
-        common.note(format_args!(
-            "Read {} of {} from {}",
-            counted(people.iter().flat_map(Person::placements).count(), "placement"),
-            counted(people.len(), "participant"),
-            Origin::file(&self.actions)
-        ));
-        let known: Vec<&str> = people.iter().map(|person| person.id.as_str()).collect();
-        let chosen = self.people.choose(&known)?;
-        people.retain(|person| chosen.contains(&person.id));
-        Ok((puzzles, people))
-    }
-}
-
-/// Warns of the people who fail a test, by name.
-pub fn name_people(common: &Common, people: &[Person], problem: &str, fails: impl Fn(&Person) -> bool) {
-    let ids: Vec<String> = people
-        .iter()
-        .filter(|person| fails(person))
-        .map(|person| person.id.escape_debug().to_string())
-        .collect();
-    if !ids.is_empty() {
-        common.warn(format_args!("{} {problem}: {}", counted(ids.len(), "participant"), ids.join(", ")));
+    pub fn read(&self, common: &Common) -> Result<Log> {
+        let (puzzles, actions) = (read_boards(&self.boards, &[])?, Table::read(&self.actions)?);
+        let mut log = Log::read(&actions, puzzles)?;
+        let [placements, people] =
+            [counted(log.count(), "placement"), counted(log.people.len(), "participant")];
+        common.note(format_args!("Read {placements} of {people} from {}", data::Origin::file(&self.actions)));
+        let chosen = self.people.choose(&Vec::from_iter(log.people.iter().map(|person| &*person.id)))?;
+        log.people.retain(|person| chosen.contains(&person.id));
+        Ok(log)
     }
 }
 
@@ -71,14 +51,8 @@ impl BoardArgs {
     }
 }
 
-/// All of them, if `only` is empty.
 pub fn read_boards(path: &Path, only: &[String]) -> Result<Vec<Puzzle>> {
-    let mut puzzles = read_puzzles(path)?;
-    if let Some(unknown) = only.iter().find(|&name| puzzles.iter().all(|puzzle| puzzle.name != *name)) {
-        bail!("--only: there is no board {}; the file has {}", quoted(unknown), list_names(&puzzles));
-    }
-    puzzles.retain(|puzzle| only.is_empty() || only.contains(&puzzle.name));
-    Ok(puzzles)
+    choose(read_puzzles(&Table::read(path)?)?, only)
 }
 
 #[derive(clap::Args)]
@@ -95,8 +69,18 @@ pub struct BootstrapArg {
     pub resamples: u32,
 }
 
-impl BootstrapArg {
-    pub fn bootstrap(&self, common: &Common) -> Bootstrap {
-        Bootstrap { resamples: self.resamples, seed: common.seed().named("bootstrap") }
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// Size of the board
+    #[arg(long, value_name = "ROWSxCOLS", default_value = "6x6", value_parser = parse_size)]
+    board: [usize; 2],
+    /// Length of the run that wins
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
+    k: u8,
+}
+
+impl RulesArgs {
+    pub fn rules(&self) -> Result<game::Rules> {
+        Ok(game::Rules::new(self.board[0], self.board[1], self.k.into())?)
     }
 }

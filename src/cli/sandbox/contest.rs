@@ -1,24 +1,13 @@
 //! `planfit sandbox match`.
 
-mod results;
-
 use super::args::read_boards;
-use crate::common::Common;
-use crate::networks::{read_network, weights_path};
+use crate::common::{Common, Ending, end};
 use crate::output::OutputArgs;
-use anyhow::{Result, anyhow, ensure};
+use crate::table::{print_line, print_table};
 use clap::value_parser;
-use game::{Player, Position, Rules, Square};
-use nn::Network;
-use results::Pairing;
-use run::{Fingerprint, Job};
-use serde_json::json;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use tasks::sandbox::ALGORITHM_VERSION;
-use tasks::sandbox::puzzle::Puzzle;
-use tasks::sandbox::zero::DESIGN;
-use tasks::sandbox::zero::contest::{Contestant, Tally, play};
+use tasks::sandbox::api::contest::{Options, contest};
+use tasks::{network::read_weights, sandbox::zero::DESIGN};
 
 /// Play trained networks against plain Monte Carlo tree search, with and without the shutter
 ///
@@ -55,102 +44,25 @@ pub struct Args {
     output: OutputArgs,
 }
 
-struct Start<'a> {
-    name: String,
-    is_puzzle: bool,
-    position: Position,
-    anchor: Option<Square>,
-    network: &'a Network,
-}
-
-fn starts<'a>(args: &Args, puzzles: &[Puzzle], networks: &'a [Network]) -> Result<Vec<Start<'a>>> {
-    let mut starts = Vec::new();
-    for puzzle in puzzles {
-        let grid = puzzle.rules().into();
-        let network = networks.iter().find(|network| network.grid == grid).unwrap_or(&networks[0]);
-        network
-            .check_grid(grid)
-            .map_err(|cause| data::DataError::at(data::Origin::file(&weights_path(&args.weights[0])), cause))
-            .map_err(|error| {
-                anyhow!(
-                    "{error} and add it with --weights, or leave out the puzzle {:?} with --only",
-                    puzzle.name
-                )
-            })?;
-        let anchor = puzzle.last_moves.map(|[x, _]| x);
-        starts.push(Start {
-            name: puzzle.name.clone(),
-            is_puzzle: true,
-            position: puzzle.start,
-            anchor,
-            network,
-        });
-    }
-    for (index, network) in networks.iter().enumerate() {
-        let grid = network.grid;
-        ensure!(
-            networks[..index].iter().all(|other| other.grid != grid),
-            "--weights: two networks are for {grid}; give one"
-        );
-        let rules = Rules::new(grid.rows, grid.cols, grid.k.unwrap_or_default())?;
-        let name = format!("empty-{}x{}-k{}", rules.rows(), rules.cols(), rules.k());
-        starts.push(Start {
-            name,
-            is_puzzle: false,
-            position: Position::empty(rules),
-            anchor: None,
-            network,
-        });
-    }
-    Ok(starts)
-}
-
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let networks =
-        args.weights.iter().map(|path| read_network(&DESIGN, path, None)).collect::<Result<Vec<_>>>()?;
-    let puzzles =
-        args.boards.as_ref().map(|path| read_boards(path, &args.only)).transpose()?.unwrap_or_default();
-    let starts = starts(&args, &puzzles, &networks)?;
-    let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "games": args.games, "opponent_simulations": args.opponent_simulations,
-        "shutter_size": args.shutter_size,
-    });
-    let run = args.output.open(common, "sandbox match", &settings)?;
-
-    let mut jobs = Vec::new();
-    for start in &starts {
-        let inputs = Fingerprint::builder()
-            .position(&start.position)
-            .value(&(start.anchor.map(Square::index), start.network.digest()))
-            .finish();
-        for &simulations in BTreeSet::from_iter(&args.simulations) {
-            jobs.extend([(None, "without"), (Some(args.shutter_size), "with")].map(|(shutter, word)| {
-                let name = format!("board {}, {simulations} simulations, {word} the shutter", start.name);
-                let cost = u64::from(simulations + args.opponent_simulations / 20 + 1)
-                    * start.position.empty_squares().len() as u64;
-                let network = Contestant::Guided { network: start.network, simulations, shutter };
-                Job {
-                    task: (start, simulations, network, common.seed().named(&name)),
-                    name,
-                    inputs: inputs.clone(),
-                    cost,
-                }
-            }));
-        }
-    }
-    let results = run.old_stage("games", &jobs, |&(start, _, network, seed), _| {
-        let sides = [network, Contestant::Plain { simulations: args.opponent_simulations }];
-        Ok(Tally::of(args.games, |game| {
-            play(&start.position, start.anchor, sides, seed.nth(game.into()))
-                .map(|winner| winner == Player::X)
-        }))
-    })?;
-    if let Some(tallies) = results.into_iter().collect::<Option<Vec<_>>>() {
-        let pairings = jobs.iter().step_by(2).zip(tallies.as_chunks().0).map(|(job, &tallies)| {
-            let (start, simulations, ..) = job.task;
-            Pairing { board: &start.name, is_puzzle: start.is_puzzle, simulations, tallies }
-        });
-        results::report(&run, &pairings.collect::<Vec<_>>())?;
-    }
-    run.old_finish()
+pub fn run(args: Args, common: &Common) -> Ending {
+    let Args { weights, boards, only, simulations, opponent_simulations, shutter_size, games, output } = args;
+    let networks = weights.iter().map(|path| read_weights(&DESIGN, path)).collect::<Result<Vec<_>, _>>()?;
+    let puzzles = boards.map(|path| read_boards(&path, &only)).transpose()?.unwrap_or_default();
+    let options = Options { simulations, games, opponent_simulations, shutter_size };
+    let matches = run::proceed!(contest(&networks, &puzzles, &options, &output.session(common)?));
+    let text = |stats::Interval { value, low, high }| format!("{value:5.2} ({low:.2} to {high:.2})");
+    let lines = Vec::from_iter(matches.summary.iter().map(|row| {
+        vec![
+            row.start.clone(),
+            row.simulations.to_string(),
+            text(row.without),
+            text(row.with),
+            text(row.effect),
+        ]
+    }));
+    print_table(&["start", "simulations", "without shutter", "with shutter", "effect"], &lines)?;
+    print_line(
+        "The network's share of wins, with 95% intervals. They hold for these boards and these weights.",
+    )?;
+    end(&matches.record)
 }

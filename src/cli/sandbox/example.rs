@@ -2,12 +2,7 @@ use crate::common::Common;
 use anyhow::{Context, Result, ensure};
 use data::write_atomically;
 use std::path::PathBuf;
-
-const FILES: [(&str, &str); 3] = [
-    ("boards.csv", include_str!("../../../data/sandbox/boards.csv")),
-    ("actions.csv", include_str!("../../../data/sandbox/actions.csv")),
-    ("participants.csv", include_str!("../../../data/sandbox/participants.csv")),
-];
+use tasks::sandbox::EXAMPLE;
 
 /// Write a small study to try the commands on; its puzzles are generated and its people simulated
 #[derive(clap::Args)]
@@ -21,16 +16,16 @@ pub struct Args {
 }
 
 pub fn run(Args { folder }: Args, common: &Common) -> Result<()> {
-    for (name, text) in FILES {
+    for (name, text) in EXAMPLE {
         let path = folder.join(name);
         let holds_other_data = path.is_file() && std::fs::read(&path)? != text.as_bytes();
         ensure!(!holds_other_data, "{} exists already; give another folder", path.display());
     }
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    for (name, text) in FILES {
+    for (name, text) in EXAMPLE {
         write_atomically(&folder.join(name), text)?;
     }
-    common.note(format_args!("Wrote {} in {}", FILES.map(|(name, _)| name).join(", "), folder.display()));
+    common.note(format_args!("Wrote {} in {}", EXAMPLE.map(|(name, _)| name).join(", "), folder.display()));
     Ok(())
 }

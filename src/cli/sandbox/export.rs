@@ -1,13 +1,6 @@
-use super::args::{LogArgs, name_people};
+use super::args::LogArgs;
 use crate::common::Common;
-use anyhow::{Result, ensure};
-use data::TrialWriter;
-use data::text::counted;
-use std::path::Path;
-use tasks::sandbox::log::Person;
-
-/// People pause for longer than this at some point.
-const IMPLAUSIBLE_MS: f64 = 1000.0;
+use tasks::sandbox::api::export::export;
 
 /// Write the placements as a trial log on standard output, for `planfit crossval` and the other commands
 ///
@@ -29,54 +22,7 @@ pub struct Args {
     no_folds: bool,
 }
 
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (puzzles, mut people) = args.log.read(common)?;
-    let total = |people: &[Person]| people.iter().flat_map(Person::placements).count();
-    let before = total(&people);
-    people.iter_mut().for_each(Person::drop_placements_after_a_win);
-    common.note(format_args!("Left out {} made after a win", counted(before - total(&people), "placement")));
-    let folds_of = |person: &Person| person.folds(args.folds, common.seed()).filter(|_| !args.no_folds);
-    if !args.no_folds {
-        let too_few = format!(
-            "made fewer than {} placements, too few to fold, so the log leaves them out (see --no-folds)",
-            args.folds
-        );
-        name_people(common, &people, &too_few, |person| folds_of(person).is_none());
-        people.retain(|person| folds_of(person).is_some());
-    }
-    ensure!(total(&people) > 0, "there is no placement to write");
-    let mut times =
-        people.iter().flat_map(Person::placements).filter_map(|placement| placement.rt_ms).peekable();
-    if times.peek().is_some() && times.all(|time| time < IMPLAUSIBLE_MS) {
-        common.warn(format_args!(
-            "every placement took less than {IMPLAUSIBLE_MS} ms; is time_ms in seconds, or written with thousands \
-             separators?"
-        ));
-    }
-
-    let header =
-        ["rt_ms", "k", "to_move", "puzzle", "step"].into_iter().chain((!args.no_folds).then_some("fold"));
-    let mut file = TrialWriter::create(Path::new("-"), header)?;
-    for person in &people {
-        let mut folds = folds_of(person).into_iter().flatten();
-        for attempt in &person.attempts {
-            for placement in &attempt.placements {
-                let position = &placement.position;
-                let cells = [
-                    placement.rt_ms.into(),
-                    position.rules().k().into(),
-                    position.mover().to_string().into(),
-                    puzzles[attempt.puzzle].name.as_str().into(),
-                    placement.step.into(),
-                ];
-                file.row(
-                    &person.id,
-                    position,
-                    placement.square,
-                    cells.into_iter().chain(folds.next().map(Into::into)),
-                )?;
-            }
-        }
-    }
-    Ok(file.finish()?)
+pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+    let trials = export(args.log.read(common)?, (!args.no_folds).then_some(args.folds), &common.session())?;
+    Ok(data::write_table(&trials, "-".as_ref())?)
 }

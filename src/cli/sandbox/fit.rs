@@ -1,15 +1,10 @@
-mod results;
-
-use super::args::{BootstrapArg, ExponentArg, LogArgs, name_people};
-use super::tables::write_boards;
-use crate::common::Common;
+use super::args::{BootstrapArg, ExponentArg, LogArgs};
+use crate::common::{Common, Ending, end};
 use crate::output::OutputArgs;
-use anyhow::{Result, ensure};
-use run::Job;
-use serde_json::json;
-use tasks::sandbox::ALGORITHM_VERSION;
-use tasks::sandbox::fit::{PersonFit, Settings};
-use tasks::sandbox::log::Person;
+use crate::table::{print_line, print_table};
+use data::text::fixed;
+use tasks::sandbox::api::fit::{Options, Variant, fit};
+use tasks::sandbox::fit::Settings;
 
 /// Fit the five scoring strategies to each person, with and without a shutter
 ///
@@ -46,41 +41,22 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (puzzles, mut people) = args.log.read(common)?;
-    if args.skip_after_win {
-        people.iter_mut().for_each(Person::drop_placements_after_a_win);
-    }
-    let count = |person: &Person| person.placements().count();
-    name_people(common, &people, "placed no mark and cannot be fitted", |person| count(person) == 0);
-    people.retain(|person| count(person) > 0);
-    ensure!(!people.is_empty(), "there is no placement to fit");
-    let Args { continuous, with_opponent_weight, forced_reply, folds, .. } = args;
-    let too_few =
-        format!("made fewer than {folds} placements, too few to fold, so cv_loglik leaves them out");
-    name_people(common, &people, &too_few, |person| count(person) < folds as usize);
-
-    let settings =
-        Settings { exponent: args.exponent.exponent, forced_reply, continuous, with_opponent_weight, folds };
-    let recorded = json!({
-        "algorithm": ALGORITHM_VERSION, "fit": settings, "skip_after_win": args.skip_after_win,
-        "resamples": args.bootstrap.resamples,
+pub fn run(args: Args, common: &Common) -> Ending {
+    let Args { continuous, with_opponent_weight, forced_reply, folds, skip_after_win, .. } = args;
+    let (exponent, resamples) = (args.exponent.exponent, args.bootstrap.resamples);
+    let settings = Settings { exponent, forced_reply, continuous, with_opponent_weight, folds };
+    let options = Options { fit: settings, skip_after_win, resamples };
+    let fits = run::proceed!(fit(args.log.read(common)?, &options, &args.output.session(common)?));
+    let lines = fits.summary.iter().map(|row| {
+        let Variant { strategy, shutter, weighted } = &row.model;
+        let share = fits.strategies.iter().find(|own| own.strategy == *strategy && *shutter && !weighted);
+        let share = share.map_or(f64::NAN, |own| own.share.value);
+        let [loglik, held_out, share] = [row.loglik.value, row.cv_loglik.value, share].map(|x| fixed(x, 3));
+        let name = format!("{strategy}{}", if *weighted { ", weighted" } else { "" });
+        vec![name, shutter.to_string(), loglik, held_out, fixed(row.aic.0, 0), share]
     });
-    let run = args.output.open(common, "sandbox fit", &recorded)?;
-    let jobs = people.iter().map(|person| Job {
-        name: format!("participant {}", person.id),
-        inputs: person.fingerprint(),
-        cost: count(person) as u64,
-        task: person,
-    });
-    let fits = run.old_stage("fit", &jobs.collect::<Vec<_>>(), |person, _| {
-        Ok(PersonFit::new(person, settings, common.seed()))
-    })?;
-    let Some(fits) = fits.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
-
-    write_boards(&run, &puzzles)?;
-    let bootstrap = args.bootstrap.bootstrap(common);
-    results::Results { run: &run, puzzles: &puzzles, people: &people, fits: &fits, settings, bootstrap }
-        .report()?;
-    run.old_finish()
+    print_table(&["strategy", "shutter", "loglik", "cv_loglik", "aic", "share"], &Vec::from_iter(lines))?;
+    let highest = fits.highest_loglik();
+    print_line(format_args!("Each person's likeliest strategy, with a shutter: loglik {highest:.3}"))?;
+    end(&fits.record)
 }

@@ -1,23 +1,12 @@
-mod boards;
-mod results;
-
 use super::args::{BoardArgs, ExponentArg};
-use super::tables::write_boards;
-use crate::common::choice;
-use crate::common::{Common, number_in};
+use crate::common::{Common, Ending, choice, end, number_in};
 use crate::output::OutputArgs;
-use anyhow::{Result, bail};
-use data::quoted;
-use rayon::prelude::*;
-use run::Job;
-use serde::Serialize;
-use serde_json::json;
-use tasks::sandbox::ALGORITHM_VERSION;
-use tasks::sandbox::agent::roster::SHUTTER_SIZES;
-use tasks::sandbox::policy::Rule;
-use tasks::sandbox::search::limited::{Setting, Task};
-use tasks::sandbox::search::pareto::{Comparison, compare};
-use tasks::sandbox::strategy::Strategy;
+use crate::table::{print_line, print_table};
+use data::Cell;
+use data::text::{counted, fixed};
+use tasks::sandbox::api::search::{Options, search};
+use tasks::sandbox::api::sweep::{Grid, Sweep, Verdicts};
+use tasks::sandbox::{agent::roster::SHUTTER_SIZES, policy::Rule, strategy::Strategy};
 
 const LIMITED: &str = "Limited search";
 
@@ -71,102 +60,37 @@ pub struct Args {
     output: OutputArgs,
 }
 
-#[derive(Serialize)]
-struct Grid {
-    shutter: Vec<f64>,
-    noise: Vec<f64>,
-    branching: Vec<u32>,
-    limit: Vec<u32>,
-}
-
-impl Args {
-    fn grid(&self) -> Option<Grid> {
-        let lengths = [self.shutter.len(), self.noise.len(), self.branching.len(), self.limit.len()];
-        let noises: Vec<f64> = (0..=10).map(|quarters| f64::from(quarters) / 4.0).collect();
-        (self.sweep || lengths != [0; 4]).then(|| Grid {
-            shutter: rising(&self.shutter, &[0.0, 0.5, 1.0, 2.0]),
-            noise: rising(&self.noise, if self.sweep { &noises } else { &[0.5] }),
-            branching: rising(&self.branching, if self.sweep { &[3, 5, 7, 10] } else { &[5] }),
-            limit: rising(&self.limit, if self.sweep { &[30, 50, 100, 200] } else { &[30] }),
-        })
-    }
-}
-
-fn rising<T: Copy + Into<f64> + PartialEq>(given: &[T], default: &[T]) -> Vec<T> {
-    let mut values = if given.is_empty() { default } else { given }.to_vec();
-    values.sort_by(|&a, &b| a.into().total_cmp(&b.into()));
-    values.dedup();
-    values
-}
-
-pub fn run(args: Args, common: &Common) -> Result<()> {
-    let (mut puzzles, grid) = (args.boards.read()?, args.grid());
-    let rule = Rule {
-        strategy: args.strategy,
-        exponent: args.exponent.exponent,
-        forced_reply: !args.no_forced_reply,
-    };
-    let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "rule": rule, "max_nodes": args.max_nodes, "grid": grid, "runs": args.runs,
-        "opponent_branches": args.opponent_branches,
+pub fn run(args: Args, common: &Common) -> Ending {
+    let Args { strategy, max_nodes, runs, opponent_branches, .. } = args;
+    let rule = Rule { strategy, exponent: args.exponent.exponent, forced_reply: !args.no_forced_reply };
+    let grid = Grid::new(&args.shutter, &args.noise, &args.branching, &args.limit, args.sweep);
+    let options = Options { rule, max_nodes, grid, runs, opponent_branches };
+    let searches = run::proceed!(search(args.boards.read()?, &options, &args.output.session(common)?));
+    let lines = searches.complexity.iter().map(|row| {
+        let (nodes, moves) = (Cell::from(row.complexity.0), Cell::from(row.proved_moves_to_win.0));
+        vec![row.board.clone(), nodes.to_string(), moves.to_string(), row.proved_winning_moves.clone()]
     });
-    let run = args.output.open(common, "sandbox search", &settings)?;
-    let Some(analyses) = boards::analyse(&run, &puzzles, rule, args.max_nodes, grid.is_some())? else {
-        return run.old_finish();
-    };
-    boards::reconcile(&mut puzzles, &analyses, common);
+    print_table(&["board", "complexity", "shortest win", "starts with"], &Vec::from_iter(lines))?;
+    searches.sweep.iter().try_for_each(print_sweep)?;
+    end(&searches.record)
+}
 
-    if let Some(grid) = &grid {
-        let mut jobs = Vec::new();
-        for (index, puzzle) in puzzles.iter().enumerate() {
-            let (Some(moves_to_win), Some(winning_moves)) = (puzzle.moves_to_win, puzzle.winning_moves)
-            else {
-                bail!(
-                    "board {} has no known solution; give its x_moves_to_win and winning_moves, raise --max-nodes, \
-                     or choose other boards with --only",
-                    quoted(&puzzle.name)
-                );
-            };
-            let task = Task {
-                start: puzzle.start,
-                moves_to_win,
-                winning_moves,
-                rule,
-                opponent_branches: args.opponent_branches,
-            };
-            jobs.extend(grid.noise.iter().map(|&noise| Job {
-                name: format!("board {}, noise {noise}", puzzle.name),
-                inputs: puzzle.fingerprint(),
-                cost: puzzle.start.empty_squares().len() as u64,
-                task: (index, task, noise),
-            }));
-        }
-        let results = run.old_stage("sweep", &jobs, |&(index, ref task, noise), _| {
-            let at_branching =
-                |&branching: &u32| grid.limit.iter().map(move |&limit| Setting { noise, branching, limit });
-            let settings: Vec<Setting> = grid.branching.iter().flat_map(at_branching).collect();
-            let seed = common.seed().named(&puzzles[index].name);
-            let in_setting = |setting| compare(task, setting, &grid.shutter, args.runs, seed);
-            Ok(settings.into_par_iter().map(in_setting).collect::<Vec<Comparison>>())
-        })?;
-        let cell = |(job, comparisons): (&Job<(usize, Task, f64)>, Option<_>)| {
-            let (index, _, noise) = job.task;
-            let complexity = analyses[index].complexity;
-            Some(results::MapCell {
-                board: &puzzles[index].name,
-                complexity,
-                noise,
-                comparisons: comparisons?,
-            })
-        };
-        let Some(cells) = jobs.iter().zip(results).map(cell).collect::<Option<Vec<_>>>() else {
-            return run.old_finish();
-        };
-        boards::report(&run, &puzzles, &analyses)?;
-        results::report(&run, &cells, args.runs)?;
-    } else {
-        boards::report(&run, &puzzles, &analyses)?;
+fn print_sweep(sweep: &Sweep) -> std::io::Result<()> {
+    let lines = sweep.summary.iter().map(|row| {
+        let means = [row.correct, row.computations, row.on_front, row.on_front_significant];
+        [&[row.shutter_size.0.to_string(), row.n_settings.to_string()][..], &means.map(|x| fixed(x, 3))]
+            .concat()
+    });
+    print_line("")?;
+    print_table(&data::Tabular::header(&sweep.summary), &Vec::from_iter(lines))?;
+    let Verdicts { narrow, tie, trade_off, wider } = sweep.verdicts();
+    let [narrow, tie, trade_off, wider] = [narrow, tie, trade_off, wider].map(|share| 100.0 * share);
+    if !narrow.is_nan() {
+        print_line(format_args!(
+            "In {}, the narrowest shutter dominates in {narrow:.1}%, ties in {tie:.1}%, trades off in {trade_off:.1}% \
+             and is dominated in {wider:.1}%",
+            counted(sweep.settings.len(), "setting")
+        ))?;
     }
-    write_boards(&run, &puzzles)?;
-    run.old_finish()
+    Ok(())
 }

@@ -1,29 +1,17 @@
-mod results;
-
 use super::args::{BoardArgs, ExponentArg};
-use super::tables::write_boards;
-use crate::common::choice;
-use crate::common::{Common, number_in};
+use crate::common::{Common, Ending, choice, end, number_in};
 use crate::output::OutputArgs;
-use crate::table::print_line;
-use anyhow::{Result, ensure};
-use data::text::counted;
-use rayon::prelude::*;
-use run::{Fingerprint, Job};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use crate::table::{print_line, print_table};
+use anyhow::ensure;
+use data::text::{counted, fixed};
 use std::path::PathBuf;
-use tasks::sandbox::ALGORITHM_VERSION;
-use tasks::sandbox::agent::prediction::Prediction;
-use tasks::sandbox::agent::roster::{MAX_PLACEMENTS, Member, Roster, SHARES, SHUTTER_SIZES};
-use tasks::sandbox::agent::{Agent, InternalSearch, Session};
+use tasks::sandbox::agent::roster::{MAX_PLACEMENTS, Players, SHARES, SHUTTER_SIZES};
+use tasks::sandbox::agent::{Agent, InternalSearch};
+use tasks::sandbox::api::simulate::{Options, simulate};
 use tasks::sandbox::policy::{Parameters, Rule};
-use tasks::sandbox::puzzle::Puzzle;
 use tasks::sandbox::strategy::{EVEN_WEIGHT, Strategy};
 
 const SEARCH: &str = "Internal search";
-/// The log is held in memory until it is written.
-const MAX_LOG: usize = 5_000_000;
 
 /// Predict moves and write synthetic logs, from a strategy or from a search in the head
 ///
@@ -93,11 +81,10 @@ enum SearchKind {
 }
 
 impl Args {
-    fn roster(&self, puzzles: &[Puzzle]) -> Result<Roster> {
+    fn players(&self) -> anyhow::Result<Players> {
         let is = |kind| self.search == Some(kind);
-        let is_alpha_beta = is(SearchKind::AlphaBeta);
         ensure!(
-            is_alpha_beta || self.depth.or(self.branching).is_none(),
+            is(SearchKind::AlphaBeta) || self.depth.or(self.branching).is_none(),
             "--depth and --branching need --search alpha-beta"
         );
         ensure!(is(SearchKind::Mcts) || self.simulations.is_none(), "--simulations needs --search mcts");
@@ -109,74 +96,33 @@ impl Args {
         );
         if let Some(path) = &self.params {
             let file = if path.is_dir() { path.join("participants.csv") } else { path.clone() };
-            return Ok(Roster::read(&file, puzzles, self.placements as usize)?);
+            return Ok(Players::Listed(data::Table::read(&file)?));
         }
-        let agent = Agent {
-            rule: Rule {
-                strategy: self.strategy.unwrap_or(Strategy::Interaction),
-                exponent: self.exponent.exponent,
-                forced_reply: self.forced_reply || is_alpha_beta,
-            },
-            parameters: Parameters {
-                lapse: self.lapse,
-                shutter_size: self.shutter,
-                opponent_weight: self.opponent_weight.unwrap_or(EVEN_WEIGHT),
-            },
-            search: self.search.map(|kind| match kind {
-                SearchKind::AlphaBeta => InternalSearch::AlphaBeta {
-                    plies: self.depth.unwrap_or(2),
-                    branching: self.branching.unwrap_or(7),
-                },
-                SearchKind::Mcts => InternalSearch::Mcts { simulations: self.simulations.unwrap_or(200) },
-            }),
-        };
-        Ok(Roster::alike(agent, puzzles, self.people, self.placements as usize))
+        let strategy = self.strategy.unwrap_or(Strategy::Interaction);
+        let rule = Rule { strategy, exponent: self.exponent.exponent, forced_reply: self.forced_reply };
+        let opponent_weight = self.opponent_weight.unwrap_or(EVEN_WEIGHT);
+        let parameters = Parameters { lapse: self.lapse, shutter_size: self.shutter, opponent_weight };
+        let (plies, branching) = (self.depth.unwrap_or(2), self.branching.unwrap_or(7));
+        let search = self.search.map(|kind| match kind {
+            SearchKind::AlphaBeta => InternalSearch::AlphaBeta { plies, branching },
+            SearchKind::Mcts => InternalSearch::Mcts { simulations: self.simulations.unwrap_or(200) },
+        });
+        Ok(Players::Alike { agent: Agent { rule, parameters, search }, people: self.people })
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Simulated {
-    first: Prediction,
-    continued: Option<Prediction>,
-    sessions: Vec<Session>,
-}
-
-pub fn run(args: Args, common: &Common) -> Result<()> {
+pub fn run(args: Args, common: &Common) -> Ending {
     let puzzles = args.boards.read()?;
-    let Roster { agents, members } = args.roster(&puzzles)?;
-    let total: usize = members.iter().map(|member| member.placements).sum();
-    ensure!(total <= MAX_LOG, "that makes {total} placements, and one run makes at most {MAX_LOG}");
-    let alike = args.params.is_none().then(|| json!({ "agent": agents[0], "people": args.people }));
-    let settings = json!({
-        "algorithm": ALGORITHM_VERSION, "alike": alike, "placements": args.placements, "samples": args.samples,
-    });
-    let run = args.output.open(common, "sandbox simulate", &settings)?;
-
-    let mut jobs = Vec::new();
-    for (index, puzzle) in puzzles.iter().enumerate() {
-        let own: Vec<&Member> = members.iter().filter(|member| member.puzzle == index).collect();
-        let inputs = Fingerprint::of(&(puzzle.fingerprint(), &agents, &own));
-        let cost = puzzle.start.empty_squares().len() as u64;
-        jobs.push(Job { name: format!("board {}", puzzle.name), inputs, cost, task: (puzzle, own) });
+    let options = Options { players: args.players()?, placements: args.placements, samples: args.samples };
+    let made = run::proceed!(simulate(puzzles, &options, &args.output.session(common)?));
+    let lines = Vec::from_iter(made.summary.as_chunks().0.iter().map(|[full, truncated]| {
+        let board = if full.board.is_empty() { "mean" } else { &full.board };
+        vec![board.into(), fixed(full.entropy.value, 3), fixed(truncated.entropy.value, 3)]
+    }));
+    if !lines.is_empty() {
+        print_table(&["entropy at", "from full", "from truncated"], &lines)?;
     }
-    let results = run.old_stage("simulate", &jobs, |(puzzle, own), _| {
-        let seed = common.seed().named(&puzzle.name);
-        let attempt = |member: &&Member| {
-            member.agent.attempt(puzzle, member.placements, seed.named("log").named(&member.id))
-        };
-        Ok(Simulated {
-            first: Prediction::first(&agents, puzzle, args.samples, seed),
-            continued: Prediction::continued(&agents, puzzle, args.samples, seed),
-            sessions: own.par_iter().map(attempt).collect(),
-        })
-    })?;
-    let Some(results) = results.into_iter().collect::<Option<Vec<_>>>() else { return run.old_finish() };
-
-    write_boards(&run, &puzzles)?;
-    let sessions =
-        jobs.iter().zip(&results).flat_map(|(job, result)| job.task.1.iter().copied().zip(&result.sessions));
-    results::write_log(&run, &puzzles, sessions)?;
-    results::report_predictions(&run, &puzzles, &results)?;
-    print_line(format_args!("{} in {}", counted(total, "placement"), run.path("actions.csv").display()))?;
-    run.old_finish()
+    let placements = counted(made.participants.iter().map(|row| row.n_placements).sum(), "placement");
+    print_line(format_args!("{placements} in {}", made.record.path("actions.csv").display()))?;
+    end(&made.record)
 }

@@ -4,14 +4,12 @@ mod calibration;
 pub mod comparison;
 pub mod fits;
 pub mod games;
-mod learning;
 mod move_number;
 mod predicted_trials;
 pub mod predictions;
 pub mod ratings;
 pub mod recovery;
 mod response_times;
-mod sandbox;
 pub mod solved;
 pub mod statistics;
 mod training;
@@ -28,16 +26,7 @@ use draw::page::Page;
 type Fill = fn(&mut Page, &Run) -> Result<()>;
 
 fn kind(run: &Run) -> (&str, Fill) {
-    match run.command.as_str() {
-        "sandbox fit" => ("Sandbox strategies", sandbox::strategies::fill),
-        "sandbox stats" => ("Sandbox behaviour", sandbox::behaviour::fill),
-        "sandbox search" => ("Sandbox search", sandbox::search::fill),
-        "sandbox simulate" => ("Simulated sandbox players", sandbox::of_simulation),
-        "sandbox generate" => ("Generated puzzles", sandbox::of_puzzles),
-        "sandbox train" => ("Training by self-play", learning::of_self_play),
-        "sandbox match" => ("The network against tree search", learning::of_match),
-        other => (other, summary_only),
-    }
+    (&run.command, summary_only)
 }
 
 pub fn compose(run: &Run) -> Result<Page> {

@@ -44,8 +44,7 @@ impl Wanted {
                 && let Ok(Some((last_moves, solutions))) = self.examine(&position)
             {
                 game.extend(last_moves.map(Square::index));
-                let indices = |solution: Solution| solution.first_moves.iter().map(Square::index).collect();
-                return Some(Found { game, winning_moves: solutions.map(indices) });
+                return Some(Found { game, winning_moves: solutions.map(Solution::first_indices) });
             }
             let probabilities = policy.probabilities(&board, None, Parameters::PLAIN);
             let square = probabilities.draw(board.empty_squares(), 1, 0.0, &mut random)[0];
@@ -87,15 +86,13 @@ impl Wanted {
         let game: Vec<Square> = found.game.iter().map(|&index| Square::new(index)).collect();
         [("full", 0), ("truncated", 1)].map(|(version, revealed)| {
             let played = &game[..game.len() - 2 + 2 * revealed];
+            let start =
+                played.iter().fold(Position::empty(self.rules), |position, &square| position.after(square));
             Puzzle {
                 name: format!("{name}-{version}"),
-                start: played
-                    .iter()
-                    .fold(Position::empty(self.rules), |position, &square| position.after(square)),
+                start,
                 moves_to_win: Some(self.moves - revealed),
-                winning_moves: Some(
-                    found.winning_moves[revealed].iter().map(|&index| Square::new(index)).collect(),
-                ),
+                winning_moves: Some(found.winning_moves[revealed].iter().copied().map(Square::new).collect()),
                 last_moves: game.last_chunk().copied().filter(|_| revealed > 0),
                 paper_complexity: None,
             }

@@ -1,31 +1,23 @@
 //! Where marks go on each board, for people and for models.
 
-use super::board::Board;
-use super::log::{Person, Placement};
-use super::policy::{Parameters, Policy, Rule};
-use super::puzzle::Puzzle;
-use super::values::Values;
-use game::Square;
+use super::log::{Log, Placement};
+use super::{agent::Agent, board::Board, policy::Policy, puzzle::Puzzle, values::Values};
+use data::Choice;
+use data::frame::{Exact, OrBlank};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum View {
-    /// Placements at the board's start.
-    First,
-    /// Placements at a truncated board's start by those who came there from the full board.
-    Continued,
-    All,
+data::choice! {
+    #[derive(PartialOrd, Ord)]
+    pub enum View {
+        /// Placements at the board's start.
+        First = "first",
+        /// Placements at a truncated board's start by those who came there from the full board.
+        Continued = "continued",
+        All = "all",
+    }
 }
 
 impl View {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::First => "first",
-            Self::Continued => "continued",
-            Self::All => "all",
-        }
-    }
-
     /// The boards and views in which a placement on the board `own` counts.
     pub fn of(placement: &Placement, own: usize, puzzles: &[Puzzle]) -> impl Iterator<Item = (usize, Self)> {
         let at_start = (0..puzzles.len()).filter(|&index| puzzles[index].start == placement.position);
@@ -39,17 +31,25 @@ impl View {
     }
 }
 
-pub struct Heatmap {
-    pub puzzle: usize,
-    pub view: View,
-    /// For the empty squares of the board's start, in reading order.
-    pub probabilities: Vec<f64>,
-    /// The placements or samples behind it; `None` if it is exact.
-    pub count: Option<usize>,
+data::columns! {
+    /// `n` counts the placements or samples behind a map, unless that is exact.
+    pub struct Heat {
+        board: String, view: String, source: String, square: String, probability: Exact, n: OrBlank<usize>,
+    }
 }
 
-pub fn of_people(people: &[Person], puzzles: &[Puzzle]) -> Vec<Heatmap> {
-    pool(people, puzzles, |_, placement| {
+/// One map. Its `shares` are for the empty squares of the board's start, in reading order.
+pub fn rows(puzzle: &Puzzle, view: View, source: &str, shares: &[f64], n: Option<usize>) -> Vec<Heat> {
+    let row = |(square, &share)| {
+        let (board, view, source) = (puzzle.name.clone(), view.name().into(), source.into());
+        let square = puzzle.rules().square_name(square);
+        Heat { board, view, source, square, probability: Exact(share), n: OrBlank(n) }
+    };
+    puzzle.start.empty_squares().iter().zip(shares).map(row).collect()
+}
+
+pub fn of_people(log: &Log) -> Vec<Heat> {
+    pool(log, "human", &|_, placement| {
         let mut chosen = Values::ZERO;
         chosen[placement.square] = 1.0;
         chosen
@@ -57,14 +57,18 @@ pub fn of_people(people: &[Person], puzzles: &[Puzzle]) -> Vec<Heatmap> {
 }
 
 /// What each person's own model expects in the positions that they met.
-pub fn of_models(people: &[Person], models: &[(Rule, Parameters)], puzzles: &[Puzzle]) -> Vec<Heatmap> {
-    pool(people, puzzles, |person, placement| {
-        let ((rule, parameters), board) = (models[person], Board::new(&placement.position));
+pub fn of_models(log: &Log, models: &[Agent]) -> Vec<Heat> {
+    pool(log, "model", &|person, placement| {
+        let (Agent { rule, parameters, .. }, board) = (models[person], Board::new(&placement.position));
         Policy::new(rule, board.k()).probabilities(&board, placement.anchor, parameters)
     })
 }
 
-fn pool(people: &[Person], puzzles: &[Puzzle], spread: impl Fn(usize, &Placement) -> Values) -> Vec<Heatmap> {
+fn pool(
+    Log { puzzles, people }: &Log,
+    source: &str,
+    spread: &dyn Fn(usize, &Placement) -> Values,
+) -> Vec<Heat> {
     let mut pooled: BTreeMap<(usize, View), (Values, usize)> = BTreeMap::new();
     for (index, person) in people.iter().enumerate() {
         for attempt in &person.attempts {
@@ -72,18 +76,15 @@ fn pool(people: &[Person], puzzles: &[Puzzle], spread: impl Fn(usize, &Placement
                 let probabilities = spread(index, placement);
                 for key in View::of(placement, attempt.puzzle, puzzles) {
                     let (sums, count) = pooled.entry(key).or_insert((Values::ZERO, 0));
-                    for square in placement.position.empty_squares().iter() {
-                        sums[square] += probabilities[square];
-                    }
+                    placement.position.empty_squares().iter().for_each(|at| sums[at] += probabilities[at]);
                     *count += 1;
                 }
             }
         }
     }
-    let average = |((puzzle, view), (sums, count)): ((usize, View), (Values, usize))| {
-        let share = |square: Square| sums[square] / count as f64;
-        let probabilities = puzzles[puzzle].start.empty_squares().iter().map(share).collect();
-        Heatmap { puzzle, view, probabilities, count: Some(count) }
-    };
-    pooled.into_iter().map(average).collect()
+    let maps = pooled.into_iter().flat_map(|((puzzle, view), (sums, count))| {
+        let shares = puzzles[puzzle].start.empty_squares().iter().map(|square| sums[square] / count as f64);
+        rows(&puzzles[puzzle], view, source, &Vec::from_iter(shares), Some(count))
+    });
+    maps.collect()
 }

@@ -1,12 +1,10 @@
 //! Sandbox logs: each person's `place`, `undo` and `reset` actions, replayed on a stack.
 
 use super::puzzle::{Puzzle, find_puzzle, first_clause};
-use data::{DataError, Row, Table, is_missing, quoted};
+use data::{DataError, Row, Table, is_missing, quoted, text::counted};
 use game::{Player, Position, Square};
-use run::Fingerprint;
-use stats::Seed;
-use stats::group_by;
-use std::path::Path;
+use run::{Fingerprint, Session};
+use stats::{Seed, group_by};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -27,6 +25,7 @@ pub struct Attempt {
     pub placements: Vec<Placement>,
     pub undos: usize,
     pub resets: usize,
+    pub solved: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,16 +39,15 @@ impl Person {
         self.attempts.iter().flat_map(|attempt| &attempt.placements)
     }
 
-    pub fn drop_placements_after_a_win(&mut self) {
-        for attempt in &mut self.attempts {
-            attempt.placements.retain(|placement| placement.position.winner().is_none());
-        }
+    /// Of placements.
+    pub fn count(&self) -> usize {
+        self.placements().count()
     }
 
     /// Each placement's fold, from 1; `None` if some fold would be empty.
     pub fn folds(&self, count: u32, seed: Seed) -> Option<Vec<u32>> {
         let seed = seed.named("folds").named(&self.id);
-        let mut order: Vec<usize> = (0..self.placements().count()).collect();
+        let mut order: Vec<usize> = (0..self.count()).collect();
         order.sort_by_cached_key(|&index| seed.nth(index as u64).bits());
         let mut folds = vec![0; order.len()];
         for (index, fold) in order.into_iter().zip((1..=count).cycle()) {
@@ -79,28 +77,79 @@ struct Columns {
     time: Option<usize>,
 }
 
-/// People in the order of the file, and their actions in the order of `step` where there is one.
-pub fn read_people(path: &Path, puzzles: &[Puzzle]) -> Result<Vec<Person>, DataError> {
-    let table = Table::read(path)?;
-    let (participant, board) = (table.require("participant")?, table.require("board")?);
-    let columns = Columns {
-        action: table.require("action")?,
-        square: table.require("square")?,
-        player: table.column("player"),
-        time: table.column("time_ms"),
-    };
-    let keyed = table.rows().map(|row| Ok((row.id(participant)?, find_puzzle(puzzles, row, board)?, row)));
-    let keyed: Vec<_> = keyed.collect::<Result<_, DataError>>()?;
-    let mut people = Vec::new();
-    for (id, rows) in group_by(keyed, |(id, ..)| id.clone()) {
-        let mut attempts = Vec::new();
-        for (puzzle, rows) in group_by(rows, |&(_, puzzle, _)| puzzle) {
-            let rows = in_order(rows.into_iter().map(|(.., row)| row), table.column("step"))?;
-            attempts.push(replay(puzzle, puzzles[puzzle].start, &rows, &columns)?);
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub puzzles: Vec<Puzzle>,
+    pub people: Vec<Person>,
+}
+
+impl Log {
+    /// People in the order of the file, and their actions in the order of `step` where there is one.
+    pub fn read(table: &Table, puzzles: Vec<Puzzle>) -> Result<Self, DataError> {
+        let (participant, board) = (table.require("participant")?, table.require("board")?);
+        let columns = Columns {
+            action: table.require("action")?,
+            square: table.require("square")?,
+            player: table.column("player"),
+            time: table.column("time_ms"),
+        };
+        let keyed =
+            table.rows().map(|row| Ok((row.id(participant)?, find_puzzle(&puzzles, row, board)?, row)));
+        let keyed: Vec<_> = keyed.collect::<Result<_, DataError>>()?;
+        let mut people = Vec::new();
+        for (id, rows) in group_by(keyed, |(id, ..)| id.clone()) {
+            let mut attempts = Vec::new();
+            for (puzzle, rows) in group_by(rows, |&(_, puzzle, _)| puzzle) {
+                let rows = in_order(rows.into_iter().map(|(.., row)| row), table.column("step"))?;
+                attempts.push(replay(puzzle, puzzles[puzzle].start, &rows, &columns)?);
+            }
+            people.push(Person { id: id.into_owned(), attempts });
         }
-        people.push(Person { id: id.into_owned(), attempts });
+        Ok(Self { puzzles, people })
     }
-    Ok(people)
+
+    /// Notes who solved their puzzle, by a `column` of this table.
+    pub fn add_outcomes(&mut self, table: &Table, column: &str, session: &Session) -> Result<(), DataError> {
+        let (participant, solved) = (table.require("participant")?, table.require(column)?);
+        let one_board_each = self.people.iter().all(|person| person.attempts.len() == 1);
+        let board = if one_board_each { table.column("board") } else { Some(table.require("board")?) };
+        let mut outcomes = std::collections::HashMap::new();
+        for row in table.rows() {
+            let puzzle = board.map(|board| find_puzzle(&self.puzzles, row, board)).transpose()?;
+            if outcomes.insert((row.id(participant)?.into_owned(), puzzle), row.flag(solved)?).is_some() {
+                let cause = "this participant has an outcome already; remove one row";
+                return Err(DataError::at(row.origin(), cause));
+            }
+        }
+        for Person { id, attempts } in &mut self.people {
+            for attempt in attempts {
+                attempt.solved = outcomes.remove(&(id.clone(), board.map(|_| attempt.puzzle))).flatten();
+            }
+        }
+        let lacks = |person: &Person| person.attempts.iter().any(|attempt| attempt.solved.is_none());
+        self.warn_of(session, "had no outcome in that file, so `solved` leaves them out", &lacks);
+        Ok(())
+    }
+
+    /// Of placements.
+    pub fn count(&self) -> usize {
+        self.people.iter().map(Person::count).sum()
+    }
+
+    pub(super) fn drop_placements_after_a_win(&mut self) {
+        for attempt in self.people.iter_mut().flat_map(|person| &mut person.attempts) {
+            attempt.placements.retain(|placement| placement.position.winner().is_none());
+        }
+    }
+
+    /// Names the people who have a problem.
+    pub(super) fn warn_of(&self, session: &Session, problem: &str, has_it: &dyn Fn(&Person) -> bool) {
+        let people = self.people.iter().filter(|person| has_it(person));
+        let ids: Vec<String> = people.map(|person| person.id.escape_debug().to_string()).collect();
+        if !ids.is_empty() {
+            session.warn(format_args!("{} {problem}: {}", counted(ids.len(), "participant"), ids.join(", ")));
+        }
+    }
 }
 
 fn in_order<'a>(
@@ -132,7 +181,7 @@ fn replay(
     columns: &Columns,
 ) -> Result<Attempt, DataError> {
     let rules = start.rules();
-    let mut attempt = Attempt { puzzle, placements: Vec::new(), undos: 0, resets: 0 };
+    let mut attempt = Attempt { puzzle, placements: Vec::new(), undos: 0, resets: 0, solved: None };
     let mut stack: Vec<Placement> = Vec::new();
     let mut previous_time = Some(0.0);
     for &(step, row) in rows {
@@ -156,12 +205,10 @@ fn replay(
 
         match row.text(columns.action).to_ascii_lowercase().as_str() {
             "place" => {
-                let (position, anchor) = stack.last().map_or((start, None), |top| {
-                    (
-                        top.position.after(top.square),
-                        next_anchor(top.anchor, top.position.mover(), top.square),
-                    )
-                });
+                let (position, anchor) =
+                    stack.last().map_or((start, None), |&Placement { position, anchor, square, .. }| {
+                        (position.after(square), next_anchor(anchor, position.mover(), square))
+                    });
                 let square = square()?.ok_or_else(|| fault("a placement needs a square".into()))?;
                 position.check_move(square).map_err(|error| {
                     fault(format!("{}; is an undo or reset missing before it?", first_clause(&error)))

@@ -1,14 +1,16 @@
 //! k-in-a-row puzzles, and how people search them on a sandbox board (Amir, Tyomkin and Hart, 2022).
 
 pub mod agent;
+pub mod api;
 mod board;
+pub mod figures;
 pub mod fit;
 pub mod generate;
 pub mod heatmap;
 pub mod log;
 mod paths;
 pub mod policy;
-pub mod proof;
+mod proof;
 pub mod puzzle;
 pub mod search;
 mod shutter;
@@ -19,5 +21,9 @@ mod tests;
 mod values;
 pub mod zero;
 
-/// Raised whenever the same command would give other results, so that old jobs are not mixed with new.
-pub const ALGORITHM_VERSION: u32 = 1;
+/// The files of a small study, whose puzzles are generated and whose people are simulated.
+pub const EXAMPLE: [(&str, &str); 3] = [
+    ("boards.csv", include_str!("../../../data/sandbox/boards.csv")),
+    ("actions.csv", include_str!("../../../data/sandbox/actions.csv")),
+    ("participants.csv", include_str!("../../../data/sandbox/participants.csv")),
+];

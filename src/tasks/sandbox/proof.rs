@@ -15,6 +15,13 @@ pub struct Solution {
     pub first_moves: SquareSet,
 }
 
+impl Solution {
+    /// As a saved job holds them.
+    pub fn first_indices(self) -> Vec<usize> {
+        self.first_moves.iter().map(Square::index).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfNodes;
 

@@ -1,9 +1,8 @@
 //! Puzzles, and the boards file that holds them.
 
-use data::{Cell, CsvFile, DataError, Row, Table, is_missing, quoted};
+use data::{Cell, DataError, Row, Table, Tables, Tabular, is_missing, quoted};
 use game::{Player, Position, Rules, Square, SquareSet};
-use run::Fingerprint;
-use std::path::Path;
+use run::{Fingerprint, Job};
 
 /// A position in which X is to move and to force a win.
 #[derive(Clone, Debug)]
@@ -29,13 +28,19 @@ impl Puzzle {
         Position::new(self.rules(), x, o, Some(Player::X)).ok()
     }
 
-    pub fn names(&self, squares: SquareSet) -> String {
+    /// In the order of their names.
+    pub fn sorted(&self, squares: SquareSet) -> Vec<Square> {
         let mut squares: Vec<Square> = squares.iter().collect();
         squares.sort_by_key(|&square| {
             let (row, col) = self.rules().coordinates(square);
             (col, std::cmp::Reverse(row))
         });
-        squares.into_iter().map(|square| self.rules().square_name(square)).collect::<Vec<_>>().join(" ")
+        squares
+    }
+
+    pub fn names(&self, squares: SquareSet) -> String {
+        Vec::from_iter(self.sorted(squares).into_iter().map(|square| self.rules().square_name(square)))
+            .join(" ")
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
@@ -44,13 +49,17 @@ impl Puzzle {
         let facts = (&self.name, self.moves_to_win, winning, last, self.paper_complexity);
         Fingerprint::builder().position(&self.start).value(&facts).finish()
     }
+
+    pub(super) fn job<T>(&self, task: T) -> Job<T> {
+        let cost = self.start.empty_squares().len() as u64;
+        Job { name: format!("board {}", self.name), inputs: self.fingerprint(), cost, task }
+    }
 }
 
-pub fn read_puzzles(path: &Path) -> Result<Vec<Puzzle>, DataError> {
-    let table = Table::read(path)?;
+pub fn read_puzzles(table: &Table) -> Result<Vec<Puzzle>, DataError> {
     let mut puzzles: Vec<Puzzle> = Vec::new();
     for row in table.rows() {
-        let puzzle = read_puzzle(&table, row)?;
+        let puzzle = read_puzzle(table, row)?;
         if puzzles.iter().any(|earlier| earlier.name == puzzle.name) {
             let cause = format!("a second board is called {}; rename one", quoted(&puzzle.name));
             return Err(DataError::at(row.origin(), cause));
@@ -107,30 +116,49 @@ pub(super) fn first_clause(error: &impl ToString) -> String {
     text.split("; give").next().unwrap_or_default().to_owned()
 }
 
-/// In the form that [`read_puzzles`] reads, with a picture of each board.
-pub fn write_puzzles(path: &Path, puzzles: &[Puzzle]) -> Result<(), DataError> {
-    let header = "board,rows,cols,k,x_cells,o_cells,x_moves_to_win,winning_moves,last_x,last_o,\
-                  paper_complexity,picture";
-    let mut file = CsvFile::create(path, header.split(','))?;
-    for puzzle in puzzles {
-        let rules = puzzle.rules();
-        let last = |turn: usize| Cell::from(puzzle.last_moves.map(|moves| rules.square_name(moves[turn])));
-        file.row([
-            puzzle.name.as_str().into(),
-            rules.rows().into(),
-            rules.cols().into(),
-            rules.k().into(),
-            puzzle.names(puzzle.start.pieces(Player::X)).into(),
-            puzzle.names(puzzle.start.pieces(Player::O)).into(),
-            puzzle.moves_to_win.into(),
-            puzzle.winning_moves.map(|squares| puzzle.names(squares)).into(),
-            last(0),
-            last(1),
-            puzzle.paper_complexity.into(),
-            puzzle.start.to_string().into(),
-        ])?;
+/// Puzzles as a table in the form that [`read_puzzles`] reads, with a picture of each board.
+pub struct Boards(pub Vec<Puzzle>);
+
+impl Tabular for Boards {
+    fn header(&self) -> Vec<String> {
+        let header = "board,rows,cols,k,x_cells,o_cells,x_moves_to_win,winning_moves,last_x,last_o,\
+                      paper_complexity,picture";
+        header.split(',').map(String::from).collect()
     }
-    file.finish()
+
+    fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_> {
+        Box::new(self.0.iter().map(|puzzle @ Puzzle { name, start, .. }| {
+            let (rules, mut row) = (puzzle.rules(), vec![name.as_str().into()]);
+            row.extend([rules.rows(), rules.cols(), rules.k()].map(Cell::from));
+            row.extend([Player::X, Player::O].map(|player| puzzle.names(start.pieces(player)).into()));
+            row.extend([
+                puzzle.moves_to_win.into(),
+                puzzle.winning_moves.map(|own| puzzle.names(own)).into(),
+            ]);
+            row.extend([0, 1].map(|turn| puzzle.last_moves.map(|last| rules.square_name(last[turn])).into()));
+            row.extend([puzzle.paper_complexity.into(), start.to_string().into()]);
+            row
+        }))
+    }
+}
+
+impl Tables for Boards {
+    fn list<'a>(&'a self, name: &'static str, tables: &mut Vec<(&'static str, &'a dyn Tabular)>) {
+        tables.push((name, self));
+    }
+
+    fn load(name: &str, folder: &std::path::Path) -> Result<Self, DataError> {
+        read_puzzles(&Table::read(&folder.join(format!("{name}.csv")))?).map(Self)
+    }
+}
+
+/// All of them, if `only` is empty.
+pub fn choose(mut puzzles: Vec<Puzzle>, only: &[String]) -> anyhow::Result<Vec<Puzzle>> {
+    if let Some(unknown) = only.iter().find(|&name| puzzles.iter().all(|puzzle| puzzle.name != *name)) {
+        anyhow::bail!("--only: there is no board {}; the file has {}", quoted(unknown), list_names(&puzzles));
+    }
+    puzzles.retain(|puzzle| only.is_empty() || only.contains(&puzzle.name));
+    Ok(puzzles)
 }
 
 /// The index of the board that a row of another file names.
@@ -142,7 +170,7 @@ pub fn find_puzzle(puzzles: &[Puzzle], row: Row, column: usize) -> Result<usize,
     })
 }
 
-pub fn list_names(puzzles: &[Puzzle]) -> String {
+fn list_names(puzzles: &[Puzzle]) -> String {
     const SHOWN: usize = 12;
     let names: Vec<String> = puzzles.iter().take(SHOWN).map(|puzzle| quoted(&puzzle.name)).collect();
     names.join(", ") + if puzzles.len() > SHOWN { " and more" } else { "" }

@@ -12,7 +12,7 @@ pub const DEFAULT_EXPONENT: f64 = 2.0;
 pub const EVEN_WEIGHT: f64 = 0.5;
 
 data::choice! {
-    #[derive(Serialize, Deserialize)]
+    #[derive(Hash, Serialize, Deserialize)]
     #[serde(rename_all = "kebab-case")]
     pub enum Strategy {
         Density = "density",
@@ -26,16 +26,6 @@ data::choice! {
 impl Strategy {
     pub const ALL: [Self; 5] =
         [Self::Density, Self::Linear, Self::NonLinear, Self::Interaction, Self::Forcing];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Density => "density",
-            Self::Linear => "linear",
-            Self::NonLinear => "non-linear",
-            Self::Interaction => "interaction",
-            Self::Forcing => "forcing",
-        }
-    }
 }
 
 /// What a square owes to X's paths and to O's.

@@ -23,6 +23,12 @@ pub enum InternalSearch {
     Mcts { simulations: u32 },
 }
 
+impl InternalSearch {
+    pub fn name(self) -> &'static str {
+        if let Self::Mcts { .. } = self { "mcts" } else { "alpha-beta" }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Agent {
     pub rule: Rule,
@@ -52,8 +58,8 @@ impl<'a> Line<'a> {
         let Self { policy, board, anchor, .. } = self;
         match self.agent.search {
             None => {
-                policy.probabilities(board, *anchor, parameters).draw(board.empty_squares(), 1, 0.0, random)
-                    [0]
+                let probabilities = policy.probabilities(board, *anchor, parameters);
+                probabilities.draw(board.empty_squares(), 1, 0.0, random)[0]
             }
             Some(InternalSearch::Mcts { simulations }) => self.mcts.choose(board, simulations, random),
             Some(InternalSearch::AlphaBeta { plies, branching }) => {
@@ -74,7 +80,7 @@ impl<'a> Line<'a> {
 
 /// A simulated attempt. Squares are given by index.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Session {
+pub struct Play {
     /// A reset stands between one line and the next.
     pub lines: Vec<Vec<usize>>,
     /// The first move of most of the lines that X won, or else of most lines.
@@ -83,7 +89,7 @@ pub struct Session {
 
 impl Agent {
     /// Plays lines until the game ends or X's moves are used up, for at least one placement in all.
-    pub fn attempt(&self, puzzle: &Puzzle, placements: usize, seed: Seed) -> Session {
+    pub fn attempt(&self, puzzle: &Puzzle, placements: usize, seed: Seed) -> Play {
         let longest = puzzle.moves_to_win.map_or(usize::MAX, |moves| 2 * moves - 1);
         let (mut random, mut left) = (seed.stream(), placements.max(1));
         let (mut lines, mut support) = (Vec::new(), vec![(0, 0); puzzle.rules().square_count()]);
@@ -91,11 +97,8 @@ impl Agent {
             let (mut line, mut squares) = (Line::new(self, &puzzle.start), Vec::new());
             while squares.len() < longest.min(left) && !line.board.is_over() {
                 let lapses = random.random::<f64>() < self.parameters.lapse;
-                let square = if lapses {
-                    line.board.empty_squares().any(&mut random)
-                } else {
-                    line.think(&mut random)
-                };
+                let empty = line.board.empty_squares();
+                let square = if lapses { empty.any(&mut random) } else { line.think(&mut random) };
                 line.play(square);
                 squares.push(square.index());
             }
@@ -106,6 +109,6 @@ impl Agent {
             lines.push(squares);
         }
         let answer = lines.iter().map(|line| line[0]).max_by_key(|&first| support[first]);
-        Session { answer: answer.expect("there is a line"), lines }
+        Play { answer: answer.expect("there is a line"), lines }
     }
 }

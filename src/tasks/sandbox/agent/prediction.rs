@@ -6,7 +6,7 @@ use crate::sandbox::values::{Values, entropy};
 use game::{Position, Square};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use stats::Seed;
+use stats::{Estimate, Seed};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prediction {
@@ -24,13 +24,8 @@ impl Prediction {
 
     /// The same at a truncated board's start, for agents who began on the full board.
     pub fn continued(agents: &[Agent], puzzle: &Puzzle, samples: u32, seed: Seed) -> Option<Self> {
-        Some(Self::after(
-            agents,
-            &puzzle.full_start()?,
-            &puzzle.last_moves?,
-            samples,
-            seed.named("continued"),
-        ))
+        let (start, moves) = puzzle.full_start().zip(puzzle.last_moves)?;
+        Some(Self::after(agents, &start, &moves, samples, seed.named("continued")))
     }
 
     /// An agent thinks before each of the `moves` as it always does, and is then made to play it.
@@ -69,11 +64,14 @@ impl Prediction {
     }
 
     /// The entropy, and its Monte Carlo error by the delta method.
-    pub fn entropy(&self) -> [f64; 2] {
+    pub fn entropy(&self) -> Estimate {
         let entropy = entropy(&self.probabilities);
         let possible = self.probabilities.iter().filter(|&&probability| probability > 0.0);
         let variance: f64 =
             possible.map(|probability| probability * (probability.ln() + entropy).powi(2)).sum();
-        [entropy, self.samples.map_or(0.0, |samples| (variance / samples as f64).sqrt())]
+        Estimate {
+            value: entropy,
+            se: self.samples.map_or(0.0, |samples| (variance / samples as f64).sqrt()),
+        }
     }
 }

@@ -91,7 +91,11 @@ impl Space {
     fn best_lapse(self, odds: &[[f64; 2]], parameters: impl Fn(f64) -> Parameters) -> Optimum {
         let at = |lapse| Optimum { parameters: parameters(lapse), loglik: loglik(odds, lapse) };
         if self.continuous {
-            return at(solve_lapse(odds, self.least_lapse));
+            // The log-likelihood is concave in the lapse.
+            let term =
+                |&[own, chance]: &[f64; 2], lapse: f64| (chance - own) / (own + lapse * (chance - own));
+            let slope = |lapse| odds.iter().map(|odds| term(odds, lapse)).sum();
+            return at(stats::root(slope, self.least_lapse, 1.0));
         }
         let allowed = LAPSES.into_iter().filter(|&lapse| lapse >= self.least_lapse);
         allowed.map(at).reduce(Optimum::or).expect("the grid has a positive lapse")
@@ -105,29 +109,4 @@ pub fn loglik(odds: &[[f64; 2]], lapse: f64) -> f64 {
         chunk.iter().map(|[own, chance]| (1.0 - lapse) * own + lapse * chance).product()
     };
     odds.chunks(12).map(|chunk| product(chunk).ln()).sum()
-}
-
-/// The log-likelihood is concave in the lapse, so Newton's method within a bracket finds its top.
-fn solve_lapse(odds: &[[f64; 2]], least: f64) -> f64 {
-    let slope_and_bend = |lapse: f64| {
-        let terms = odds.iter().map(|[own, chance]| (chance - own) / (own + lapse * (chance - own)));
-        terms.fold((0.0, 0.0), |(slope, bend), term| (slope + term, bend + term * term))
-    };
-    if slope_and_bend(least).0 <= 0.0 {
-        return least;
-    }
-    if slope_and_bend(1.0).0 >= 0.0 {
-        return 1.0;
-    }
-    let (mut low, mut high, mut lapse) = (least, 1.0, 0.2);
-    for _ in 0..60 {
-        let (slope, bend) = slope_and_bend(lapse);
-        if (slope / bend).abs() < 1e-7 {
-            break;
-        }
-        *(if slope > 0.0 { &mut low } else { &mut high }) = lapse;
-        let newton = lapse + slope / bend;
-        lapse = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
-    }
-    lapse
 }

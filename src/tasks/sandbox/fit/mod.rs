@@ -1,7 +1,6 @@
 //! Fits the strategies to each person's placements. The likelihood is exact.
 
 pub(super) mod choice;
-pub mod group;
 mod maximise;
 
 use super::log::Person;
@@ -16,7 +15,7 @@ use stats::Seed;
 const LEAST_HELD_OUT_LAPSE: f64 = 0.01;
 
 /// A strategy, and what is fitted besides the lapse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Model {
     pub strategy: Strategy,
     pub shutter: bool,
@@ -26,10 +25,9 @@ pub struct Model {
 impl Model {
     /// Forcing is charged for its constant, as in the paper.
     pub fn parameter_count(self) -> usize {
-        1 + [self.shutter, self.weighted, self.strategy == Strategy::Forcing]
-            .map(usize::from)
-            .iter()
-            .sum::<usize>()
+        1 + usize::from(self.shutter)
+            + usize::from(self.weighted)
+            + usize::from(self.strategy == Strategy::Forcing)
     }
 }
 
@@ -101,14 +99,9 @@ impl PersonFit {
                 let Optimum { parameters, loglik } = space.maximise(&choices.iter().collect::<Vec<_>>());
                 let held_out =
                     folds.as_ref().map(|folds| held_out_loglik(space, &choices, folds, settings.folds));
-                let mean = |sum: f64| sum / placements as f64;
-                fits.push(Fit {
-                    model,
-                    parameters,
-                    placements,
-                    loglik: mean(loglik),
-                    cv_loglik: held_out.map(mean),
-                });
+                let (loglik, cv_loglik) =
+                    (loglik / placements as f64, held_out.map(|sum| sum / placements as f64));
+                fits.push(Fit { model, parameters, placements, loglik, cv_loglik });
             }
         }
         Self { fits, anchored }

@@ -2,35 +2,22 @@
 
 use super::limited::{Outcome, Runs, Setting, Task};
 use serde::{Deserialize, Serialize};
-use stats::Bootstrap;
-use stats::Interval;
-use stats::Seed;
+use stats::{Bootstrap, Interval, Seed};
 
 const RESAMPLES: u32 = 1000;
 
-/// How the narrowest shutter stands against the others, by significant differences.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
-    /// It dominates them all.
-    Narrow,
-    /// None is better on either count, but one is as good on both.
-    Tie,
-    /// One is better on one count, and worse on the other.
-    TradeOff,
-    /// One dominates it.
-    Wider,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 4] = [Self::Narrow, Self::Tie, Self::TradeOff, Self::Wider];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Narrow => "narrow",
-            Self::Tie => "tie",
-            Self::TradeOff => "trade_off",
-            Self::Wider => "wider",
-        }
+data::choice! {
+    /// How the narrowest shutter stands against the others, by significant differences.
+    #[derive(Serialize, Deserialize)]
+    pub enum Verdict {
+        /// It dominates them all.
+        Narrow = "narrow",
+        /// None is better on either count, but one is as good on both.
+        Tie = "tie",
+        /// One is better on one count, and worse on the other.
+        TradeOff = "trade_off",
+        /// One dominates it.
+        Wider = "wider",
     }
 }
 

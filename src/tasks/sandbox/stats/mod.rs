@@ -1,6 +1,5 @@
 //! Behavioural measures of each attempt: search size, shutter size and missed wins.
 
-pub mod outcomes;
 pub mod summary;
 
 use super::board::Board;
@@ -62,7 +61,6 @@ impl Measured {
 pub struct Record<'a> {
     pub attempt: &'a Attempt,
     pub placements: Vec<Measured>,
-    pub solved: Option<bool>,
     /// The mean distance of X's placements.
     pub shutter_size: f64,
     /// The same for X's and O's.
@@ -74,7 +72,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(attempt: &'a Attempt, puzzles: &[Puzzle], solved: Option<bool>, literal: bool) -> Self {
+    pub fn new(attempt: &'a Attempt, puzzles: &[Puzzle], literal: bool) -> Self {
         let placements: Vec<Measured> =
             attempt.placements.iter().map(|placement| Measured::new(placement, literal)).collect();
         let (mut distances, mut chances) = ([Vec::new(), Vec::new()], [Chances::default(); 2]);
@@ -90,7 +88,7 @@ impl<'a> Record<'a> {
         }
         let (shutter_size, shutter_size_both) =
             (mean(&distances[Player::X as usize]), mean(&distances.concat()));
-        Self { attempt, placements, solved, shutter_size, shutter_size_both, chances, at_starts }
+        Self { attempt, placements, shutter_size, shutter_size_both, chances, at_starts }
     }
 
     /// X's miss rate over O's: infinite if only X missed, and NaN if neither did.
@@ -107,15 +105,20 @@ impl Cuts {
     pub const GROUPS: [&'static str; 3] = ["narrow", "medium", "wide"];
 
     fn tertiles(sizes: impl Iterator<Item = f64>) -> Self {
-        let mut sizes: Vec<f64> = sizes.filter(|size| !size.is_nan()).collect();
+        let mut sizes: Vec<f64> = stats::known(sizes);
         sizes.sort_by(f64::total_cmp);
         let cut = |third: usize| sizes.get((third * sizes.len()).div_ceil(3).saturating_sub(1)).copied();
         Self([1, 2].map(|third| cut(third).unwrap_or(f64::NAN)))
     }
 
-    fn group(self, size: f64) -> Option<&'static str> {
+    /// Blank without a size.
+    fn group(self, size: f64) -> &'static str {
         const SLACK: f64 = 1e-9;
-        (!size.is_nan()).then(|| Self::GROUPS[self.0.iter().filter(|&&cut| size > cut + SLACK).count()])
+        if size.is_nan() {
+            ""
+        } else {
+            Self::GROUPS[self.0.iter().filter(|&&cut| size > cut + SLACK).count()]
+        }
     }
 }
 
@@ -134,11 +137,11 @@ impl Grouping {
         Self { success: cuts(|record| record.shutter_size), misses: cuts(|record| record.shutter_size_both) }
     }
 
-    pub fn for_success(self, record: &Record) -> Option<&'static str> {
+    pub fn for_success(self, record: &Record) -> &'static str {
         self.success.group(record.shutter_size)
     }
 
-    pub fn for_misses(self, record: &Record) -> Option<&'static str> {
+    pub fn for_misses(self, record: &Record) -> &'static str {
         self.misses.group(record.shutter_size_both)
     }
 }

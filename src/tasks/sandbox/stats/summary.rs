@@ -4,103 +4,93 @@ use super::{Cuts, Grouping, Record};
 use crate::sandbox::heatmap::View;
 use crate::sandbox::puzzle::Puzzle;
 use crate::sandbox::values::entropy;
-use game::MAX_SQUARES;
-use stats::Bootstrap;
-use stats::Interval;
-use stats::{correlation, mean, ranks};
+use data::frame::{Frame, OrBlank};
+use stats::{Bootstrap, Interval, correlation, known, mean, ranks};
 
-pub struct Estimate {
-    pub measure: &'static str,
-    /// `None` for all boards together.
-    pub puzzle: Option<usize>,
-    pub group: Option<&'static str>,
-    /// Attempts, or for an entropy placements.
-    pub count: usize,
-    pub value: f64,
+pub const ENOUGH_FOR_ENTROPY: usize = 20;
+
+data::columns! {
+    /// A blank board or group is all of them. `n` counts attempts, or for an entropy placements.
+    pub struct Summary { measure: String, board: String, group: String, n: OrBlank<usize>, estimate: f64, lo: f64, hi: f64 }
+}
+
+impl Summary {
+    /// Whether this is an entropy of so few placements that it must come out far too low.
+    pub fn is_thin_entropy(&self) -> bool {
+        self.measure == ENTROPY && !self.board.is_empty() && self.n.0.is_some_and(|n| n < ENOUGH_FOR_ENTROPY)
+    }
+}
+
+struct Statistic {
+    measure: &'static str,
+    puzzle: Option<usize>,
+    group: &'static str,
+    count: usize,
+    value: f64,
 }
 
 pub struct Study<'a> {
     pub puzzles: &'a [Puzzle],
     /// By board; NaN where it is not known.
-    pub complexities: &'a [f64],
+    pub complexities: Vec<f64>,
     pub grouping: Grouping,
 }
 
-impl Estimate {
-    /// Whether this is an entropy of so few placements that it must come out far too low.
-    pub fn is_thin_entropy(&self) -> bool {
-        self.measure == ENTROPY && self.puzzle.is_some() && self.count < ENOUGH_FOR_ENTROPY
-    }
-}
-
-pub const ENOUGH_FOR_ENTROPY: usize = 20;
-
 type Measure = fn(&Record) -> f64;
 const SEARCH_SIZE: Measure = |record| record.attempt.placements.len() as f64;
-const SOLVED: Measure = |record| record.solved.map_or(f64::NAN, f64::from);
+const SHUTTER_SIZE: Measure = |record| record.shutter_size;
+const SOLVED: Measure = |record| record.attempt.solved.map_or(f64::NAN, f64::from);
 const ENTROPY: &str = "entropy";
+const MISS_RATIO: &str = "miss_ratio";
 
 impl Study<'_> {
-    /// Every estimate that the data allow.
-    pub fn summarise(&self, people: &[Vec<Record>], bootstrap: Bootstrap) -> Vec<(Estimate, Interval)> {
+    /// Every estimate that the data allow, and then the boards' complexities.
+    pub fn summarise(&self, people: &[Vec<Record>], bootstrap: Bootstrap) -> Frame<Summary> {
         let draws = bootstrap.draws(people, |drawn| {
-            let estimates = self.estimates(&drawn.iter().copied().flatten().collect::<Vec<_>>());
-            estimates.iter().map(|estimate| estimate.value).collect::<Vec<f64>>()
+            let statistics = self.statistics(&Vec::from_iter(drawn.iter().copied().flatten()));
+            Vec::from_iter(statistics.iter().map(|statistic| statistic.value))
         });
-        let with_interval = |(index, estimate): (usize, Estimate)| {
-            let usable = |value: &f64| estimate.count > 1 && !value.is_nan();
-            let own: Vec<f64> = draws.iter().map(|draw| draw[index]).filter(usable).collect();
-            // Repeats make every resample less varied than the sample, which would drag the interval down.
-            let shift = estimate.value - mean(&own);
-            let centred =
-                |&value: &f64| if estimate.measure == ENTROPY { (value + shift).max(0.0) } else { value };
-            let interval = Interval::of_draws(estimate.value, own.iter().map(centred));
-            (estimate, interval)
+        let row = |measure: &str, puzzle: Option<usize>, group: &str, n, interval: Interval| {
+            let board = puzzle.map_or("", |puzzle| &self.puzzles[puzzle].name).into();
+            let [estimate, lo, hi] = interval.numbers();
+            Summary { measure: measure.into(), board, group: group.into(), n: OrBlank(n), estimate, lo, hi }
         };
-        let estimates = self.estimates(&people.iter().flatten().collect::<Vec<_>>());
-        estimates
-            .into_iter()
-            .enumerate()
-            .filter(|(_, estimate)| estimate.count > 0)
-            .map(with_interval)
-            .collect()
+        let with_interval = |(index, Statistic { measure, puzzle, group, count, value }): (usize, _)| {
+            let own = known(draws.iter().map(|draw| draw[index]).filter(|_| count > 1));
+            // Repeats make every resample less varied than the sample, which would drag the interval down.
+            let shift = value - mean(&own);
+            let centred = |&draw: &f64| if measure == ENTROPY { (draw + shift).max(0.0) } else { draw };
+            row(measure, puzzle, group, Some(count), Interval::of_draws(value, own.iter().map(centred)))
+        };
+        let statistics = self.statistics(&Vec::from_iter(people.iter().flatten())).into_iter().enumerate();
+        let complexities = self.complexities.iter().enumerate().filter(|(_, nodes)| !nodes.is_nan());
+        let bare = |(at, &nodes)| row("complexity", Some(at), "", None, Interval::around(nodes, f64::NAN));
+        statistics.filter(|(_, own)| own.count > 0).map(with_interval).chain(complexities.map(bare)).collect()
     }
 
     /// The same list for any records.
-    fn estimates(&self, records: &[&Record]) -> Vec<Estimate> {
-        let values = |measure: Measure, keep: &dyn Fn(&Record) -> bool| -> Vec<f64> {
-            let kept = records.iter().filter(|record| keep(record));
-            kept.map(|record| measure(record)).filter(|value| !value.is_nan()).collect()
-        };
+    fn statistics(&self, records: &[&Record]) -> Vec<Statistic> {
         let mut all = Vec::new();
-        let mut add = |measure, puzzle, group, values: Vec<f64>, centre: fn(&[f64]) -> f64| {
-            all.push(Estimate { measure, puzzle, group, count: values.len(), value: centre(&values) });
+        let mut add = |measure, puzzle, group, of: Measure, keep: &dyn Fn(&Record) -> bool| {
+            let values = known(records.iter().filter(|record| keep(record)).map(|record| of(record)));
+            let count = values.len();
+            let value = if measure == MISS_RATIO { stats::median(values) } else { mean(&values) };
+            all.push(Statistic { measure, puzzle, group, count, value });
         };
-        let by_board: [(_, Measure); 3] = [
-            ("search_size", SEARCH_SIZE),
-            ("shutter_size", |record| record.shutter_size),
-            ("solved", SOLVED),
-        ];
-        for (name, measure) in by_board {
-            for puzzle in [None].into_iter().chain((0..self.puzzles.len()).map(Some)) {
-                let keep = |record: &Record| puzzle.is_none_or(|puzzle| record.attempt.puzzle == puzzle);
-                add(name, puzzle, None, values(measure, &keep), mean);
+        for (name, of) in [("search_size", SEARCH_SIZE), ("shutter_size", SHUTTER_SIZE), ("solved", SOLVED)] {
+            add(name, None, "", of, &|_| true);
+            for puzzle in 0..self.puzzles.len() {
+                add(name, Some(puzzle), "", of, &|record| record.attempt.puzzle == puzzle);
             }
         }
-        for group in Cuts::GROUPS.map(Some) {
-            add(
-                "solved",
-                None,
-                group,
-                values(SOLVED, &|record| self.grouping.for_success(record) == group),
-                mean,
-            );
+        for group in Cuts::GROUPS {
+            add("solved", None, group, SOLVED, &|record| self.grouping.for_success(record) == group);
         }
-        for group in [None].into_iter().chain(Cuts::GROUPS.map(Some)) {
-            let keep = |record: &Record| group.is_none() || self.grouping.for_misses(record) == group;
-            add("x_miss_rate", None, group, values(|record| record.chances[0].miss_rate(), &keep), mean);
-            add("o_miss_rate", None, group, values(|record| record.chances[1].miss_rate(), &keep), mean);
-            add("miss_ratio", None, group, values(|record| record.miss_ratio(), &keep), median);
+        for group in [""].into_iter().chain(Cuts::GROUPS) {
+            let keep = |record: &Record| group.is_empty() || self.grouping.for_misses(record) == group;
+            add("x_miss_rate", None, group, |record| record.chances[0].miss_rate(), &keep);
+            add("o_miss_rate", None, group, |record| record.chances[1].miss_rate(), &keep);
+            add(MISS_RATIO, None, group, |record| record.miss_ratio(), &keep);
         }
         all.extend(self.entropies(records));
         all.extend(self.correlations(records));
@@ -108,16 +98,16 @@ impl Study<'_> {
     }
 
     /// For each truncated board, and their mean over the boards that were reached both ways.
-    fn entropies(&self, records: &[&Record]) -> Vec<Estimate> {
+    fn entropies(&self, records: &[&Record]) -> Vec<Statistic> {
         const CONDITIONS: [&str; 2] = ["full", "truncated"];
-        let mut counts = vec![[[0.0; MAX_SQUARES]; 2]; self.puzzles.len()];
+        let mut counts = vec![[[0.0; game::MAX_SQUARES]; 2]; self.puzzles.len()];
         for &(puzzle, view, square) in records.iter().flat_map(|record| &record.at_starts) {
             counts[puzzle][usize::from(view == View::First)][square.index()] += 1.0;
         }
-        let estimate = |puzzle, condition: usize, count, value| Estimate {
+        let estimate = |puzzle, condition: usize, count, value| Statistic {
             measure: ENTROPY,
             puzzle,
-            group: Some(CONDITIONS[condition]),
+            group: CONDITIONS[condition],
             count,
             value,
         };
@@ -128,7 +118,7 @@ impl Study<'_> {
             })
         };
         let truncated = (0..self.puzzles.len()).filter(|&puzzle| self.puzzles[puzzle].last_moves.is_some());
-        let pairs: Vec<[Estimate; 2]> = truncated.map(of_board).collect();
+        let pairs: Vec<[Statistic; 2]> = truncated.map(of_board).collect();
         let means = [0, 1].map(|condition| {
             let whole = pairs.iter().filter(|pair| pair.iter().all(|side| side.count > 0));
             let (counts, values): (Vec<usize>, Vec<f64>) =
@@ -138,45 +128,19 @@ impl Study<'_> {
         means.into_iter().chain(pairs.into_iter().flatten()).collect()
     }
 
-    fn correlations(&self, records: &[&Record]) -> Vec<Estimate> {
+    fn correlations(&self, records: &[&Record]) -> Vec<Statistic> {
         let published: Vec<f64> =
             self.puzzles.iter().map(|puzzle| puzzle.paper_complexity.unwrap_or(f64::NAN)).collect();
         let mut all = Vec::new();
-        for (group, complexities) in [("complexity", self.complexities), ("paper_complexity", &published)] {
+        for (group, complexities) in [("complexity", &self.complexities), ("paper_complexity", &published)] {
             for (name, measure) in [("spearman_search_size", SEARCH_SIZE), ("spearman_solved", SOLVED)] {
                 let pairs =
                     records.iter().map(|record| (complexities[record.attempt.puzzle], measure(record)));
                 let (first, second): (Vec<f64>, Vec<f64>) = pairs.filter(|(a, b)| !(a + b).is_nan()).unzip();
                 let value = correlation(&ranks(&first), &ranks(&second));
-                all.push(Estimate {
-                    measure: name,
-                    puzzle: None,
-                    group: Some(group),
-                    count: first.len(),
-                    value,
-                });
+                all.push(Statistic { measure: name, puzzle: None, group, count: first.len(), value });
             }
         }
         all
-    }
-}
-
-fn median(values: &[f64]) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_unstable_by(f64::total_cmp);
-    match sorted.len() {
-        0 => f64::NAN,
-        count => (sorted[(count - 1) / 2] + sorted[count / 2]) / 2.0,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_median_bears_infinity() {
-        assert_eq!(median(&[f64::INFINITY, 0.0, 1.0, 2.0]), 1.5);
-        assert_eq!(median(&[f64::INFINITY, 0.0, f64::INFINITY]), f64::INFINITY);
     }
 }

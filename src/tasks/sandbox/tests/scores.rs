@@ -6,12 +6,12 @@ use crate::sandbox::policy::{Parameters, Policy, Rule};
 use crate::sandbox::puzzle::{find_puzzle, read_puzzles};
 use crate::sandbox::shutter::Core;
 use crate::sandbox::strategy::{Scoring, Strategy};
-use data::Table;
+use data::{Choice as _, Table};
 
 #[test]
 fn probabilities_equal_those_of_the_authors_code() {
     let Some(path) = reference_data::k_in_a_row("scores.csv") else { return };
-    let puzzles = read_puzzles(&path.with_file_name("boards.csv")).unwrap();
+    let puzzles = read_puzzles(&Table::read(&path.with_file_name("boards.csv")).unwrap()).unwrap();
     let table = Table::read(&path).unwrap();
     let column = |name: &str| table.require(name).unwrap();
     let plain = Strategy::ALL.map(|strategy| (strategy.name(), strategy, None));

@@ -8,26 +8,20 @@ use nn::Network;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use stats::{Seed, Stream};
+use stats::{Interval, Seed, Stream};
 
 #[derive(Clone, Copy)]
 pub enum Contestant<'a> {
     /// Plays its most visited move. Without simulations, it draws one from the network's policy.
-    Guided {
-        network: &'a Network,
-        simulations: u32,
-        shutter: Option<u8>,
-    },
-    Plain {
-        simulations: u32,
-    },
+    Guided { network: &'a Network, simulations: u32, shutter: Option<u8> },
+    /// Searches with random playouts.
+    Plain { simulations: u32 },
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Tally {
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
+data::columns! {
+    #[derive(Copy, Serialize, Deserialize)]
+    pub struct Tally { wins: u32, draws: u32, losses: u32 }
+    pub struct Score { n_games: u32, tally: Tally, win_rate: Interval }
 }
 
 impl Tally {
@@ -38,16 +32,9 @@ impl Tally {
         Self { wins: count(Some(true)), draws: count(None), losses: count(Some(false)) }
     }
 
-    pub fn games(self) -> u32 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-        }
+    pub fn score(self) -> Score {
+        let n_games = self.wins + self.draws + self.losses;
+        Score { n_games, tally: self, win_rate: Interval::of_share(self.wins.into(), n_games.into()) }
     }
 }
 

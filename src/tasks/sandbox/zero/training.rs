@@ -57,13 +57,8 @@ impl Example for Lesson {
         let value = outputs[last].tanh();
         let (error, slope) = squared_error(value, self.result);
         slopes[last] = slope * (1.0 - value * value);
-        error
-            + cross_entropy(
-                outputs,
-                self.choices(),
-                |square| self.visit_shares[square.index()].into(),
-                slopes,
-            )
+        let share = |square: game::Square| self.visit_shares[square.index()].into();
+        error + cross_entropy(outputs, self.choices(), share, slopes)
     }
 }
 
@@ -108,26 +103,24 @@ impl Learner {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Course {
     pub rules: Rules,
     pub games: u32,
     /// A move; at least 1.
     pub simulations: u32,
-    pub seed: Seed,
 }
 
 impl Course {
     /// One round of play and of learning. Gives the share of the course that is done.
-    pub fn advance(&self, learner: &mut Learner) -> f64 {
+    pub fn advance(&self, learner: &mut Learner, seed: Seed) -> f64 {
         let played = learner.outcome.rounds.last().map_or(0, |round| round.games);
         if played == self.games {
             return 1.0;
         }
-        let (before, games) = (
-            DESIGN.with_weights(self.rules.into(), learner.outcome.weights.clone()),
-            self.games.min(played + GAMES_A_ROUND),
-        );
-        let play = |game: u32| self.play(&before, self.seed.named("game").nth(game.into()));
+        let before = DESIGN.with_weights(self.rules.into(), learner.outcome.weights.clone());
+        let games = self.games.min(played + GAMES_A_ROUND);
+        let play = |game: u32| self.play(&before, seed.named("game").nth(game.into()));
         let (lessons, winners): (Vec<_>, Vec<_>) =
             (played..games).into_par_iter().with_max_len(1).map(play).unzip();
         let moves: usize = lessons.iter().map(Vec::len).sum();
@@ -135,7 +128,7 @@ impl Course {
         learner.memory.drain(..learner.memory.len().saturating_sub(REMEMBERED));
 
         let (symmetries, seed) =
-            (Symmetry::all(self.rules).collect::<Vec<_>>(), self.seed.named("learn").nth(played.into()));
+            (Symmetry::all(self.rules).collect::<Vec<_>>(), seed.named("learn").nth(played.into()));
         let (mut network, mut random, mut loss, rate) = (before.clone(), seed.stream(), 0.0, learner.rate);
         for _ in 0..STEPS_A_ROUND {
             let batch = learner.batch(&symmetries, &mut random);
@@ -148,14 +141,8 @@ impl Course {
         let per_game = |count: usize| count as f64 / winners.len() as f64;
         let x_wins = per_game(winners.iter().filter(|&&winner| winner == Some(Player::X)).count());
         let loss = loss / STEPS_A_ROUND as f64;
-        learner.outcome.rounds.push(Round {
-            games,
-            mean_moves: per_game(moves),
-            x_wins,
-            loss,
-            divergence,
-            rate,
-        });
+        let mean_moves = per_game(moves);
+        learner.outcome.rounds.push(Round { games, mean_moves, x_wins, loss, divergence, rate });
         learner.outcome.weights = network.weights;
         f64::from(games) / f64::from(self.games)
     }

@@ -1,0 +1,121 @@
+//! Measures of people's searches: of each placement, of each attempt, and of the group.
+
+use super::{Ended, open};
+use crate::sandbox::heatmap::{self, Heat};
+use crate::sandbox::log::{Log, Person};
+use crate::sandbox::puzzle::{Boards, Puzzle};
+use crate::sandbox::stats::summary::{ENOUGH_FOR_ENTROPY, Study, Summary};
+use crate::sandbox::stats::{Grouping, Record};
+use crate::sandbox::{policy::Rule, search::complexity, strategy::Strategy};
+use data::frame::{Exact, Frame, OrBlank};
+use rayon::prelude::*;
+use run::{Fingerprint, Session};
+use stats::Bootstrap;
+
+/// Keeps one huge board from holding up the other measures.
+const COMPLEXITY_LIMIT: u64 = 500_000;
+
+pub struct Options {
+    pub literal_wins: bool,
+    pub own_tertiles: bool,
+    pub resamples: u32,
+}
+
+data::columns! {
+    pub struct Attempt {
+        search_size: usize, n_undos: usize, n_resets: usize, solved: OrBlank<u32>, shutter_size: Exact,
+        shutter_group: String, shutter_size_both: Exact, miss_group: String, x_opportunities: u64,
+        x_misses: u64, o_opportunities: u64, o_misses: u64, miss_ratio: Exact,
+    }
+    pub struct Placement {
+        step: usize, player: String, square: String, distance: OrBlank<usize>, opportunity: bool,
+        missed: OrBlank<bool>,
+    }
+}
+
+data::tables! {
+    pub struct Behaviour {
+        summary: Frame<Summary>, participants: Frame<Attempt>, placements: Frame<Placement>,
+        moves: Frame<Heat>, boards: Boards,
+    }
+}
+
+pub fn measure(log: Log, options: &Options, session: &Session) -> Ended<Behaviour> {
+    let (Log { puzzles, people }, &Options { literal_wins, own_tertiles, resamples }) = (&log, options);
+    let data =
+        Vec::from_iter(people.iter().map(Person::fingerprint).chain(puzzles.iter().map(Puzzle::fingerprint)));
+    let outcomes = |person: &Person| Vec::from_iter(person.attempts.iter().map(|attempt| attempt.solved));
+    let settings = serde_json::json!({
+        "literal_wins": literal_wins, "own_tertiles": own_tertiles, "resamples": resamples,
+        "data": Fingerprint::of(&(data, Vec::from_iter(people.iter().map(outcomes)))),
+    });
+    let run = open(session, "stats", settings)?;
+
+    let record = |attempt| Record::new(attempt, puzzles, literal_wins);
+    let records = Vec::from_iter(people.iter().map(|own| Vec::from_iter(own.attempts.iter().map(record))));
+    let grouping = if own_tertiles { Grouping::tertiles(&records) } else { Grouping::PAPER };
+    let study = Study { puzzles, complexities: complexities(puzzles, session), grouping };
+    let summary = study.summarise(&records, Bootstrap { resamples, seed: session.seed().named("bootstrap") });
+    let thin = summary.iter().filter(|row| row.is_thin_entropy()).count();
+    if thin > 0 {
+        session.warn(format_args!(
+            "{thin} of the boards' entropies had fewer than {ENOUGH_FOR_ENTROPY} placements, which makes them too \
+             low; see n in summary.csv"
+        ));
+    }
+
+    const KEYS: &[&str] = &["participant", "board"];
+    let (mut participants, mut placements) = (Frame::new(KEYS), Frame::new(KEYS));
+    for (person, records) in people.iter().zip(&records) {
+        for record in records {
+            let puzzle = &puzzles[record.attempt.puzzle];
+            participants.push(&[&person.id, &puzzle.name], attempt(record, grouping));
+            for (placement, measured) in record.attempt.placements.iter().zip(&record.placements) {
+                let row = Placement {
+                    step: placement.step,
+                    player: placement.position.mover().to_string(),
+                    square: puzzle.rules().square_name(placement.square),
+                    distance: OrBlank(measured.distance),
+                    opportunity: measured.missed.is_some(),
+                    missed: OrBlank(measured.missed),
+                };
+                placements.push(&[&person.id, &puzzle.name], row);
+            }
+        }
+    }
+    let moves = Frame::from_iter(heatmap::of_people(&log));
+    run.finish(Behaviour { summary, participants, placements, moves, boards: Boards(log.puzzles) })
+}
+
+fn attempt(record @ Record { attempt, chances: [x, o], .. }: &Record, grouping: Grouping) -> Attempt {
+    Attempt {
+        search_size: attempt.placements.len(),
+        n_undos: attempt.undos,
+        n_resets: attempt.resets,
+        solved: OrBlank(attempt.solved.map(u32::from)),
+        shutter_size: Exact(record.shutter_size),
+        shutter_group: grouping.for_success(record).into(),
+        shutter_size_both: Exact(record.shutter_size_both),
+        miss_group: grouping.for_misses(record).into(),
+        x_opportunities: x.opportunities,
+        x_misses: x.misses,
+        o_opportunities: o.opportunities,
+        o_misses: o.misses,
+        miss_ratio: Exact(record.miss_ratio()),
+    }
+}
+
+fn complexities(puzzles: &[Puzzle], session: &Session) -> Vec<f64> {
+    let rule = Rule::alert(Strategy::Interaction);
+    let nodes = |puzzle: &Puzzle| complexity(&puzzle.start, puzzle.moves_to_win?, rule, COMPLEXITY_LIMIT);
+    let all: Vec<Option<u64>> = puzzles.par_iter().map(nodes).collect();
+    for (puzzle, _) in puzzles.iter().zip(&all).filter(|(_, nodes)| nodes.is_none()) {
+        let cause = match puzzle.moves_to_win {
+            None => "it has no x_moves_to_win, which `sandbox search` finds".into(),
+            Some(_) => format!("its complexity is over {COMPLEXITY_LIMIT}"),
+        };
+        let name = data::quoted(&puzzle.name);
+        session.warn(format_args!("the correlations with complexity leave out board {name}: {cause}"));
+    }
+    all.into_iter().map(|nodes| nodes.map_or(f64::NAN, |nodes| nodes as f64)).collect()
+}

@@ -1,0 +1,175 @@
+//! The strategies fitted to each person, and what the fits say of the group.
+
+use super::{Ended, all_of, open};
+use crate::sandbox::agent::{Agent, roster::AgentRow};
+use crate::sandbox::fit::{Fit, PersonFit, Settings};
+use crate::sandbox::heatmap::{self, Heat};
+use crate::sandbox::{log::Log, puzzle::Boards, strategy::Strategy};
+use data::{Choice, Frame, frame::Exact};
+use run::{Job, Session};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+use stats::{Bootstrap, Estimate, Interval, mean};
+
+#[derive(serde::Serialize)]
+pub struct Options {
+    pub fit: Settings,
+    pub skip_after_win: bool,
+    pub resamples: u32,
+}
+
+data::columns! {
+    pub struct Variant { strategy: String, shutter: bool, weighted: bool }
+    pub struct Summary {
+        model: Variant, n_participants: usize, n_placements: usize, loglik: Interval, n_parameters: usize,
+        aic: Exact,
+        /// The paper's figure, which counts each person as one placement and charges for no parameter.
+        paper_aic: Exact, n_cv: usize, cv_loglik: Interval,
+    }
+    /// A likelihood-ratio test of one more parameter for each person, and its gain on a held-out placement.
+    pub struct Test {
+        strategy: String, added: String, given: String, statistic: f64, df: usize, p: f64, cv_gain: f64,
+        cv_gain_sem: f64,
+    }
+    /// The people whom a strategy suits best.
+    pub struct Share { strategy: String, n_participants: usize, share: Interval }
+    pub struct Best {
+        board: String, n_placements: usize, n_anchored: usize, agent: AgentRow, loglik: Exact,
+        highest_loglik: Exact,
+    }
+    pub struct Params {
+        model: Variant, n_placements: usize, lapse: Exact, shutter_size: Exact, opponent_weight: Exact,
+        loglik: Exact, aic: Exact, cv_loglik: Exact,
+    }
+}
+
+data::tables! {
+    pub struct Fits {
+        summary: Frame<Summary>, tests: Frame<Test>, strategies: Frame<Share>, participants: Frame<Best>,
+        params: Frame<Params>, moves: Frame<Heat>, boards: Boards,
+    }
+}
+
+impl Fits {
+    /// The mean over people of their likeliest strategy with a shutter.
+    pub fn highest_loglik(&self) -> f64 {
+        Estimate::mean(self.participants.iter().map(|person| person.highest_loglik.0)).value
+    }
+}
+
+pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
+    let Options { fit: settings @ Settings { folds, .. }, skip_after_win, resamples } = *options;
+    if skip_after_win {
+        log.drop_placements_after_a_win();
+    }
+    log.warn_of(session, "placed no mark and cannot be fitted", &|person| person.count() == 0);
+    log.people.retain(|person| person.count() > 0);
+    anyhow::ensure!(!log.people.is_empty(), "there is no placement to fit");
+    let too_few =
+        format!("made fewer than {folds} placements, too few to fold, so cv_loglik leaves them out");
+    log.warn_of(session, &too_few, &|person| person.count() < folds as usize);
+
+    let run = open(session, "fit", serde_json::json!(options))?;
+    let jobs = Vec::from_iter(log.people.iter().map(|person| Job {
+        name: format!("participant {}", person.id),
+        inputs: person.fingerprint(),
+        cost: person.count() as u64,
+        task: person,
+    }));
+    let fits =
+        all_of!(run.stage("fit", &jobs, |person, _| Ok(PersonFit::new(person, settings, session.seed()))));
+
+    let (mut participants, mut params) = (Frame::new(&["participant"]), Frame::new(&["participant"]));
+    let mut agents = Vec::new();
+    for (person, own) in log.people.iter().zip(&fits) {
+        let Fit { model, parameters, placements, loglik, .. } = *own.best();
+        let agent = Agent { rule: settings.rule(model.strategy), parameters, search: None };
+        let board = if let [only] = &person.attempts[..] { &log.puzzles[only.puzzle].name } else { "" };
+        let best = Best {
+            board: board.into(),
+            n_placements: placements,
+            n_anchored: own.anchored,
+            agent: agent.row(),
+            loglik: Exact(loglik),
+            highest_loglik: Exact(own.highest_loglik()),
+        };
+        participants.push(&[&person.id], best);
+        agents.push(agent);
+        own.fits.iter().for_each(|fit| params.push(&[&person.id], params_of(fit)));
+    }
+    let bootstrap = Bootstrap { resamples, seed: session.seed().named("bootstrap") };
+    let share = |strategy: Strategy| {
+        let uses: Vec<f64> = agents.iter().map(|agent| f64::from(agent.rule.strategy == strategy)).collect();
+        let n_participants = uses.iter().sum::<f64>() as usize;
+        Share { strategy: strategy.name().into(), n_participants, share: bootstrap.mean(&uses) }
+    };
+    let by_model = stats::group_by(fits.iter().flat_map(|person| &person.fits), |fit| fit.model);
+    let pairs = by_model.iter().flat_map(|(_, larger)| by_model.iter().map(move |(_, own)| (own, larger)));
+    run.finish(Fits {
+        summary: by_model.iter().map(|(_, fits)| summary(fits, bootstrap)).collect(),
+        tests: pairs.filter_map(|(smaller, larger)| test(smaller, larger)).collect(),
+        strategies: Strategy::ALL.into_iter().map(share).collect(),
+        participants,
+        params,
+        moves: heatmap::of_people(&log).into_iter().chain(heatmap::of_models(&log, &agents)).collect(),
+        boards: Boards(log.puzzles),
+    })
+}
+
+fn variant(Fit { model, .. }: &Fit) -> Variant {
+    Variant { strategy: model.strategy.name().into(), shutter: model.shutter, weighted: model.weighted }
+}
+
+fn params_of(fit: &Fit) -> Params {
+    Params {
+        model: variant(fit),
+        n_placements: fit.placements,
+        lapse: Exact(fit.parameters.lapse),
+        shutter_size: Exact(fit.parameters.shutter_size.unwrap_or(f64::NAN)),
+        opponent_weight: Exact(fit.parameters.opponent_weight),
+        loglik: Exact(fit.loglik),
+        aic: Exact(fit.aic()),
+        cv_loglik: Exact(fit.cv_loglik.unwrap_or(f64::NAN)),
+    }
+}
+
+/// Of one model's fit to each person.
+fn summary(fits: &[&Fit], bootstrap: Bootstrap) -> Summary {
+    let logliks: Vec<f64> = fits.iter().map(|fit| fit.loglik).collect();
+    let held_out: Vec<f64> = fits.iter().filter_map(|fit| fit.cv_loglik).collect();
+    Summary {
+        model: variant(fits[0]),
+        n_participants: fits.len(),
+        n_placements: fits.iter().map(|fit| fit.placements).sum(),
+        loglik: bootstrap.mean(&logliks),
+        n_parameters: fits.len() * fits[0].model.parameter_count(),
+        aic: Exact(fits.iter().map(|fit| fit.aic()).sum()),
+        paper_aic: Exact(-2.0 * logliks.iter().sum::<f64>()),
+        n_cv: held_out.len(),
+        cv_loglik: bootstrap.mean(&held_out),
+    }
+}
+
+/// `None` unless the two models are of one strategy, and differ in one parameter.
+fn test(smaller: &[&Fit], larger: &[&Fit]) -> Option<Test> {
+    const SHUTTER: &str = "shutter";
+    const WEIGHT: &str = "opponent_weight";
+    let (base, model, df) = (smaller[0].model, larger[0].model, larger.len());
+    if base.strategy != model.strategy || base.parameter_count() + 1 != model.parameter_count() {
+        return None;
+    }
+    let pairs = || larger.iter().zip(smaller);
+    let statistic: f64 =
+        pairs().map(|(more, less)| 2.0 * (more.summed_loglik() - less.summed_loglik())).sum();
+    let gains: Vec<f64> =
+        pairs().filter_map(|(more, less)| Some(more.cv_loglik? - less.cv_loglik?)).collect();
+    Some(Test {
+        strategy: model.strategy.name().into(),
+        added: if model.shutter == base.shutter { WEIGHT } else { SHUTTER }.into(),
+        given: base.shutter.then_some(SHUTTER).or(base.weighted.then_some(WEIGHT)).unwrap_or("").into(),
+        statistic,
+        df,
+        p: ChiSquared::new(df as f64).map_or(f64::NAN, |null| null.sf(statistic.max(0.0))),
+        cv_gain: mean(&gains),
+        cv_gain_sem: stats::standard_error(&gains),
+    })
+}
