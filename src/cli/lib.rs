@@ -15,7 +15,6 @@ mod loglik;
 mod merge;
 mod metrics;
 mod models;
-mod networks;
 mod output;
 mod parameters;
 mod play;

@@ -48,8 +48,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let Args { weights, boards, only, simulations, opponent_simulations, shutter_size, games, output } = args;
     let networks = weights.iter().map(|path| read_weights(&DESIGN, path)).collect::<Result<Vec<_>, _>>()?;
     let puzzles = boards.map(|path| read_boards(&path, &only)).transpose()?.unwrap_or_default();
-    let options = Options { simulations, games, opponent_simulations, shutter_size };
-    let matches = run::proceed!(contest(&networks, &puzzles, &options, &output.session(common)?));
+    let options = Options { networks, simulations, games, opponent_simulations, shutter_size };
+    let matches = run::proceed!(contest(&puzzles, &options, &output.session(common)?));
     let text = |stats::Interval { value, low, high }| format!("{value:5.2} ({low:.2} to {high:.2})");
     let lines = Vec::from_iter(matches.summary.iter().map(|row| {
         vec![

@@ -1,7 +1,6 @@
 use super::args::{BootstrapArg, LogArgs};
 use crate::common::{Common, Ending, end};
-use crate::output::OutputArgs;
-use crate::table::print_table;
+use crate::{output::OutputArgs, table::print_table};
 use data::{Cell, Table, text::fixed};
 use std::path::PathBuf;
 use tasks::sandbox::api::behaviour::{Options, measure};

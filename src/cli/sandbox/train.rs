@@ -1,7 +1,6 @@
 use super::args::RulesArgs;
 use crate::common::{Common, Ending, end};
-use crate::output::OutputArgs;
-use crate::table::print_line;
+use crate::{output::OutputArgs, table::print_line};
 use clap::value_parser;
 use std::path::PathBuf;
 use tasks::network::{WEIGHTS_FILE, read_weights};
@@ -38,9 +37,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let course = Course { rules: args.rules.rules()?, games: args.games, simulations: args.simulations };
+    let Args { games, simulations, test_games, .. } = args;
+    let course = Course { rules: args.rules.rules()?, games, simulations, test_games };
     let from = args.from.map(|path| read_weights(&DESIGN, &path)).transpose()?;
-    let trained = run::proceed!(train(course, from.as_ref(), args.test_games, &args.output.session(common)?));
+    let trained = run::proceed!(train(course, from.as_ref(), &args.output.session(common)?));
     let Tally { wins, draws, losses } = trained.summary[0].tally;
     print_line(format_args!(
         "Against the network that it started from, with {DUEL_SIMULATIONS} simulations each and taking turns as X: \

@@ -15,6 +15,8 @@ pub struct Board {
     paths: &'static Paths,
     pieces: [SquareSet; 2],
     mover: Player,
+    /// X's marks since the start, in order.
+    anchors: Vec<Square>,
     /// By path and player.
     marks: Vec<[u8; 2]>,
     /// How many open paths there are, by player and number of marks.
@@ -32,7 +34,17 @@ impl Board {
             open[0][usize::from(x)] += u16::from(o == 0);
             open[1][usize::from(o)] += u16::from(x == 0);
         }
-        Self { paths, pieces, mover: position.mover(), marks, open }
+        Self { paths, pieces, mover: position.mover(), anchors: Vec::new(), marks, open }
+    }
+
+    /// `anchor` is the move by which X came to this position.
+    pub fn anchored(position: &Position, anchor: Option<Square>) -> Self {
+        Self { anchors: Vec::from_iter(anchor), ..Self::new(position) }
+    }
+
+    /// X's latest mark, around which the shutter lies.
+    pub fn anchor(&self) -> Option<Square> {
+        self.anchors.last().copied()
     }
 
     pub fn paths(&self) -> &'static Paths {
@@ -68,12 +80,14 @@ impl Board {
             marks[own] += 1;
         }
         self.pieces[own] = self.pieces[own].with(square);
+        self.anchors.extend((self.mover == Player::X).then_some(square));
         self.mover = self.mover.opponent();
     }
 
     /// Undoes the latest [`Self::place`].
     pub fn take_back(&mut self, square: Square) {
         self.mover = self.mover.opponent();
+        self.anchors.pop_if(|_| self.mover == Player::X);
         let (own, other) = (self.mover as usize, self.mover.opponent() as usize);
         for path in self.paths.through(square) {
             let marks = &mut self.marks[path];

@@ -1,10 +1,8 @@
 //! Finds new puzzles in games that a careless strategy plays against itself.
 
-use super::board::Board;
 use super::policy::{Parameters, Policy, Rule};
 use super::proof::{OutOfNodes, Prover, Solution};
-use super::puzzle::Puzzle;
-use super::strategy::Strategy;
+use super::{board::Board, puzzle::Puzzle, strategy::Strategy};
 use game::{Player, Position, Rules, Square};
 use serde::{Deserialize, Serialize};
 use stats::Seed;
@@ -46,7 +44,7 @@ impl Wanted {
                 game.extend(last_moves.map(Square::index));
                 return Some(Found { game, winning_moves: solutions.map(Solution::first_indices) });
             }
-            let probabilities = policy.probabilities(&board, None, Parameters::PLAIN);
+            let probabilities = policy.probabilities(&board, Parameters::PLAIN);
             let square = probabilities.draw(board.empty_squares(), 1, 0.0, &mut random)[0];
             board.place(square);
             position = position.after(square);

@@ -59,8 +59,9 @@ pub fn of_people(log: &Log) -> Vec<Heat> {
 /// What each person's own model expects in the positions that they met.
 pub fn of_models(log: &Log, models: &[Agent]) -> Vec<Heat> {
     pool(log, "model", &|person, placement| {
-        let (Agent { rule, parameters, .. }, board) = (models[person], Board::new(&placement.position));
-        Policy::new(rule, board.k()).probabilities(&board, placement.anchor, parameters)
+        let (Agent { rule, parameters, .. }, board) =
+            (models[person], Board::anchored(&placement.position, placement.anchor));
+        Policy::new(rule, board.k()).probabilities(&board, parameters)
     })
 }
 

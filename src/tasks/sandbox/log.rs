@@ -65,11 +65,6 @@ impl Person {
     }
 }
 
-/// The anchor once `mover` has put a mark on `square`.
-pub fn next_anchor(anchor: Option<Square>, mover: Player, square: Square) -> Option<Square> {
-    if mover == Player::X { Some(square) } else { anchor }
-}
-
 struct Columns {
     action: usize,
     square: usize,
@@ -205,10 +200,9 @@ fn replay(
 
         match row.text(columns.action).to_ascii_lowercase().as_str() {
             "place" => {
-                let (position, anchor) =
-                    stack.last().map_or((start, None), |&Placement { position, anchor, square, .. }| {
-                        (position.after(square), next_anchor(anchor, position.mover(), square))
-                    });
+                let position = stack.last().map_or(start, |top| top.position.after(top.square));
+                let anchor =
+                    stack.iter().rfind(|own| own.position.mover() == Player::X).map(|own| own.square);
                 let square = square()?.ok_or_else(|| fault("a placement needs a square".into()))?;
                 position.check_move(square).map_err(|error| {
                     fault(format!("{}; is an undo or reset missing before it?", first_clause(&error)))

@@ -1,9 +1,7 @@
 //! From a strategy's values to the probabilities of moves.
 
-use super::board::Board;
-use super::shutter::Shutter;
 use super::strategy::{DEFAULT_EXPONENT, EVEN_WEIGHT, Scoring, Strategy, WIN};
-use super::values::Values;
+use super::{board::Board, shutter::Shutter, values::Values};
 use game::{Square, SquareSet};
 use serde::{Deserialize, Serialize};
 
@@ -79,8 +77,8 @@ impl Policy {
         values
     }
 
-    pub fn probabilities(&self, board: &Board, anchor: Option<Square>, parameters: Parameters) -> Values {
-        let shutter = Shutter::around(board, anchor, parameters.shutter_size);
+    pub fn probabilities(&self, board: &Board, parameters: Parameters) -> Values {
+        let shutter = Shutter::around(board, parameters.shutter_size);
         let mut values = self.values(board, shutter, parameters.opponent_weight);
         values.normalise(board.empty_squares());
         values.add_lapse(board.empty_squares(), parameters.lapse);

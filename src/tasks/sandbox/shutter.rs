@@ -1,7 +1,6 @@
 //! The shutter: attention to the squares near X's open paths through X's latest mark, the anchor.
 
-use super::board::Board;
-use super::paths::Paths;
+use super::{board::Board, paths::Paths};
 use game::{Player, Square, SquareSet};
 use rand::RngExt;
 use stats::Stream;
@@ -15,8 +14,8 @@ pub struct Core {
 
 impl Core {
     /// `None` without an anchor or an open path through it: there is then no shutter.
-    pub fn of(board: &Board, anchor: Option<Square>) -> Option<Self> {
-        let open = board.open_paths_through(anchor?, Player::X);
+    pub fn of(board: &Board) -> Option<Self> {
+        let open = board.open_paths_through(board.anchor()?, Player::X);
         let squares = open.fold(SquareSet::EMPTY, |all, path| all | path.squares);
         (!squares.is_empty()).then_some(Self { paths: board.paths(), squares })
     }
@@ -75,8 +74,8 @@ impl Shutter {
         Self { open, edge: SquareSet::EMPTY, edge_weight: 0.0 }
     }
 
-    pub fn around(board: &Board, anchor: Option<Square>, size: Option<f64>) -> Self {
-        size.and_then(|size| Some(Core::of(board, anchor)?.shutter(size))).unwrap_or(Self::NONE)
+    pub fn around(board: &Board, size: Option<f64>) -> Self {
+        size.and_then(|size| Some(Core::of(board)?.shutter(size))).unwrap_or(Self::NONE)
     }
 
     /// The empty squares that have a weight, and that weight. A shutter that would hide them all is dropped.

@@ -1,11 +1,9 @@
 //! A shallow alpha-beta search before each move. Its memory is its pruning: a position that it has
 //! searched before keeps only the moves that were tried there.
 
-use crate::sandbox::board::Board;
-use crate::sandbox::log::next_anchor;
 use crate::sandbox::policy::{Parameters, Policy};
 use crate::sandbox::search::leaf::{Evaluator, UNBOUNDED};
-use crate::sandbox::search::limited::CANDIDATE_FLOOR;
+use crate::sandbox::{board::Board, search::limited::CANDIDATE_FLOOR};
 use game::{Player, Square};
 use stats::Stream;
 
@@ -31,25 +29,19 @@ pub struct Lookahead<'a> {
 
 impl Lookahead<'_> {
     /// The game must not be over, and `plies` is at least 1.
-    pub fn choose(&mut self, tree: &mut Tree, anchor: Option<Square>, plies: u8) -> Square {
-        self.visit(tree, anchor, plies, [-UNBOUNDED, UNBOUNDED]).1.expect("some move has a value")
+    pub fn choose(&mut self, tree: &mut Tree, plies: u8) -> Square {
+        self.visit(tree, plies, [-UNBOUNDED, UNBOUNDED]).1.expect("some move has a value")
     }
 
     /// The value for the mover, and the move that has it.
-    fn visit(
-        &mut self,
-        tree: &mut Tree,
-        anchor: Option<Square>,
-        plies: u8,
-        [alpha, beta]: [f64; 2],
-    ) -> (f64, Option<Square>) {
+    fn visit(&mut self, tree: &mut Tree, plies: u8, [alpha, beta]: [f64; 2]) -> (f64, Option<Square>) {
         let mover = self.board.mover();
         if plies == 0 || self.board.is_over() {
             let value = self.evaluator.value(self.board);
             return (if mover == Player::X { value } else { -value }, None);
         }
         if tree.0.is_empty() {
-            let probabilities = self.policy.probabilities(self.board, anchor, self.parameters);
+            let probabilities = self.policy.probabilities(self.board, self.parameters);
             let drawn =
                 probabilities.draw(self.board.empty_squares(), self.branching, CANDIDATE_FLOOR, self.random);
             tree.0 = drawn.into_iter().map(|square| (square, Tree::default())).collect();
@@ -58,7 +50,7 @@ impl Lookahead<'_> {
         for (square, child) in &mut tree.0 {
             self.board.place(*square);
             let window = [-beta, -alpha.max(best)];
-            let value = -self.visit(child, next_anchor(anchor, mover, *square), plies - 1, window).0;
+            let value = -self.visit(child, plies - 1, window).0;
             self.board.take_back(*square);
             tried += 1;
             if value > best {

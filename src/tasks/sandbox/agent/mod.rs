@@ -5,11 +5,8 @@ pub(super) mod mcts;
 pub mod prediction;
 pub mod roster;
 
-use super::board::Board;
-use super::log::next_anchor;
 use super::policy::{Parameters, Policy, Rule};
-use super::puzzle::Puzzle;
-use super::search::leaf::Evaluator;
+use super::{board::Board, puzzle::Puzzle, search::leaf::Evaluator};
 use game::{Player, Position, Square};
 use lookahead::{Lookahead, Tree};
 use mcts::Mcts;
@@ -41,7 +38,6 @@ struct Line<'a> {
     agent: &'a Agent,
     policy: Policy,
     board: Board,
-    anchor: Option<Square>,
     lookahead: Tree,
     mcts: Mcts,
 }
@@ -49,29 +45,28 @@ struct Line<'a> {
 impl<'a> Line<'a> {
     fn new(agent: &'a Agent, start: &Position) -> Self {
         let (policy, board) = (Policy::new(agent.rule, start.rules().k()), Board::new(start));
-        Self { agent, policy, board, anchor: None, lookahead: Tree::default(), mcts: Mcts::default() }
+        Self { agent, policy, board, lookahead: Tree::default(), mcts: Mcts::default() }
     }
 
     /// The move that the agent means to make, lapses aside.
     fn think(&mut self, random: &mut Stream) -> Square {
         let parameters = Parameters { lapse: 0.0, ..self.agent.parameters };
-        let Self { policy, board, anchor, .. } = self;
+        let Self { policy, board, .. } = self;
         match self.agent.search {
             None => {
-                let probabilities = policy.probabilities(board, *anchor, parameters);
+                let probabilities = policy.probabilities(board, parameters);
                 probabilities.draw(board.empty_squares(), 1, 0.0, random)[0]
             }
             Some(InternalSearch::Mcts { simulations }) => self.mcts.choose(board, simulations, random),
             Some(InternalSearch::AlphaBeta { plies, branching }) => {
                 let evaluator = Evaluator::new(self.agent.rule.exponent, board.k());
                 Lookahead { policy, parameters, branching: branching.into(), evaluator, board, random }
-                    .choose(&mut self.lookahead, *anchor, plies)
+                    .choose(&mut self.lookahead, plies)
             }
         }
     }
 
     fn play(&mut self, square: Square) {
-        self.anchor = next_anchor(self.anchor, self.board.mover(), square);
         self.board.place(square);
         self.lookahead.follow(square);
         self.mcts.follow(square);

@@ -53,7 +53,7 @@ impl Prediction {
             } else {
                 let mut line = Line::new(agent, start);
                 moves.iter().for_each(|&square| line.play(square));
-                line.policy.probabilities(&line.board, line.anchor, agent.parameters)
+                line.policy.probabilities(&line.board, agent.parameters)
             };
             for (mean, square) in probabilities.iter_mut().zip(empty.iter()) {
                 *mean += own[square] / agents.len() as f64;

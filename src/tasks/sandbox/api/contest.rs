@@ -7,12 +7,13 @@ use anyhow::{Result, anyhow, ensure};
 use data::{Frame, weights::Weights};
 use game::{Player, Position, Rules, Square};
 use run::{Fingerprint, Job, Session};
+use serde_json::json;
 use stats::Interval;
 
-#[derive(serde::Serialize)]
 pub struct Options {
-    /// The network's, for each move. A run may gain more.
-    #[serde(skip)]
+    /// One for each size of board.
+    pub networks: Vec<Weights>,
+    /// The network's, for each move.
     pub simulations: Vec<u32>,
     pub games: u32,
     pub opponent_simulations: u32,
@@ -47,14 +48,8 @@ fn starts<'a>(puzzles: &[Puzzle], networks: &'a [Weights]) -> Result<Vec<Start<'
         weights.check_grid(grid).map_err(|error| {
             anyhow!("{error} and add it with --weights, or leave out the puzzle {name:?} with --only")
         })?;
-        let anchor = puzzle.last_moves.map(|[x, _]| x);
-        starts.push(Start {
-            name,
-            kind: "puzzles",
-            position: puzzle.start,
-            anchor,
-            network: &weights.network,
-        });
+        let (anchor, network) = (puzzle.last_moves.map(|[x, _]| x), &weights.network);
+        starts.push(Start { name, kind: "puzzles", position: puzzle.start, anchor, network });
     }
     for (index, Weights { network, .. }) in networks.iter().enumerate() {
         let grid = network.grid;
@@ -67,22 +62,20 @@ fn starts<'a>(puzzles: &[Puzzle], networks: &'a [Weights]) -> Result<Vec<Start<'
     Ok(starts)
 }
 
-pub fn contest(
-    networks: &[Weights],
-    puzzles: &[Puzzle],
-    options: &Options,
-    session: &Session,
-) -> Ended<Matches> {
-    let starts = starts(puzzles, networks)?;
-    let run = open(session, "match", serde_json::json!(options))?;
+pub fn contest(puzzles: &[Puzzle], options: &Options, session: &Session) -> Ended<Matches> {
+    let Options { games, opponent_simulations, shutter_size, .. } = *options;
+    let starts = starts(puzzles, &options.networks)?;
+    let settings =
+        json!({ "games": games, "opponent_simulations": opponent_simulations, "shutter_size": shutter_size });
+    let run = open(session, "match", settings)?;
     let mut jobs = Vec::new();
     for start in &starts {
         let facts = (start.anchor.map(Square::index), start.network.digest());
         let inputs = Fingerprint::builder().position(&start.position).value(&facts).finish();
         for &simulations in std::collections::BTreeSet::from_iter(&options.simulations) {
-            let cost = u64::from(simulations + options.opponent_simulations / 20 + 1)
+            let cost = u64::from(simulations + opponent_simulations / 20 + 1)
                 * start.position.empty_squares().len() as u64;
-            for (shutter, word) in [(None, "without"), (Some(options.shutter_size), "with")] {
+            for (shutter, word) in [(None, "without"), (Some(shutter_size), "with")] {
                 let name = format!("board {}, {simulations} simulations, {word} the shutter", start.name);
                 let task = (start, simulations, shutter, session.seed().named(&name));
                 jobs.push(Job { name, inputs: inputs.clone(), cost, task });
@@ -90,35 +83,27 @@ pub fn contest(
         }
     }
     let tallies = all_of!(run.stage("games", &jobs, |&(start, simulations, shutter, seed), _| {
-        let opponent = Contestant::Plain { simulations: options.opponent_simulations };
+        let opponent = Contestant::Plain { simulations: opponent_simulations };
         let sides = [Contestant::Guided { network: start.network, simulations, shutter }, opponent];
         let winner = |game: u32| play(&start.position, start.anchor, sides, seed.nth(game.into()));
-        Ok(Tally::of(options.games, |game| winner(game).map(|winner| winner == Player::X)))
+        Ok(Tally::of(games, |game| winner(game).map(|winner| winner == Player::X)))
     }));
 
-    let rows =
-        jobs.iter().zip(tallies).map(|(&Job { task: (start, simulations, shutter, _), .. }, tally)| {
-            let (board, shutter) = (start.name.clone(), shutter.is_some());
-            (start.kind, Games { board, simulations, shutter, score: tally.score() })
-        });
-    let rows: Vec<_> = rows.collect();
+    let mut rows = Vec::new();
+    for (&Job { task: (start, simulations, shutter, _), .. }, tally) in jobs.iter().zip(tallies) {
+        let (board, shutter) = (start.name.clone(), shutter.is_some());
+        rows.push((start.kind, Games { board, simulations, shutter, score: tally.score() }));
+    }
     let groups = stats::group_by(&rows, |(kind, row)| (*kind, row.simulations));
     let summary = Frame::from_iter(groups.into_iter().map(|((kind, simulations), rows)| {
         let n_boards = rows.len() / 2;
-        let n_games = n_boards as u32 * options.games;
+        let n_games = n_boards as u32 * games;
         let [without, with] = [false, true].map(|shutter| {
             let own = rows.iter().filter(|(_, row)| row.shutter == shutter);
             Interval::of_share(own.map(|(_, row)| f64::from(row.score.tally.wins)).sum(), n_games.into())
         });
-        Effect {
-            start: kind.into(),
-            simulations,
-            n_boards,
-            n_games,
-            without,
-            with,
-            effect: with.minus(without),
-        }
+        let (start, effect) = (kind.into(), with.minus(without));
+        Effect { start, simulations, n_boards, n_games, without, with, effect }
     }));
     run.finish(Matches { summary, games: rows.into_iter().map(|(_, row)| row).collect() })
 }

@@ -103,9 +103,8 @@ pub fn simulate(puzzles: Vec<Puzzle>, options: &Options, session: &Session) -> E
 
     let mut participants = Frame::new(&["participant", "board"]);
     let (mut actions, mut moves, mut entropies) = (Vec::new(), Vec::new(), Vec::new());
-    for (Job { task: (puzzle, own), .. }, Simulated { first, continued, sessions }) in
-        jobs.iter().zip(results)
-    {
+    for (job, Simulated { first, continued, sessions }) in jobs.iter().zip(results) {
+        let (puzzle, own) = &job.task;
         for (Member { id, placements, agent, .. }, play) in own.iter().zip(sessions) {
             let answer = Square::new(play.answer);
             let player = Player {

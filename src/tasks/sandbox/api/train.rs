@@ -15,13 +15,8 @@ data::columns! {
 data::tables! { pub struct Training { summary: Frame<Score>, training: Frame<Progress> } }
 
 /// Starts `from` these weights, or else from random ones.
-pub fn train(
-    course: Course,
-    from: Option<&Weights>,
-    test_games: u32,
-    session: &run::Session,
-) -> Ended<Training> {
-    let (Course { rules, games, simulations }, seed) = (course, session.seed());
+pub fn train(course: Course, from: Option<&Weights>, session: &run::Session) -> Ended<Training> {
+    let (Course { rules, games, simulations, test_games }, seed) = (course, session.seed());
     let start = match from {
         Some(weights) => weights.check_grid(rules.into()).map(|()| weights.network.clone())?,
         None => DESIGN.untrained(rules.into(), seed.named("weights")).into(),

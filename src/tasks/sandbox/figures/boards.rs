@@ -1,8 +1,7 @@
 //! Puzzles, bare or under the heat maps of people and models.
 
-use crate::sandbox::api::generate::Generated;
-use crate::sandbox::heatmap::Heat;
 use crate::sandbox::puzzle::{Boards, Puzzle};
+use crate::sandbox::{api::generate::Generated, heatmap::Heat};
 use anyhow::{Context, Result};
 use draw::charts::{MARKED, board};
 use draw::{figure::Figure, numbers::counted, page::Page, svg::Svg};
@@ -47,15 +46,10 @@ fn show(page: &mut Page, name: &str, panels: &[Svg], caption: &str, in_pairs: bo
 
 pub(super) fn puzzles(page: &mut Page, boards: &Boards) {
     let panel = |puzzle: &Puzzle| {
+        let winning = puzzle.winning_moves.unwrap_or_default();
         let win = puzzle.moves_to_win.map_or("no win is known".into(), |n| format!("Black wins in {n}"));
         let note = format!("{} in a row; {win}", puzzle.rules().k());
-        board(
-            &puzzle.name,
-            &note,
-            puzzle.start,
-            &[],
-            &puzzle.sorted(puzzle.winning_moves.unwrap_or_default()),
-        )
+        board(&puzzle.name, &note, puzzle.start, &[], &puzzle.sorted(winning))
     };
     let panels: Vec<_> = section(page, "Puzzles", boards).iter().map(panel).collect();
     show(page, "puzzles", &panels, "Black is X, and moves first.", false, true);
@@ -75,13 +69,10 @@ pub(super) fn heat_maps(page: &mut Page, boards: &Boards, moves: &data::Frame<He
         for puzzle in puzzles {
             let marked = puzzle.sorted(puzzle.winning_moves.filter(|_| view != "all").unwrap_or_default());
             for ([.., source], rows) in maps.iter().filter(|(keys, _)| keys[..2] == [view, &puzzle.name]) {
-                let mut heat = Vec::new();
+                let (mut heat, place) = (Vec::new(), || format!("moves.csv, board {}", puzzle.name));
                 for row in rows {
-                    let square = puzzle.rules().parse_square(&row.square);
-                    heat.push((
-                        square.with_context(|| format!("moves.csv, board {}", puzzle.name))?,
-                        row.probability.0,
-                    ));
+                    let square = puzzle.rules().parse_square(&row.square).with_context(place)?;
+                    heat.push((square, row.probability.0));
                 }
                 let people = format!("People, {}", counted(rows[0].n.0.unwrap_or(0), "placement"));
                 let note = if *source == "human" { &people } else { "Model" };

@@ -107,10 +107,9 @@ fn show_map(page: &mut Page, map: &Frame<Tradeoff>) {
     let (noises, mut boards) =
         (map.groups(|row| noise(row)), map.groups(|row| (&row.board, row.complexity.0)));
     boards.sort_by_key(|((_, nodes), _)| nodes.unwrap_or(u64::MAX));
-    let names = boards
-        .iter()
-        .map(|((board, nodes), _)| nodes.map_or(board.to_string(), |n| format!("{board} ({n})")));
-    let names: Vec<String> = names.collect();
+    let label =
+        |(board, nodes): (&String, Option<u64>)| nodes.map_or(board.clone(), |n| format!("{board} ({n})"));
+    let names: Vec<String> = boards.iter().map(|(key, _)| label(*key)).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let noises: Vec<&str> = noises.iter().map(|(noise, _)| noise.as_str()).collect();
     let mut show = |name: &str, of: fn(&Verdicts) -> f64, meaning: &str| {

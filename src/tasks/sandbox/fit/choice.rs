@@ -2,11 +2,9 @@
 //!
 //! It equals that of [`Policy::probabilities`], but squares are scored once and summed ring by ring.
 
-use crate::sandbox::board::Board;
-use crate::sandbox::log::Placement;
 use crate::sandbox::policy::{Policy, Rule};
-use crate::sandbox::shutter::Core;
 use crate::sandbox::strategy::{Parts, WIN};
+use crate::sandbox::{board::Board, log::Placement, shutter::Core};
 use game::SquareSet;
 
 /// No two squares of a board are this many king steps apart.
@@ -28,14 +26,14 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(placement: &Placement, rule: Rule) -> Self {
-        let board = Board::new(&placement.position);
+        let board = Board::anchored(&placement.position, placement.anchor);
         let (policy, empty) = (Policy::new(rule, board.k()), board.empty_squares());
         let (chance, wins) = (1.0 / empty.len() as f64, board.winning_squares(board.mover()));
         let forced = policy.forced_reply(&board).map(|reply| match reply.is_empty() {
             true => chance,
             false => f64::from(reply.contains(placement.square)),
         });
-        let rings: Vec<SquareSet> = match Core::of(&board, placement.anchor) {
+        let rings: Vec<SquareSet> = match Core::of(&board) {
             Some(core) => core.rings().map(|ring| ring & empty).collect(),
             None => vec![empty],
         };

@@ -1,9 +1,7 @@
 //! Maximum likelihood by nested searches: over the opponent weight, the shutter size, and the lapse.
 
-use super::Model;
-use super::choice::Choice;
-use crate::sandbox::policy::Parameters;
-use crate::sandbox::strategy::EVEN_WEIGHT;
+use super::{Model, choice::Choice};
+use crate::sandbox::{policy::Parameters, strategy::EVEN_WEIGHT};
 
 /// Log-likelihoods this close are equal, and the earlier candidate stays.
 pub const TIE: f64 = 1e-9;

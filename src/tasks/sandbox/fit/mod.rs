@@ -3,9 +3,8 @@
 pub(super) mod choice;
 mod maximise;
 
-use super::log::Person;
 use super::policy::{Parameters, Rule};
-use super::strategy::Strategy;
+use super::{log::Person, strategy::Strategy};
 use choice::Choice;
 use maximise::{Optimum, Space, TIE, loglik};
 use serde::{Deserialize, Serialize};

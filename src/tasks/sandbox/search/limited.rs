@@ -1,12 +1,10 @@
 //! Alpha-beta with a shutter, noisy values, few branches and a limit on its nodes.
 
 use super::{AlphaBeta, Proposer};
-use crate::sandbox::board::Board;
 use crate::sandbox::policy::{Policy, Rule};
 use crate::sandbox::shutter::{Core, Shutter};
-use crate::sandbox::stats::Chances;
 use crate::sandbox::strategy::{EVEN_WEIGHT, WIN};
-use crate::sandbox::values::Values;
+use crate::sandbox::{board::Board, stats::Chances, values::Values};
 use game::{Player, Position, Square, SquareSet};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -40,11 +38,8 @@ pub struct Outcome {
     pub nodes: u64,
 }
 
-pub struct Runs {
-    pub outcomes: Vec<Outcome>,
-    /// By player, over all runs.
-    pub chances: [Chances; 2],
-}
+/// The outcomes, and each player's chances to win in all of them.
+pub type Runs = (Vec<Outcome>, [Chances; 2]);
 
 impl Task {
     pub fn run(&self, setting: Setting, shutter_size: f64, runs: u32, seed: Seed) -> Runs {
@@ -63,13 +58,10 @@ impl Task {
         let mut search = AlphaBeta::new(&self.start, self.moves_to_win, self.rule.exponent, limit, proposer);
         let once = |_| {
             let correct = search.best_move().is_some_and(|square| self.winning_moves.contains(square));
-            Outcome {
-                correct,
-                computations: std::mem::take(&mut search.proposer.computations),
-                nodes: search.nodes,
-            }
+            let computations = std::mem::take(&mut search.proposer.computations);
+            Outcome { correct, computations, nodes: search.nodes }
         };
-        Runs { outcomes: (0..runs).map(once).collect(), chances: search.proposer.chances }
+        ((0..runs).map(once).collect(), search.proposer.chances)
     }
 }
 
@@ -85,13 +77,13 @@ struct Noisy {
 }
 
 impl Noisy {
-    fn values(&mut self, board: &Board, anchor: Option<Square>) -> Values {
+    fn values(&mut self, board: &Board) -> Values {
         let empty = board.empty_squares();
-        if anchor.is_none() {
+        if board.anchor().is_none() {
             self.computations += empty.len() as u64;
             return self.root_values.clone();
         }
-        let core = Core::of(board, anchor);
+        let core = Core::of(board);
         let shown = core.map_or(SquareSet::EMPTY, |core| core.draw(self.shutter_size, &mut self.random));
         self.computations += (shown & empty).len() as u64;
         self.policy.values(board, Shutter::only(shown), EVEN_WEIGHT)
@@ -101,9 +93,9 @@ impl Noisy {
 impl Proposer for Noisy {
     const IS_LIMITED: bool = true;
 
-    fn candidates(&mut self, board: &Board, anchor: Option<Square>) -> Vec<Square> {
+    fn candidates(&mut self, board: &Board) -> Vec<Square> {
         let (empty, Setting { noise, branching, .. }) = (board.empty_squares(), self.setting);
-        let (mut values, mut winning) = (self.values(board, anchor), SquareSet::EMPTY);
+        let (mut values, mut winning) = (self.values(board), SquareSet::EMPTY);
         for square in empty.iter() {
             // No draw lifts a value by ten deviations.
             if noise > 0.0 && values[square] > -10.0 * noise {

@@ -5,7 +5,6 @@ pub mod limited;
 pub mod pareto;
 
 use super::board::Board;
-use super::log::next_anchor;
 use super::policy::{Policy, Rule};
 use game::{Player, Position, Square};
 use leaf::{Evaluator, UNBOUNDED, WON};
@@ -15,7 +14,7 @@ trait Proposer {
     /// Whether X's first candidate is tried even when hopeless, and the root stops at a win.
     const IS_LIMITED: bool;
 
-    fn candidates(&mut self, board: &Board, anchor: Option<Square>) -> Vec<Square>;
+    fn candidates(&mut self, board: &Board) -> Vec<Square>;
 }
 
 struct AlphaBeta<P> {
@@ -36,16 +35,10 @@ impl<P: Proposer> AlphaBeta<P> {
 
     fn best_move(&mut self) -> Option<Square> {
         self.nodes = 0;
-        self.visit(self.root_plies, None, -UNBOUNDED, UNBOUNDED).1
+        self.visit(self.root_plies, -UNBOUNDED, UNBOUNDED).1
     }
 
-    fn visit(
-        &mut self,
-        plies: usize,
-        anchor: Option<Square>,
-        mut alpha: f64,
-        mut beta: f64,
-    ) -> (f64, Option<Square>) {
+    fn visit(&mut self, plies: usize, mut alpha: f64, mut beta: f64) -> (f64, Option<Square>) {
         let is_settled = plies + 2 == self.root_plies && alpha == WON;
         if plies == 0 || is_settled || self.nodes >= self.limit || self.board.is_over() {
             return (self.evaluator.value(&self.board), None);
@@ -53,13 +46,12 @@ impl<P: Proposer> AlphaBeta<P> {
         self.nodes += 1;
         let mover = self.board.mover();
         let (mut best, mut best_move) = (if mover == Player::X { -UNBOUNDED } else { UNBOUNDED }, None);
-        for (index, square) in self.proposer.candidates(&self.board, anchor).into_iter().enumerate() {
+        for (index, square) in self.proposer.candidates(&self.board).into_iter().enumerate() {
             self.board.place(square);
             let may_skip = mover == Player::X && !(P::IS_LIMITED && index == 0);
             let is_skipped =
                 may_skip && (0..=plies / 2).all(|lack| self.board.paths_lacking(mover, lack) == 0);
-            let value = (!is_skipped)
-                .then(|| self.visit(plies - 1, next_anchor(anchor, mover, square), alpha, beta).0);
+            let value = (!is_skipped).then(|| self.visit(plies - 1, alpha, beta).0);
             self.board.take_back(square);
             let Some(value) = value else { continue };
             let is_better = if mover == Player::X { value > best } else { value < best };
@@ -87,7 +79,7 @@ struct Exhaustive(Policy);
 impl Proposer for Exhaustive {
     const IS_LIMITED: bool = false;
 
-    fn candidates(&mut self, board: &Board, _: Option<Square>) -> Vec<Square> {
+    fn candidates(&mut self, board: &Board) -> Vec<Square> {
         let players = [board.mover(), board.mover().opponent()];
         let urgent = players.into_iter().find_map(|player| board.winning_squares(player).iter().next());
         urgent.map_or_else(|| self.0.ranking(board), |square| vec![square])

@@ -2,19 +2,16 @@
 
 pub mod summary;
 
-use super::board::Board;
-use super::heatmap::View;
 use super::log::{Attempt, Placement};
 use super::policy::{Policy, Rule};
-use super::puzzle::Puzzle;
 use super::shutter::{Core, Shutter};
 use super::strategy::{EVEN_WEIGHT, Strategy, WIN};
+use super::{board::Board, heatmap::View, puzzle::Puzzle};
 use game::{Player, Square};
-use serde::{Deserialize, Serialize};
 use stats::mean;
 
 /// One player's opportunities to win, and how many of them were missed.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Chances {
     pub opportunities: u64,
     pub misses: u64,
@@ -42,7 +39,7 @@ pub struct Measured {
 impl Measured {
     /// A fork is an opportunity too, unless only `literal` wins count.
     fn new(placement: &Placement, literal: bool) -> Self {
-        let board = Board::new(&placement.position);
+        let board = Board::anchored(&placement.position, placement.anchor);
         let winning = if literal {
             board.winning_squares(board.mover())
         } else {
@@ -51,7 +48,7 @@ impl Measured {
             board.empty_squares().iter().filter(|&square| values[square] >= WIN).collect()
         };
         Self {
-            distance: Core::of(&board, placement.anchor).map(|core| core.distance(placement.square)),
+            distance: Core::of(&board).map(|core| core.distance(placement.square)),
             missed: (!winning.is_empty()).then(|| !winning.contains(placement.square)),
         }
     }

@@ -1,9 +1,7 @@
 //! The measures of a group, with intervals from resampling people.
 
 use super::{Cuts, Grouping, Record};
-use crate::sandbox::heatmap::View;
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::values::entropy;
+use crate::sandbox::{heatmap::View, puzzle::Puzzle, values::entropy};
 use data::frame::{Frame, OrBlank};
 use stats::{Bootstrap, Interval, correlation, known, mean, ranks};
 
@@ -104,17 +102,13 @@ impl Study<'_> {
         for &(puzzle, view, square) in records.iter().flat_map(|record| &record.at_starts) {
             counts[puzzle][usize::from(view == View::First)][square.index()] += 1.0;
         }
-        let estimate = |puzzle, condition: usize, count, value| Statistic {
-            measure: ENTROPY,
-            puzzle,
-            group: CONDITIONS[condition],
-            count,
-            value,
-        };
+        let estimate =
+            |puzzle, group, count, value| Statistic { measure: ENTROPY, puzzle, group, count, value };
         let of_board = |puzzle: usize| {
             [0, 1].map(|condition| {
                 let counts = &counts[puzzle][condition];
-                estimate(Some(puzzle), condition, counts.iter().sum::<f64>() as usize, entropy(counts))
+                let count = counts.iter().sum::<f64>() as usize;
+                estimate(Some(puzzle), CONDITIONS[condition], count, entropy(counts))
             })
         };
         let truncated = (0..self.puzzles.len()).filter(|&puzzle| self.puzzles[puzzle].last_moves.is_some());
@@ -123,7 +117,7 @@ impl Study<'_> {
             let whole = pairs.iter().filter(|pair| pair.iter().all(|side| side.count > 0));
             let (counts, values): (Vec<usize>, Vec<f64>) =
                 whole.map(|pair| (pair[condition].count, pair[condition].value)).unzip();
-            estimate(None, condition, counts.iter().sum(), mean(&values))
+            estimate(None, CONDITIONS[condition], counts.iter().sum(), mean(&values))
         });
         means.into_iter().chain(pairs.into_iter().flatten()).collect()
     }

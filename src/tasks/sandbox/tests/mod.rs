@@ -1,7 +1,7 @@
 mod scores;
 mod searches;
 
-use super::log::{Placement, next_anchor};
+use super::log::Placement;
 use game::{Player, Position, Rules, Square};
 use stats::Seed;
 
@@ -19,7 +19,8 @@ fn random_placements(rules: Rules, seed: u64) -> Vec<Placement> {
     let place = |step| {
         let square = position.empty_squares().any(&mut random);
         let placement = Placement { step, position, anchor, square, rt_ms: None };
-        (position, anchor) = (position.after(square), next_anchor(anchor, position.mover(), square));
+        anchor = if position.mover() == Player::X { Some(square) } else { anchor };
+        position = position.after(square);
         placement
     };
     (1..=rules.square_count()).map(place).collect()

@@ -1,7 +1,6 @@
 use super::*;
-use crate::sandbox::agent::mcts::Mcts;
-use crate::sandbox::board::Board;
 use crate::sandbox::proof::{OutOfNodes, Prover, Solution};
+use crate::sandbox::{agent::mcts::Mcts, board::Board};
 use game::SquareSet;
 
 /// Tries every move and every reply.

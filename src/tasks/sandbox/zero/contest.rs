@@ -1,8 +1,7 @@
 //! Games between networks and plain Monte Carlo tree search.
 
 use super::search::Searcher;
-use crate::sandbox::agent::mcts::Mcts;
-use crate::sandbox::board::Board;
+use crate::sandbox::{agent::mcts::Mcts, board::Board};
 use game::{Player, Position, Square};
 use nn::Network;
 use rand::seq::IndexedRandom;
@@ -47,13 +46,9 @@ pub(super) fn winner(board: &Board) -> Option<Player> {
 }
 
 /// Gives the winner. `sides` are X and O, and `anchor` is X's move before the start.
-pub fn play(
-    start: &Position,
-    mut anchor: Option<Square>,
-    sides: [Contestant; 2],
-    seed: Seed,
-) -> Option<Player> {
-    let (mut board, mut random, mut searchers) = (Board::new(start), seed.stream(), [None, None]);
+pub fn play(start: &Position, anchor: Option<Square>, sides: [Contestant; 2], seed: Seed) -> Option<Player> {
+    let mut board = Board::anchored(start, anchor);
+    let (mut random, mut searchers) = (seed.stream(), [None, None]);
     while !board.is_over() {
         let mover = board.mover();
         let square = match sides[mover as usize] {
@@ -61,13 +56,12 @@ pub fn play(
             Contestant::Guided { network, simulations, shutter } => {
                 let searcher =
                     searchers[mover as usize].get_or_insert_with(|| Searcher::new(network, shutter));
-                let mut shares = searcher.search(&mut board, anchor, simulations, None);
+                let mut shares = searcher.search(&mut board, simulations, None);
                 let highest = shares.iter().map(|&(_, share)| share).fold(0.0, f32::max);
                 shares.retain(|&(_, share)| simulations == 0 || share == highest);
                 draw_move(&shares, &mut random)
             }
         };
-        anchor = if mover == Player::X { Some(square) } else { anchor };
         board.place(square);
     }
     winner(&board)

@@ -3,9 +3,8 @@
 //! A child is chosen by `mean value + c prior sqrt(N) / (1 + n)`, where an untried one has the value 0.
 
 use super::planes;
-use crate::sandbox::board::Board;
-use crate::sandbox::shutter::Shutter;
-use game::{Player, Square, SquareSet};
+use crate::sandbox::{board::Board, shutter::Shutter};
+use game::{Square, SquareSet};
 use nn::{Network, Planes, softmax};
 use rand_distr::{Distribution, Gamma};
 use stats::Stream;
@@ -39,12 +38,11 @@ impl<'a> Searcher<'a> {
         Self { network, shutter, outputs: HashMap::new() }
     }
 
-    /// Each move's share of the visits, or its prior if there are no simulations. `anchor` is X's latest
-    /// move. With `noise`, the root's priors are mixed with a Dirichlet draw. The game must not be over.
+    /// Each move's share of the visits, or its prior if there are no simulations. With `noise`, the root's
+    /// priors are mixed with a Dirichlet draw. The game must not be over.
     pub fn search(
         &mut self,
         board: &mut Board,
-        anchor: Option<Square>,
         simulations: u32,
         noise: Option<&mut Stream>,
     ) -> Vec<(Square, f32)> {
@@ -53,7 +51,7 @@ impl<'a> Searcher<'a> {
             self.outputs.clear();
         }
         let mut root = Node::default();
-        self.simulate(&mut root, board, anchor);
+        self.simulate(&mut root, board);
         if let Some(random) = noise {
             let gamma = Gamma::new(NOISE_CONCENTRATION, 1.0).expect("the shape is positive");
             let draws: Vec<f32> =
@@ -64,7 +62,7 @@ impl<'a> Searcher<'a> {
             }
         }
         for _ in 0..simulations {
-            self.simulate(&mut root, board, anchor);
+            self.simulate(&mut root, board);
         }
         let share = |child: &Node| {
             if simulations == 0 { child.prior } else { child.visits as f32 / simulations as f32 }
@@ -73,11 +71,11 @@ impl<'a> Searcher<'a> {
     }
 
     /// Gives the value for the player who moved into this position.
-    fn simulate(&mut self, node: &mut Node, board: &mut Board, anchor: Option<Square>) -> f32 {
+    fn simulate(&mut self, node: &mut Node, board: &mut Board) -> f32 {
         let value = if board.is_over() {
             f32::from(board.has_won(board.mover().opponent()))
         } else if node.children.is_empty() {
-            -self.expand(node, board, anchor)
+            -self.expand(node, board)
         } else {
             let reach = EXPLORATION * (node.visits as f32).sqrt();
             let bound = |child: &Node| {
@@ -85,9 +83,8 @@ impl<'a> Searcher<'a> {
             };
             let bounds = node.children.iter_mut().map(|child| (bound(&child.1), child));
             let (_, (square, child)) = bounds.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are children");
-            let anchor = if board.mover() == Player::X { Some(*square) } else { anchor };
             board.place(*square);
-            let value = -self.simulate(child, board, anchor);
+            let value = -self.simulate(child, board);
             board.take_back(*square);
             value
         };
@@ -97,10 +94,10 @@ impl<'a> Searcher<'a> {
     }
 
     /// Gives the value for the mover.
-    fn expand(&mut self, node: &mut Node, board: &Board, anchor: Option<Square>) -> f32 {
+    fn expand(&mut self, node: &mut Node, board: &Board) -> f32 {
         let outputs =
             self.outputs.entry(planes(board)).or_insert_with_key(|&planes| self.network.outputs(&[planes]));
-        let shutter = Shutter::around(board, anchor, self.shutter.map(f64::from));
+        let shutter = Shutter::around(board, self.shutter.map(f64::from));
         let choices: SquareSet = shutter.weights(board.empty_squares()).map(|(square, _)| square).collect();
         let priors = softmax(choices, |square| outputs[square.index()].into());
         let child = |prior: f64| Node { prior: prior as f32, ..Node::default() };
@@ -113,7 +110,7 @@ impl<'a> Searcher<'a> {
 mod tests {
     use super::*;
     use crate::sandbox::zero::DESIGN;
-    use game::Position;
+    use game::{Player, Position};
     use stats::Seed;
 
     fn search(board: &str, anchor: Option<&str>, simulations: u32) -> Vec<(String, f32)> {
@@ -121,22 +118,16 @@ mod tests {
         let rules = position.rules();
         let network = DESIGN.untrained(rules.into(), Seed::new(1));
         let anchor = anchor.map(|name| rules.parse_square(name).unwrap());
-        let shares = Searcher::new(&network, anchor.map(|_| 0)).search(
-            &mut Board::new(&position),
-            anchor,
-            simulations,
-            None,
-        );
+        let mut board = Board::anchored(&position, anchor);
+        let shares = Searcher::new(&network, anchor.map(|_| 0)).search(&mut board, simulations, None);
         shares.into_iter().map(|(square, share)| (rules.square_name(square), share)).collect()
     }
 
     #[test]
     fn an_untrained_search_wins_and_blocks() {
         for (board, best) in [("xx./oo./...", "c3"), ("x../oo./..x", "c2")] {
-            assert!(
-                search(board, None, 400).iter().any(|(name, share)| name == best && *share > 0.5),
-                "{board}"
-            );
+            let shares = search(board, None, 400);
+            assert!(shares.iter().any(|(name, share)| name == best && *share > 0.5), "{board}");
         }
     }
 

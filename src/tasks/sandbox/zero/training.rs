@@ -1,8 +1,7 @@
 //! Learning by self-play: the policy from the search's visits, the value from the games' results.
 
 use super::contest::{draw_move, winner};
-use super::search::Searcher;
-use super::{DESIGN, planes};
+use super::{DESIGN, planes, search::Searcher};
 use crate::sandbox::board::Board;
 use game::{Player, Position, Rules, SquareSet, Symmetry};
 use nn::{Example, Network, Optimiser, Planes, Update, cross_entropy, softmax, squared_error};
@@ -109,6 +108,8 @@ pub struct Course {
     pub games: u32,
     /// A move; at least 1.
     pub simulations: u32,
+    /// Against the starting network, at the end.
+    pub test_games: u32,
 }
 
 impl Course {
@@ -152,7 +153,7 @@ impl Course {
             (Board::new(&Position::empty(self.rules)), Searcher::new(network, None));
         let (mut lessons, mut random) = (Vec::new(), seed.stream());
         while !board.is_over() {
-            let shares = searcher.search(&mut board, None, self.simulations, Some(&mut random));
+            let shares = searcher.search(&mut board, self.simulations, Some(&mut random));
             let mut visit_shares = vec![0.0; self.rules.square_count()];
             shares.iter().for_each(|&(square, share)| visit_shares[square.index()] = share);
             lessons.push(Lesson { planes: planes(&board), visit_shares, result: 0.0 });
@@ -160,11 +161,9 @@ impl Course {
         }
         if winner(&board).is_some() {
             // The winner made the last move.
-            lessons
-                .iter_mut()
-                .rev()
-                .zip([1.0, -1.0].into_iter().cycle())
-                .for_each(|(lesson, result)| lesson.result = result);
+            for (lesson, result) in lessons.iter_mut().rev().zip([1.0, -1.0].into_iter().cycle()) {
+                lesson.result = result;
+            }
         }
         (lessons, winner(&board))
     }
