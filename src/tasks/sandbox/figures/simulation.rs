@@ -28,7 +28,9 @@ pub fn fill(page: &mut Page, run: &run::Finished<Simulation>) -> anyhow::Result<
         [value] => Some(format!("{column} {value}")),
         _ => Some(format!("their own {column}")),
     });
-    page.say(format!("They had {}.", listed(&Vec::from_iter(values))));
+    if !players.is_empty() {
+        page.say(format!("They had {}.", listed(&Vec::from_iter(values))));
+    }
     say_kinds(page, "They chose their moves by an internal search,", "search");
     if !run.summary.is_empty() {
         page.section("Entropy");
