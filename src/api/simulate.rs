@@ -1,10 +1,11 @@
 //! Predicts moves, response times, choices, ratings and fixations, and compares them with the log's.
 
-use analysis::prediction::case::{Case, PredictedMove, PredictedTrial, Visits};
+use analysis::prediction::case::{Case, Visits};
 use analysis::prediction::fixations::read_attention;
 use analysis::prediction::gaze::Gaze;
 use analysis::prediction::measures::{self, Measure, Summary};
 use analysis::prediction::task::{Side, read_tasks};
+use analysis::prediction::trials::PredictedTrials;
 use analysis::prediction::{ALGORITHM_VERSION, Sampling, oracle, place, predict_log, response_time};
 use anyhow::{Result, ensure};
 use data::text::counted;
@@ -29,8 +30,7 @@ pub struct Options {
 
 data::tables! {
     pub struct Predictions {
-        trials: Frame<PredictedTrial>, moves: Frame<PredictedMove>, visits: Option<Frame<Visits>>,
-        units: Frame<Measure>, summary: Frame<Summary>,
+        trials: PredictedTrials, visits: Option<Frame<Visits>>, units: Frame<Measure>, summary: Frame<Summary>,
     }
 }
 
@@ -91,12 +91,10 @@ pub fn simulate(
         own.iter().for_each(|measure| units.push(&unit.keys, measure.clone()));
         by_person.extend(own.into_iter().map(|measure| (person, measure)));
     }
-    let (cases, folds) = (|| (0..tasks.len()).map(case), &assignment.folds);
-    let trials = cases().zip(&predicted_ms).map(|(case, &time)| (case.trial, vec![case.row(time)]));
-    let visits = cases().map(|case| (case.trial, case.visits()));
+    let (cases, folds) = (Vec::from_iter((0..tasks.len()).map(case)), &assignment.folds);
+    let visits = cases.iter().map(|case| (case.trial, case.visits()));
     run.finish(Predictions {
-        trials: TrialKeys::table(log, folds, trials),
-        moves: TrialKeys::table(log, folds, cases().map(|case| (case.trial, case.moves()))),
+        trials: PredictedTrials::new(log, folds, &cases, &predicted_ms),
         visits: with_visits.then(|| TrialKeys::table(log, folds, visits)),
         units,
         summary: measures::summarise(&by_person),

@@ -4,8 +4,9 @@ use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use super::table::{print_columns, print_table};
 use analysis::prediction::task::Side;
+use analysis::prediction::trials::PredictedTrials;
 use analysis::prediction::{MAX_SAMPLES, Sampling};
-use api::simulate::{Options, Predictions, simulate};
+use api::simulate::{Options, simulate};
 use clap::value_parser;
 use data::Table;
 use data::text::fixed;
@@ -103,7 +104,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     };
     let predictions = proceed!(simulate(&log, &parameters, &options, &args.output.session(common)?));
     if predictions.summary.is_empty() {
-        print_favourites(&predictions)?;
+        print_favourites(&predictions.trials)?;
     } else {
         print_columns(&predictions.summary, &[], |number| fixed(number, 3))?;
     }
@@ -111,13 +112,16 @@ pub fn run(args: Args, common: &Common) -> Ending {
 }
 
 /// For a log that holds nothing to compare with.
-fn print_favourites(Predictions { trials, moves, .. }: &Predictions) -> std::io::Result<()> {
+fn print_favourites(trials: &PredictedTrials) -> anyhow::Result<()> {
     let mut lines = Vec::new();
-    for (trial, moves) in trials.iter().zip(moves.chunk_by(|a, b| a.keys() == b.keys())) {
-        lines.extend(moves.iter().filter(|row| row.square == trial.predicted_move).map(|row| {
-            let [probability, effort] = [row.probability.0, trial.effort].map(|number| fixed(number, 3));
-            vec![trial.key("row").into(), row.square.text().into(), probability, effort]
-        }));
+    for (row, probabilities) in trials.table.iter().zip(&trials.probabilities) {
+        let probability = fixed(probabilities[row.predicted_move.on(&row.board.0)?.index()], 3);
+        lines.push(vec![
+            row.key("row").into(),
+            row.predicted_move.text().into(),
+            probability,
+            fixed(row.effort, 3),
+        ]);
     }
-    print_table(&["row", "predicted_move", "probability", "effort"], &lines)
+    Ok(print_table(&["row", "predicted_move", "probability", "effort"], &lines)?)
 }

@@ -4,7 +4,7 @@ use super::task::Task;
 use super::{Prediction, oracle, piece_count};
 use data::Trial;
 use data::frame::{Board, Exact, SquareName};
-use game::{Square, SquareSet};
+use game::SquareSet;
 
 data::columns! {
     pub struct PredictedTrial {
@@ -13,7 +13,6 @@ data::columns! {
         oracle_correct: Option<f64>, predicted_rating: Option<f64>, oracle_rating: Option<f64>,
         rt_ms: Option<Exact>, predicted_rt_ms: Option<f64>,
     }
-    pub struct PredictedMove { square: SquareName, probability: Exact, attention: Option<f64> }
     pub struct Visits { depth: u32, square: SquareName, visits: f64, share: f64 }
 }
 
@@ -57,20 +56,6 @@ impl Case<'_> {
             rt_ms: rt_ms.map(Exact),
             predicted_rt_ms,
         }
-    }
-
-    pub fn moves(&self) -> Vec<PredictedMove> {
-        let (position, offered) = (&self.trial.position, self.offered());
-        let row = |(at, square): (usize, Square)| PredictedMove {
-            square: SquareName::of(position, square),
-            probability: Exact(if offered.contains(square) {
-                self.prediction.probability(square)
-            } else {
-                0.0
-            }),
-            attention: self.attention.map(|shares| shares[at]),
-        };
-        position.empty_squares().iter().enumerate().map(row).collect()
     }
 
     pub fn visits(&self) -> Vec<Visits> {

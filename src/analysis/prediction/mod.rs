@@ -9,6 +9,7 @@ pub mod oracle;
 pub mod response_time;
 mod sampling;
 pub mod task;
+pub mod trials;
 
 pub use jobs::predict_log;
 pub use sampling::{MAX_SAMPLES, Prediction, Sampling};

@@ -26,8 +26,8 @@ const MEASURES: [(&str, &str, &str); 5] = [
 ];
 
 pub fn fill(page: &mut Page, run: &Finished<Predictions>) -> Result<()> {
-    let (settings, people) = (run.record.settings(), run.trials.iter().map(Keyed::participant));
-    let sample = methods::sample(run.trials.len() as f64, people).replacen("move", "trial", 1);
+    let (settings, people) = (run.record.settings(), run.trials.table.iter().map(Keyed::participant));
+    let sample = methods::sample(run.trials.table.len() as f64, people).replacen("move", "trial", 1);
     page.subtitle = format!("The model {}, on {sample}", shown(&settings["model"]));
     page.say(format!(
         "We predicted {sample} with {}, {}.",
@@ -37,9 +37,9 @@ pub fn fill(page: &mut Page, run: &Finished<Predictions>) -> Result<()> {
     if !run.units.is_empty() {
         show_measures(page, run);
     }
-    let trials = predicted_trials::join(run)?;
+    let trials = predicted_trials::of(&run.trials)?;
     statistics::of_predictions(page, &trials);
-    response_times::show(page, &run.trials);
+    response_times::show(page, &run.trials.table);
     calibration::show(page, &trials);
     // A column `rating` may also be a player's strength, which `simulate` only carries through.
     if run.units.iter().any(|row| row.measure == "rating_correlation") {
@@ -85,7 +85,7 @@ fn show_measures(page: &mut Page, Predictions { units, summary, .. }: &Predictio
 }
 
 fn show_ratings(page: &mut Page, Predictions { trials, .. }: &Predictions) {
-    let pairs = Vec::from_iter(trials.iter().filter_map(|row| {
+    let pairs = Vec::from_iter(trials.table.iter().filter_map(|row| {
         let given: f64 = row.key("rating").parse().ok().filter(|given: &f64| !given.is_nan())?;
         Some((given.round() as usize, row.predicted_rating.unwrap_or(f64::NAN)))
     }));
