@@ -33,7 +33,7 @@ pub use error::{DataError, Origin, quoted};
 pub use frame::{Cell, Frame, Keyed, Tables, Tabular};
 pub use intake::{ColumnSix, MoveFrom, Need, OnInvalid, ReadOptions};
 pub use log::{ColumnId, Trial, TrialLog};
-pub use log_writer::{TrialWriter, lab_log, write_lab_rows};
+pub use log_writer::{lab_log, write_lab_rows};
 pub use output::{CsvFile, write_atomically, write_table};
 pub use params::{LabForm, holds_params, lab_params, read_params};
 pub use people::People;

@@ -82,10 +82,11 @@ fn any_rules() -> impl Strategy<Value = Rules> {
 }
 
 fn write_moves(moves: &[Move], path: &Path) {
-    let mut writer = TrialWriter::create(path, ["rt_ms", "fold", "k"]).unwrap();
-    for made in moves {
-        let further = [made.rt_ms.into(), made.fold.into(), made.position.rules().k().into()];
-        writer.row(&made.participant, &made.position, made.played, further).unwrap();
+    let mut writer = CsvFile::create(path, ["participant", "board", "move", "rt_ms", "fold", "k"]).unwrap();
+    for Move { participant, position, played, rt_ms, fold } in moves {
+        let texts = [participant.clone(), position.to_string(), position.rules().square_name(*played)];
+        let numbers = [(*rt_ms).into(), (*fold).into(), position.rules().k().into()];
+        writer.row(texts.map(Cell::Text).into_iter().chain(numbers)).unwrap();
     }
     writer.finish().unwrap();
 }
