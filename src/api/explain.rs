@@ -4,7 +4,7 @@ use crate::player::ModelPlayer;
 use analysis::explanation::{Explanation, Shown};
 use anyhow::{Context, Result};
 use game::{Player, Position};
-use infer::assignment::Parameters;
+use infer::parameters::Parameters;
 use stats::Seed;
 
 pub struct Options {

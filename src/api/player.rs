@@ -4,7 +4,7 @@ use analysis::selfplay::row_names;
 use anyhow::{Context, Result, bail, ensure};
 use data::text::printable;
 use game::Rules;
-use infer::assignment::Parameters;
+use infer::parameters::Parameters;
 use model::Planner;
 
 const SHOWN: usize = 5;

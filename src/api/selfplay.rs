@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use data::{Trial, TrialLog};
 use game::{Position, Rules, Square};
 use infer::ALGORITHM_VERSION;
-use infer::assignment::Parameters;
+use infer::parameters::Parameters;
 use rayon::prelude::*;
 use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
 use serde_json::json;

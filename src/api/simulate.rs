@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use data::text::counted;
 use data::units::PARTICIPANT;
 use data::{Frame, Table, Trial, TrialLog};
-use infer::assignment::Parameters;
+use infer::parameters::Parameters;
 use infer::trial_keys::TrialKeys;
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;

@@ -10,6 +10,7 @@ mod example;
 mod explain;
 mod fit;
 mod fitting;
+mod help;
 mod input;
 mod loglik;
 mod merge;
@@ -33,9 +34,10 @@ mod trend;
 
 mod table;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use common::Ending;
-use run::{Outcome, Pause, Role};
+use run::{Outcome, Role};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// Fit models of human planning to game logs.
@@ -80,10 +82,13 @@ enum Command {
 }
 
 impl Cli {
+    fn of_words(words: impl IntoIterator<Item: Into<OsString> + Clone>) -> Result<Self, clap::Error> {
+        Self::from_arg_matches(&help::arranged(Self::command()).try_get_matches_from(words)?)
+    }
+
     /// Parses the words that would follow `planfit`.
     fn from_arguments(arguments: Vec<String>) -> Result<Self, clap::Error> {
-        let mut cli =
-            Self::try_parse_from(["planfit"].into_iter().chain(arguments.iter().map(String::as_str)))?;
+        let mut cli = Self::of_words(["planfit".to_owned()].iter().chain(&arguments))?;
         cli.common.arguments = arguments;
         Ok(cli)
     }
@@ -91,7 +96,7 @@ impl Cli {
 
 /// Runs the `planfit` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+    let mut cli = Cli::of_words(std::env::args_os()).unwrap_or_else(|usage| usage.exit());
     cli.common.arguments =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let common = cli.common.clone();
@@ -117,44 +122,30 @@ fn run_within(mut cli: Cli, outer: &common::Common, role: Role) -> Ending {
     run(cli)
 }
 
-trait Old {
-    fn ending(self) -> Ending;
-}
-impl Old for Ending {
-    fn ending(self) -> Ending {
-        self
-    }
-}
-impl Old for anyhow::Result<()> {
-    fn ending(self) -> Ending {
-        self.map(Outcome::Done).or_else(|error| error.downcast::<Pause>().map(Outcome::Paused))
-    }
-}
-
 fn run(Cli { command, common }: Cli) -> Ending {
     match command {
-        Command::Fit(args) => fit::run(args, &common).ending(),
-        Command::Crossval(args) => crossval::run(args, &common).ending(),
-        Command::Models(args) => models::run(args, &common).ending(),
-        Command::Loglik(args) => loglik::run(args, &common).ending(),
-        Command::Simulate(args) => simulate::run(args, &common).ending(),
-        Command::Stats(args) => stats::run(args, &common).ending(),
-        Command::Selfplay(args) => selfplay::run(args, &common).ending(),
-        Command::Metrics(args) => metrics::run(args, &common).ending(),
-        Command::Recover(args) => recover::run(args, &common).ending(),
-        Command::Convert(args) => convert::run(args, &common).ending(),
-        Command::Check(args) => check::run(args, &common).ending(),
-        Command::Solve(args) => solve::run(args, &common).ending(),
-        Command::Elo(args) => elo::run(args, &common).ending(),
-        Command::Trend(args) => trend::run(args, &common).ending(),
-        Command::Report(args) => report::run(args, &common).ending(),
-        Command::Sandbox(args) => sandbox::run(args, &common).ending(),
-        Command::Tiling(args) => tiling::run(args, &common).ending(),
-        Command::Explain(args) => explain::run(args, &common).ending(),
-        Command::Play(args) => play::run(args, &common).ending(),
-        Command::Merge(args) => merge::run(args, &common).ending(),
-        Command::Slurm(args) => slurm::run(args, &common).ending(),
-        Command::Example(args) => example::run(args, &common).ending(),
-        Command::Completions(args) => completions::run(args, &common).ending(),
+        Command::Fit(args) => fit::run(args, &common),
+        Command::Crossval(args) => crossval::run(args, &common),
+        Command::Models(args) => models::run(args, &common).map(Outcome::Done),
+        Command::Loglik(args) => loglik::run(args, &common),
+        Command::Simulate(args) => simulate::run(args, &common),
+        Command::Stats(args) => stats::run(args, &common),
+        Command::Selfplay(args) => selfplay::run(args, &common),
+        Command::Metrics(args) => metrics::run(args, &common),
+        Command::Recover(args) => recover::run(args, &common),
+        Command::Convert(args) => convert::run(args, &common).map(Outcome::Done),
+        Command::Check(args) => check::run(args, &common).map(Outcome::Done),
+        Command::Solve(args) => solve::run(args, &common),
+        Command::Elo(args) => elo::run(args, &common),
+        Command::Trend(args) => trend::run(args, &common),
+        Command::Report(args) => report::run(args, &common).map(Outcome::Done),
+        Command::Sandbox(args) => sandbox::run(args, &common),
+        Command::Tiling(args) => tiling::run(args, &common),
+        Command::Explain(args) => explain::run(args, &common).map(Outcome::Done),
+        Command::Play(args) => play::run(args, &common).map(Outcome::Done),
+        Command::Merge(args) => merge::run(args, &common),
+        Command::Slurm(args) => slurm::run(args, &common).map(Outcome::Done),
+        Command::Example(args) => example::run(args, &common).map(Outcome::Done),
+        Command::Completions(args) => completions::run(args, &common).map(Outcome::Done),
     }
 }

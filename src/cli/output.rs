@@ -2,9 +2,7 @@
 
 use super::common::Common;
 use anyhow::{Context, ensure};
-use data::{Cell, CsvFile};
-use run::{Invocation, Role, Run, Session, Shard, Storage};
-use serde::Serialize;
+use run::{Invocation, Role, Session, Shard, Storage};
 use std::path::PathBuf;
 
 const HEADING: &str = "Output";
@@ -23,10 +21,6 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub fn open(&self, common: &Common, command: &str, settings: &impl Serialize) -> anyhow::Result<Run> {
-        Run::open(&self.session(common)?, command, settings)
-    }
-
     pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
         let role = match self.shard {
             None => common.role.clone(),
@@ -72,20 +66,6 @@ fn deciding_arguments(arguments: &[String]) -> Vec<String> {
         }
     }
     kept
-}
-
-/// `header` holds the columns' names, with commas between.
-pub fn write_table<Row: IntoIterator<Item = Cell>>(
-    run: &Run,
-    name: &str,
-    header: &str,
-    rows: impl IntoIterator<Item = Row>,
-) -> anyhow::Result<()> {
-    let mut file = CsvFile::create(&run.path(name), header.split(','))?;
-    for row in rows {
-        file.row(row)?;
-    }
-    Ok(file.finish()?)
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! The flags that give parameter values.
 
-use infer::assignment::{Parameters, Setting};
+use infer::Setting;
 use infer::models::ModelChoice;
+use infer::parameters::Parameters;
 use std::path::PathBuf;
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {

@@ -10,8 +10,9 @@ use api::statistics::{Options, statistics};
 use clap::builder::Resettable;
 use data::Frame;
 use data::text::fixed;
-use infer::assignment::{Parameters, Setting};
+use infer::Setting;
 use infer::models::ModelChoice;
+use infer::parameters::Parameters;
 use run::proceed;
 use std::path::PathBuf;
 

@@ -53,11 +53,6 @@ fn render(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
     text.join("\n")
 }
 
-/// For the terminal; NaN is blank.
-pub fn shown(number: f64, decimals: usize) -> String {
-    if number.is_nan() { String::new() } else { format!("{number:.decimals$}") }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use super::error::DataError;
 use super::frame::{Cell, Tabular};
 use super::log::{Trial, TrialLog};
 use super::output::CsvFile;
-use game::{Player, Position, Rules, Square};
+use game::{Player, Position, Rules};
 use std::path::Path;
 
 /// Our trial log, with the columns that this log has.

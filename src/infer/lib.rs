@@ -13,7 +13,6 @@ pub mod trial_keys;
 mod warnings;
 
 pub use fit::{Fit, Task};
-pub use parameters as assignment;
 pub use settings::{ALGORITHM_VERSION, Effort, FitOptions, Method, Optimizer, Prior, Setting};
 pub use space::Space;
 pub use stages::{Fitted, fit_all};

@@ -3,22 +3,22 @@
 use crate::folds::Folds;
 use data::frame::Columns;
 use data::units::{FOLD, Keys};
-use data::{Cell, Frame, Tabular, Trial, TrialLog};
+use data::{Frame, Tabular, Trial, TrialLog};
 
 /// `row`, the fold and the log's own labels.
 pub struct TrialKeys<'a> {
     labels: Keys<'a>,
     folds: Option<&'a Folds>,
-    header: Vec<String>,
 }
 
 impl<'a> TrialKeys<'a> {
-    /// A label that is named like one of the table's own `columns` gets the prefix `log_`.
-    pub fn new(log: &'a TrialLog, folds: &'a Folds, columns: &[&str]) -> Self {
+    /// With an empty table. A label that is named like one of the table's own `columns` gets the prefix `log_`.
+    fn new<R: Columns>(log: &'a TrialLog, folds: &'a Folds, columns: Vec<String>) -> (Self, Frame<R>) {
         let names = log.label_columns().iter().filter(|name| !name.eq_ignore_ascii_case(FOLD));
         let labels = names.fold(Keys::participant(log), |keys, name| keys.and(name));
         let folds = Some(folds).filter(|folds| log.trials().iter().any(|trial| folds.of(trial).is_some()));
-        let clashes = |name: &str| columns.iter().chain(&["row"]).any(|own| own.eq_ignore_ascii_case(name));
+        let clashes =
+            |name: &str| columns.iter().chain([&"row".into()]).any(|own| own.eq_ignore_ascii_case(name));
         let mut header = vec!["row".to_owned()];
         header.extend(
             labels
@@ -27,16 +27,12 @@ impl<'a> TrialKeys<'a> {
                 .map(|name| if clashes(name) { format!("log_{name}") } else { name.clone() }),
         );
         header.extend(folds.map(|_| FOLD.into()));
-        header.extend(columns.iter().map(|&name| name.into()));
-        Self { labels, folds, header }
+        (Self { labels, folds }, Frame::new(&header))
     }
 
     /// An empty table with these keys, whose labels avoid the columns of `like`.
     pub fn frame<R: Columns>(log: &'a TrialLog, folds: &'a Folds, like: R) -> (Self, Frame<R>) {
-        let own = Frame::from_iter([like]).header();
-        let keys = Self::new(log, folds, &own.iter().map(String::as_str).collect::<Vec<_>>());
-        let frame = Frame::new(&keys.header[..keys.header.len() - own.len()]);
-        (keys, frame)
+        Self::new(log, folds, Frame::from_iter([like]).header())
     }
 
     /// A table with some rows for each trial, whose labels avoid the columns that those rows fill.
@@ -46,8 +42,7 @@ impl<'a> TrialKeys<'a> {
         trials: impl Iterator<Item = (&'t Trial, Vec<R>)> + Clone,
     ) -> Frame<R> {
         let own = Frame::from_iter(trials.clone().filter_map(|(_, rows)| rows.into_iter().next())).header();
-        let keys = Self::new(log, folds, &own.iter().map(String::as_str).collect::<Vec<_>>());
-        let mut frame = Frame::new(&keys.header[..keys.header.len() - own.len()]);
+        let (keys, mut frame) = Self::new(log, folds, own);
         for (trial, rows) in trials {
             let keys = keys.of(trial);
             rows.into_iter().for_each(|row| frame.push(&keys, row));
@@ -62,17 +57,5 @@ impl<'a> TrialKeys<'a> {
             .chain(self.labels.of(trial).into_iter().map(String::from))
             .chain(fold)
             .collect()
-    }
-
-    pub fn header(&self) -> &[String] {
-        &self.header
-    }
-
-    pub fn row(&self, trial: &Trial, own: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-        let mut cells = vec![trial.row.into()];
-        cells.extend(self.labels.of(trial).into_iter().map(Cell::from));
-        cells.extend(self.folds.map(|folds| folds.of(trial).into()));
-        cells.extend(own);
-        cells
     }
 }

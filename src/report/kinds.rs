@@ -6,14 +6,16 @@ use data::Tables;
 use draw::page::Page;
 use run::{Finished, Manifest};
 use std::path::Path;
-use tasks::sandbox;
-use tasks::tiling;
+use tasks::{sandbox, tiling};
 
 const RESUME: &str = "repeat its command to resume it, or use `planfit merge` after shards";
 
 pub trait Report {
     fn page(&self) -> Result<Page>;
 }
+
+/// A command, whether a folder has the first of its tables, and its page.
+type Kind = (&'static str, fn(&str, &Path) -> bool, fn(&Path) -> Result<Page>);
 
 /// Each line is a command, the type of its result, the page's title, and what fills the page.
 macro_rules! reports {
@@ -24,9 +26,7 @@ macro_rules! reports {
             }
         })*
 
-        /// Each kind's command, whether a folder has its first table, and its page.
-        #[expect(clippy::type_complexity)]
-        const KINDS: &[(&str, fn(&str, &Path) -> bool, fn(&Path) -> Result<Page>)] =
+        const KINDS: &[Kind] =
             &[$(($command, <$result>::is_in, |folder| Finished::<$result>::load(folder)?.page())),*];
     };
 }
@@ -47,9 +47,9 @@ reports! {
     "solve", api::solve::GameSize, "Size of the game", sections::solved::of_count;
 
     // Ratings and trends
-    "elo", api::elo::Ratings, "Playing strength", crate::sections::ratings::fill;
-    "trend", api::trend::Trends, "Trends", crate::sections::trend::of_trends;
-    "trend", api::trend::Explanation, "Regression on the metrics", crate::sections::trend::of_regression;
+    "elo", api::elo::Ratings, "Playing strength", sections::ratings::fill;
+    "trend", api::trend::Trends, "Trends", sections::trend::of_trends;
+    "trend", api::trend::Explanation, "Regression on the metrics", sections::trend::of_regression;
 
     // Sandbox
     "sandbox fit", sandbox::api::fit::Fits, "Sandbox strategies", sandbox::figures::strategies::fill;
@@ -91,9 +91,6 @@ fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<
 pub fn of_folder(folder: &Path) -> Result<Page> {
     let Manifest { command, finished, .. } = Manifest::read(folder)?;
     let mut kinds = KINDS.iter().filter(|(known, ..)| *known == command);
-    if kinds.clone().next().is_none() {
-        return crate::sections::compose(&crate::source::Run::open(folder)?);
-    }
     let saved = kinds.clone().find(|(_, is_in, _)| is_in("", folder));
     ensure!(finished || saved.is_some(), "{} has no results yet; {RESUME}", folder.display());
     match saved.or(kinds.next()) {

@@ -3,8 +3,6 @@
 pub mod explanation;
 mod kinds;
 mod methods;
-mod old;
 mod sections;
-mod source;
 
 pub use kinds::{Report, of_folder};

@@ -1,8 +1,7 @@
 //! The methods paragraph: what `run.json` records, in sentences, and what to cite.
 
 use data::Frame;
-pub use draw::numbers::shown;
-use draw::numbers::{counted, listed};
+use draw::numbers::{counted, listed, shown};
 use draw::page::Page;
 use infer::table::FitRow;
 use model::Model;
@@ -47,10 +46,6 @@ const WORKS: [(&str, &str); 7] = [
          the impact of expertise on human planning with a two-player board game.",
     ),
 ];
-
-pub fn say(page: &mut Page, sentence: impl Into<String>) {
-    page.methods.push(sentence.into());
-}
 
 pub fn models(names: &[&str]) -> String {
     if names == ["main"] {
@@ -127,15 +122,15 @@ pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
         Some("scoring") => format!("stochastic Fisher scoring at the effort “{}”", shown(&fit["effort"])),
         _ => format!("the optimiser “{}”", shown(&fit["optimizer"])),
     };
-    say(page, format!("Parameters are {aim}, found by {search}."));
+    page.say(format!("Parameters are {aim}, found by {search}."));
     if (1..models.len()).contains(&exact.len()) {
-        say(page, format!("For {}, the likelihood is exact, and was maximised directly.", listed(&exact)));
+        page.say(format!("For {}, the likelihood is exact, and was maximised directly.", listed(&exact)));
     }
     for (setting, verb) in [("set", "held"), ("start", "started")] {
         let values = fit[setting].as_object().into_iter().flatten();
         let values: Vec<String> = values.map(|(name, value)| format!("{name} at {}", shown(value))).collect();
         if !values.is_empty() {
-            say(page, format!("We {verb} {}.", listed(&values)));
+            page.say(format!("We {verb} {}.", listed(&values)));
         }
     }
 }
@@ -145,14 +140,11 @@ pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
     let sampled = errors.iter().filter(|&&error| error > 0.0).count();
     if sampled > 0 {
         let which = if sampled < errors.len() { ", where not exact," } else { "" };
-        say(
-            page,
-            format!(
-                "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial \
+        page.say(format!(
+            "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial \
                  sampling (van Opheusden, Acerbi & Ma, 2020), with the precision of {}.",
-                counted(repeats.as_f64().unwrap_or(0.0) as usize, "repeat")
-            ),
-        );
+            counted(repeats.as_f64().unwrap_or(0.0) as usize, "repeat")
+        ));
     }
 }
 
@@ -172,7 +164,7 @@ fn for_shell(word: &str) -> String {
 /// Ends the page.
 pub fn section(page: &mut Page, manifest: &run::Manifest) {
     let version = &manifest.planfit;
-    say(page, format!("The analysis used planfit {version} with seed {}.", manifest.seed));
+    page.say(format!("The analysis used planfit {version} with seed {}.", manifest.seed));
     let paragraph = page.methods.join(" ");
     page.section("Methods");
     page.text(&paragraph);

@@ -18,7 +18,6 @@ mod finished;
 mod folder;
 mod job;
 mod manifest;
-mod old;
 mod progress;
 mod runner;
 mod session;

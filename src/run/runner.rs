@@ -21,7 +21,7 @@ const CHECKPOINTS: &str = "checkpoints";
 
 pub struct Run {
     observer: Arc<dyn Observer>,
-    pub(crate) folder: Option<Folder>,
+    folder: Option<Folder>,
     role: Role,
     /// Of the manifest. Every saved job carries it.
     identity: Fingerprint,
@@ -36,10 +36,7 @@ impl Run {
     /// Locks the session's folder, and refuses one that holds anything but this run. `settings` holds all
     /// that decides the results, other than the seed and the data.
     pub fn open(session: &Session, command: &str, settings: &impl Serialize) -> Result<Self> {
-        Self::of_manifest(session, Manifest::new(command, session.seed, settings)?)
-    }
-
-    fn of_manifest(session: &Session, mut manifest: Manifest) -> Result<Self> {
+        let mut manifest = Manifest::new(command, session.seed, settings)?;
         let Storage { folder, role, invocation } = session.storage.clone().unwrap_or_default();
         manifest.repeat = invocation;
         if let Role::Merge(sources) = &role {
@@ -64,7 +61,7 @@ impl Run {
         })
     }
 
-    pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
+    fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().expect("no holder panics")
     }
 

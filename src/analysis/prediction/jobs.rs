@@ -4,7 +4,7 @@ use super::sampling::{MAX_SAMPLES, Prediction, Sampling};
 use anyhow::{Result, ensure};
 use data::Trial;
 use game::SquareSet;
-use infer::assignment::{Assignment, Parameters};
+use infer::parameters::{Assignment, Parameters};
 use model::Planner;
 use rayon::prelude::*;
 use run::{Fingerprint, Job, JobProgress, Outcome, Run, proceed};

@@ -5,7 +5,7 @@ use data::frame::{Board, REWRITE, SquareName, scan};
 use data::units::PARTICIPANT;
 use data::{Cell, DataError, Frame, Tables, Tabular};
 use game::{Player, Position, Rules, Square};
-use infer::assignment::Parameters;
+use infer::parameters::Parameters;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use data::units::PARTICIPANT;
-use infer::assignment::{ParameterRow, Parameters};
+use infer::parameters::{ParameterRow, Parameters};
 use model::Planner;
 use stats::group_by;
 use std::collections::HashMap;

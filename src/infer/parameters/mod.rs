@@ -3,13 +3,12 @@
 mod assignment;
 mod file;
 
-pub use crate::Setting;
 pub use assignment::{Assignment, Group};
 pub use file::ParameterFile;
 
-use crate::Warning;
 use crate::models::{self, ModelChoice};
 use crate::table::{NETWORK_COLUMN, is_result_column};
+use crate::{Setting, Warning};
 use anyhow::{Context, Result, ensure};
 use data::weights::Weights;
 use data::{DataError, Origin, Row, Table};

@@ -9,7 +9,7 @@ fn stdout(arguments: &str) -> String {
 fn every_command_has_examples_and_completions() {
     let (help, completions) = (stdout("--help"), stdout("completions fish"));
     assert_says(&help, "Examples:");
-    let listing = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let listing = help.split_once("Options:\n").unwrap().0.lines();
     let commands = listing.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let commands: Vec<&str> = commands.filter(|name| !["", "help"].contains(name)).collect();
     assert!(commands.contains(&"fit"));
@@ -17,6 +17,16 @@ fn every_command_has_examples_and_completions() {
         assert_says(&stdout(&format!("{command} --help")), "Examples:");
         assert_says(&completions, &format!("-a \"{command}\""));
     }
+}
+
+#[test]
+fn shard_flags_show_only_where_they_act() {
+    let shown = |command: &str| {
+        ["--shard", "--pooled-only"].map(|flag| stdout(&format!("{command} --help")).contains(flag))
+    };
+    assert_eq!(["fit", "sandbox search"].map(shown), [[true, true]; 2]);
+    assert_eq!(["loglik", "sandbox fit"].map(shown), [[true, false]; 2]);
+    assert_eq!(["elo", "tiling train"].map(shown), [[false, false]; 2]);
 }
 
 #[test]

@@ -49,13 +49,16 @@ impl Engine for Optimization {
     }
 }
 
-/// By task, the prior that was learnt for its model and fold, with the fingerprint of the moves behind it.
+/// A prior, with the fingerprint of the moves behind it.
+type Sourced = (Gaussian, Option<Fingerprint>);
+
+/// By task, the prior that is learnt for its model and fold.
 fn learn_populations(
     run: &Run,
     tasks: &[&Task],
     method: &Method,
     learnt: &mut Learnt,
-) -> Result<Outcome<Vec<(Gaussian, Option<Fingerprint>)>>> {
+) -> Result<Outcome<Vec<Sourced>>> {
     let pool_of = |index: usize| (&tasks[index].space.model.name, tasks[index].fold);
     let pools = group_by(0..tasks.len(), |&index| pool_of(index));
     let members: Vec<&[usize]> = pools.iter().map(|(_, members)| members.as_slice()).collect();
