@@ -19,6 +19,8 @@
 //!
 //! let scores = planfit::loglik(&trials, &fits.parameters()?, &options)?;
 //! assert_eq!(scores.trials().numbers("nll")?.len(), 3);
+//! let predictions = planfit::simulate(&trials, &fits.parameters()?, &options.samples(50))?;
+//! assert_eq!(predictions.moves().texts("square")?.len(), 36 + 34 + 32);
 //! assert!(fits.report()?.starts_with("<!DOCTYPE html>"));
 //! # Ok::<(), planfit::Error>(())
 //! ```
@@ -37,7 +39,7 @@ pub use error::Error;
 pub use infer::{Effort, Optimizer, Prior};
 pub use inputs::{Model, Parameters, Trials};
 pub use options::Options;
-pub use results::{CrossValidation, Fits, Likelihoods, Metrics, Table};
+pub use results::{CrossValidation, Fits, Likelihoods, Metrics, Predictions, Table};
 pub use run::{Observer, Progress};
 
 /// Fits a model to each participant's moves.
@@ -60,6 +62,15 @@ pub fn loglik(trials: &Trials, parameters: &Parameters, options: &Options) -> Re
     options
         .run(|session| api::loglik::loglik(log, &parameters.0, *average, *repeats, session))
         .map(Likelihoods)
+}
+
+/// Predicts the moves and the search effort in each position.
+pub fn simulate(trials: &Trials, parameters: &Parameters, options: &Options) -> Result<Predictions, Error> {
+    let mut wanted = api::simulate::Options { average: options.average, ..Default::default() };
+    wanted.sampling.samples = options.samples.unwrap_or(wanted.sampling.samples);
+    options
+        .run(|session| api::simulate::simulate(&trials.loaded.log, &parameters.0, &wanted, session))
+        .map(Predictions)
 }
 
 /// Derives planning depth and the other metrics of each row of parameters, on the 4 by 9 board.

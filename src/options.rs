@@ -16,6 +16,7 @@ pub struct Options {
     pub(crate) folds: Option<u32>,
     pub(crate) average: bool,
     pub(crate) repeats: u32,
+    pub(crate) samples: Option<u32>,
 }
 
 macro_rules! setters {
@@ -85,6 +86,8 @@ impl Options {
         average(average: bool) { own.average = average }
         /// The precision of a likelihood: its error is about 1 / sqrt(repeats x moves).
         repeats(repeats: u32) { own.repeats = repeats }
+        /// Searches behind each predicted position.
+        samples(samples: u32) { own.samples = Some(samples) }
     }
 
     /// A stage takes every thread of its pool, so each call has its own.

@@ -80,6 +80,8 @@ results! {
     }
     /// The result of [`loglik`](crate::loglik).
     Likelihoods(api::scores::Likelihoods) { summary: summary, units: units, trials: trials }
+    /// The result of [`simulate`](crate::simulate).
+    Predictions(api::simulate::Predictions) { trials: trials.table, moves: trials, summary: summary }
     /// The result of [`metrics`](crate::metrics).
     Metrics(api::metrics::Derived) { metrics: metrics }
 }

@@ -5,8 +5,7 @@ use data::units::Keys;
 use likelihood::chance_nll;
 use likelihood::ibs::Nll;
 use model::Model;
-use stats::group_by;
-use stats::{mean, standard_error};
+use stats::{group_by, mean, standard_error};
 
 /// One model's estimate for each trial that it scored.
 pub struct Scores<'a> {

@@ -28,6 +28,23 @@ pub struct Options {
     pub gaze_depths: usize,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        let sampling = Sampling { samples: 200, stable_stop: None, with_visits: false };
+        let (values_for, fixations) = (None, None);
+        Self {
+            sampling,
+            average: false,
+            rt_margin: 6,
+            values_for,
+            solve: false,
+            fixations,
+            gaze_blur: 0.5,
+            gaze_depths: 8,
+        }
+    }
+}
+
 data::tables! {
     pub struct Predictions {
         trials: PredictedTrials, visits: Option<Frame<Visits>>, units: Frame<Measure>, summary: Frame<Summary>,
@@ -40,6 +57,7 @@ pub fn simulate(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Predictions>>> {
+    ensure!(options.sampling.samples > 0, "--samples must be at least 1");
     let models = [(parameters, parameters.assign(log, options.average)?)];
     let (assignment, warn) = (&models[0].1, |text: &str| session.warn(text));
     let mut tasks = read_tasks(log, options.values_for.or(options.solve.then_some(Side::Mover)), warn)?;

@@ -28,7 +28,7 @@ use std::path::PathBuf;
   planfit simulate moves.csv --params fits --fixations fixations.csv --out gaze")]
 pub struct Args {
     /// Use response times only in positions with at least N pieces and N empty squares
-    #[arg(long, value_name = "N", default_value_t = 6)]
+    #[arg(long, value_name = "N", default_value_t = Options::default().rt_margin)]
     rt_margin: usize,
     /// Whose win the log's value columns mean [default: the mover's for words; numbers need this flag]
     #[arg(long, value_name = "SIDE", conflicts_with = "solve", value_parser = choice::<Side>())]
@@ -52,7 +52,7 @@ pub struct Args {
 #[command(next_help_heading = "Simulation")]
 pub struct SampleArgs {
     /// Searches in each position, at most 1000000000; a probability's error is at most 0.5 / sqrt(N)
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
+    #[arg(long, value_name = "N", default_value_t = Options::default().sampling.samples, value_parser = value_parser!(u32).range(1..=MAX_SAMPLES.into()))]
     samples: u32,
     /// End a search once its choice has stood for N iterations [default: never; `effort` assumes 50]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -78,10 +78,10 @@ struct GazeArgs {
     #[arg(long, value_name = "FILE")]
     fixations: Option<PathBuf>,
     /// Standard deviation of the Gaussian around a fixation, in squares
-    #[arg(long, value_name = "SD", default_value_t = 0.5, requires = "fixations", value_parser = parse_blur)]
+    #[arg(long, value_name = "SD", default_value_t = Options::default().gaze_blur, requires = "fixations", value_parser = parse_blur)]
     gaze_blur: f64,
     /// Depths in the regression of attention on visits
-    #[arg(long, value_name = "N", default_value_t = 8, requires = "fixations", value_parser = value_parser!(u8).range(1..=128))]
+    #[arg(long, value_name = "N", default_value_t = Options::default().gaze_depths as u8, requires = "fixations", value_parser = value_parser!(u8).range(1..=128))]
     gaze_depths: u8,
 }
 

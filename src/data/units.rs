@@ -3,8 +3,7 @@
 use crate::{ColumnId, Trial, TrialLog};
 use anyhow::{Context, Result};
 use game::Observation;
-use stats::Seed;
-use stats::group_by;
+use stats::{Seed, group_by};
 
 pub const PARTICIPANT: &str = "participant";
 pub const FOLD: &str = "fold";

@@ -246,12 +246,13 @@ mod tests {
     const RULES: Rules = Rules::FOUR_IN_A_ROW;
 
     #[test]
+    #[ignore = "needs the reference data"]
     fn the_triangles_are_the_authors() {
         let ours: BTreeSet<_> = (TRIANGLE.on(RULES).placements.iter())
             .map(|placement| [placement.pieces.bits(), placement.surround.bits()])
             .collect();
         assert_eq!(ours.len(), 236);
-        let Some(file) = crate::reference_data::four_in_a_row("reference/triangles.csv") else { return };
+        let file = crate::reference_data::four_in_a_row("reference/triangles.csv");
         let squares = |names: &str| {
             names.split(' ').map(|name| RULES.parse_square(name).unwrap()).collect::<SquareSet>()
         };

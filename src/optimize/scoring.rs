@@ -7,9 +7,8 @@
 
 use crate::box_step::BoxStep;
 use nalgebra::{DMatrix, DVector};
-use stats::Seed;
 use stats::gaussian::{Gaussian, invert, map_eigenvalues};
-use stats::{Score, Surface};
+use stats::{Score, Seed, Surface};
 
 /// The share of the work that goes into climbing, and the least that is left for averaging.
 const CLIMBING_SHARE: f64 = 0.4;

@@ -157,8 +157,9 @@ fn bad_results_are_refused_with_their_place() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_people_of_the_generalization_experiment_are_rated() {
-    let Some(games) = reference_data::four_in_a_row("generalization-games.csv") else { return };
+    let games = reference_data::four_in_a_row("generalization-games.csv");
     let folder = TempDir::new().unwrap();
     planfit(folder.path(), "elo --out elo").arg(games).assert().success();
     assert_eq!(column(&folder.path().join("elo/games.csv"), "result").len(), 908);

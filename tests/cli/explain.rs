@@ -73,6 +73,7 @@ fn leaving_a_game_keeps_its_moves_and_overwrites_nothing() {
 /// util-linux's `script` runs the game on a pseudo-terminal, and each answer waits for its prompt.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs the program script"]
 fn a_game_in_a_real_terminal_becomes_a_trial_log() {
     use std::io::{Read, Write};
     use std::process::{Command, Stdio};
@@ -84,11 +85,8 @@ fn a_game_in_a_real_terminal_becomes_a_trial_log() {
         .args(["-qec", game, "/dev/null"])
         .env("PLANFIT", env!("CARGO_BIN_EXE_planfit"))
         .env("SHELL", "/bin/sh");
-    let Ok(mut terminal) =
-        command.current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
-    else {
-        return writeln!(std::io::stderr(), "skipped: there is no `script` to make a terminal with").unwrap();
-    };
+    let mut terminal =
+        command.current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut keys, mut screen) = (terminal.stdin.take().unwrap(), terminal.stdout.take().unwrap());
     // A typing error, then every square in turn, and each twice.
     let squares = (1..=4).flat_map(|row| ('a'..='i').map(move |letter| format!("{letter}{row}")));

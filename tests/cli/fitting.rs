@@ -201,8 +201,9 @@ fn bad_parameters_are_refused_before_any_work() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_published_parameters_score_as_published() {
-    let Some(log) = reference_data::four_in_a_row("hvh.tsv") else { return };
+    let log = reference_data::four_in_a_row("hvh.tsv");
     let folder = TempDir::new().unwrap();
     let params = log.with_file_name("published/hvh-params.csv");
     planfit(folder.path(), "loglik --repeats 6 --out scores")

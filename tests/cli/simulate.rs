@@ -231,10 +231,9 @@ fn no_time_helps_to_predict_itself() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_published_fits_predict_choices_and_ratings_as_in_the_paper() {
-    let Some(parameters) = reference_data::four_in_a_row("published/generalization-params.csv") else {
-        return;
-    };
+    let parameters = reference_data::four_in_a_row("published/generalization-params.csv");
     let study = Study::new("");
     for (log, measure, published, tolerance) in [
         ("generalization-2afc.csv", "choice_accuracy", 0.586, 0.02),
@@ -242,12 +241,7 @@ fn the_published_fits_predict_choices_and_ratings_as_in_the_paper() {
     ] {
         let mut command =
             planfit(study.0.path(), &format!("simulate --average --samples 20 --out {measure}"));
-        command
-            .arg(reference_data::four_in_a_row(log).unwrap())
-            .arg("--params")
-            .arg(&parameters)
-            .assert()
-            .success();
+        command.arg(reference_data::four_in_a_row(log)).arg("--params").arg(&parameters).assert().success();
         assert_near(study.measure(measure, measure), published, tolerance);
     }
 }

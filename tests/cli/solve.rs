@@ -186,8 +186,9 @@ impl PlainSearch {
 
 /// A few published entries are wrong, so each disagreement goes to a third party.
 #[test]
+#[ignore = "needs the reference data"]
 fn the_authors_proofs_are_confirmed_unless_plain_search_refutes_them() {
-    let Some(proofs) = reference_data::four_in_a_row("published/hvh-proofs.csv") else { return };
+    let proofs = reference_data::four_in_a_row("published/hvh-proofs.csv");
     let [boards, winning, losing] =
         ["board", "winning_moves", "losing_moves"].map(|name| column(&proofs, name));
     let chosen: Vec<usize> =

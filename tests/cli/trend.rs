@@ -127,13 +127,14 @@ fn unclear_input_is_refused() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_published_fits_give_the_papers_slopes_and_agree_with_statsmodels() {
     // The released files come close to the paper's slopes, but statsmodels does not get them exactly either.
     for (file, metric, (published, tolerance), statsmodels) in [
         ("published/learning-params.csv", "drop_rate", (-0.0119, 0.002), [-0.0129143, 0.00282444, 19.4222]),
         ("published/learning-depth.csv", "published_depth", (0.255, 0.06), [0.252717, 0.060831, 16.2521]),
     ] {
-        let Some(path) = reference_data::four_in_a_row(file) else { return };
+        let path = reference_data::four_in_a_row(file);
         let folder = TempDir::new().unwrap();
         planfit(folder.path(), &format!("trend --metric {metric} --out trend")).arg(path).assert().success();
         let read = |file: &str, name| *numbers(&folder.path().join("trend").join(file), name).last().unwrap();

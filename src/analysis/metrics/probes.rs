@@ -7,9 +7,7 @@ use game::{Canonical, GameValue, Position, Rules, Solver};
 use model::{Model, Planner};
 use rayon::prelude::*;
 use run::{Fingerprint, Job, Outcome, Run, proceed};
-use stats::Seed;
-use stats::correlation;
-use stats::group_by;
+use stats::{Seed, correlation, group_by};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

@@ -1,8 +1,7 @@
 //! Planning depth on probe positions, with its Monte Carlo error and its interval.
 
 use super::summary::Recovered;
-use game::Observation;
-use game::Position;
+use game::{Observation, Position};
 use infer::{Fit, Space};
 use model::{Limit, Planner, Sampler};
 use nalgebra::{DMatrix, DVector};
@@ -10,8 +9,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 use stats::gaussian::map_eigenvalues;
-use stats::{Estimate, Seed};
-use stats::{covariance, mean};
+use stats::{Estimate, Seed, covariance, mean};
 
 const PRECISE_SEARCHES: usize = 2000;
 const ROUGH_SEARCHES: usize = 100;

@@ -7,8 +7,7 @@ pub use depth::Depths;
 pub use summary::{Measure, Recovered};
 
 use data::units::Unit;
-use game::Observation;
-use game::Position;
+use game::{Observation, Position};
 use infer::Space;
 use model::{Planner, Sampler};
 use rand::seq::SliceRandom;

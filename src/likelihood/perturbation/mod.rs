@@ -16,9 +16,8 @@ use game::Observation;
 use nalgebra::{DMatrix, DVector};
 use perturbed::{Effects, Perturbed, SEARCHES_A_BLOCK, SETUP_WORK};
 use rayon::prelude::*;
-use stats::Seed;
 use stats::gaussian::{invert, map_eigenvalues};
-use stats::{Score, Surface};
+use stats::{Score, Seed, Surface};
 use tally::{Tally, calibrate};
 
 /// With fewer searches a trial behind the means, too many moves go unseen, and the gradient is biased

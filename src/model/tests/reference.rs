@@ -35,9 +35,9 @@ enum Version {
 }
 
 /// Every case, with its planner.
-fn cases() -> Option<Vec<(Case, Planner)>> {
-    let text = std::fs::read_to_string(crate::reference_data::four_in_a_row("reference/move-counts.jsonl")?)
-        .unwrap();
+fn cases() -> Vec<(Case, Planner)> {
+    let text =
+        std::fs::read_to_string(crate::reference_data::four_in_a_row("reference/move-counts.jsonl")).unwrap();
     let with_planner = |case: Case| {
         let model = Model::named(&case.model).unwrap();
         let values: Vec<f64> =
@@ -48,7 +48,7 @@ fn cases() -> Option<Vec<(Case, Planner)>> {
     let cases: Vec<_> =
         text.lines().map(|line| serde_json::from_str(line).unwrap()).map(with_planner).collect();
     assert!(cases.len() >= 18);
-    Some(cases)
+    cases
 }
 
 /// Counts by square, and each move's iterations.
@@ -121,7 +121,7 @@ fn compare(version: Version, case: &Case, planner: &Planner, samples: u64) -> (f
 
 fn assert_matches(version: Version, sample_ratio: fn(&str) -> f64) {
     let mut failed = Vec::new();
-    for (case, planner) in cases().into_iter().flatten() {
+    for (case, planner) in cases() {
         let samples = case.samples as f64 * sample_ratio(&case.model);
         let (moves, iterations) = compare(version, &case, &planner, samples as u64);
         println!(
@@ -134,11 +134,13 @@ fn assert_matches(version: Version, sample_ratio: fn(&str) -> f64) {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_kernel_matches_the_authors_program() {
     assert_matches(Version::Kernel, |model| if model == "mcts" { 1.0 } else { 4.0 });
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_plain_search_matches_the_authors_program() {
     // Tests of identical trees hold the variants' plain versions to the kernel too.
     assert_matches(Version::Plain, |model| match model {
@@ -150,7 +152,7 @@ fn the_plain_search_matches_the_authors_program() {
 
 /// The error must show in every case that it touches, even with the smaller of the two samples.
 fn assert_caught(mistake: impl Fn(Planner) -> Planner) {
-    let Some(cases) = cases() else { return };
+    let cases = cases();
     let mut touched = 0;
     let cases = cases.iter().filter(|(case, _)| ["main", "no-tree"].contains(&case.model.as_str()));
     for (case, planner) in cases.filter(|(_, planner)| mistake(planner.clone()) != *planner) {
@@ -166,6 +168,7 @@ fn assert_caught(mistake: impl Fn(Planner) -> Planner) {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_scale_on_the_wrong_player_is_caught() {
     assert_caught(|mut planner| {
         let heuristic = &mut planner.heuristic;
@@ -179,6 +182,7 @@ fn the_scale_on_the_wrong_player_is_caught() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn a_fixed_iteration_limit_is_caught() {
     assert_caught(|planner| match planner.limit {
         Limit::Geometric(stop_prob) => {

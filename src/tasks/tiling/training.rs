@@ -7,8 +7,7 @@ use nn::{Example, Network, Optimiser, Planes, Update, squared_error};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use stats::Seed;
-use stats::mean;
+use stats::{Seed, mean};
 use std::collections::VecDeque;
 
 const EPISODES_A_ROUND: u32 = 100;

@@ -18,8 +18,9 @@ fn strings(moves: [usize; 3]) -> String {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn every_sample_of_the_lab_reads_as_expected_or_is_refused() {
-    let Some(folder) = reference_data::four_in_a_row("layouts") else { return };
+    let folder = reference_data::four_in_a_row("layouts");
     let expected = fs::read_to_string(folder.join("expected.csv")).unwrap();
     let convert = |file: &str| Outcome::of(&mut planfit(&folder, &format!("convert {file}")));
     for (file, columns) in [
@@ -38,8 +39,9 @@ fn every_sample_of_the_lab_reads_as_expected_or_is_refused() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_published_logs_read_whole_and_convert_both_ways() {
-    let Some(folder) = reference_data::four_in_a_row("") else { return };
+    let folder = reference_data::four_in_a_row("");
     let text = |file| fs::read_to_string(folder.join(file)).unwrap().replace('\r', "");
     let run = |arguments| Outcome::of(&mut planfit(&folder, arguments));
     run("convert hvh.tsv").gives(&text("hvh.csv")).says("5482 trials of 40 participants");

@@ -12,8 +12,9 @@ fn long_form() -> Vec<&'static str> {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn both_lab_forms_give_the_published_parameters() {
-    let Some(folder) = reference_data::four_in_a_row("") else { return };
+    let folder = reference_data::four_in_a_row("");
     let published = std::fs::read_to_string(folder.join("published/hvh-params.csv")).unwrap();
     let cells = |text: &str| -> Vec<String> {
         text.lines().take(11).flat_map(|line| line.split(',').take(12).map(String::from)).collect()

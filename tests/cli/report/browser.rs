@@ -2,7 +2,6 @@
 
 use super::runs::{IDS, RUNS};
 use serde_json::{Value, json};
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,16 +20,10 @@ fn is_root() -> bool {
     std::process::Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n")
 }
 
-fn skipped(what: &str) {
-    // Unlike `eprintln!`, a direct write is not captured by the test runner.
-    let _ = writeln!(std::io::stderr(), "skipped {what}");
-}
-
 #[test]
+#[ignore = "needs chromium"]
 fn a_browser_finds_every_figure_and_nothing_wrong() {
-    let Some(chromium) = chromium() else {
-        return skipped("the reports in a browser: chromium is not on PATH");
-    };
+    let chromium = chromium().expect("chromium is on PATH");
     let mut frames = String::new();
     for (run, figures) in &RUNS.figures {
         for width in [1200, 360] {
@@ -60,9 +53,10 @@ fn a_browser_finds_every_figure_and_nothing_wrong() {
     assert!(matches!(console[..], [line] if line.contains(CANARY)), "the console has:\n{console:#?}\n{log}");
     let found = document.split_once("id=\"found\">").and_then(|(_, rest)| rest.split_once("</script>"));
     let found: Value = serde_json::from_str(found.expect("the probe leaves its findings").0).unwrap();
-    if found["hasFont"] != true {
-        skipped("the check for overlapping text: there is no Helvetica, Arial or Liberation Sans");
-    }
+    assert_eq!(
+        found["hasFont"], true,
+        "the check for overlapping text needs Helvetica, Arial or Liberation Sans"
+    );
     assert_eq!(found["problems"], json!([]), "{:#}", found["problems"]);
     for (run, figures) in &RUNS.figures {
         assert_eq!(found["figures"][run], json!([figures.len(), figures.len()]), "{run}");

@@ -2,7 +2,6 @@
 #![cfg(unix)]
 
 use std::fs::{self, File, Permissions};
-use std::io::Write;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -10,21 +9,14 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-const VARIABLE: &str = "PLANFIT_TEST_SLURM";
-
 pub struct Cluster {
     folder: TempDir,
     daemons: Vec<Child>,
 }
 
 impl Cluster {
-    /// A cluster whose arrays hold two tasks at most, or `None` after saying that the test is skipped.
-    pub fn start() -> Option<Self> {
-        if std::env::var_os(VARIABLE).is_none() {
-            // Unlike `eprintln!`, a direct write is not captured by the test runner.
-            let _ = writeln!(std::io::stderr(), "skipped the run on a real Slurm: {VARIABLE} is not set");
-            return None;
-        }
+    /// A cluster whose arrays hold two tasks at most.
+    pub fn start() -> Self {
         let mut cluster = Self { folder: tempfile::tempdir().unwrap(), daemons: Vec::new() };
         let folder = cluster.folder.path().to_owned();
         fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
@@ -46,7 +38,7 @@ impl Cluster {
         cluster.start_daemon("slurmctld", "-D", &[]);
         cluster.start_daemon("slurmd", "-D", &[]);
         cluster.wait_until("the node is idle", || cluster.ask("sinfo", &["-h", "-o", "%T"]) == "idle");
-        Some(cluster)
+        cluster
     }
 
     /// The value for `SLURM_CONF`.

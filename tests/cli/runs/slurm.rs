@@ -14,8 +14,9 @@ fn without_slurm(folder: &Path, arguments: &str) -> assert_cmd::Command {
 }
 
 #[test]
+#[ignore = "needs root and Slurm"]
 fn a_pooled_run_on_a_real_slurm_equals_the_local_one() {
-    let Some(cluster) = Cluster::start() else { return };
+    let cluster = Cluster::start();
     let folder = folder_with_log(3);
     let (folder, run) = (folder.path(), folder.path().join(AWKWARD));
     let mut submit = planfit(folder, &format!("slurm --submit --time 5 {POOLED_FIT} --out"));

@@ -3,12 +3,12 @@
 use super::*;
 use crate::reference_data;
 
-fn real_study() -> Option<Study> {
+fn real_study() -> Study {
     let study = Study(TempDir::new().unwrap());
     for file in ["boards.csv", "actions.csv", "participants.csv"] {
-        study.write(file, fs::read(reference_data::k_in_a_row(file)?).unwrap());
+        study.write(file, fs::read(reference_data::k_in_a_row(file)).unwrap());
     }
-    Some(study)
+    study
 }
 
 fn assert_logliks(run: &Path, plain: [f64; 5], shutter: [f64; 5], best: f64) {
@@ -19,8 +19,9 @@ fn assert_logliks(run: &Path, plain: [f64; 5], shutter: [f64; 5], best: f64) {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn likelihoods_and_shares() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let run = study.run(&format!("fit {LOG}"));
     assert_logliks(
         &run,
@@ -37,8 +38,9 @@ fn likelihoods_and_shares() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn likelihoods_with_forced_replies() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let run = study.run(&format!("fit {LOG} --forced-reply"));
     assert_logliks(
         &run,
@@ -58,8 +60,9 @@ fn assert_groups(summary: &Path, measure: &str, estimates: [f64; 3], counts: [f6
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn behavioural_measures() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let run = study.run(&format!("stats {LOG} --outcomes participants.csv --resamples 100"));
     let summary = run.join("summary.csv");
     assert_eq!(numbers(&run.join("participants.csv"), "solved").iter().sum::<f64>(), 227.0);
@@ -79,15 +82,17 @@ fn behavioural_measures() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_entropy_that_a_shutter_predicts() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let run = study.run("simulate --boards boards.csv --shutter 0 --people 0");
     assert_near(&select(&run.join("summary.csv"), "entropy", &[("board", "")]), &[1.337, 3.014], 0.002);
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn complexities_and_shortest_wins() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let file = study.run("search --boards boards.csv").join("complexity.csv");
     let expected = [112.0, 49.0, 862.0, 253.0, 450.0, 198.0, 1178.0, 416.0, 11756.0, 254.0];
     for (row, (found, expected)) in numbers(&file, "complexity").into_iter().zip(expected).enumerate() {
@@ -99,8 +104,9 @@ fn complexities_and_shortest_wins() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn the_limited_search() {
-    let Some(study) = real_study() else { return };
+    let study = real_study();
     let search = "search --boards boards.csv --noise 0.5 --branching 5 --limit 30 --runs 1000";
     for (board, correct, computations, tolerance) in [
         ("II-full", [0.23, 0.16, 0.12, 0.13], [159.0, 271.0, 321.0, 452.0], 0.05),

@@ -1,7 +1,6 @@
 //! Gradient descent on observed moves and their mirror images, stopped early by moves that are set aside.
 
-use game::Observation;
-use game::{Square, SquareSet, Symmetry};
+use game::{Observation, Square, SquareSet, Symmetry};
 use model::convnet::{DESIGN, planes};
 use nn::{Example, Grid, Optimiser, Planes, Update, cross_entropy};
 use rand::seq::SliceRandom;

@@ -7,8 +7,9 @@ use crate::sandbox::{board::Board, fit::choice::Choice, shutter::Core};
 use data::{Choice as _, Table};
 
 #[test]
+#[ignore = "needs the reference data"]
 fn probabilities_equal_those_of_the_authors_code() {
-    let Some(path) = reference_data::k_in_a_row("scores.csv") else { return };
+    let path = reference_data::k_in_a_row("scores.csv");
     let puzzles = read_puzzles(&Table::read(&path.with_file_name("boards.csv")).unwrap()).unwrap();
     let table = Table::read(&path).unwrap();
     let column = |name: &str| table.require(name).unwrap();
