@@ -34,16 +34,8 @@ macro_rules! setters {
 impl Options {
     /// Seed 1, on all cores, in memory, and silent.
     pub fn new() -> Self {
-        let (session, fit) = (Session::new(1), FitOptions::default());
-        Self {
-            session,
-            threads: 0,
-            fit,
-            by: None,
-            folds: None,
-            average: false,
-            repeats: api::loglik::REPEATS,
-        }
+        let (session, fit, repeats) = (Session::new(1), FitOptions::default(), api::loglik::REPEATS);
+        Self { session, threads: 0, fit, by: None, folds: None, average: false, repeats, samples: None }
     }
 
     setters! { own;
