@@ -24,8 +24,7 @@ pub struct Reasoning {
     pub overlooked: Vec<HeldPattern>,
     pub search: Search,
     pub line: Vec<Square>,
-    pub planning_depth: usize,
-    pub expanded: usize,
+    pub tree: Tree,
     /// The largest branches, in depth-first order.
     pub branches: Vec<Branch>,
 }
@@ -90,21 +89,13 @@ impl Reasoning {
         let (mut overlooked, mut position) = (Vec::new(), *root);
         for &square in &line {
             position = position.after(square);
-            let is_new =
-                |pattern: &HeldPattern| pattern.is_dropped && pattern.present.pieces.contains(square);
+            let is_new = |held: &HeldPattern| held.is_dropped && held.present.pieces.contains(square);
             overlooked.extend(held_in(&position).into_iter().filter(is_new));
         }
-        Self {
-            value: heuristic.value(root),
-            centre: heuristic.central_value(root, mover) - heuristic.central_value(root, mover.opponent()),
-            patterns: held_in(root),
-            overlooked,
-            search,
-            planning_depth: tree.planning_depth,
-            expanded: tree.expansions.len(),
-            branches: largest_branches(&tree, mover, &line, shown),
-            line,
-        }
+        let centre = heuristic.central_value(root, mover) - heuristic.central_value(root, mover.opponent());
+        let (value, patterns) = (heuristic.value(root), held_in(root));
+        let branches = largest_branches(&tree, mover, &line, shown);
+        Self { value, centre, patterns, overlooked, search, line, tree, branches }
     }
 }
 
@@ -151,13 +142,13 @@ mod tests {
         let all = Shown { nodes: usize::MAX, plies: usize::MAX };
         let explanation = Explanation::new(position, &planner, 200, all, Seed::new(2));
         assert!((explanation.probabilities.iter().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-9);
-        let Reasoning { value, centre, patterns, search, line, branches, expanded, .. } =
+        let Reasoning { value, centre, patterns, search, line, branches, tree, .. } =
             explanation.reasoning.unwrap();
         assert!((centre + patterns.iter().map(|pattern| pattern.adds).sum::<f64>() - value).abs() < 1e-9);
         assert!((1..patterns.len()).contains(&patterns.iter().filter(|pattern| pattern.is_dropped).count()));
         assert_eq!(line[0], search.square());
         let from_root = branches.iter().filter(|branch| branch.depth == 1);
-        assert_eq!(from_root.map(|branch| branch.size).sum::<usize>() + 1, expanded);
+        assert_eq!(from_root.map(|branch| branch.size).sum::<usize>() + 1, tree.expansions.len());
         let principal: Vec<Square> =
             branches.iter().filter(|branch| branch.is_principal).map(|branch| branch.square).collect();
         assert!(line.starts_with(&principal) && principal.len() + 1 >= line.len());

@@ -92,8 +92,7 @@ fn deal_jobs(trials: &[Trial], all_moves: bool) -> Vec<Job<Vec<Task>>> {
             wanted.entry(Canonical::of(&trial.position.after(played)).image).or_insert(false);
         }
     }
-    let mut tasks: Vec<Task> =
-        wanted.into_iter().map(|(image, with_moves)| Task { image, with_moves }).collect();
+    let mut tasks = Vec::from_iter(wanted.into_iter().map(|(image, with_moves)| Task { image, with_moves }));
     // The emptiest boards are the hardest; dealt in turn, they spread over the jobs.
     tasks.sort_by_cached_key(|Task { image, .. }| {
         (std::cmp::Reverse(image.empty_squares().len()), image.to_string(), image.rules().k())
@@ -127,10 +126,8 @@ fn judge(trial: &Trial, proofs: &HashMap<Position, Proof>, all_moves: bool) -> V
         let next = position.after(trial.played.filter(|&played| played == square)?);
         proofs.get(&Canonical::of(&next).image)?.value.map(GameValue::for_opponent)
     };
-    let moves = (position.empty_squares().iter())
-        .filter(|&square| all_moves || trial.played == Some(square))
-        .map(|square| (square, as_one_of_all(square).or_else(|| as_played(square))))
-        .collect();
+    let asked = position.empty_squares().iter().filter(|&square| all_moves || trial.played == Some(square));
+    let moves = asked.map(|square| (square, as_one_of_all(square).or_else(|| as_played(square)))).collect();
     Verdict::new(position, proof.and_then(|proof| proof.value), moves)
 }
 

@@ -1,11 +1,11 @@
-//! Likelihoods of single trials, and their summary.
+//! Likelihoods of single trials, and their means.
 
 use data::Trial;
 use data::units::Keys;
 use likelihood::chance_nll;
 use likelihood::ibs::Nll;
 use model::Model;
-use stats::{group_by, mean, standard_error};
+use stats::{group_by, mean};
 
 /// One model's estimate for each trial that it scored.
 pub struct Scores<'a> {
@@ -21,66 +21,30 @@ pub struct Scored<'a> {
     pub accuracy: f64,
 }
 
-pub struct UnitScore<'a> {
-    pub keys: Vec<&'a str>,
-    pub trials: usize,
+/// A mean over trials, or over units.
+#[derive(Clone, Copy)]
+pub struct Score {
+    pub count: usize,
     pub estimate: Nll,
     pub chance_nll: f64,
     pub accuracy: f64,
 }
 
-pub struct Summary<'a> {
-    /// The mean over units of each unit's mean.
-    pub estimate: Nll,
-    pub chance_nll: f64,
-    pub accuracy: f64,
-    pub units: usize,
-    /// The mean NLL of each participant's units.
-    pub people: Vec<(Vec<&'a str>, f64)>,
-}
+impl Score {
+    pub fn of(&Scored { trial, estimate, accuracy }: &Scored) -> Self {
+        Self { count: 1, estimate, chance_nll: chance_nll(&[trial.observation()]), accuracy }
+    }
 
-impl Summary<'_> {
-    /// The standard error across participants.
-    pub fn nll_sem(&self) -> f64 {
-        standard_error(&self.people.iter().map(|&(_, nll)| nll).collect::<Vec<_>>())
+    pub fn mean(parts: &[Self]) -> Self {
+        let estimate = Nll::mean(&Vec::from_iter(parts.iter().map(|part| part.estimate)));
+        let chance_nll = mean(&Vec::from_iter(parts.iter().map(|part| part.chance_nll)));
+        let accuracy = mean(&Vec::from_iter(parts.iter().map(|part| part.accuracy)));
+        Self { count: parts.len(), estimate, chance_nll, accuracy }
     }
 }
 
-fn mean_of<T>(items: &[T], value: impl Fn(&T) -> f64) -> f64 {
-    mean(&items.iter().map(value).collect::<Vec<_>>())
-}
-
-impl<'a> Scores<'a> {
-    pub fn by_unit(&self, keys: &Keys<'a>) -> Vec<UnitScore<'a>> {
-        let score = |(keys, trials): (_, Vec<&Scored>)| {
-            let (observations, estimates): (Vec<_>, Vec<_>) =
-                trials.iter().map(|scored| (scored.trial.observation(), scored.estimate)).unzip();
-            UnitScore {
-                keys,
-                trials: trials.len(),
-                estimate: Nll::mean(&estimates),
-                chance_nll: chance_nll(&observations),
-                accuracy: mean_of(&trials, |scored| scored.accuracy),
-            }
-        };
-        group_by(&self.trials, |scored| keys.of(scored.trial)).into_iter().map(score).collect()
-    }
-
-    pub fn summary(&self, keys: &Keys<'a>, participant: &Keys<'a>) -> Summary<'a> {
-        let units = self.by_unit(keys);
-        let person_mean = |(person, trials): (_, Vec<&Scored<'a>>)| {
-            let own = Scores { model: self.model, trials: trials.into_iter().copied().collect() };
-            (person, mean_of(&own.by_unit(keys), |unit| unit.estimate.nll))
-        };
-        Summary {
-            estimate: Nll::mean(&units.iter().map(|unit| unit.estimate).collect::<Vec<_>>()),
-            chance_nll: mean_of(&units, |unit| unit.chance_nll),
-            accuracy: mean_of(&units, |unit| unit.accuracy),
-            units: units.len(),
-            people: group_by(&self.trials, |scored| participant.of(scored.trial))
-                .into_iter()
-                .map(person_mean)
-                .collect(),
-        }
-    }
+/// Each unit's keys, and the means of the units.
+pub fn by_unit<'a>(trials: &[Scored], keys: &Keys<'a>) -> (Vec<Vec<&'a str>>, Vec<Score>) {
+    let units = group_by(trials, |scored| keys.of(scored.trial)).into_iter();
+    units.map(|(keys, own)| (keys, Score::mean(&Vec::from_iter(own.into_iter().map(Score::of))))).unzip()
 }

@@ -17,10 +17,7 @@ data::columns! {
     pub struct Verbatim {}
 }
 
-pub fn lab_log<'a>(
-    log: &'a TrialLog,
-    session: &Session,
-) -> Result<impl Iterator<Item = Vec<Cell>> + use<'a>> {
+pub fn lab_log(log: &TrialLog, session: &Session) -> Result<impl Iterator<Item = Vec<Cell>>> {
     let rows = data::lab_log(log)?;
     let columns = log.label_columns().iter().map(String::as_str);
     let lost: Vec<&str> =
@@ -64,16 +61,13 @@ pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame
             span /= key.values.len();
             key.values[index / span % key.values.len()].as_str().into()
         });
-        table.push(
-            &Vec::from_iter(added.chain((0..first.columns().len()).map(|at| row.key(at)))),
-            Verbatim {},
-        );
+        let own = (0..first.columns().len()).map(|at| row.key(at));
+        table.push(&Vec::from_iter(added.chain(own)), Verbatim {});
     }
     session.note(format_args!("Read {} of parameters", counted(rows.len(), "row")));
     if rows.len() > 1 && keys.is_empty() && first.column("participant").is_none() {
-        session.warn(
-            "the rows do not say whose they are; add that as in --key participant=1..40 --key fold=1..5",
-        );
+        let example = "--key participant=1..40 --key fold=1..5";
+        session.warn(format_args!("the rows do not say whose they are; add that as in {example}"));
     }
     Ok(table)
 }

@@ -71,10 +71,8 @@ fn further_keys(by: &[String]) -> Result<Vec<String>> {
             keys.push(key);
         }
     }
-    ensure!(
-        keys.iter().any(|key| key == "participant"),
-        "--by must include participant, as in --by participant,session"
-    );
+    let has_participant = keys.iter().any(|key| key == "participant");
+    ensure!(has_participant, "--by must include participant, as in --by participant,session");
     keys.retain(|key| key != "participant");
     Ok(keys)
 }

@@ -39,10 +39,7 @@ impl ModelPlayer {
             bail!("{count} rows of the parameters apply; pick one with --participant or --where: {names}");
         };
         let whose = if parameters.labels.is_empty() { String::new() } else { format!(", {}", names[row]) };
-        Ok(Self {
-            name: format!("model {}{whose}", parameters.model.name),
-            planner: parameters.planner(row),
-            rules,
-        })
+        let name = format!("model {}{whose}", parameters.model.name);
+        Ok(Self { name, planner: parameters.planner(row), rules })
     }
 }

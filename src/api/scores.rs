@@ -2,13 +2,12 @@
 
 use analysis::comparison::standings;
 use analysis::prediction::piece_count;
-use analysis::scores::{Scored, Scores};
+use analysis::scores::{Score, Scores, by_unit};
 use data::units::Keys;
 use data::{Frame, TrialLog};
 use infer::folds::Folds;
 use infer::trial_keys::TrialKeys;
-use likelihood::chance_nll;
-use stats::Estimate;
+use stats::{Estimate, group_by, standard_error};
 
 data::columns! {
     pub struct TrialScore { model: String, nll: Estimate, n_pieces: usize, chance_nll: f64, accuracy: Option<f64> }
@@ -38,37 +37,35 @@ pub(crate) fn tabulate<'a>(
     let compared = |accuracy: f64| comparison.map(|_| accuracy);
     let (trial_keys, mut trials) =
         TrialKeys::frame(log, folds, TrialScore { accuracy: compared(0.0), ..Default::default() });
-    let mut units = Frame::new(keys.names());
+    let (mut units, participant) = (Frame::new(keys.names()), Keys::participant(log));
+    let (mut summaries, mut people) = (Vec::new(), Vec::new());
     for scores in &mut models {
         scores.trials.sort_by_key(|scored| scored.trial.row);
         let model = || scores.model.name.clone();
-        for &Scored { trial, estimate, accuracy } in &scores.trials {
-            let (n_pieces, chance_nll) = (piece_count(&trial.position), chance_nll(&[trial.observation()]));
+        for scored in &scores.trials {
+            let Score { estimate, chance_nll, accuracy, .. } = Score::of(scored);
             let (nll, accuracy) = (estimate.estimate(), compared(accuracy));
-            trials.push(
-                &trial_keys.of(trial),
-                TrialScore { model: model(), nll, n_pieces, chance_nll, accuracy },
-            );
+            let n_pieces = piece_count(&scored.trial.position);
+            let row = TrialScore { model: model(), nll, n_pieces, chance_nll, accuracy };
+            trials.push(&trial_keys.of(scored.trial), row);
         }
-        for unit in scores.by_unit(keys) {
-            let (nll, chance_nll, accuracy) =
-                (unit.estimate.estimate(), unit.chance_nll, compared(unit.accuracy));
-            units.push(
-                &unit.keys,
-                UnitScore { model: model(), n_trials: unit.trials, nll, chance_nll, accuracy },
-            );
+        let (unit_keys, means) = by_unit(&scores.trials, keys);
+        for (keys, &Score { count, estimate, chance_nll, accuracy }) in unit_keys.iter().zip(&means) {
+            let (nll, accuracy) = (estimate.estimate(), compared(accuracy));
+            units.push(keys, UnitScore { model: model(), n_trials: count, nll, chance_nll, accuracy });
         }
+        summaries.push(Score::mean(&means));
+        let persons = group_by(scores.trials.clone(), |scored| participant.of(scored.trial)).into_iter();
+        let nlls = persons.map(|(person, own)| (person, Score::mean(&by_unit(&own, keys).1).estimate.nll));
+        people.push(Vec::from_iter(nlls));
     }
-    let summaries: Vec<_> =
-        models.iter().map(|scores| scores.summary(keys, &Keys::participant(log))).collect();
-    let people: Vec<_> = summaries.iter().map(|summary| summary.people.clone()).collect();
     let standings = standings(&people, comparison.map_or(0, |(reference, _)| reference));
     let summary = summaries.iter().enumerate().map(|(at, summary)| ModelScore {
         model: models[at].model.name.clone(),
-        n_units: summary.units,
+        n_units: summary.count,
         n_trials: models[at].trials.len(),
         nll: summary.estimate.estimate(),
-        nll_sem: summary.nll_sem(),
+        nll_sem: standard_error(&Vec::from_iter(people[at].iter().map(|&(_, nll)| nll))),
         chance_nll: summary.chance_nll,
         standing: comparison.map(|(reference, unconverged)| Standing {
             accuracy: summary.accuracy,

@@ -2,7 +2,7 @@
 
 use analysis::selfplay::{Contestant, Game, GameLog, Roster, Start, play};
 use anyhow::{Context, Result, ensure};
-use data::{Trial, TrialLog};
+use data::{People, Trial, TrialLog};
 use game::{Position, Rules, Square};
 use infer::ALGORITHM_VERSION;
 use infer::parameters::Parameters;
@@ -21,10 +21,9 @@ pub struct Options {
     /// For each pair and position; by default 10, or 1 with a log.
     pub games: Option<u32>,
     pub max_moves: Option<u16>,
-    /// These three apply only without a log.
+    /// These two apply only without a log.
     pub rules: Rules,
-    pub participants: Vec<String>,
-    pub exclude: Vec<String>,
+    pub people: People,
 }
 
 data::tables! { pub struct Games { trials: GameLog } }
@@ -41,7 +40,7 @@ pub fn selfplay(
     let mut roster = Roster::new(parameters)?;
     let mut trials = GameLog::new(parameters, &roster);
     if log.is_none() {
-        roster.retain(&options.participants, &options.exclude)?;
+        roster.retain(&options.people)?;
     }
     let games = options.games.unwrap_or(if log.is_some() { 1 } else { 10 });
     let meetings = meetings(log, parameters, &roster, options, games)?;

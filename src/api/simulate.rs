@@ -30,15 +30,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let sampling = Sampling { samples: 200, stable_stop: None, with_visits: false };
-        let (values_for, fixations) = (None, None);
         Self {
-            sampling,
+            sampling: Sampling { samples: 200, stable_stop: None, with_visits: false },
             average: false,
             rt_margin: 6,
-            values_for,
+            values_for: None,
             solve: false,
-            fixations,
+            fixations: None,
             gaze_blur: 0.5,
             gaze_depths: 8,
         }

@@ -1,9 +1,8 @@
 //! Whether metrics change with session or condition, and how they explain another column.
 
-pub use analysis::trend::coding::Design;
 pub use analysis::trend::explain::Explanation;
 use analysis::trend::sources::{Series, Sources};
-pub use analysis::trend::testing::Trends;
+pub use analysis::trend::testing::{Design, Trends};
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::PARTICIPANT;
@@ -38,10 +37,8 @@ pub fn trend(
         metrics.extend(usual.filter(|&name| name != predictor && sources.has(name)).map(String::from));
         ensure!(!metrics.is_empty(), "the input has none of the usual metrics; name columns with --metric");
     }
-    ensure!(
-        options.against.is_some() || sources.has(SESSION),
-        "the input has no `session`; name a predictor with --against"
-    );
+    let has_predictor = options.against.is_some() || sources.has(SESSION);
+    ensure!(has_predictor, "the input has no `session`; name a predictor with --against");
     let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
     let series = gather(&sources, &metrics, &keys, session)?;
     let mut trends =
@@ -88,21 +85,16 @@ pub fn explain(
 }
 
 /// The participant first and the predictor last. `columns` must all be given at this grain.
-fn keys(
-    sources: &Sources,
-    columns: &[String],
-    by: &[String],
-    predictor: Option<&str>,
-) -> Result<Vec<String>> {
-    ensure!(predictor != Some(PARTICIPANT), "--against cannot be participant");
+fn keys(sources: &Sources, columns: &[String], by: &[String], against: Option<&str>) -> Result<Vec<String>> {
+    ensure!(against != Some(PARTICIPANT), "--against cannot be participant");
     let has_sessions = by.is_empty() && sources.have_beside(columns, SESSION);
     let mut keys = vec![PARTICIPANT];
     for key in by.iter().map(String::as_str).chain(has_sessions.then_some(SESSION)) {
-        if !keys.contains(&key) && Some(key) != predictor {
+        if !keys.contains(&key) && Some(key) != against {
             keys.push(key);
         }
     }
-    keys.extend(predictor);
+    keys.extend(against);
     let is_key = |column: &String| keys.contains(&column.as_str());
     ensure!(!columns.iter().any(is_key), "a metric cannot be one of the keys {keys:?}");
     Ok(keys.into_iter().map(String::from).collect())

@@ -30,10 +30,8 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
             let (id, time) = (row.participant().into(), fixed(row.median_rt_ms.0, 0));
             vec![id, row.trials.to_string(), row.moves.to_string(), time, row.fold_sizes.clone()]
         });
-        print_table(
-            &["participant", "trials", "moves", "median_rt_ms", "fold:trials"],
-            &Vec::from_iter(rows),
-        )?;
+        let header = ["participant", "trials", "moves", "median_rt_ms", "fold:trials"];
+        print_table(&header, &Vec::from_iter(rows))?;
     }
     print_line(summary.totals.join(", "))?;
     if problems == 0 {

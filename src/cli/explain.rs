@@ -87,7 +87,8 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
     let lines: Vec<Vec<String>> = [centre].into_iter().chain(reasoning.patterns.iter().map(line)).collect();
     print_table(&["player", "pattern", "pieces", "empty", "weight", "adds", "in the search below"], &lines)?;
 
-    let Reasoning { search, planning_depth, expanded, .. } = reasoning;
+    let Reasoning { search, tree, .. } = reasoning;
+    let (planning_depth, expanded) = (tree.planning_depth, tree.expansions.len());
     print_line(format_args!(
         "\nOne sampled search plays {} after {}, with a value of {:.2} and a planning depth of {planning_depth}.",
         name(search.square()),

@@ -21,12 +21,11 @@ fn hide_idle_flags(command: Command, name: &str) -> Command {
         "shard" => UNSHARDED.contains(&name),
         _ => flag == "pooled_only" && !POOLED.contains(&name),
     };
-    command.mut_args(|arg| if is_idle(arg.get_id().as_str()) { arg.hide(true) } else { arg }).mut_subcommands(
-        |inner| {
-            let name = format!("{name} {}", inner.get_name());
-            hide_idle_flags(inner, name.trim_start())
-        },
-    )
+    let command = command.mut_args(|arg| if is_idle(arg.get_id().as_str()) { arg.hide(true) } else { arg });
+    command.mut_subcommands(|inner| {
+        let name = format!("{name} {}", inner.get_name());
+        hide_idle_flags(inner, name.trim_start())
+    })
 }
 
 pub fn arranged(planfit: Command) -> Command {
@@ -36,10 +35,8 @@ pub fn arranged(planfit: Command) -> Command {
     };
     let listing =
         GROUPS.map(|(title, names)| format!("{title}:\n{}\n", names.iter().map(line).collect::<String>()));
-    let template = format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}Options:\n{{options}}{{after-help}}",
-        listing.concat()
-    );
+    let head = "{about}\n\n{usage-heading} {usage}\n\n";
+    let template = [head, &listing.concat(), "Options:\n{options}{after-help}"].concat();
     hide_idle_flags(planfit.help_template(template), "")
 }
 

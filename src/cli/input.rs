@@ -1,11 +1,11 @@
 //! The arguments with which every command takes trials.
 
-use super::common::Common;
-use crate::common::choice;
-use anyhow::bail;
+use super::common::{Common, choice};
+use anyhow::{anyhow, bail};
 pub use data::Need;
 use data::text::counted;
 use data::{ColumnSix, DataError, MoveFrom, Origin, People, ReadOptions, TimeUnit, TrialLog};
+use game::Rules;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -45,6 +45,11 @@ impl TrialArgs {
         !self.paths.is_empty()
     }
 
+    /// Of an empty board, where no log gives them.
+    pub fn rules(&self, [rows, cols]: [usize; 2]) -> anyhow::Result<Rules> {
+        Ok(Rules::new(rows, cols, self.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from))?)
+    }
+
     /// Reads, says what was recognised, and filters. The log has at least one trial.
     pub fn read(&self, common: &Common, need: Need) -> anyhow::Result<TrialLog> {
         let mut invalid = 0;
@@ -56,18 +61,13 @@ impl TrialArgs {
             }
             Err(error)
         });
-        match log {
-            Err(error) if invalid > 0 && !self.skip_invalid => {
-                bail!(
-                    "{error}\n`planfit check` lists every problem; --skip-invalid goes on without those rows"
-                )
-            }
-            Ok(_) if invalid > 0 => {
-                common.warn(format_args!("skipped {} in all", counted(invalid, "problem")))
-            }
-            _ => {}
+        let advice = "`planfit check` lists every problem; --skip-invalid goes on without those rows";
+        let is_refused = invalid > 0 && !self.skip_invalid;
+        let log = log.map_err(|error| if is_refused { anyhow!("{error}\n{advice}") } else { error })?;
+        if invalid > 0 {
+            common.warn(format_args!("skipped {} in all", counted(invalid, "problem")));
         }
-        log
+        Ok(log)
     }
 
     pub fn read_with(

@@ -49,10 +49,7 @@ pub fn run(args: Args, common: &Common) -> super::Ending {
         ensure!(!std::io::stdin().is_terminal(), advice);
         common.note(advice);
     }
-    common.note(format_args!(
-        "merging: repeating `{}` in {}",
-        recorded.arguments.join(" ").escape_debug(),
-        workdir.display()
-    ));
+    let words = recorded.arguments.join(" ");
+    common.note(format_args!("merging: repeating `{}` in {}", words.escape_debug(), workdir.display()));
     run_within(command, common, Role::Merge(sources))
 }

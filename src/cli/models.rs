@@ -43,9 +43,8 @@ fn list() -> Result<()> {
             print_line(format_args!("  {:24}{}", "", entry.parameters))?;
         }
     }
-    Ok(print_line(
-        "\n`planfit models NAME` shows bounds and priors; `planfit models --example` a model file.",
-    )?)
+    let hint = "\n`planfit models NAME` shows bounds and priors; `planfit models --example` a model file.";
+    Ok(print_line(hint)?)
 }
 
 fn describe(model: &Model) -> Result<()> {

@@ -30,14 +30,10 @@ impl OutputArgs {
             }
         };
         let directory = std::env::current_dir().context("cannot find the working directory")?;
-        let invocation = Invocation {
-            directory: directory.to_string_lossy().into_owned(),
-            arguments: deciding_arguments(&common.arguments),
-        };
-        Ok(Session {
-            storage: Some(Storage { folder: self.out.clone(), role, invocation }),
-            ..common.session()
-        })
+        let directory = directory.to_string_lossy().into_owned();
+        let invocation = Invocation { directory, arguments: deciding_arguments(&common.arguments) };
+        let storage = Some(Storage { folder: self.out.clone(), role, invocation });
+        Ok(Session { storage, ..common.session() })
     }
 }
 

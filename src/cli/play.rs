@@ -60,10 +60,8 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
 
 /// Creates the log's file, so that no earlier game is overwritten and no game is played in vain.
 fn claim(wanted: Option<PathBuf>) -> Result<PathBuf> {
-    let numbered = || {
-        (1..).map(|number| PathBuf::from(format!("planfit-play-{number}.csv"))).find(|path| !path.exists())
-    };
-    let path = wanted.or_else(numbered).expect("some number is free");
+    let mut numbered = (1..).map(|number| PathBuf::from(format!("planfit-play-{number}.csv")));
+    let path = wanted.or_else(|| numbered.find(|path| !path.exists())).expect("some number is free");
     ensure!(path != Path::new("-"), "--save needs a file, since the game itself uses standard output");
     std::fs::File::create_new(&path)
         .with_context(|| format!("cannot create {}; give another --save", path.display()))?;

@@ -41,9 +41,8 @@ where
 {
     let drawn = catch_unwind(AssertUnwindSafe(|| write(&run.page()?, &run.record.path(""))));
     if let Err(error) = drawn.unwrap_or_else(|_| Err(anyhow!("a fault in planfit"))) {
-        common.warn(format_args!(
-            "the tables are saved, but not the report: {error:#}; `planfit report` tries again"
-        ));
+        let advice = "`planfit report` tries again";
+        common.warn(format_args!("the tables are saved, but not the report: {error:#}; {advice}"));
     }
     end(&run.record)
 }

@@ -5,7 +5,6 @@ use super::parameters::ParameterArgs;
 use super::table::{print_columns, print_line};
 use api::selfplay::{Options, selfplay};
 use data::text::counted;
-use game::Rules;
 use run::proceed;
 
 /// Let fitted players play games, and write them as a trial log
@@ -54,16 +53,9 @@ fn parse_pair(text: &str) -> Result<[String; 2], &'static str> {
 pub fn run(args: Args, common: &Common) -> Ending {
     let parameters = args.parameters.read()?;
     let log = args.trials.is_given().then(|| args.trials.read(common, Need::Boards)).transpose()?;
-    let k = args.trials.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
-    let options = Options {
-        round_robin: args.round_robin,
-        pairs: args.pair,
-        games: args.games,
-        max_moves: args.max_moves,
-        rules: Rules::new(args.board[0], args.board[1], k)?,
-        participants: args.trials.people.participant,
-        exclude: args.trials.people.exclude,
-    };
+    let Args { round_robin, pair: pairs, games, max_moves, .. } = args;
+    let (rules, people) = (args.trials.rules(args.board)?, args.trials.people.people());
+    let options = Options { round_robin, pairs, games, max_moves, rules, people };
     let played = proceed!(selfplay(log.as_ref(), &parameters, &options, &args.output.session(common)?));
     print_columns(&played.trials.tallies(), &[], |number| number.to_string())?;
     let (games, path) = (counted(played.trials.games.len(), "game"), played.record.path("trials.csv"));

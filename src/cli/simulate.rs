@@ -116,12 +116,8 @@ fn print_favourites(trials: &PredictedTrials) -> anyhow::Result<()> {
     let mut lines = Vec::new();
     for (row, probabilities) in trials.table.iter().zip(&trials.probabilities) {
         let probability = fixed(probabilities[row.predicted_move.on(&row.board.0)?.index()], 3);
-        lines.push(vec![
-            row.key("row").into(),
-            row.predicted_move.text().into(),
-            probability,
-            fixed(row.effort, 3),
-        ]);
+        let (number, square) = (row.key("row").into(), row.predicted_move.text().into());
+        lines.push(vec![number, square, probability, fixed(row.effort, 3)]);
     }
     Ok(print_table(&["row", "predicted_move", "probability", "effort"], &lines)?)
 }

@@ -46,9 +46,8 @@ pub struct Args {
 
 /// sbatch would take a bare word for the script to run.
 fn sbatch_option(text: &str) -> Result<String, &'static str> {
-    text.starts_with('-')
-        .then(|| text.to_owned())
-        .ok_or("write the whole option, as in --sbatch=--account=lab")
+    let option = text.starts_with('-').then(|| text.to_owned());
+    option.ok_or("write the whole option, as in --sbatch=--account=lab")
 }
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
@@ -92,10 +91,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         return Ok(print_line(format_args!("wrote the scripts; submit them with: sh {script}"))?);
     }
     let status = Command::new("/bin/sh").arg(&script).status().context("cannot start /bin/sh")?;
-    ensure!(
-        status.success(),
-        "sbatch failed, as said above; the script that called it is {}",
-        script.display()
-    );
+    let script = script.display();
+    ensure!(status.success(), "sbatch failed, as said above; the script that called it is {script}");
     Ok(())
 }

@@ -2,10 +2,10 @@ use super::common::{Common, Ending, end};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::table::{print_columns, print_line, print_table};
-use api::solve::{Options, count_positions, solve};
+use api::solve::{Count, Options, count_positions, solve};
 use data::text::fixed;
 use data::{Frame, Tabular};
-use game::{Rules, SolverLimits};
+use game::SolverLimits;
 use run::proceed;
 
 /// Prove the game-theoretic value of each position and move, and count blunders.
@@ -52,11 +52,10 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let session = args.output.session(common)?;
-    if let Some([rows, cols]) = args.count_positions {
-        let k = args.trials.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from);
-        let size = proceed!(count_positions(Rules::new(rows, cols, k)?, args.samples, &session));
-        let (positions, mut line) =
-            (size.count[0].positions, [rows, cols, k].map(|n| n.to_string()).to_vec());
+    if let Some(board) = args.count_positions {
+        let size = proceed!(count_positions(args.trials.rules(board)?, args.samples, &session));
+        let Count { rows, cols, k, positions } = *size.count[0];
+        let mut line = [rows, cols, k].map(|n| n.to_string()).to_vec();
         line.extend([format!("{:.4e}", positions.value), format!("{:.1e}", positions.se)]);
         print_table(&size.count.header(), &[line])?;
         return end(&size.record);

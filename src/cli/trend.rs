@@ -71,8 +71,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let rows = found.regression[1..].iter();
         let rows = rows.map(|row| [&[row.term.clone()][..], &row.effect.numbers().map(short)].concat());
         print_table(&header[1..6], &rows.collect::<Vec<_>>())?;
-        let (percent, units) =
-            (100.0 * found.regression[0].r_squared, counted(found.predictions.len(), "unit"));
+        let percent = 100.0 * found.regression[0].r_squared;
+        let units = counted(found.predictions.len(), "unit");
         print_line(format!("The metrics explain {percent:.1}% of the variance in {outcome} over {units}"))?;
         return end(&found.record);
     }

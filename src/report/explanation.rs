@@ -24,7 +24,7 @@ pub fn draw(explanation: &Explanation, title: &str) -> String {
             captioned("Patterns present (dashed: dropped in that search)", &present),
             captioned(&value, &values(position, reasoning)),
         ]);
-        let nodes = reasoning.expanded;
+        let nodes = reasoning.tree.expansions.len();
         let caption = format!("That search's largest branches, of {nodes} nodes (nodes under each move)");
         rows.push(vec![captioned(&caption, &tree(position, &reasoning.branches))]);
     }

@@ -3,10 +3,8 @@
 mod rating;
 mod record;
 mod replay;
-mod results;
 mod standings;
 
-pub use record::Game;
+pub use record::{Game, games_in_table};
 pub use replay::games_in_log;
-pub use results::games_in_table;
 pub use standings::{Rating, SharedTerm, standings};

@@ -39,10 +39,8 @@ pub struct Ratings {
 
 /// Rates players `0..players`, each with a normal prior of `prior_sd` Elo points.
 pub fn rate(players: usize, games: &[Pairing], prior_sd: f64) -> Result<Ratings> {
-    ensure!(
-        players <= MAX_PLAYERS,
-        "{players} players are too many to rate at once; the limit is {MAX_PLAYERS}"
-    );
+    let is_small = players <= MAX_PLAYERS;
+    ensure!(is_small, "{players} players are too many to rate at once; the limit is {MAX_PLAYERS}");
     let posterior = Posterior { players, games, prior_sd: prior_sd / POINTS };
     let mut point = DVector::zeros(players + 2);
     point[posterior.margin()] = MARGIN_MODE / POINTS;
@@ -102,13 +100,9 @@ impl Posterior<'_> {
                 Score::Loss => &[(-1.0, -1.0)],
                 Score::Draw => &[(1.0, 1.0), (-1.0, 1.0)],
             };
+            let [first, second] = game.players;
             signs.iter().map(move |&(lead, margin)| {
-                [
-                    (game.players[0], lead),
-                    (game.players[1], -lead),
-                    (self.advantage(), lead * side),
-                    (self.margin(), margin),
-                ]
+                [(first, lead), (second, -lead), (self.advantage(), lead * side), (self.margin(), margin)]
             })
         })
     }
@@ -129,8 +123,7 @@ impl Posterior<'_> {
             return f64::NEG_INFINITY;
         }
         let factors: f64 = self.factors().map(|factor| logistic(factor, point).ln()).sum();
-        let priors: f64 =
-            self.normal_priors().map(|(index, precision)| precision * point[index].powi(2)).sum();
+        let priors: f64 = self.normal_priors().map(|(at, precision)| precision * point[at].powi(2)).sum();
         factors + self.draws() * (-(-2.0 * margin).exp_m1()).ln() - 0.5 * priors + margin.ln()
             - margin * POINTS / MARGIN_MODE
     }
@@ -143,9 +136,8 @@ impl Posterior<'_> {
             let probability = logistic(factor, point);
             for (row, row_weight) in factor {
                 gradient[row] += (1.0 - probability) * row_weight;
-                for (column, column_weight) in factor {
-                    precision[(row, column)] +=
-                        probability * (1.0 - probability) * row_weight * column_weight;
+                for (column, weight) in factor {
+                    precision[(row, column)] += probability * (1.0 - probability) * row_weight * weight;
                 }
             }
         }

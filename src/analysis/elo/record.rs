@@ -1,7 +1,9 @@
-//! The record of one game: who played, and how it ended.
+//! The record of one game, and how a table of results gives it.
 
-use data::Origin;
+use anyhow::{Result, bail, ensure};
+use data::{Origin, Row, Table};
 use game::Player;
+use std::collections::HashMap;
 
 data::choice! {
     pub enum Score { Win = "win", Draw = "draw", Loss = "loss", }
@@ -41,4 +43,66 @@ impl Game {
     pub fn seats(&self) -> impl Iterator<Item = &Seat> {
         [&self.participant].into_iter().chain(&self.opponent)
     }
+}
+
+/// An opponent's keys stand in `opponent_KEY` columns, where the table has them. A game that both players
+/// list, under one `game` id, counts once.
+pub fn games_in_table(table: &Table, keys: &[String]) -> Result<Vec<Game>> {
+    let (participant, opponent) = (table.require("participant")?, table.require("opponent")?);
+    let (result, side, game_id) = (table.require("result")?, table.column("side"), table.column("game"));
+    let own_keys: Vec<usize> = keys.iter().map(|key| table.require(key)).collect::<Result<_, _>>()?;
+    let opponent_keys: Option<Vec<usize>> =
+        keys.iter().map(|key| table.column(&format!("opponent_{key}"))).collect();
+
+    let mut games: Vec<Game> = Vec::new();
+    let mut listed_once: HashMap<[String; 3], usize> = HashMap::new();
+    for row in table.rows() {
+        let cells = |columns: &[usize]| columns.iter().map(|&column| row.key(column).into_owned()).collect();
+        let own = Seat { id: row.key(participant).into_owned(), keys: Some(cells(&own_keys)) };
+        let stated = |keys: &Vec<String>| keys.iter().any(|key| !key.is_empty());
+        let other_keys = opponent_keys.as_deref().map(cells).filter(stated);
+        let other = Seat { id: row.key(opponent).into_owned(), keys: other_keys };
+        let (origin, score) = (row.origin(), parse_score(row, result)?);
+        let side = side.map_or(Ok(None), |column| parse_side(row, column))?;
+        let is_complete = !own.id.is_empty() && (!other.id.is_empty() || score.is_none());
+        ensure!(is_complete, "{origin}: a finished game needs a participant and an opponent");
+        let id = game_id.map(|column| row.key(column).into_owned());
+        if let Some(id) = id.filter(|id| !id.is_empty() && own.id != other.id) {
+            if let Some(index) = listed_once.remove(&[id.clone(), other.id.clone(), own.id.clone()]) {
+                let first = &mut games[index];
+                ensure!(
+                    first.score == score.map(Score::reversed) && (side.is_none() || first.side != side),
+                    "{origin}: game {id:?} contradicts the other player's row ({}); if these are two games, give them different ids",
+                    first.origin
+                );
+                first.opponent = Some(own);
+                continue;
+            }
+            listed_once.insert([id, own.id.clone(), other.id.clone()], games.len());
+        }
+        let opponent = (!other.id.is_empty()).then_some(other);
+        games.push(Game { origin, participant: own, opponent, side, score });
+    }
+    Ok(games)
+}
+
+fn parse_score(row: Row, column: usize) -> Result<Option<Score>> {
+    const ADVICE: &str = "write win, draw, loss or unfinished (or 1, 0.5 or 0)";
+    Ok(match (row.text(column).to_lowercase().as_str(), row.number(column)) {
+        ("win", _) | (_, Ok(Some(1.0))) => Some(Score::Win),
+        ("draw", _) | (_, Ok(Some(0.5))) => Some(Score::Draw),
+        ("loss", _) | (_, Ok(Some(0.0))) => Some(Score::Loss),
+        ("unfinished", _) | (_, Ok(None)) => None,
+        (text, _) => bail!("{}: the result is {text:?}; {ADVICE}", row.origin()),
+    })
+}
+
+fn parse_side(row: Row, column: usize) -> Result<Option<Player>> {
+    const ADVICE: &str = "write x (who moves first) or o, or leave it blank";
+    Ok(match row.text(column).to_lowercase().as_str() {
+        "x" | "black" => Some(Player::X),
+        "o" | "white" => Some(Player::O),
+        "" | "na" => None,
+        text => bail!("{}: the side is {text:?}; {ADVICE}", row.origin()),
+    })
 }

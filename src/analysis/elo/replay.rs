@@ -1,7 +1,7 @@
 //! Rebuilds games and their results from a log of single moves.
 
 use super::record::{Game, Score, Seat};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use data::{ColumnId, Trial, TrialLog};
 use game::{Player, Position};
 use std::collections::HashMap;
@@ -12,15 +12,10 @@ use std::collections::HashMap;
 /// breaks off where the opponent can win at once; without it such a game is an error.
 pub fn games_in_log(log: &TrialLog, keys: &[String], infer_losses: bool) -> Result<Vec<Game>> {
     let required = |name: &str| log.column(name).with_context(|| format!("the log has no column `{name}`"));
-    let replay = Replay {
-        log,
-        participant: required("participant")?,
-        opponent: log.column("opponent"),
-        keys: keys.iter().map(|name| required(name)).collect::<Result<_>>()?,
-        infer_losses,
-    };
-    let mut records: Vec<Vec<&Trial>> =
-        replay.batches().into_iter().flat_map(|batch| replay.split(batch)).collect();
+    let (participant, opponent) = (required("participant")?, log.column("opponent"));
+    let keys = keys.iter().map(|name| required(name)).collect::<Result<_>>()?;
+    let replay = Replay { log, participant, opponent, keys, infer_losses };
+    let mut records = Vec::from_iter(replay.batches().into_iter().flat_map(|batch| replay.split(batch)));
     records.sort_by_key(|moves| moves[0].row);
     records.iter().map(|moves| replay.game(moves)).collect()
 }
@@ -48,8 +43,8 @@ impl<'a> Replay<'a> {
         let Some(game) = self.log.column("game") else { return vec![self.log.trials().iter().collect()] };
         let mut batches: HashMap<_, Vec<&Trial>> = HashMap::new();
         for trial in self.log.trials() {
-            let pair =
-                self.named_opponent(trial).map(|id| (id.min(self.mover(trial)), id.max(self.mover(trial))));
+            let mover = self.mover(trial);
+            let pair = self.named_opponent(trial).map(|id| (id.min(mover), id.max(mover)));
             batches.entry((self.log.label(trial, game), pair)).or_default().push(trial);
         }
         batches.into_values().collect()
@@ -104,33 +99,26 @@ impl<'a> Replay<'a> {
             "{}: this game has only one side's moves, and no `opponent` names the other",
             self.log.origin(last)
         );
-        Ok(Game {
-            origin: self.log.origin(first),
-            participant: seat(first),
-            opponent,
-            side: Some(side),
-            score,
-        })
+        let origin = self.log.origin(first);
+        Ok(Game { origin, participant: seat(first), opponent, side: Some(side), score })
     }
 
     fn score_after_unseen_reply(&self, end: Position, last: &Trial) -> Result<Option<Score>> {
         let side = last.position.mover();
-        let replies: Vec<Option<Score>> =
-            end.empty_squares().iter().map(|square| final_score(end.after(square), side)).collect();
+        let replies = Vec::from_iter(end.empty_squares().iter().map(|to| final_score(end.after(to), side)));
         if let [forced] = replies[..] {
             return Ok(forced);
         }
         if !replies.contains(&Some(Score::Loss)) {
             return Ok(None);
         }
-        if !self.infer_losses && self.named_opponent(last).is_some() {
-            bail!(
-                "{}: the log has only this side's moves, and the game breaks off where the opponent can win. \
-                 Leaving such games out would hide the losses. Give whole games or --results; or, if \
-                 opponents always took their win, --infer-losses",
-                self.log.origin(last)
-            );
-        }
+        ensure!(
+            self.infer_losses || self.named_opponent(last).is_none(),
+            "{}: the log has only this side's moves, and the game breaks off where the opponent can win. \
+             Leaving such games out would hide the losses. Give whole games or --results; or, if \
+             opponents always took their win, --infer-losses",
+            self.log.origin(last)
+        );
         Ok(Some(Score::Loss))
     }
 }

@@ -32,8 +32,9 @@ pub fn standings(
     for entry in steady {
         ensure!(seats().any(|seat| names(entry, &seat.id)), "--steady: {entry:?} matches no player");
     }
-    let keyed: HashSet<&str> =
-        seats().filter(|seat| seat.keys.is_some()).map(|seat| seat.id.as_str()).collect();
+    let is_steady = |seat: &Seat| steady.iter().any(|entry| names(entry, &seat.id));
+    let changing = seats().filter(|seat| seat.keys.is_some() && !is_steady(seat));
+    let changing: HashSet<&String> = changing.map(|seat| &seat.id).collect();
 
     let mut identities: Vec<Vec<String>> = Vec::new();
     let mut numbers: HashMap<Vec<String>, usize> = HashMap::new();
@@ -43,9 +44,7 @@ pub fn standings(
         let players = [&game.participant, opponent].map(|seat: &Seat| {
             // An opponent who is only named shares the game's keys.
             let keys = seat.keys.iter().chain(&game.participant.keys).next().into_iter().flatten();
-            let changes =
-                keyed.contains(seat.id.as_str()) && !steady.iter().any(|entry| names(entry, &seat.id));
-            let keys = keys.map(|key| if changes { key.clone() } else { String::new() });
+            let keys = keys.map(|key| if changing.contains(&seat.id) { key.clone() } else { String::new() });
             let identity = [seat.id.clone()].into_iter().chain(keys).collect();
             *numbers.entry(identity).or_insert_with_key(|identity| {
                 identities.push(identity.clone());

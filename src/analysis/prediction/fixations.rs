@@ -1,6 +1,7 @@
 //! Reads fixations, and turns them into each trial's attention to its empty squares.
 
-use data::{ColumnId, DataError, Row, Table, Trial, TrialLog};
+use anyhow::{Result, bail};
+use data::{DataError, Row, Table, Trial, TrialLog};
 use game::Position;
 use statrs::function::erf::erf;
 use stats::group_by;
@@ -10,6 +11,9 @@ use std::f64::consts::SQRT_2;
 /// With less of its gaze on empty squares than this, a trial's attention would be mere Gaussian tails.
 const LEAST_SHARE: f64 = 0.01;
 const OWN_COLUMNS: [&str; 4] = ["row", "x", "y", "duration_ms"];
+
+/// The share of a trial's gaze on each empty square, in reading order.
+type Shares = Option<Vec<f64>>;
 
 /// The centre of a1 is (1, 1), and that of c2 is (3, 2).
 struct Fixation {
@@ -25,81 +29,57 @@ impl Fixation {
     }
 }
 
-/// Finds the trial of a fixation by `row`, or else by all the labels that both files have.
-struct Join<'a> {
-    log: &'a TrialLog,
-    row: Option<usize>,
-    shared: Vec<(usize, ColumnId)>,
-    places: HashMap<Vec<String>, Vec<usize>>,
-}
-
-impl<'a> Join<'a> {
-    fn new(table: &Table, log: &'a TrialLog) -> Result<Self, DataError> {
-        let own = OWN_COLUMNS.map(|name| table.column(name));
-        let others = table.columns().iter().enumerate().filter(|&(at, _)| !own.contains(&Some(at)));
-        let shared: Vec<_> = others.filter_map(|(at, name)| Some((at, log.column(name)?))).collect();
-        let row = table.column("row");
-        if row.is_none() && shared.is_empty() {
-            let cause = "it does not say which trial a fixation belongs to; add `row` (the trial's number \
-                         in the log, from 1), or columns of the log such as `participant` and `trial`";
-            return Err(DataError::at(table.origin(), cause));
-        }
-        let key = |trial: &Trial| match row {
-            Some(_) => vec![trial.row.to_string()],
-            None => shared.iter().map(|&(_, column)| log.label(trial, column).to_owned()).collect(),
-        };
-        let places = group_by(0..log.trials().len(), |&at| key(&log.trials()[at])).into_iter().collect();
-        Ok(Self { log, row, shared, places })
+/// Finds the place of a fixation's trial by `row`, or else by all the labels that both files have.
+fn join(table: &Table, log: &TrialLog) -> Result<impl Fn(Row) -> Result<Option<usize>>> {
+    let own = OWN_COLUMNS.map(|name| table.column(name));
+    let others = table.columns().iter().enumerate().filter(|&(at, _)| !own.contains(&Some(at)));
+    let shared: Vec<_> = others.filter_map(|(at, name)| Some((at, log.column(name)?))).collect();
+    let row = table.column("row");
+    if row.is_none() && shared.is_empty() {
+        let cause = "it does not say which trial a fixation belongs to; add `row` (the trial's number \
+                     in the log, from 1), or columns of the log such as `participant` and `trial`";
+        bail!(DataError::at(table.origin(), cause));
     }
-
-    fn place(&self, line: Row) -> Result<Option<usize>, DataError> {
-        let key: Vec<String> = match self.row {
+    let key = |trial: &Trial| match row {
+        Some(_) => vec![trial.row.to_string()],
+        None => shared.iter().map(|&(_, column)| log.label(trial, column).to_owned()).collect(),
+    };
+    let places = HashMap::<_, _>::from_iter(group_by(0..log.trials().len(), |&at| key(&log.trials()[at])));
+    Ok(move |line: Row| {
+        let key: Vec<String> = match row {
             Some(row) => vec![line.key(row).into()],
-            None => self.shared.iter().map(|&(at, _)| line.key(at).into()).collect(),
+            None => shared.iter().map(|&(at, _)| line.key(at).into()).collect(),
         };
-        let Some(places) = self.places.get(&key) else { return Ok(None) };
-        if places.len() > 1 {
-            let cause = format!(
-                "this fixation fits {} trials; add `row`, or give both files a column that tells them apart",
-                places.len()
-            );
-            return Err(DataError::at(line.origin(), cause));
+        let Some(places) = places.get(&key) else { return Ok(None) };
+        if let count @ 2.. = places.len() {
+            let advice = "add `row`, or give both files a column that tells them apart";
+            bail!(DataError::at(line.origin(), format!("this fixation fits {count} trials; {advice}")));
         }
-        let trial = &self.log.trials()[places[0]];
-        let mut labels =
-            self.shared.iter().map(|&(at, column)| (line.key(at), self.log.label(trial, column)));
+        let trial = &log.trials()[places[0]];
+        let mut labels = shared.iter().map(|&(at, column)| (line.key(at), log.label(trial, column)));
         if let Some((here, there)) = labels.find(|(here, there)| here != there) {
-            let cause = format!(
-                "it has {here:?} where its trial ({}) has {there:?}; `row` counts the trials of the whole log from 1",
-                self.log.origin(trial)
-            );
-            return Err(DataError::at(line.origin(), cause));
+            let cause = format!("it has {here:?} where its trial ({}) has {there:?}", log.origin(trial));
+            bail!(DataError::at(line.origin(), cause + "; `row` counts the trials of the whole log from 1"));
         }
         Ok(Some(places[0]))
-    }
+    })
 }
 
-/// For each trial in the log's order, the share of its gaze on each empty square, in reading order.
-/// `blur` is the standard deviation of the Gaussian around a fixation, in squares.
-pub fn read_attention(
-    table: &Table,
-    log: &TrialLog,
-    blur: f64,
-    warn: impl Fn(&str),
-) -> Result<Vec<Option<Vec<f64>>>, DataError> {
+/// In the log's order. `blur` is the standard deviation of the Gaussian around a fixation, in squares.
+pub fn read_attention(table: &Table, log: &TrialLog, blur: f64, warn: impl Fn(&str)) -> Result<Vec<Shares>> {
     let (x, y, duration) = (table.require("x")?, table.require("y")?, table.column("duration_ms"));
     if duration.is_none() {
         warn("the fixations have no column `duration_ms`, so each counts the same");
     }
-    let join = Join::new(table, log)?;
+    let place_of = join(table, log)?;
     let mut by_trial: Vec<Vec<Fixation>> = log.trials().iter().map(|_| Vec::new()).collect();
     let (mut unmatched, mut incomplete, mut off_board) = (0, 0, 0);
     for line in table.rows() {
         let duration = duration.map_or(Ok(Some(1.0)), |column| line.number(column))?;
         if duration.is_some_and(|duration| !(0.0..1e15).contains(&duration)) {
-            return Err(DataError::at(line.origin(), "duration_ms must be a time of 0 or more"));
+            bail!(DataError::at(line.origin(), "duration_ms must be a time of 0 or more"));
         }
-        match (join.place(line)?, line.number(x)?, line.number(y)?, duration) {
+        match (place_of(line)?, line.number(x)?, line.number(y)?, duration) {
             (None, ..) => unmatched += 1,
             (Some(place), Some(x), Some(y), Some(duration)) => {
                 let fixation = Fixation { x, y, duration };
@@ -111,12 +91,12 @@ pub fn read_attention(
     }
     let all = table.rows().len();
     if unmatched == all {
-        return Err(DataError::at(table.origin(), "no fixation belongs to a trial of the log"));
+        bail!(DataError::at(table.origin(), "no fixation belongs to a trial of the log"));
     }
     if 2 * off_board > all - unmatched - incomplete {
         let cause = "most fixations lie off the board; give x and y in squares, with the centre of a1 \
                      (bottom left) at x = 1, y = 1";
-        return Err(DataError::at(table.origin(), cause));
+        bail!(DataError::at(table.origin(), cause));
     }
     for (count, what) in [
         (unmatched, "belong to no trial in use, and are left out"),
@@ -131,7 +111,7 @@ pub fn read_attention(
     Ok(trials.map(|(trial, fixations)| attention(&trial.position, fixations, blur)).collect())
 }
 
-fn attention(position: &Position, fixations: &[Fixation], blur: f64) -> Option<Vec<f64>> {
+fn attention(position: &Position, fixations: &[Fixation], blur: f64) -> Shares {
     let (rules, empty) = (position.rules(), position.empty_squares());
     // The mass of the Gaussian over each of a run of squares.
     let masses = |at: f64, squares: usize| -> Vec<f64> {
@@ -154,7 +134,7 @@ fn attention(position: &Position, fixations: &[Fixation], blur: f64) -> Option<V
 mod tests {
     use super::*;
 
-    fn looking_at(fixations: &[(f64, f64, f64)], blur: f64) -> Option<Vec<f64>> {
+    fn looking_at(fixations: &[(f64, f64, f64)], blur: f64) -> Shares {
         let fixations: Vec<_> =
             fixations.iter().map(|&(x, y, duration)| Fixation { x, y, duration }).collect();
         attention(&Position::parse("x../.../...", 3, None).unwrap(), &fixations, blur)

@@ -53,8 +53,7 @@ impl Gaze {
 
     /// Leaves out the depths that no search reached.
     pub fn regression(&self) -> Result<Vec<Measure>> {
-        let used: Vec<usize> =
-            (0..self.predictors.len()).filter(|&at| varies(&self.predictors[at])).collect();
+        let used = Vec::from_iter((0..self.predictors.len()).filter(|&at| varies(&self.predictors[at])));
         ensure!(used.iter().any(|&at| at > 0), "the searches visit no square more than another");
         let observation = |(square, &response): (usize, &f64)| Observation {
             predictors: used.iter().map(|&at| self.predictors[at][square]).collect(),

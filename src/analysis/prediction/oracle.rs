@@ -45,10 +45,8 @@ pub fn solve(run: &Run, log: &TrialLog, tasks: &mut [Task]) -> Result<Outcome<us
         Job { name: format!("values, part {}", index + 1), inputs: inputs.finish(), cost: 1, task: batch }
     };
     let jobs: Vec<Job<&[Position]>> = positions.chunks(POSITIONS_A_JOB).enumerate().map(job).collect();
-    let results =
-        proceed!(run.pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(LIMITS).values(batch))));
-    let answers =
-        jobs.iter().zip(results).flat_map(|(job, values)| job.task.iter().zip(values.unwrap_or_default()));
+    let values = proceed!(run.pooled_stage("solve", &jobs, |batch, _| Ok(Solver::new(LIMITS).values(batch))));
+    let answers = jobs.iter().zip(values).flat_map(|(job, own)| job.task.iter().zip(own.unwrap_or_default()));
     let proved: HashMap<Position, GameValue> =
         answers.filter_map(|(position, value)| Some((*position, value?))).collect();
     for (Trial { position, .. }, task) in log.trials().iter().zip(tasks) {

@@ -25,10 +25,7 @@ impl Task {
 
 data::choice! {
     /// Whose win a log's game-theoretic values mean.
-    pub enum Side {
-        Mover = "mover",
-        X = "x",
-    }
+    pub enum Side { Mover = "mover", X = "x", }
 }
 
 /// A column that the log may lack.
@@ -116,10 +113,8 @@ pub fn read_tasks(log: &TrialLog, side: Option<Side>, warn: impl Fn(&str)) -> Re
         };
         ensure!(chosen.zip(trial.played).is_none_or(|(a, b)| a == b), "the choice and the move differ");
         let response = chosen.or(trial.played);
-        ensure!(
-            response.is_none_or(|square| options.contains(&square)),
-            "the square chosen is neither option_1 nor option_2"
-        );
+        let was_offered = response.is_none_or(|square| options.contains(&square));
+        ensure!(was_offered, "the square chosen is neither option_1 nor option_2");
         let option_values = [value_1.value(trial, side)?, value_2.value(trial, side)?];
         Ok(Task { options: Some(options), response, option_values, ..task })
     };

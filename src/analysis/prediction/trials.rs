@@ -28,16 +28,14 @@ impl PredictedTrials {
         let rows = cases.iter().zip(predicted_ms).map(|(case, &time)| (case.trial, vec![case.row(time)]));
         let probabilities = |case: &Case| {
             let mut all = vec![0.0; case.trial.position.rules().square_count()];
-            case.offered()
-                .iter()
-                .for_each(|square| all[square.index()] = case.prediction.probability(square));
+            for square in case.offered().iter() {
+                all[square.index()] = case.prediction.probability(square);
+            }
             all
         };
         let attention = cases.iter().find_map(|case| case.attention?.first().copied());
-        let like = cases
-            .iter()
-            .take(1)
-            .map(|case| (case.trial, vec![PredictedMove { attention, ..Default::default() }]));
+        let sample = PredictedMove { attention, ..Default::default() };
+        let like = cases.iter().take(1).map(|case| (case.trial, vec![sample.clone()]));
         Self {
             table: TrialKeys::table(log, folds, rows),
             probabilities: cases.iter().map(probabilities).collect(),
@@ -60,14 +58,8 @@ impl Tabular for PredictedTrials {
                     self.probabilities[at][square.index()].into(),
                     self.attention[at].get(place).copied().map(Cell::rounded).into(),
                 ];
-                trial
-                    .keys()
-                    .iter()
-                    .cloned()
-                    .map(Cell::Text)
-                    .chain(own)
-                    .take(self.moves_header.len())
-                    .collect()
+                let keys = trial.keys().iter().cloned().map(Cell::Text);
+                keys.chain(own).take(self.moves_header.len()).collect()
             };
             trial.board.0.empty_squares().iter().enumerate().map(row)
         }))

@@ -94,22 +94,22 @@ impl GameLog {
         tallies
     }
 
-    /// Those of [`COLUMNS`] that are written, by their places.
-    fn columns(&self) -> Vec<usize> {
+    /// Those of [`COLUMNS`] that are written.
+    fn columns(&self) -> Vec<&'static str> {
         let any = |test: fn(Start) -> bool| self.games.iter().any(|game| test(game.start));
-        let is_written = |&at: &usize| match COLUMNS[at] {
+        let is_written = |&name: &&str| match name {
             "start_row" => any(|start| start.row.is_some()),
             "k" => any(|start| start.position.rules().k() != Rules::FOUR_IN_A_ROW.k()),
             "to_move" => any(|start| !counts_tell_mover(start.position)),
-            name => name != "rt_ms",
+            _ => name != "rt_ms",
         };
-        (0..COLUMNS.len()).filter(is_written).collect()
+        COLUMNS.into_iter().filter(is_written).collect()
     }
 }
 
 impl Tabular for GameLog {
     fn header(&self) -> Vec<String> {
-        self.columns().into_iter().map(|at| COLUMNS[at].into()).chain(self.labels.clone()).collect()
+        self.columns().into_iter().map(String::from).chain(self.labels.clone()).collect()
     }
 
     fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_> {
@@ -117,9 +117,9 @@ impl Tabular for GameLog {
         Box::new(self.games.iter().flat_map(move |game| {
             let (mut rows, mut position) = (Vec::new(), game.start.position);
             for (turn, &square) in game.moves.iter().enumerate() {
-                let [(id, labels), (opponent, _)] =
-                    [turn, turn + 1].map(|at| &self.players[game.sides[at % 2]]);
-                let cell = |&at: &usize| match COLUMNS[at] {
+                let player = |turn: usize| &self.players[game.sides[turn % 2]];
+                let ((id, labels), (opponent, _)) = (player(turn), player(turn + 1));
+                let cell = |&name: &&str| match name {
                     PARTICIPANT => id.clone().into(),
                     "board" => position.to_string().into(),
                     "move" => position.rules().square_name(square).into(),
@@ -167,9 +167,8 @@ impl Tables for GameLog {
                 return Ok(());
             };
             if game.end() != position {
-                return Err(
-                    saved.error(format!("this board does not follow from the move before; {REWRITE}"))
-                );
+                let cause = format!("this board does not follow from the move before; {REWRITE}");
+                return Err(saved.error(cause));
             }
             game.sides[game.moves.len() % 2] = mover;
             game.moves.push(square);

@@ -1,6 +1,7 @@
 //! Who plays, and against whom.
 
 use anyhow::{Result, bail, ensure};
+use data::People;
 use data::units::PARTICIPANT;
 use infer::parameters::{ParameterRow, Parameters};
 use model::Planner;
@@ -68,16 +69,14 @@ impl Roster {
         Ok(found)
     }
 
-    /// Each list holds ids between commas. An empty `wanted` keeps everyone.
-    pub fn retain(&mut self, wanted: &[String], unwanted: &[String]) -> Result<()> {
+    pub fn retain(&mut self, people: &People) -> Result<()> {
         let rows = |lists: &[String]| -> Result<Vec<usize>> {
             let ids = lists.iter().flat_map(|list| list.split(',')).map(|id| self.with_id(id.trim()));
             Ok(ids.collect::<Result<Vec<_>>>()?.concat().iter().map(|contestant| contestant.row).collect())
         };
-        let (wanted, unwanted) = (rows(wanted)?, rows(unwanted)?);
-        self.0.retain(|Contestant { row, .. }| {
-            (wanted.is_empty() || wanted.contains(row)) && !unwanted.contains(row)
-        });
+        let (wanted, unwanted) = (rows(&people.wanted)?, rows(&people.unwanted)?);
+        let is_chosen = |row| (wanted.is_empty() || wanted.contains(&row)) && !unwanted.contains(&row);
+        self.0.retain(|contestant| is_chosen(contestant.row));
         ensure!(!self.0.is_empty(), "--exclude leaves no participant");
         Ok(())
     }
@@ -100,10 +99,8 @@ impl Roster {
     pub fn named(&self, named: &[[String; 2]]) -> Result<Vec<[&Contestant; 2]>> {
         let mut pairs = Vec::new();
         for (place, [first, second]) in named.iter().enumerate() {
-            ensure!(
-                !named[..place].contains(&named[place]),
-                "--pair {first},{second} is given twice; ask for more with --games"
-            );
+            let is_new = !named[..place].contains(&named[place]);
+            ensure!(is_new, "--pair {first},{second} is given twice; ask for more with --games");
             let seconds = self.with_id(second)?;
             for first in self.with_id(first)? {
                 pairs.extend(seconds.iter().map(|&second| [first, second]));

@@ -22,16 +22,16 @@ pub struct Statistics(pub [f64; STATISTICS.len()]);
 
 impl Statistics {
     pub fn of_move(position: &Position, square: Square) -> Self {
-        Scene::new(position).statistics(square)
+        of_moves_in(position)(square)
     }
 
     /// The mean over a distribution on the empty squares.
     pub fn expected(position: &Position, probability: impl Fn(Square) -> f64) -> Self {
-        let scene = Scene::new(position);
+        let of_move = of_moves_in(position);
         let mut sums = [0.0; STATISTICS.len()];
         for square in position.empty_squares().iter() {
             let weight = probability(square);
-            sums.iter_mut().zip(scene.statistics(square).0).for_each(|(sum, value)| *sum += weight * value);
+            sums.iter_mut().zip(of_move(square).0).for_each(|(sum, value)| *sum += weight * value);
         }
         Self(sums)
     }
@@ -69,57 +69,38 @@ fn centroid(points: &[Point]) -> Point {
     (mean(|point| point.0), mean(|point| point.1))
 }
 
-fn point(position: &Position, square: Square) -> Point {
-    let (row, col) = position.rules().coordinates(square);
-    (row as f64, col as f64)
-}
-
-/// What all moves in one position share.
-struct Scene<'a> {
-    position: &'a Position,
-    /// The mover's, then the opponent's.
-    pieces: [Vec<Point>; 2],
-    threatening: SquareSet,
-    parrying: SquareSet,
-}
-
-impl<'a> Scene<'a> {
-    fn new(position: &'a Position) -> Self {
-        let [own, other] =
-            [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
-        let gaps_in_open_lines = |held: SquareSet, gaps: usize| {
-            let lacking = position.rules().lines().iter().map(|line| line.squares - held);
-            let open =
-                lacking.filter(|&lack| lack.len() == gaps && position.empty_squares().contains_all(lack));
-            open.fold(SquareSet::EMPTY, |all, lack| all | lack)
-        };
-        Self {
-            position,
-            pieces: [own, other].map(|set| set.iter().map(|square| point(position, square)).collect()),
-            // A winning move leaves no next move to threaten.
-            threatening: gaps_in_open_lines(own, 2) - gaps_in_open_lines(own, 1),
-            parrying: gaps_in_open_lines(other, 1),
-        }
-    }
-
-    fn statistics(&self, square: Square) -> Statistics {
-        let (rules, here) = (self.position.rules(), point(self.position, square));
-        let center = ((rules.rows() - 1) as f64 / 2.0, (rules.cols() - 1) as f64 / 2.0);
-        let nearest =
-            |pieces: &[Point]| pieces.iter().map(|&piece| distance(here, piece)).fold(f64::NAN, f64::min);
-        let neighbors =
-            |pieces: &[Point]| pieces.iter().filter(|&&piece| distance(here, piece) < 1.5).count() as f64;
-        let [own, other] = &self.pieces;
+/// Works out once what all moves in the position share.
+fn of_moves_in(position: &Position) -> impl Fn(Square) -> Statistics {
+    let rules = position.rules();
+    let point = move |square| {
+        let (row, col) = rules.coordinates(square);
+        (row as f64, col as f64)
+    };
+    let [own, other] = [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
+    let gaps_in_open_lines = |held: SquareSet, gaps: usize| {
+        let lacking = rules.lines().iter().map(|line| line.squares - held);
+        let open = lacking.filter(|&lack| lack.len() == gaps && position.empty_squares().contains_all(lack));
+        open.fold(SquareSet::EMPTY, |all, lack| all | lack)
+    };
+    // A winning move leaves no next move to threaten.
+    let threatening = gaps_in_open_lines(own, 2) - gaps_in_open_lines(own, 1);
+    let parrying = gaps_in_open_lines(other, 1);
+    let [own, other] = [own, other].map(|pieces| Vec::from_iter(pieces.iter().map(point)));
+    let center = ((rules.rows() - 1) as f64 / 2.0, (rules.cols() - 1) as f64 / 2.0);
+    move |square| {
+        let from_here = |to: &Point| distance(point(square), *to);
+        let nearest = |pieces: &[Point]| pieces.iter().map(from_here).fold(f64::NAN, f64::min);
+        let neighbors = |pieces: &[Point]| pieces.iter().filter(|piece| from_here(piece) < 1.5).count();
         Statistics([
-            distance(here, center),
-            nearest(own),
-            nearest(other),
-            distance(here, centroid(own)),
-            distance(here, centroid(other)),
-            neighbors(own),
-            neighbors(other),
-            self.threatening.contains(square).into(),
-            self.parrying.contains(square).into(),
+            from_here(&center),
+            nearest(&own),
+            nearest(&other),
+            from_here(&centroid(&own)),
+            from_here(&centroid(&other)),
+            neighbors(&own) as f64,
+            neighbors(&other) as f64,
+            threatening.contains(square).into(),
+            parrying.contains(square).into(),
         ])
     }
 }
@@ -138,10 +119,8 @@ mod tests {
         let root = f64::sqrt;
         let values = of("........./....xx.../ooo....../........x", "d2");
         let expected = [root(1.25), root(2.0), 1.0, root(65.0) / 3.0, 2.0, 1.0, 1.0, 0.0, 1.0];
-        assert!(
-            values.iter().zip(expected).all(|(value, wanted)| (value - wanted).abs() < 1e-12),
-            "{values:?}"
-        );
+        let is_close = values.iter().zip(expected).all(|(value, wanted)| (value - wanted).abs() < 1e-12);
+        assert!(is_close, "{values:?}");
     }
 
     #[test]

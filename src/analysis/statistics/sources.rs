@@ -67,23 +67,14 @@ impl Sources {
             let means =
                 |source: usize| units.iter().map(move |(person, own)| (*person, own[at(source)].mean));
             let [first, own] = [0, source].map(|source| known(means(source).map(|(_, mean)| mean)));
-            let (mean, _) = Estimate::across_people(means(source));
-            Summary {
-                statistic: STATISTICS[statistic].into(),
-                source: self.0[source].0.into(),
-                n_units: own.len(),
-                n_trials: units.iter().map(|(_, own)| own[at(source)].n_trials).sum(),
-                mean: mean.value,
-                sem: mean.se,
-                correlation: if source > 0 && self.0[0].0 == "human" {
-                    pearson(&first, &own)
-                } else {
-                    f64::NAN
-                },
-            }
+            let (Estimate { value: mean, se: sem }, _) = Estimate::across_people(means(source));
+            let n_trials = units.iter().map(|(_, own)| own[at(source)].n_trials).sum();
+            let has_human = source > 0 && self.0[0].0 == "human";
+            let correlation = if has_human { pearson(&first, &own) } else { f64::NAN };
+            let (statistic, source) = (STATISTICS[statistic].into(), self.0[source].0.into());
+            Summary { statistic, source, n_units: own.len(), n_trials, mean, sem, correlation }
         };
-        (0..STATISTICS.len())
-            .flat_map(|at| (0..self.0.len()).map(move |source| summary(at, source)))
-            .collect()
+        let of_statistic = |at| (0..self.0.len()).map(move |source| summary(at, source));
+        (0..STATISTICS.len()).flat_map(of_statistic).collect()
     }
 }

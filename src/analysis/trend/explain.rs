@@ -3,9 +3,8 @@
 //! Each session gets its own multiple regression, so that no slope is owed to the trend across sessions.
 //! The slopes are then averaged, and predict every unit with one intercept.
 
-use super::coding::levels;
 use super::sources::Series;
-use super::testing::Effect;
+use super::testing::{Effect, levels};
 use anyhow::{Context, Result, ensure};
 use data::Frame;
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
@@ -40,10 +39,8 @@ pub fn explain(
         Some((&unit[..], Observation { predictors, response }))
     });
     let units: Units = complete.collect();
-    ensure!(
-        !units.is_empty(),
-        "no unit has both the outcome and every metric; do the inputs use the same ids?"
-    );
+    let is_joined = !units.is_empty();
+    ensure!(is_joined, "no unit has both the outcome and every metric; do the inputs use the same ids?");
     let sessions = levels(units.keys().filter(|_| by_session).map(|unit| &*unit[unit.len() - 1]));
     let slopes = if sessions.len() > 1 { mean_slopes(&units, &sessions)? } else { least_squares(&units)? };
     let weighted = |row: &Observation| -> f64 {
@@ -55,8 +52,8 @@ pub fn explain(
     let intercept = Effect { estimate: mean(&residuals), se: f64::NAN, low: f64::NAN, high: f64::NAN };
     let mut predictions = Frame::new(keys);
     for (unit, row) in &units {
-        predictions
-            .push(unit, Prediction { observed: row.response, predicted: intercept.estimate + weighted(row) });
+        let predicted = intercept.estimate + weighted(row);
+        predictions.push(unit, Prediction { observed: row.response, predicted });
     }
     let terms = metrics.iter().cloned().zip(slopes.iter().map(Effect::of));
     let weight = |(term, effect)| Weight { term, effect, r_squared, n_units: units.len() };
@@ -76,11 +73,9 @@ fn in_session<'a>(units: &Units<'a>, session: &str) -> Units<'a> {
 }
 
 fn mean_slopes(units: &Units, sessions: &[&str]) -> Result<Vec<Coefficient>> {
-    let fit = |session: &&str| {
-        least_squares(&in_session(units, session))
-            .with_context(|| format!("in the regression at {session:?}"))
-    };
-    let fits = sessions.iter().map(fit).collect::<Result<Vec<_>>>()?;
+    let fit =
+        |at| least_squares(&in_session(units, at)).with_context(|| format!("in the regression at {at:?}"));
+    let fits = sessions.iter().copied().map(fit).collect::<Result<Vec<_>>>()?;
     let slope = |metric: usize| {
         let estimate = Estimate::mean(fits.iter().map(|slopes| slopes[metric].estimate.value));
         Coefficient { estimate, degrees_of_freedom: fits.len() - 1, person_sd: None }
@@ -96,18 +91,12 @@ fn changes(
 ) -> Option<Frame<Change>> {
     let [first, .., last] = sessions[..] else { return None };
     let [before, after] = [first, last].map(|session| in_session(units, session));
-    let pairs: Vec<_> =
-        after.iter().filter_map(|(person, after)| Some((before.get(person)?, after))).collect();
+    let pairs = Vec::from_iter(after.iter().filter_map(|(person, own)| Some((before.get(person)?, own))));
     let change_in = |value: &dyn Fn(&Observation) -> f64| {
         Estimate::mean(pairs.iter().map(|(before, after)| value(after) - value(before)))
     };
-    let row = |term: &str, change, se| Change {
-        term: term.into(),
-        from: first.into(),
-        to: last.into(),
-        change,
-        se,
-    };
+    let (from, to) = (|| first.into(), || last.into());
+    let row = |term: &str, change, se| Change { term: term.into(), from: from(), to: to(), change, se };
     let observed = change_in(&|row| row.response);
     let mut rows = vec![row("observed", observed.value, observed.se)];
     for (at, metric) in metrics.iter().enumerate() {

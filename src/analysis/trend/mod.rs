@@ -1,6 +1,5 @@
 //! How metrics change with session or condition, and how they explain playing strength.
 
-pub mod coding;
 pub mod explain;
 pub mod sources;
 pub mod testing;

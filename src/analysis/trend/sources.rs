@@ -1,6 +1,6 @@
 //! Gathers one value a unit from tables of metrics, parameters and ratings.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use data::{Row, Table};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -22,9 +22,8 @@ pub struct Sources<'a> {
 impl Sources<'_> {
     /// Of each input, the first table with this column.
     fn holding<'a>(&'a self, column: &'a str) -> impl Iterator<Item = &'a Table> {
-        self.inputs
-            .iter()
-            .filter_map(move |tables| tables.iter().find(|table| table.column(column).is_some()))
+        let has_it = move |table: &&Table| table.column(column).is_some();
+        self.inputs.iter().filter_map(move |tables| tables.iter().find(has_it))
     }
 
     pub fn has(&self, column: &str) -> bool {
@@ -38,11 +37,11 @@ impl Sources<'_> {
 
     /// The mean of each unit's rows. A key that a metric's table lacks is looked up in the other tables.
     pub fn series(&self, metric: &str, keys: &[String], all_warnings: &mut Warnings) -> Result<Series> {
-        ensure!(self.has(metric), "no input has a column `{metric}`; {}", self.known_columns());
+        self.first_holding(metric)?;
         let mut warnings = BTreeSet::new();
         let mut series = Series::new();
         for table in self.holding(metric) {
-            for (unit, value) in self.averages(table, metric, keys, &mut warnings)? {
+            for (unit, value) in self.means(table, metric, keys, &mut warnings)? {
                 let earlier = *series.entry(unit.clone()).or_insert(value);
                 ensure!(
                     (earlier - value).abs() <= 1e-5 * value.abs(),
@@ -57,13 +56,7 @@ impl Sources<'_> {
         Ok(series)
     }
 
-    fn averages(
-        &self,
-        table: &Table,
-        metric: &str,
-        keys: &[String],
-        warnings: &mut Warnings,
-    ) -> Result<Series> {
+    fn means(&self, table: &Table, metric: &str, keys: &[String], warnings: &mut Warnings) -> Result<Series> {
         let (column, file) = (table.require(metric)?, table.origin());
         let readers = keys.iter().map(|key| self.key_reader(table, key, keys)).collect::<Result<Vec<_>>>()?;
         let rows = self.rows_of_model(table, keys)?;
@@ -99,8 +92,8 @@ impl Sources<'_> {
             ));
         }
         if metric == "elo" && distinct("linked_group").len() > 1 {
-            warnings
-                .insert(format!("{file} rates groups that never met, so their ratings are not comparable"));
+            let text = format!("{file} rates groups that never met, so their ratings are not comparable");
+            warnings.insert(text);
         }
         Ok(values.into_iter().map(|(unit, values)| (unit, stats::mean(&values))).collect())
     }
@@ -124,17 +117,11 @@ impl Sources<'_> {
         if let Some(column) = table.column(key) {
             return Ok(Box::new(move |row| filled(row, column)));
         }
-        let Some(other) = self.holding(key).next() else {
-            bail!("no input has a column `{key}`; {}", self.known_columns());
-        };
+        let other = self.first_holding(key)?;
         let shared: Vec<(usize, usize)> =
             keys.iter().filter_map(|key| table.column(key).zip(other.column(key))).collect();
-        ensure!(
-            !shared.is_empty(),
-            "{} has no `{key}`, and shares no key with {}",
-            table.origin(),
-            other.origin()
-        );
+        let (file, other_file) = (table.origin(), other.origin());
+        ensure!(!shared.is_empty(), "{file} has no `{key}`, and shares no key with {other_file}");
         let column = other.require(key)?;
         let mut lookup: HashMap<Vec<String>, Option<String>> = HashMap::new();
         for row in other.rows() {
@@ -142,9 +129,8 @@ impl Sources<'_> {
             let value = filled(row, column);
             ensure!(
                 *lookup.entry(unit).or_insert_with(|| value.clone()) == value,
-                "{}: a second value of `{key}` matches the same rows of {}; name all their shared keys with --by",
-                row.origin(),
-                table.origin()
+                "{}: a second value of `{key}` matches the same rows of {file}; name all their shared keys with --by",
+                row.origin()
             );
         }
         Ok(Box::new(move |row| {
@@ -153,9 +139,10 @@ impl Sources<'_> {
         }))
     }
 
-    fn known_columns(&self) -> String {
-        let columns: BTreeSet<&String> = self.inputs.iter().flatten().flat_map(Table::columns).collect();
-        format!("there are {columns:?}")
+    fn first_holding<'a>(&'a self, column: &'a str) -> Result<&'a Table> {
+        let known: BTreeSet<&String> = self.inputs.iter().flatten().flat_map(Table::columns).collect();
+        let first = self.holding(column).next();
+        first.with_context(|| format!("no input has a column `{column}`; there are {known:?}"))
     }
 }
 

@@ -1,10 +1,74 @@
 //! Tests each metric for an effect of one predictor.
 
-use super::coding::{Coding, Design, levels};
 use super::sources::Series;
+use anyhow::{Result, ensure};
 use data::frame::Exact;
 use data::{Frame, Keyed};
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
+
+/// More levels than this are almost surely an id or a number with a typing error.
+const MAX_LEVELS: usize = 50;
+
+#[derive(serde::Serialize)]
+pub struct Design {
+    pub categorical: bool,
+    pub reference: Option<String>,
+    pub random_slopes: bool,
+}
+
+fn number(level: &str) -> Option<f64> {
+    level.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The distinct values: numbers in rising order, then words alphabetically.
+pub fn levels<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut levels: Vec<&str> = values.collect();
+    let rank = |level: &str| number(level).unwrap_or(f64::INFINITY);
+    levels.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.cmp(b)));
+    levels.dedup();
+    levels
+}
+
+enum Coding<'a> {
+    Numeric,
+    /// An indicator for each of these levels, which are all but the reference.
+    Indicators(Vec<&'a str>),
+}
+
+impl<'a> Coding<'a> {
+    fn choose(mut levels: Vec<&'a str>, predictor: &str, design: &Design) -> Result<Self> {
+        ensure!(levels.len() > 1, "`{predictor}` has only one value");
+        if !design.categorical && design.reference.is_none() && number(levels[0]).is_some() {
+            let last = levels[levels.len() - 1];
+            ensure!(
+                number(last).is_some(),
+                "`{predictor}` mixes numbers with text such as {last:?}; mend that, or give --categorical"
+            );
+            return Ok(Self::Numeric);
+        }
+        let count = levels.len();
+        ensure!(count <= MAX_LEVELS, "`{predictor}` has {count} levels; the limit is {MAX_LEVELS}");
+        let reference = design.reference.as_deref().unwrap_or(levels[0]);
+        ensure!(levels.contains(&reference), "`{predictor}` has no level {reference:?}; it has {levels:?}");
+        levels.retain(|&level| level != reference);
+        Ok(Self::Indicators(levels))
+    }
+
+    fn encode(&self, level: &str) -> Vec<f64> {
+        match self {
+            Self::Numeric => number(level).into_iter().collect(),
+            Self::Indicators(levels) => levels.iter().map(|&other| f64::from(other == level)).collect(),
+        }
+    }
+
+    fn terms(&self, predictor: &str) -> Vec<String> {
+        let slopes = match self {
+            Self::Numeric => vec![predictor.to_owned()],
+            Self::Indicators(levels) => levels.iter().map(|level| format!("{predictor}={level}")).collect(),
+        };
+        [vec!["intercept".to_owned()], slopes].concat()
+    }
+}
 
 data::columns! {
     /// A coefficient with its 95% interval.
@@ -35,7 +99,7 @@ impl Effect {
 
 impl Trends {
     /// Fits a series whose first key is the participant and whose last is the predictor.
-    pub fn add(&mut self, metric: &str, series: &Series, design: &Design) -> anyhow::Result<&Test> {
+    pub fn add(&mut self, metric: &str, series: &Series, design: &Design) -> Result<&Test> {
         let predictor = self.values.key_names().last().cloned().unwrap_or_default();
         let coding =
             Coding::choose(levels(series.keys().map(|unit| &*unit[unit.len() - 1])), &predictor, design)?;
@@ -58,10 +122,9 @@ impl Trends {
         for (term, coefficient) in coding.terms(&predictor).into_iter().zip(&fit.coefficients) {
             let (effect, df) = (Effect::of(coefficient), coefficient.degrees_of_freedom);
             let participant_sd = coefficient.person_sd.unwrap_or(f64::NAN);
-            self.coefficients
-                .push(&[""; 0], Term { metric: metric.into(), term, effect, df, participant_sd });
+            self.coefficients.extend([Term { metric: metric.into(), term, effect, df, participant_sd }]);
         }
-        let test = Test {
+        self.tests.extend([Test {
             metric: metric.into(),
             predictor,
             random_effects: effects_name.into(),
@@ -73,8 +136,7 @@ impl Trends {
             loglik: fit.log_likelihood,
             residual_sd: fit.residual_sd,
             singular: fit.singular,
-        };
-        self.tests.push(&[""; 0], test);
+        }]);
         Ok(&self.tests[self.tests.len() - 1])
     }
 

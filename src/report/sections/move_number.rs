@@ -11,31 +11,18 @@ use draw::numbers::mean_curve;
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;
-use stats::Interval;
+use stats::{Interval, mean};
 use std::collections::{BTreeMap, HashMap};
 
 const MOVE_NUMBER: &str = "Move number (pieces + 1)";
 
-/// Means by move number and participant.
-#[derive(Default)]
-struct Cells(BTreeMap<(usize, usize), (f64, f64)>);
+/// By move number and participant.
+type Cells = BTreeMap<(usize, usize), Vec<f64>>;
 
-impl Cells {
-    fn add(&mut self, cell: (usize, usize), value: f64) {
-        let (sum, count) = self.0.entry(cell).or_default();
-        *sum += value;
-        *count += 1.0;
-    }
-
-    fn mean(&self, cell: &(usize, usize)) -> f64 {
-        self.0.get(cell).map_or(f64::NAN, |(sum, count)| sum / count)
-    }
-
-    /// Across participants, less the `baseline` of the same cell.
-    fn curve(&self, baseline: Option<&Self>) -> Vec<(f64, Interval)> {
-        let value = |cell| self.mean(cell) - baseline.map_or(0.0, |baseline| baseline.mean(cell));
-        mean_curve(self.0.keys().map(|cell| (cell.0, value(cell))))
-    }
+/// The cells' means across participants, less the `baseline` of the same cell.
+fn curve(cells: &Cells, baseline: Option<&Cells>) -> Vec<(f64, Interval)> {
+    let level = |cell| baseline.map_or(0.0, |baseline| baseline.get(cell).map_or(f64::NAN, |own| mean(own)));
+    mean_curve(cells.iter().map(|(cell, values)| (cell.0, mean(values) - level(cell))))
 }
 
 pub fn show(page: &mut Page, trials: &Frame<TrialScore>, reference: &str, models: &[&str]) -> Result<()> {
@@ -46,22 +33,19 @@ pub fn show(page: &mut Page, trials: &Frame<TrialScore>, reference: &str, models
             scores.get_mut(&*row.model).with_context(|| format!("units.csv has no model {:?}", row.model))?;
         let newcomer = people.len();
         let cell = (row.n_pieces + 1, *people.entry(row.participant()).or_insert(newcomer));
-        cells.add(cell, row.nll.value);
+        cells.entry(cell).or_default().push(row.nll.value);
         if row.model == reference {
-            chance.add(cell, row.chance_nll);
+            chance.entry(cell).or_default().push(row.chance_nll);
         }
     }
     page.section("Fit by move number");
-    let bands = if people.len() > 1 {
-        " Bands are one standard error across participants, where several made that move."
-    } else {
-        ""
-    };
+    let bands = " Bands are one standard error across participants, where several made that move.";
+    let bands = if people.len() > 1 { bands } else { "" };
     let baseline = &scores[reference];
     let plot = Plot::new(reference, Axis::whole(MOVE_NUMBER), Axis::linear(NLL).including([0.0]))
         .sized(WIDE, 160.0)
-        .curve(&chance.curve(None), Style::RANDOM)
-        .curve(&baseline.curve(None), Style::MODEL);
+        .curve(&curve(&chance, None), Style::RANDOM)
+        .curve(&curve(baseline, None), Style::MODEL);
     let caption = format!("Negative log-likelihood through the game.{bands}");
     let legend = [(reference, Style::MODEL), ("Random", Style::RANDOM)];
     page.figure(Figure::new("move-number", vec![plot.draw()], &caption).with_legend(legend));
@@ -70,12 +54,10 @@ pub fn show(page: &mut Page, trials: &Frame<TrialScore>, reference: &str, models
     let panel = |model: &&str| {
         let plot =
             Plot::new(model, Axis::whole(MOVE_NUMBER), Axis::linear("Difference in NLL (nats a move)"));
-        plot.guide_at_y(0.0).curve(&scores[model].curve(Some(baseline)), Style::MODEL).draw()
+        plot.guide_at_y(0.0).curve(&curve(&scores[model], Some(baseline)), Style::MODEL).draw()
     };
-    let caption = format!(
-        "Each model less {reference}, on the same moves; above 0 is worse. Each panel has its own \
-         scale.{bands}"
-    );
+    let scale = "Each panel has its own scale.";
+    let caption = format!("Each model less {reference}, on the same moves; above 0 is worse. {scale}{bands}");
     page.figure(Figure::new("move-number-differences", rivals.map(panel).collect(), &caption));
     Ok(())
 }

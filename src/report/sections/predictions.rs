@@ -29,11 +29,8 @@ pub fn fill(page: &mut Page, run: &Finished<Predictions>) -> Result<()> {
     let (settings, people) = (run.record.settings(), run.trials.table.iter().map(Keyed::participant));
     let sample = methods::sample(run.trials.table.len() as f64, people).replacen("move", "trial", 1);
     page.subtitle = format!("The model {}, on {sample}", shown(&settings["model"]));
-    page.say(format!(
-        "We predicted {sample} with {}, {}.",
-        methods::model(settings),
-        methods::sampling(settings)
-    ));
+    let (model, sampling) = (methods::model(settings), methods::sampling(settings));
+    page.say(format!("We predicted {sample} with {model}, {sampling}."));
     if !run.units.is_empty() {
         show_measures(page, run);
     }
@@ -59,11 +56,9 @@ fn show_measures(page: &mut Page, Predictions { units, summary, .. }: &Predictio
             if !level.is_nan() {
                 caption += &format!(" For {name}, the dashed line is the mean {baseline}.");
             }
-            let own: Vec<_> =
-                rows(name).map(|row| (row.unit(), Interval::around(row.value, f64::NAN))).collect();
-            panels.push(
-                ranked(name, Axis::linear(label).including([0.0]), &own, noun).guide_at_x(level).draw(),
-            );
+            let own = rows(name).map(|row| (row.unit(), Interval::around(row.value, f64::NAN)));
+            let plot = ranked(name, Axis::linear(label).including([0.0]), &Vec::from_iter(own), noun);
+            panels.push(plot.guide_at_x(level).draw());
         }
     }
     let weights = Vec::from_iter(summary.iter().filter_map(|row| {

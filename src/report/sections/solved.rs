@@ -19,10 +19,10 @@ const BOARDS: usize = 6;
 
 pub fn of_count(page: &mut Page, run: &Finished<GameSize>) -> Result<()> {
     page.section("Positions that can arise in play");
+    let samples = shown(&run.record.settings()["samples"]);
     page.say(format!(
-        "We estimated the number of positions that are neither won nor full from {} random games, each \
-         weighted by the choices that it had.",
-        shown(&run.record.settings()["samples"])
+        "We estimated the number of positions that are neither won nor full from {samples} random games, \
+         each weighted by the choices that it had."
     ));
     page.frame(&run.count, 0);
     Ok(())

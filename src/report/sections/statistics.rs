@@ -52,10 +52,8 @@ pub fn of_predictions(page: &mut Page, trials: &[Trial]) {
     let describe = |trial: &Trial| {
         let (position, played) = (&trial.position, trial.played.filter(|_| !trial.is_choice)?);
         let model = Statistics::expected(position, |square| trial.probability(square));
-        Some((
-            piece_count(position),
-            [Statistics::random(position), model, Statistics::of_move(position, played)],
-        ))
+        let sources = [Statistics::random(position), model, Statistics::of_move(position, played)];
+        Some((piece_count(position), sources))
     };
     let described: Vec<_> = trials.par_iter().filter_map(describe).collect();
     if !described.is_empty() {
@@ -84,9 +82,8 @@ pub fn fill(page: &mut Page, run: &Finished<MoveStatistics>) -> Result<()> {
         rows.map(|row| (row.n_pieces as f64, Interval::around(row.of_source.mean, row.of_source.sem)))
             .collect()
     });
-    page.folded("Means over units, and correlations with the human means", |page| {
-        page.frame(&run.summary, 2)
-    });
+    let title = "Means over units, and correlations with the human means";
+    page.folded(title, |page| page.frame(&run.summary, 2));
     show_units(page, &run.units);
     run.disagreement.as_ref().map_or(Ok(()), |table| show_disagreement(page, settings, table))
 }

@@ -1,7 +1,6 @@
 //! Metrics by session or condition, and playing strength by metrics.
 
-use analysis::trend::coding::levels;
-use analysis::trend::testing::Value;
+use analysis::trend::testing::{Value, levels};
 use anyhow::{Context, Result};
 use api::trend::{Explanation, Trends};
 use data::Keyed;
@@ -20,6 +19,7 @@ use run::Finished;
 use stats::{Estimate, Interval, group_by};
 
 const FITTED: Style = Style(VERMILION, Shape::Line);
+const PERSONS_LINE: Style = Style(SKY, Shape::Line);
 /// A predictor with more values, such as age, gets no mean at each.
 const MOST_LEVELS: usize = 20;
 
@@ -69,9 +69,8 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
         &run.tests.first().with_context(|| format!("tests.csv has no rows; {REWRITE}"))?.predictor;
     let (mut panels, mut metrics, mut is_numeric) = (Vec::new(), Vec::new(), false);
     for (metric, rows) in run.values.groups(|row| &row.metric) {
-        let term = |name: &str| run.coefficients.iter().find(|row| row.metric == *metric && row.term == name);
-        let line =
-            term("intercept").zip(term(predictor)).map(|(a, b)| [a.effect.estimate, b.effect.estimate]);
+        let row = |name: &str| run.coefficients.iter().find(|row| row.metric == *metric && row.term == name);
+        let line = row("intercept").zip(row(predictor)).map(|(a, b)| [a.effect.estimate, b.effect.estimate]);
         is_numeric |= line.is_some();
         panels.push(match line {
             Some(line) => by_number(metric, predictor, &rows, line)?,
@@ -84,13 +83,11 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     page.subtitle = format!("{metrics} by {predictor}, in {people}");
     page.section(&format!("By {predictor}"));
     let caption = "Means, with one standard error across participants, over the single participants.";
-    let (figure, person) = (Figure::new("trend", panels, caption), Style(SKY, Shape::Line));
-    page.figure(match is_numeric {
-        true => {
-            figure.with_legend([("Mean", Style::HUMAN), ("Fitted line", FITTED), ("Participant", person)])
-        }
-        false => figure.with_legend([("Mean", Style::ESTIMATE), ("Participant", PERSON)]),
-    });
+    let legend = match is_numeric {
+        true => vec![("Mean", Style::HUMAN), ("Fitted line", FITTED), ("Participant", PERSONS_LINE)],
+        false => vec![("Mean", Style::ESTIMATE), ("Participant", PERSON)],
+    };
+    page.figure(Figure::new("trend", panels, caption).with_legend(legend));
 
     for test in run.tests.iter().filter(|test| test.singular) {
         let text = "A variance between people was estimated as 0, or a correlation as 1 or −1.";

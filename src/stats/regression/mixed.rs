@@ -7,7 +7,7 @@ use nalgebra::{DMatrix, DVector};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 /// Each further random slope adds a whole row to the covariance that must be searched for.
-const MAX_RANDOM_SLOPES: usize = 3;
+const MAX_RANDOM_TERMS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Observation {
@@ -73,19 +73,16 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
         scores.tr_mul(&scores)
     };
     let people: Vec<DMatrix<f64>> = people.iter().map(cross_products).collect();
-    let solve = |fixed, criterion| {
-        Model { people: &people, observations: all.len(), fixed, random, criterion }.solve()
-    };
+    let observations = all.len();
+    let solve = |fixed, criterion| Model { people: &people, observations, fixed, random, criterion }.solve();
 
     let restricted = solve(fixed, Criterion::Restricted)?;
     let information = restricted.products.view((0, 0), (fixed, fixed)).into_owned().cholesky();
     let information = information.filter(|factor| factor.l_dirty().diagonal().min() > 1e-6);
     let information = information.context("one predictor is a combination of the others")?;
-    ensure!(
-        restricted.residual_variance > 1e-10
-            && restricted.spread.iter().all(|entry| entry.abs() < 0.1 * MAX_SPREAD),
-        "the model fits its values exactly, which leaves no error to test against"
-    );
+    let is_bounded = restricted.spread.iter().all(|entry| entry.abs() < 0.1 * MAX_SPREAD);
+    let has_error = restricted.residual_variance > 1e-10 && is_bounded;
+    ensure!(has_error, "the model fits its values exactly, which leaves no error to test against");
 
     let mut to_units = DMatrix::from_diagonal_element(fixed, fixed, response.sd);
     for (index, scale) in predictors.iter().enumerate() {
@@ -110,31 +107,23 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
         coefficients: (0..fixed).map(coefficient).collect(),
         residual_sd: response.sd * restricted.residual_variance.sqrt(),
         singular: (0..random).any(|index| restricted.spread[(index, index)].abs() < 1e-3),
-        log_likelihood: -0.5 * full - all.len() as f64 * response.sd.ln(),
+        log_likelihood: -0.5 * full - observations as f64 * response.sd.ln(),
         chi_square,
         p_value: ChiSquared::new((fixed - 1) as f64)?.sf(chi_square),
     })
 }
 
 /// For the intercept and for the slopes, after checking that the data can carry the model.
-fn degrees_of_freedom(
-    people: &[Vec<Observation>],
-    fixed: usize,
-    effects: RandomEffects,
-) -> Result<[usize; 2]> {
+fn degrees_of_freedom(people: &[Vec<Observation>], fixed: usize, kind: RandomEffects) -> Result<[usize; 2]> {
     let (count, observations) = (people.len(), people.iter().map(Vec::len).sum::<usize>());
     let changes = |rows: &&Vec<Observation>| rows.iter().any(|row| row.predictors != rows[0].predictors);
     let changing = people.iter().filter(changes).count();
-    let freedom = match effects {
+    let freedom = match kind {
         RandomEffects::None => [observations.saturating_sub(fixed); 2],
         RandomEffects::Intercepts if changing == 0 => [count.saturating_sub(fixed); 2],
         RandomEffects::Intercepts => [count - 1, (observations + 1).saturating_sub(count + fixed)],
         RandomEffects::Slopes => {
-            ensure!(
-                fixed <= MAX_RANDOM_SLOPES + 1,
-                "random slopes take at most {} levels",
-                MAX_RANDOM_SLOPES + 1
-            );
+            ensure!(fixed <= MAX_RANDOM_TERMS, "random slopes take at most {MAX_RANDOM_TERMS} levels");
             ensure!(
                 changing >= 2 && observations > count * fixed,
                 "random slopes need a predictor that changes within people, and more than {fixed} values a person"
@@ -217,10 +206,8 @@ mod tests {
         let (slope, se) = (fit.coefficients[1].estimate, standard_deviation(&gains) / 12f64.sqrt());
         assert_close(slope.value, mean(&gains));
         assert_close(slope.se, se);
-        assert_close(
-            slope.t_interval(fit.coefficients[1].degrees_of_freedom as f64).high - slope.value,
-            2.200_985 * se,
-        );
+        let interval = slope.t_interval(fit.coefficients[1].degrees_of_freedom as f64);
+        assert_close(interval.high - slope.value, 2.200_985 * se);
         assert_close(fit.chi_square, 12.0 * (1.0 + (mean(&gains) / se).powi(2) / 11.0).ln());
     }
 

@@ -8,12 +8,10 @@ use nalgebra::DVector;
 const MAX_ITERATIONS_PER_UNKNOWN: u64 = 300;
 const MAX_RESTARTS: usize = 30;
 
+type Function<'a> = &'a dyn Fn(&[f64]) -> f64;
+
 /// Sets out from the best of the `starts`. Values within `tolerance` count as equal.
-pub fn minimize(
-    function: &dyn Fn(&[f64]) -> f64,
-    starts: &[DVector<f64>],
-    tolerance: f64,
-) -> Result<DVector<f64>, Error> {
+pub fn minimize(function: Function, starts: &[DVector<f64>], tolerance: f64) -> Result<DVector<f64>, Error> {
     let starts =
         starts.iter().map(|start| (Point(start.clone()), function(start.as_slice()).min(f64::INFINITY)));
     let (mut best, mut lowest) = starts.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a start");
@@ -26,10 +24,8 @@ pub fn minimize(
         (0..unknowns).for_each(|axis| simplex[axis].0[axis] += 0.05 + 0.2 * best.0.amax());
         let solver = NelderMead::new(simplex).with_gamma(1.0 + 2.0 * inverse)?.with_sigma(1.0 - inverse)?;
         let search = Executor::new(Cost(function), solver.with_sd_tolerance(tolerance)?);
-        let end = search
-            .configure(|state| state.max_iters(MAX_ITERATIONS_PER_UNKNOWN * unknowns as u64))
-            .run()?
-            .state;
+        let most = MAX_ITERATIONS_PER_UNKNOWN * unknowns as u64;
+        let end = search.configure(|state| state.max_iters(most)).run()?.state;
         let has_gained = end.best_cost < lowest - 1e6 * tolerance;
         (best, lowest) = (end.best_param.unwrap_or(best), end.best_cost);
         if !has_gained {
@@ -39,7 +35,7 @@ pub fn minimize(
     Ok(best.0)
 }
 
-struct Cost<'a>(&'a dyn Fn(&[f64]) -> f64);
+struct Cost<'a>(Function<'a>);
 
 impl CostFunction for Cost<'_> {
     type Param = Point;
