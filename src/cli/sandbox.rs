@@ -1,15 +1,12 @@
 //! `planfit sandbox`: the commands for k-in-a-row puzzles.
 
 mod args;
-mod contest;
 mod example;
-mod export;
-mod fit;
 mod generate;
+mod network;
+mod people;
 mod search;
 mod simulate;
-mod stats;
-mod train;
 
 use super::common::Common;
 
@@ -28,27 +25,27 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    Fit(fit::Args),
-    Stats(stats::Args),
+    Fit(people::FitArgs),
+    Stats(people::StatsArgs),
     Simulate(simulate::Args),
     Search(search::Args),
     Generate(generate::Args),
-    Train(train::Args),
-    Match(contest::Args),
-    Export(export::Args),
+    Train(network::TrainArgs),
+    Match(network::MatchArgs),
+    Export(people::ExportArgs),
     Example(example::Args),
 }
 
 pub fn run(args: Args, common: &Common) -> super::Ending {
     match args.command {
-        Command::Fit(args) => fit::run(args, common),
-        Command::Stats(args) => stats::run(args, common),
+        Command::Fit(args) => people::fit(args, common),
+        Command::Stats(args) => people::stats(args, common),
         Command::Simulate(args) => simulate::run(args, common),
         Command::Search(args) => search::run(args, common),
         Command::Generate(args) => generate::run(args, common),
-        Command::Train(args) => train::run(args, common),
-        Command::Match(args) => contest::run(args, common),
-        Command::Export(args) => export::run(args, common).map(run::Outcome::Done),
+        Command::Train(args) => network::train(args, common),
+        Command::Match(args) => network::contest(args, common),
+        Command::Export(args) => people::export(args, common).map(run::Outcome::Done),
         Command::Example(args) => example::run(args, common).map(run::Outcome::Done),
     }
 }

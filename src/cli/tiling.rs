@@ -1,8 +1,7 @@
 //! `planfit tiling`: the commands for the tiling puzzle.
 
+mod agents;
 mod args;
-mod fit;
-mod performance;
 mod puzzles;
 mod train;
 
@@ -27,9 +26,9 @@ enum Command {
     Generate(puzzles::GenerateArgs),
     Count(puzzles::CountArgs),
     Train(train::Args),
-    Simulate(performance::SimulateArgs),
-    Compare(performance::CompareArgs),
-    Fit(fit::Args),
+    Simulate(agents::SimulateArgs),
+    Compare(agents::CompareArgs),
+    Fit(agents::FitArgs),
 }
 
 pub fn run(args: Args, common: &Common) -> super::Ending {
@@ -37,8 +36,8 @@ pub fn run(args: Args, common: &Common) -> super::Ending {
         Command::Generate(args) => puzzles::generate(args, common),
         Command::Count(args) => puzzles::count(args, common),
         Command::Train(args) => train::run(args, common),
-        Command::Simulate(args) => performance::simulate(args, common),
-        Command::Compare(args) => performance::compare(args, common),
-        Command::Fit(args) => fit::run(args, common),
+        Command::Simulate(args) => agents::simulate(args, common),
+        Command::Compare(args) => agents::compare(args, common),
+        Command::Fit(args) => agents::fit(args, common),
     }
 }

@@ -33,11 +33,8 @@ impl Census {
         }
         let games = f64::from(games);
         let variance = (sum_of_squares - sum * sum / games).max(0.0) / (games - 1.0);
-        Self {
-            positions: sum / games,
-            standard_error: (variance / games).sqrt(),
-            effective_games: sum * sum / sum_of_squares,
-        }
+        let standard_error = (variance / games).sqrt();
+        Self { positions: sum / games, standard_error, effective_games: sum * sum / sum_of_squares }
     }
 }
 
@@ -93,8 +90,7 @@ mod tests {
     fn the_standard_error_matches_the_spread_between_seeds() {
         let runs: Vec<Census> =
             (0..100).map(|seed| Census::estimate(Rules::FOUR_IN_A_ROW, 200, Seed::new(seed))).collect();
-        let mean = runs.iter().map(|run| run.positions).sum::<f64>() / 100.0;
-        let spread = (runs.iter().map(|run| (run.positions - mean).powi(2)).sum::<f64>() / 99.0).sqrt();
+        let spread = stats::standard_deviation(&Vec::from_iter(runs.iter().map(|run| run.positions)));
         let stated = runs.iter().map(|run| run.standard_error).sum::<f64>() / 100.0;
         assert!((0.8..1.25).contains(&(spread / stated)), "{spread} against {stated}");
     }

@@ -28,10 +28,7 @@ impl Player {
 
 impl fmt::Display for Player {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::X => "x",
-            Self::O => "o",
-        })
+        out.write_str(if *self == Self::X { "x" } else { "o" })
     }
 }
 
@@ -113,14 +110,9 @@ impl Position {
             return Err(BoardError::Ragged);
         }
         let rules = Rules::new(board.split('/').count(), cols, k)?;
-        let squares_marked = |wanted: u8| {
-            let marks = board.bytes().filter(|&mark| mark != b'/').enumerate();
-            marks
-                .filter(|(_, mark)| mark.eq_ignore_ascii_case(&wanted))
-                .map(|(index, _)| Square::new(index))
-                .collect()
-        };
-        Self::new(rules, squares_marked(b'x'), squares_marked(b'o'), mover)
+        let marks = board.replace('/', "").to_ascii_lowercase();
+        let squares_marked = |mark| marks.match_indices(mark).map(|(index, _)| Square::new(index)).collect();
+        Self::new(rules, squares_marked('x'), squares_marked('o'), mover)
     }
 
     pub const fn rules(&self) -> Rules {
@@ -154,11 +146,8 @@ impl Position {
     }
 
     pub fn check_move(&self, square: Square) -> Result<(), MoveError> {
-        if self.empty_squares().contains(square) {
-            Ok(())
-        } else {
-            Err(MoveError::Occupied(self.rules.square_name(square)))
-        }
+        let is_empty = self.empty_squares().contains(square);
+        if is_empty { Ok(()) } else { Err(MoveError::Occupied(self.rules.square_name(square))) }
     }
 
     /// The position after a move, unchecked: input goes through [`Self::check_move`] first.

@@ -118,10 +118,8 @@ impl Rules {
             let row = isize::from(self.rows) - isize::from(from_bottom);
             self.square_at(row, (letter.to_ascii_lowercase() - b'a').into())
         };
-        find().ok_or_else(|| MoveError::NoSuchSquare {
-            name: name.to_owned(),
-            last: self.square_name(Square::new(self.cols() - 1)),
-        })
+        let last = || self.square_name(Square::new(self.cols() - 1));
+        find().ok_or_else(|| MoveError::NoSuchSquare { name: name.to_owned(), last: last() })
     }
 
     /// Every line, built once for each size of game.
@@ -158,9 +156,8 @@ mod tests {
 
     #[test]
     fn boards_have_the_known_number_of_lines() {
-        for (rows, cols, k, lines) in
-            [(4, 9, 4, 45), (3, 3, 3, 8), (6, 6, 4, 54), (10, 10, 5, 192), (6, 7, 4, 69)]
-        {
+        let known = [(4, 9, 4, 45), (3, 3, 3, 8), (6, 6, 4, 54), (10, 10, 5, 192), (6, 7, 4, 69)];
+        for (rows, cols, k, lines) in known {
             assert_eq!(Rules::new(rows, cols, k).unwrap().lines().len(), lines);
         }
     }

@@ -1,12 +1,10 @@
 //! What the tasks that train or use one network share.
 
 use anyhow::Result;
-use data::DataError;
-use data::weights::Weights;
+use data::{DataError, weights::Weights};
 use nn::Design;
 use run::{Fingerprint, Job, JobProgress, Outcome, Run, proceed};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use std::path::Path;
 
 /// The name under which a training attaches its network to the run.

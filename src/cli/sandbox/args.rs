@@ -27,8 +27,8 @@ impl LogArgs {
     pub fn read(&self, common: &Common) -> Result<Log> {
         let (puzzles, actions) = (read_boards(&self.boards, &[])?, Table::read(&self.actions)?);
         let mut log = Log::read(&actions, puzzles)?;
-        let [placements, people] =
-            [counted(log.count(), "placement"), counted(log.people.len(), "participant")];
+        let (placements, people) =
+            (counted(log.count(), "placement"), counted(log.people.len(), "participant"));
         common.note(format_args!("Read {placements} of {people} from {}", data::Origin::file(&self.actions)));
         let chosen = self.people.choose(&Vec::from_iter(log.people.iter().map(|person| &*person.id)))?;
         log.people.retain(|person| chosen.contains(&person.id));

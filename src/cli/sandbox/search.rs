@@ -1,9 +1,7 @@
 use super::args::{BoardArgs, ExponentArg};
 use crate::common::{Common, Ending, choice, end, number_in};
-use crate::output::OutputArgs;
-use crate::table::{print_line, print_table};
-use data::Cell;
-use data::text::{counted, fixed};
+use crate::{output::OutputArgs, table::print_line, table::print_table};
+use data::{Cell, text::counted, text::fixed};
 use tasks::sandbox::api::search::{Options, search};
 use tasks::sandbox::api::sweep::{Grid, Sweep, Verdicts};
 use tasks::sandbox::{agent::roster::SHUTTER_SIZES, policy::Rule, strategy::Strategy};
@@ -61,9 +59,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let Args { strategy, max_nodes, runs, opponent_branches, .. } = args;
+    let Args { strategy, max_nodes, runs, opponent_branches, shutter, noise, branching, limit, .. } = args;
     let rule = Rule { strategy, exponent: args.exponent.exponent, forced_reply: !args.no_forced_reply };
-    let grid = Grid::new(&args.shutter, &args.noise, &args.branching, &args.limit, args.sweep);
+    let is_limited = args.sweep || [shutter.len(), noise.len(), branching.len(), limit.len()] != [0; 4];
+    let grid = is_limited.then(|| Grid::new(&shutter, &noise, &branching, &limit, args.sweep));
     let options = Options { rule, max_nodes, grid, runs, opponent_branches };
     let searches = run::proceed!(search(args.boards.read()?, &options, &args.output.session(common)?));
     let lines = searches.complexity.iter().map(|row| {
@@ -78,8 +77,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
 fn print_sweep(sweep: &Sweep) -> std::io::Result<()> {
     let lines = sweep.summary.iter().map(|row| {
         let means = [row.correct, row.computations, row.on_front, row.on_front_significant];
-        [&[row.shutter_size.0.to_string(), row.n_settings.to_string()][..], &means.map(|x| fixed(x, 3))]
-            .concat()
+        let labels = [row.shutter_size.0.to_string(), row.n_settings.to_string()];
+        labels.into_iter().chain(means.map(|mean| fixed(mean, 3))).collect()
     });
     print_line("")?;
     print_table(&data::Tabular::header(&sweep.summary), &Vec::from_iter(lines))?;

@@ -3,28 +3,20 @@
 use crate::common::{Common, number_in};
 use crate::input::PeopleArgs;
 use anyhow::Result;
-use data::Table;
-use data::text::counted;
+use data::{Table, text::counted};
 use stats::group_by;
 use std::path::PathBuf;
 use tasks::network::read_weights;
-use tasks::tiling::board::{DEFAULT_STOP_PROB, Generator};
 use tasks::tiling::log::{Attempt, read_attempts};
 use tasks::tiling::puzzles::{Entry, read_puzzles};
 use tasks::tiling::roster::{AgentName, Roster};
-use tasks::tiling::values::DESIGN;
+use tasks::tiling::{board::DEFAULT_STOP_PROB, values::DESIGN};
 
 #[derive(clap::Args)]
 pub struct GeneratorArg {
     /// The chance that the random walk which draws a piece ends after each square; the paper gives none
     #[arg(long, value_name = "P", default_value_t = DEFAULT_STOP_PROB, value_parser = number_in(0.0..=0.2))]
-    stop_prob: f64,
-}
-
-impl GeneratorArg {
-    pub fn generator(&self) -> Generator {
-        Generator { stop_prob: self.stop_prob }
-    }
+    pub stop_prob: f64,
 }
 
 #[derive(clap::Args)]

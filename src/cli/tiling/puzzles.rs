@@ -2,11 +2,10 @@ use super::args::{GeneratorArg, PuzzlesArg};
 use crate::common::{Common, Ending, choice, end};
 use crate::output::OutputArgs;
 use crate::table::{print_line, print_table};
-use data::text::counted;
-use data::{Frame, Tabular};
+use data::{Cell, Frame, text::counted};
 use run::{Record, proceed};
-use tasks::tiling::board::Kind;
-use tasks::tiling::count::{self, CountedPuzzle, Options, by_type};
+use tasks::tiling::board::{Generator, Kind};
+use tasks::tiling::count::{self, CountedPuzzle, Options};
 
 /// Make random puzzles of the paper's five types
 ///
@@ -33,7 +32,8 @@ pub struct GenerateArgs {
 
 pub fn generate(args: GenerateArgs, common: &Common) -> Ending {
     let GenerateArgs { puzzles, restricted, kinds, generator, output } = args;
-    let options = Options { generator: generator.generator(), kinds, puzzles, restricted };
+    let options =
+        Options { generator: Generator { stop_prob: generator.stop_prob }, kinds, puzzles, restricted };
     let made = proceed!(count::generate(&options, &output.session(common)?));
     print(&made.puzzles, &made.record)
 }
@@ -57,8 +57,15 @@ pub fn count(args: CountArgs, common: &Common) -> Ending {
 }
 
 fn print(puzzles: &Frame<CountedPuzzle>, record: &Record) -> Ending {
-    let lines: Vec<_> =
-        by_type(puzzles).rows().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+    let lines = Vec::from_iter(puzzles.groups(|row| &row.r#type).into_iter().map(|(kind, rows)| {
+        let mut paths: Vec<_> = rows.iter().map(|row| row.n_paths.0).collect();
+        paths.sort_unstable_by_key(|paths| paths.unwrap_or(u64::MAX));
+        let median = Cell::from(paths[paths.len() / 2]).to_string();
+        let solutions = || rows.iter().filter_map(|row| row.n_solutions.0);
+        let unsolvable = solutions().filter(|&count| count == 0).count().to_string();
+        let ambiguous = solutions().filter(|&count| count > 1).count().to_string();
+        vec![kind.clone(), rows.len().to_string(), median, unsolvable, ambiguous]
+    }));
     print_table(&["type", "puzzles", "median paths", "no solution", "several solutions"], &lines)?;
     print_line(format!("{} in {}", counted(puzzles.len(), "puzzle"), record.path("puzzles.csv").display()))?;
     end(record)

@@ -1,11 +1,10 @@
 use super::args::GeneratorArg;
 use crate::common::{Common, Ending, choice, end};
-use crate::output::OutputArgs;
-use crate::table::print_line;
+use crate::{output::OutputArgs, table::print_line};
 use clap::value_parser;
 use run::proceed;
 use tasks::network::WEIGHTS_FILE;
-use tasks::tiling::{board::Kind, train::train, training::Syllabus};
+use tasks::tiling::{board::Generator, board::Kind, train::Syllabus, train::train};
 
 /// Teach a network the value of a placement, by deep Q-learning on generated puzzles
 ///
@@ -36,17 +35,16 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let Args { episodes, kind, puzzles, validation: validation_puzzles, generator, output } = args;
-    let syllabus = Syllabus { generator: generator.generator(), kind, puzzles, validation_puzzles, episodes };
+    let generator = Generator { stop_prob: generator.stop_prob };
+    let syllabus = Syllabus { generator, kind, puzzles, validation_puzzles, episodes };
     let run = proceed!(train(syllabus, &output.session(common)?));
     let first = &run.training[0];
     let best = run.training.iter().find(|row| row.kept).unwrap_or(first);
+    let [trained, untrained] = [best, first].map(|row| 100.0 * row.validation_solve_rate);
     print_line(format_args!(
-        "After {} episodes it solves {:.1}% of the validation puzzles and scores {:.1}; untrained, {:.1}% and {:.1}.",
-        best.episodes,
-        100.0 * best.validation_solve_rate,
-        best.validation_score,
-        100.0 * first.validation_solve_rate,
-        first.validation_score
+        "After {} episodes it solves {trained:.1}% of the validation puzzles and scores {:.1}; untrained, \
+         {untrained:.1}% and {:.1}.",
+        best.episodes, best.validation_score, first.validation_score
     ))?;
     print_line(format_args!("Weights: {}", run.record.path(WEIGHTS_FILE).display()))?;
     end(&run.record)

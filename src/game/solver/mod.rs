@@ -128,20 +128,14 @@ impl Solver {
         let mut moves = Vec::new();
         if with_moves && position.check_in_play().is_ok() {
             // On a symmetric board, moves that mirror each other share a claim.
-            let mut claims = Vec::new();
-            let mut claim_of_image = HashMap::new();
-            let mut claim_of_move = Vec::new();
-            for square in position.empty_squares().iter() {
-                let next = position.after(square);
-                let claim = claim_of_image.entry(Canonical::of(&next).image).or_insert_with(|| {
-                    claims.push(Claim::new(next, root.at_most));
-                    claims.len() - 1
-                });
-                claim_of_move.push((square, *claim));
-            }
+            let image_after = |&square: &Square| Canonical::of(&position.after(square)).image;
+            let mirrors = stats::group_by(position.empty_squares().iter(), image_after);
+            let claims = mirrors.iter().map(|(_, same)| Claim::new(position.after(same[0]), root.at_most));
+            let mut claims = Vec::from_iter(claims);
             settle(&mut search, &mut claims, self.limits.nodes);
-            moves =
-                claim_of_move.into_iter().map(|(square, claim)| (square, claims[claim].value())).collect();
+            for ((_, same), claim) in mirrors.iter().zip(claims) {
+                moves.extend(same.iter().map(|&square| (square, claim.value())));
+            }
         }
         Solution { value: root.value(), moves, nodes: search.nodes() }
     }

@@ -39,10 +39,9 @@ impl Wanted {
         while !board.is_over() {
             if board.mover() == Player::X
                 && game.len() >= self.min_marks
-                && let Ok(Some((last_moves, solutions))) = self.examine(&position)
+                && let Ok(Some(found)) = self.examine(&position)
             {
-                game.extend(last_moves.map(Square::index));
-                return Some(Found { game, winning_moves: solutions.map(Solution::first_indices) });
+                return Some(Found { game: [game, found.game].concat(), ..found });
             }
             let probabilities = policy.probabilities(&board, Parameters::PLAIN);
             let square = probabilities.draw(board.empty_squares(), 1, 0.0, &mut random)[0];
@@ -53,7 +52,8 @@ impl Wanted {
         None
     }
 
-    fn examine(self, full: &Position) -> Result<Option<Truncation>, OutOfNodes> {
+    /// If this is a puzzle: its solutions, and as its game only the two moves that truncate it.
+    fn examine(self, full: &Position) -> Result<Option<Found>, OutOfNodes> {
         let Some(solution) = self.solution(full, self.moves)? else { return Ok(None) };
         let policy = Policy::new(Rule::alert(Strategy::Interaction), self.rules.k());
         for attack in solution.first_moves.iter() {
@@ -61,8 +61,9 @@ impl Wanted {
             for reply in policy.ranking(&Board::new(&full.after(attack))) {
                 let truncated = full.after(attack).after(reply);
                 if !Prover::new(&truncated, PROOF_NODES).wins_within(self.moves - 2)? {
-                    let shorter = self.solution(&truncated, self.moves - 1)?;
-                    return Ok(shorter.map(|shorter| ([attack, reply], [solution, shorter])));
+                    let Some(shorter) = self.solution(&truncated, self.moves - 1)? else { return Ok(None) };
+                    let winning_moves = [solution, shorter].map(Solution::first_indices);
+                    return Ok(Some(Found { game: vec![attack.index(), reply.index()], winning_moves }));
                 }
             }
         }
@@ -84,8 +85,7 @@ impl Wanted {
         let game: Vec<Square> = found.game.iter().map(|&index| Square::new(index)).collect();
         [("full", 0), ("truncated", 1)].map(|(version, revealed)| {
             let played = &game[..game.len() - 2 + 2 * revealed];
-            let start =
-                played.iter().fold(Position::empty(self.rules), |position, &square| position.after(square));
+            let start = played.iter().copied().fold(Position::empty(self.rules), Position::after);
             Puzzle {
                 name: format!("{name}-{version}"),
                 start,
@@ -97,6 +97,3 @@ impl Wanted {
         })
     }
 }
-
-/// X's and O's moves from the full board to the truncated one, and the solutions of both.
-type Truncation = ([Square; 2], [Solution; 2]);

@@ -1,7 +1,7 @@
 //! Where marks go on each board, for people and for models.
 
 use super::log::{Log, Placement};
-use super::{agent::Agent, board::Board, policy::Policy, puzzle::Puzzle, values::Values};
+use super::{agent::Agent, policy::Policy, puzzle::Puzzle, values::Values};
 use data::Choice;
 use data::frame::{Exact, OrBlank};
 use std::collections::BTreeMap;
@@ -21,13 +21,9 @@ impl View {
     /// The boards and views in which a placement on the board `own` counts.
     pub fn of(placement: &Placement, own: usize, puzzles: &[Puzzle]) -> impl Iterator<Item = (usize, Self)> {
         let at_start = (0..puzzles.len()).filter(|&index| puzzles[index].start == placement.position);
-        let view = move |index: usize| match index == own {
-            true => Some((index, Self::First)),
-            false => {
-                (puzzles[index].full_start() == Some(puzzles[own].start)).then_some((index, Self::Continued))
-            }
-        };
-        at_start.filter_map(view).chain([(own, Self::All)])
+        let continues = move |index: usize| puzzles[index].full_start() == Some(puzzles[own].start);
+        let view = move |index| (index, if index == own { Self::First } else { Self::Continued });
+        at_start.filter(move |&index| index == own || continues(index)).map(view).chain([(own, Self::All)])
     }
 }
 
@@ -59,17 +55,13 @@ pub fn of_people(log: &Log) -> Vec<Heat> {
 /// What each person's own model expects in the positions that they met.
 pub fn of_models(log: &Log, models: &[Agent]) -> Vec<Heat> {
     pool(log, "model", &|person, placement| {
-        let (Agent { rule, parameters, .. }, board) =
-            (models[person], Board::anchored(&placement.position, placement.anchor));
+        let (Agent { rule, parameters, .. }, board) = (models[person], placement.board());
         Policy::new(rule, board.k()).probabilities(&board, parameters)
     })
 }
 
-fn pool(
-    Log { puzzles, people }: &Log,
-    source: &str,
-    spread: &dyn Fn(usize, &Placement) -> Values,
-) -> Vec<Heat> {
+fn pool(log: &Log, source: &str, spread: &dyn Fn(usize, &Placement) -> Values) -> Vec<Heat> {
+    let Log { puzzles, people } = log;
     let mut pooled: BTreeMap<(usize, View), (Values, usize)> = BTreeMap::new();
     for (index, person) in people.iter().enumerate() {
         for attempt in &person.attempts {

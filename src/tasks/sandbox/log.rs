@@ -1,5 +1,6 @@
 //! Sandbox logs: each person's `place`, `undo` and `reset` actions, replayed on a stack.
 
+use super::board::Board;
 use super::puzzle::{Puzzle, find_puzzle, first_clause};
 use data::{DataError, Row, Table, is_missing, quoted, text::counted};
 use game::{Player, Position, Square};
@@ -18,8 +19,14 @@ pub struct Placement {
     pub rt_ms: Option<f64>,
 }
 
+impl Placement {
+    pub(super) fn board(&self) -> Board {
+        Board::anchored(&self.position, self.anchor)
+    }
+}
+
 /// One person's work on one board.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Attempt {
     pub puzzle: usize,
     pub placements: Vec<Placement>,
@@ -28,7 +35,6 @@ pub struct Attempt {
     pub solved: Option<bool>,
 }
 
-#[derive(Clone, Debug)]
 pub struct Person {
     pub id: String,
     pub attempts: Vec<Attempt>,
@@ -72,7 +78,6 @@ struct Columns {
     time: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
 pub struct Log {
     pub puzzles: Vec<Puzzle>,
     pub people: Vec<Person>,
@@ -80,22 +85,18 @@ pub struct Log {
 
 impl Log {
     /// People in the order of the file, and their actions in the order of `step` where there is one.
-    pub fn read(table: &Table, puzzles: Vec<Puzzle>) -> Result<Self, DataError> {
+    pub fn read<'a>(table: &'a Table, puzzles: Vec<Puzzle>) -> Result<Self, DataError> {
         let (participant, board) = (table.require("participant")?, table.require("board")?);
-        let columns = Columns {
-            action: table.require("action")?,
-            square: table.require("square")?,
-            player: table.column("player"),
-            time: table.column("time_ms"),
-        };
-        let keyed =
-            table.rows().map(|row| Ok((row.id(participant)?, find_puzzle(&puzzles, row, board)?, row)));
-        let keyed: Vec<_> = keyed.collect::<Result<_, DataError>>()?;
+        let (action, square) = (table.require("action")?, table.require("square")?);
+        let (player, time) = (table.column("player"), table.column("time_ms"));
+        let columns = Columns { action, square, player, time };
+        let key = |row: Row<'a>| Ok((row.id(participant)?, find_puzzle(&puzzles, row, board)?, row));
+        let keyed: Vec<_> = table.rows().map(key).collect::<Result<_, DataError>>()?;
         let mut people = Vec::new();
         for (id, rows) in group_by(keyed, |(id, ..)| id.clone()) {
             let mut attempts = Vec::new();
             for (puzzle, rows) in group_by(rows, |&(_, puzzle, _)| puzzle) {
-                let rows = in_order(rows.into_iter().map(|(.., row)| row), table.column("step"))?;
+                let rows = in_order(rows.into_iter().map(|(.., row)| row).collect(), table.column("step"))?;
                 attempts.push(replay(puzzle, puzzles[puzzle].start, &rows, &columns)?);
             }
             people.push(Person { id: id.into_owned(), attempts });
@@ -147,12 +148,12 @@ impl Log {
     }
 }
 
-fn in_order<'a>(
-    rows: impl Iterator<Item = Row<'a>>,
-    step: Option<usize>,
-) -> Result<Vec<(usize, Row<'a>)>, DataError> {
+/// A row, and its number among the person's actions on that board.
+type Step<'a> = (usize, Row<'a>);
+
+fn in_order(rows: Vec<Row>, step: Option<usize>) -> Result<Vec<Step>, DataError> {
     let Some(step) = step else { return Ok((1..).zip(rows).collect()) };
-    let numbered = rows.map(|row| match row.whole(step)? {
+    let numbered = rows.into_iter().map(|row| match row.whole(step)? {
         Some(number) => Ok((number, row)),
         None => Err(DataError::at(row.origin(), "the step is missing; fill it in, or remove that column")),
     });
@@ -169,14 +170,9 @@ fn in_order<'a>(
     Ok(rows)
 }
 
-fn replay(
-    puzzle: usize,
-    start: Position,
-    rows: &[(usize, Row)],
-    columns: &Columns,
-) -> Result<Attempt, DataError> {
+fn replay(puzzle: usize, start: Position, rows: &[Step], columns: &Columns) -> Result<Attempt, DataError> {
     let rules = start.rules();
-    let mut attempt = Attempt { puzzle, placements: Vec::new(), undos: 0, resets: 0, solved: None };
+    let mut attempt = Attempt { puzzle, ..Attempt::default() };
     let mut stack: Vec<Placement> = Vec::new();
     let mut previous_time = Some(0.0);
     for &(step, row) in rows {
@@ -201,8 +197,7 @@ fn replay(
         match row.text(columns.action).to_ascii_lowercase().as_str() {
             "place" => {
                 let position = stack.last().map_or(start, |top| top.position.after(top.square));
-                let anchor =
-                    stack.iter().rfind(|own| own.position.mover() == Player::X).map(|own| own.square);
+                let anchor = stack.iter().rfind(|at| at.position.mover() == Player::X).map(|at| at.square);
                 let square = square()?.ok_or_else(|| fault("a placement needs a square".into()))?;
                 position.check_move(square).map_err(|error| {
                     fault(format!("{}; is an undo or reset missing before it?", first_clause(&error)))
@@ -217,9 +212,8 @@ fn replay(
                 let top = stack.pop().ok_or_else(|| fault(advice.into()))?;
                 if let Some(stated) = square()?.filter(|&stated| stated != top.square) {
                     let [stated, latest] = [stated, top.square].map(|square| rules.square_name(square));
-                    return Err(fault(format!(
-                        "the undo names {stated}, but the latest mark is on {latest}"
-                    )));
+                    let cause = format!("the undo names {stated}, but the latest mark is on {latest}");
+                    return Err(fault(cause));
                 }
                 check_player(top.position.mover())?;
                 attempt.undos += 1;

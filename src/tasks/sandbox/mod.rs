@@ -8,7 +8,6 @@ pub mod fit;
 pub mod generate;
 pub mod heatmap;
 pub mod log;
-mod paths;
 pub mod policy;
 mod proof;
 pub mod puzzle;

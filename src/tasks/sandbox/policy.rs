@@ -36,7 +36,6 @@ impl Parameters {
 }
 
 /// A rule, made ready for one `k`.
-#[derive(Clone)]
 pub struct Policy {
     pub scoring: Scoring,
     forced_reply: bool,

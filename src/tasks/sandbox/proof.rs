@@ -92,9 +92,8 @@ impl Prover {
             return Ok(false);
         }
         if moves == 1 {
-            return Ok(
-                self.board.paths_lacking(Player::X, 1) > 1 && self.board.winning_squares(Player::X).len() > 1
-            );
+            let has_two_threats = self.board.paths_lacking(Player::X, 1) > 1;
+            return Ok(has_two_threats && self.board.winning_squares(Player::X).len() > 1);
         }
         let replies = self.candidates([moves, moves]);
         for &square in &replies {
@@ -125,9 +124,8 @@ impl Prover {
         for (player, turns) in [Player::X, Player::O].into_iter().zip(turns) {
             for path in board.open_paths(player).filter(|path| path.marks + turns >= board.k()) {
                 relevant = relevant | path.squares;
-                (path.squares & empty)
-                    .iter()
-                    .for_each(|square| urgency[square.index()] += 1 << (3 * path.marks));
+                let gaps = path.squares & empty;
+                gaps.iter().for_each(|square| urgency[square.index()] += 1 << (3 * path.marks));
             }
         }
         let mut squares: Vec<Square> = (relevant & empty).iter().collect();

@@ -30,11 +30,9 @@ impl Puzzle {
 
     /// In the order of their names.
     pub fn sorted(&self, squares: SquareSet) -> Vec<Square> {
+        let place = |(row, col)| (col, std::cmp::Reverse(row));
         let mut squares: Vec<Square> = squares.iter().collect();
-        squares.sort_by_key(|&square| {
-            let (row, col) = self.rules().coordinates(square);
-            (col, std::cmp::Reverse(row))
-        });
+        squares.sort_by_key(|&square| place(self.rules().coordinates(square)));
         squares
     }
 
@@ -72,9 +70,7 @@ pub fn read_puzzles(table: &Table) -> Result<Vec<Puzzle>, DataError> {
 fn read_puzzle(table: &Table, row: Row) -> Result<Puzzle, DataError> {
     let fault = |cause: String| DataError::at(row.origin(), cause);
     let name = row.id(table.require("board")?)?.into_owned();
-    let size = |column: &str| {
-        row.whole(table.require(column)?)?.ok_or_else(|| fault(format!("{column} is missing")))
-    };
+    let size = |name| row.whole(table.require(name)?)?.ok_or_else(|| fault(format!("{name} is missing")));
     let rules = Rules::new(size("rows")?, size("cols")?, size("k")?)
         .map_err(|error| fault(format!("{}; check rows, cols and k", first_clause(&error))))?;
 
@@ -131,10 +127,8 @@ impl Tabular for Boards {
             let (rules, mut row) = (puzzle.rules(), vec![name.as_str().into()]);
             row.extend([rules.rows(), rules.cols(), rules.k()].map(Cell::from));
             row.extend([Player::X, Player::O].map(|player| puzzle.names(start.pieces(player)).into()));
-            row.extend([
-                puzzle.moves_to_win.into(),
-                puzzle.winning_moves.map(|own| puzzle.names(own)).into(),
-            ]);
+            let winning_moves = puzzle.winning_moves.map(|own| puzzle.names(own));
+            row.extend([puzzle.moves_to_win.into(), winning_moves.into()]);
             row.extend([0, 1].map(|turn| puzzle.last_moves.map(|last| rules.square_name(last[turn])).into()));
             row.extend([puzzle.paper_complexity.into(), start.to_string().into()]);
             row

@@ -1,6 +1,6 @@
 //! The shutter: attention to the squares near X's open paths through X's latest mark, the anchor.
 
-use super::{board::Board, paths::Paths};
+use super::board::{Board, Paths};
 use game::{Player, Square, SquareSet};
 use rand::RngExt;
 use stats::Stream;

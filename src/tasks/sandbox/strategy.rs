@@ -41,9 +41,8 @@ impl Parts {
 }
 
 /// A strategy's terms for one `k`, by the sizes of paths.
-#[derive(Clone)]
 pub struct Scoring {
-    pub strategy: Strategy,
+    strategy: Strategy,
     pub single: [f64; MAX_K],
     /// Infinite for a fork.
     pub pair: [[f64; MAX_K]; MAX_K],

@@ -2,9 +2,8 @@
 
 use super::values::Lookahead;
 use crate::tiling::board::{Placement, Puzzle, State, contact};
-use rand::RngExt;
-use rand::seq::IndexedRandom;
-use stats::Stream;
+use rand::{RngExt, seq::IndexedRandom};
+use stats::{Seed, Stream};
 use std::collections::HashMap;
 
 /// The share of random placements with which the paper's network learns and plays.
@@ -51,13 +50,10 @@ impl Agent<'_> {
         let mut placements = puzzle.placements(state);
         match self {
             Self::Random => {}
-            Self::SquareCounting | Self::Perimeter => {
-                placements = best(&placements, |placement| placement.squares.len())
-            }
+            Self::SquareCounting | Self::Perimeter => placements = best(&placements, |own| own.squares.len()),
             Self::Learned(lookahead) => {
                 let favourites = best(&lookahead.weigh(puzzle, state), |(_, value)| value);
-                placements
-                    .retain(|placement| favourites.iter().any(|(own, _)| own.squares == placement.squares));
+                placements.retain(|own| favourites.iter().any(|(best, _)| best.squares == own.squares));
             }
         }
         let narrow = |places: &[Placement]| match self {
@@ -68,13 +64,8 @@ impl Agent<'_> {
     }
 
     /// Each goes on until no piece fits.
-    pub fn attempts(
-        self,
-        puzzle: &Puzzle,
-        lapse: f64,
-        count: usize,
-        random: &mut Stream,
-    ) -> Vec<Vec<Placement>> {
+    pub fn attempts(self, puzzle: &Puzzle, lapse: f64, count: usize, seed: Seed) -> Vec<Vec<Placement>> {
+        let random = &mut seed.stream();
         let mut known = HashMap::new();
         let mut choose = |state| {
             if random.random_bool(lapse) {
@@ -96,24 +87,16 @@ impl Agent<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tiling::board::{DEFAULT_STOP_PROB, Generator, Kind, Piece, parse_walls};
+    use crate::tiling::board::{DEFAULT_STOP_PROB, Generator, Kind};
     use crate::tiling::values::{DESIGN, GRID};
-    use stats::Seed;
 
     #[test]
     fn the_heuristics_share_their_probability_as_the_paper_says() {
-        let walls = parse_walls("....###/....###/#######/#######/#######/#######/#######").unwrap();
-        let puzzle = Puzzle {
-            walls,
-            pieces: ["xx/xx", "x/x", "x/x/x/x/x"].map(|piece| Piece::parse(piece).unwrap()).into(),
-        };
+        let puzzle = Puzzle::drawn("....###/....###", "xx/xx x/x x/x/x/x/x");
+        let places = puzzle.placements(State::default());
         let probabilities = |agent: Agent| -> Vec<f64> {
             let shortlist = agent.shortlist(&puzzle, State::default());
-            puzzle
-                .placements(State::default())
-                .into_iter()
-                .map(|place| shortlist.probability(place) * 24.0)
-                .collect()
+            places.iter().map(|&place| shortlist.probability(place) * 24.0).collect()
         };
         assert_eq!(probabilities(Agent::Random), [4.0, 4.0, 4.0, 3.0, 3.0, 3.0, 3.0]);
         assert_eq!(probabilities(Agent::SquareCounting), [8.0, 8.0, 8.0, 0.0, 0.0, 0.0, 0.0]);
@@ -127,10 +110,8 @@ mod tests {
         let puzzles = (0..4).map(|seed| generator.puzzle(Kind::ExtraRestricted, Seed::new(seed)));
         let solved = |depth| {
             let agent = Agent::Learned(Lookahead { network: &network, depth, width: usize::MAX });
-            let reward = |puzzle: Puzzle| {
-                puzzle.reward(State::of(&agent.attempts(&puzzle, 0.0, 1, &mut Seed::new(1).stream())[0]))
-            };
-            puzzles.clone().map(reward).filter(|&reward| reward == 100.0).count()
+            let end = |puzzle: &Puzzle| State::of(&agent.attempts(puzzle, 0.0, 1, Seed::new(1))[0]);
+            puzzles.clone().filter(|puzzle| puzzle.reward(end(puzzle)) == 100.0).count()
         };
         assert!(solved(8) == 4 && solved(1) < 4);
     }

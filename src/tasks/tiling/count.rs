@@ -3,12 +3,10 @@
 use super::ALGORITHM_VERSION;
 use super::board::{Generator, Kind, Puzzle, SIDE, draw};
 use super::puzzles::{Entry, PUZZLES_PER_JOB, jobs};
-use anyhow::Result;
-use data::frame::OrBlank;
-use data::text::counted;
-use data::{Choice, Frame};
+use crate::{Ended, all_of};
+use data::{Choice, Frame, frame::OrBlank, text::counted};
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Job, Run, Session, proceed};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -17,9 +15,6 @@ data::columns! {
     pub struct CountedPuzzle {
         puzzle: String, r#type: String, board: String, pieces: String, n_paths: OrBlank<u64>,
         n_solutions: OrBlank<u64>,
-    }
-    pub struct TypeSummary {
-        r#type: String, n_puzzles: usize, median_paths: OrBlank<u64>, n_unsolvable: usize, n_ambiguous: usize,
     }
 }
 
@@ -49,18 +44,14 @@ impl Counts {
     }
 
     fn row(self, name: String, kind: &str, puzzle: &Puzzle) -> CountedPuzzle {
-        CountedPuzzle {
-            puzzle: name,
-            r#type: kind.into(),
-            board: draw(puzzle.walls, '#', [SIDE; 2]),
-            pieces: Vec::from_iter(puzzle.pieces.iter().map(ToString::to_string)).join(" "),
-            n_paths: OrBlank(self.paths),
-            n_solutions: OrBlank(self.solutions),
-        }
+        let board = draw(puzzle.walls, '#', [SIDE; 2]);
+        let pieces = Vec::from_iter(puzzle.pieces.iter().map(ToString::to_string)).join(" ");
+        let [n_paths, n_solutions] = [self.paths, self.solutions].map(OrBlank);
+        CountedPuzzle { puzzle: name, r#type: kind.into(), board, pieces, n_paths, n_solutions }
     }
 }
 
-pub fn generate(options: &Options, session: &Session) -> Result<Outcome<Finished<Generated>>> {
+pub fn generate(options: &Options, session: &Session) -> Ended<Generated> {
     let Options { generator, kinds, puzzles, restricted } = options;
     let (mut jobs, mut wanted) = (Vec::new(), Vec::new());
     for &(kind, ..) in Kind::ALL.iter().filter(|(kind, ..)| kinds.is_empty() || kinds.contains(kind)) {
@@ -76,8 +67,7 @@ pub fn generate(options: &Options, session: &Session) -> Result<Outcome<Finished
     let settings = json!({ "algorithm": ALGORITHM_VERSION, "generator": generator, "puzzles": wanted });
     let run = Run::open(session, "tiling generate", &settings)?;
     let results = proceed!(run.stage("generate", &jobs, |(kind, numbers), _| {
-        let puzzle =
-            |&number: &u32| generator.puzzle(*kind, session.seed().named("puzzles").nth(number.into()));
+        let puzzle = |&at: &u32| generator.puzzle(*kind, session.seed().named("puzzles").nth(at.into()));
         Ok(numbers.par_iter().map(puzzle).map(|puzzle| (Counts::of(&puzzle), puzzle)).collect::<Vec<_>>())
     }));
     let mut rows = Vec::new();
@@ -89,16 +79,14 @@ pub fn generate(options: &Options, session: &Session) -> Result<Outcome<Finished
     run.finish(Generated { puzzles: checked(rows.into_iter().collect(), session) })
 }
 
-pub fn count(entries: &[Entry], session: &Session) -> Result<Outcome<Finished<Counted>>> {
+pub fn count(entries: &[Entry], session: &Session) -> Ended<Counted> {
     let run = Run::open(session, "tiling count", &json!({ "algorithm": ALGORITHM_VERSION }))?;
-    let results = proceed!(run.stage("count", &jobs("puzzles", entries, ()), |((), part), _| {
+    let counts = all_of!(run.stage("count", &jobs("puzzles", entries, ()), |((), part), _| {
         Ok(part.par_iter().map(|entry| Counts::of(&entry.puzzle)).collect::<Vec<_>>())
     }));
-    let counts = results.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| run.give_up())?;
     let row = |(counts, entry): (Counts, &Entry)| counts.row(entry.name.clone(), &entry.kind, &entry.puzzle);
-    run.finish(Counted {
-        puzzles: checked(counts.into_iter().flatten().zip(entries).map(row).collect(), session),
-    })
+    let puzzles = checked(counts.into_iter().flatten().zip(entries).map(row).collect(), session);
+    run.finish(Counted { puzzles })
 }
 
 fn checked(puzzles: Frame<CountedPuzzle>, session: &Session) -> Frame<CountedPuzzle> {
@@ -108,20 +96,4 @@ fn checked(puzzles: Frame<CountedPuzzle>, session: &Session) -> Frame<CountedPuz
             .warn(format!("too many ways to count in {}; those cells are blank", counted(blank, "puzzle")));
     }
     puzzles
-}
-
-pub fn by_type(puzzles: &Frame<CountedPuzzle>) -> Frame<TypeSummary> {
-    let summaries = puzzles.groups(|row| &row.r#type).into_iter().map(|(kind, rows)| {
-        let mut paths: Vec<_> = rows.iter().map(|row| row.n_paths).collect();
-        paths.sort_unstable_by_key(|paths| paths.0.unwrap_or(u64::MAX));
-        let solutions = || rows.iter().filter_map(|row| row.n_solutions.0);
-        TypeSummary {
-            r#type: kind.clone(),
-            n_puzzles: rows.len(),
-            median_paths: paths[paths.len() / 2],
-            n_unsolvable: solutions().filter(|&count| count == 0).count(),
-            n_ambiguous: solutions().filter(|&count| count > 1).count(),
-        }
-    });
-    summaries.collect()
 }

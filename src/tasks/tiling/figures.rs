@@ -1,13 +1,12 @@
 //! The pages of the tiling runs.
 
 use super::fit::Lapses;
-use super::performance::{Compared, HUMAN, Performance, Simulated};
+use super::performance::{Compared, HUMAN, Performance, Simulated, Summary};
 use super::train::{Trained, Validation};
 use anyhow::Result;
-use draw::axis::Axis;
 use draw::charts::{WIDE, forest, training_curves};
 use draw::numbers::{counted, listed, shown};
-use draw::{figure::Figure, page::Page, plot::Plot, style::Style};
+use draw::{axis::Axis, figure::Figure, page::Page, plot::Plot, style::Style};
 use run::{Finished, Record};
 use stats::Interval;
 
@@ -58,9 +57,8 @@ fn performance(page: &mut Page, Performance { summary, scores, steps }: &Perform
     let agents = Vec::from_iter(summary.groups(|row| &*row.group.agent).into_iter().map(|(name, _)| name));
     page.subtitle = counted(scores.groups(|row| &row.puzzle).len(), "puzzle");
     let panels = summary.groups(|row| &row.group.r#type).into_iter().map(|(kind, rows)| {
-        let rates = rows
-            .iter()
-            .map(|row| (row.group.agent.clone(), Interval::around(row.solve_rate, row.solve_rate_sem)));
+        let rate = |row: &Summary| Interval::around(row.solve_rate, row.solve_rate_sem);
+        let rates = rows.iter().map(|row| (row.group.agent.clone(), rate(row)));
         let axis = Axis::linear("Share solved").including([0.0, 1.0]);
         forest(title(kind), axis, &Vec::from_iter(rates), &[], WIDE).draw()
     });

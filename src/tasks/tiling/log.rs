@@ -24,10 +24,9 @@ pub fn read_attempts(table: &Table, entries: &[Entry]) -> Result<Vec<Attempt>, D
     for row in table.rows() {
         let name = row.id(puzzle)?;
         let index = *places.get(&*name).ok_or_else(|| {
-            DataError::at(
-                row.origin(),
-                format!("the puzzles file has no puzzle {}; add it, or correct the name", quoted(&name)),
-            )
+            let cause =
+                format!("the puzzles file has no puzzle {}; add it, or correct the name", quoted(&name));
+            DataError::at(row.origin(), cause)
         })?;
         keyed.push(((row.id(participant)?, index, attempt.map(|at| row.id(at)).transpose()?), row));
     }
@@ -37,12 +36,8 @@ pub fn read_attempts(table: &Table, entries: &[Entry]) -> Result<Vec<Attempt>, D
         let mut placements = Vec::new();
         if !matches!(rows[..], [only] if is_missing(only.text(piece)) && is_missing(only.text(square))) {
             for row in in_order(rows, step)? {
-                placements.push(read_placement(
-                    row,
-                    [piece, square],
-                    &entries[puzzle].puzzle,
-                    State::of(&placements),
-                )?);
+                let state = State::of(&placements);
+                placements.push(read_placement(row, [piece, square], &entries[puzzle].puzzle, state)?);
             }
         }
         attempts.push(Attempt { participant: participant.into_owned(), puzzle, placements });
@@ -63,20 +58,14 @@ fn in_order(rows: Vec<Row>, step: Option<usize>) -> Result<Vec<Row>, DataError> 
     let first = numbered[0].0.min(1);
     if let Some((wanted, (step, row))) = (first..).zip(&numbered).find(|(wanted, (step, _))| wanted != step) {
         let advice = if *step < wanted { REPEATED } else { "a placement is missing before it" };
-        return Err(DataError::at(
-            row.origin(),
-            format!("this is step {step}, where {wanted} is due; {advice}"),
-        ));
+        let cause = format!("this is step {step}, where {wanted} is due; {advice}");
+        return Err(DataError::at(row.origin(), cause));
     }
     Ok(numbered.into_iter().map(|(_, row)| row).collect())
 }
 
-fn read_placement(
-    row: Row,
-    [piece, square]: [usize; 2],
-    puzzle: &Puzzle,
-    state: State,
-) -> Result<Placement, DataError> {
+fn read_placement(row: Row, at: [usize; 2], puzzle: &Puzzle, state: State) -> Result<Placement, DataError> {
+    let [piece, square] = at;
     let fault = |cause: String| DataError::at(row.origin(), cause);
     let count = puzzle.pieces.len();
     let number = row.whole(piece)?.filter(|number| (1..=count).contains(number));
@@ -87,8 +76,7 @@ fn read_placement(
     }
     let (name, shape) = (row.text(square), puzzle.pieces[number - 1]);
     let first = BOARD.parse_square(name).map_err(|error| fault(error.to_string()))?;
-    let squares =
-        shape.starting_at(first).filter(|&squares| puzzle.free_squares(state).contains_all(squares));
+    let squares = shape.starting_at(first).filter(|&place| puzzle.free_squares(state).contains_all(place));
     squares.map(|squares| Placement { piece: number - 1, squares }).ok_or_else(|| {
         fault(format!(
             "piece {number} ({shape}) does not fit at {name}; give the square under the leftmost `x` of its top \

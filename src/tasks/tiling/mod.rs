@@ -5,14 +5,12 @@ pub mod board;
 pub mod count;
 pub mod figures;
 pub mod fit;
-pub mod lapse;
 pub mod log;
 pub mod performance;
 pub mod puzzles;
 mod record;
 pub mod roster;
 pub mod train;
-pub mod training;
 pub mod values;
 
 /// Raised whenever the same command would give other results, so that old jobs are not mixed with new.

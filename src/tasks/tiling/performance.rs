@@ -1,14 +1,14 @@
 //! Agents attempt puzzles, on their own or beside people.
 
 use super::board::{BOARD, Placement};
-use super::log::Attempt;
 use super::puzzles::{Entry, jobs};
 use super::record::{Record, commonest_share, sizes_by_step};
-use super::roster::Roster;
+use super::{log::Attempt, roster::Roster};
+use crate::{Ended, all_of};
 use anyhow::{Result, ensure};
 use data::Frame;
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Outcome, Run, Session, proceed};
 use serde_json::{Value, json};
 use stats::{Estimate, Interval, correlation, group_by, ranks};
 
@@ -50,17 +50,10 @@ pub struct Options {
 type Solver = (String, Vec<(Record, Vec<Vec<Placement>>)>);
 
 /// With `log`, each run of an agent becomes a simulated participant.
-pub fn simulate(
-    entries: &[Entry],
-    options: &Options,
-    log: bool,
-    session: &Session,
-) -> Result<Outcome<Finished<Simulated>>> {
+pub fn simulate(entries: &[Entry], options: &Options, log: bool, session: &Session) -> Ended<Simulated> {
     let attempts = entries.len() * options.roster.agents()?.len() * options.runs as usize;
-    ensure!(
-        !log || attempts <= MOST_LOGGED_ATTEMPTS,
-        "--log takes at most {MOST_LOGGED_ATTEMPTS} attempts; lower --runs"
-    );
+    let fits_in_log = !log || attempts <= MOST_LOGGED_ATTEMPTS;
+    ensure!(fits_in_log, "--log takes at most {MOST_LOGGED_ATTEMPTS} attempts; lower --runs");
     let (run, solvers) = proceed!(perform("tiling simulate", log.into(), entries, options, session));
     let mut rows = Frame::new(&["participant", "puzzle"]);
     for (name, by_puzzle) in solvers.iter().filter(|_| log) {
@@ -78,14 +71,9 @@ pub fn simulate(
 }
 
 /// The agents attempt only the puzzles that people did.
-pub fn compare(
-    entries: &[Entry],
-    attempts: &[Attempt],
-    options: &Options,
-    session: &Session,
-) -> Result<Outcome<Finished<Compared>>> {
+pub fn compare(entries: &[Entry], log: &[Attempt], options: &Options, session: &Session) -> Ended<Compared> {
     let mut by_puzzle = vec![Vec::new(); entries.len()];
-    attempts.iter().for_each(|attempt| by_puzzle[attempt.puzzle].push(&attempt.placements));
+    log.iter().for_each(|attempt| by_puzzle[attempt.puzzle].push(&attempt.placements));
     let attempted = entries.iter().cloned().zip(by_puzzle).filter(|(_, attempts)| !attempts.is_empty());
     let (entries, attempts): (Vec<Entry>, Vec<_>) = attempted.unzip();
     // No job reads the people's moves, and yet the tables of another log must not be replaced.
@@ -123,16 +111,14 @@ fn perform(
     (settings["runs"], settings["lapse"], settings["log"]) = (json!(options.runs), json!(options.lapse), log);
     let run = Run::open(session, command, &settings)?;
     let jobs: Vec<_> = agents.iter().flat_map(|agent| jobs(&agent.0, entries, agent)).collect();
-    let results = proceed!(run.stage("attempts", &jobs, |((name, agent), part), _| {
+    let results = all_of!(run.stage("attempts", &jobs, |((name, agent), part), _| {
         let (lapse, runs) = (options.lapse.unwrap_or(agent.usual_lapse()), options.runs as usize);
         let attempt = |Entry { name: puzzle_name, puzzle, .. }: &Entry| {
-            let mut random = session.seed().named(name).named(puzzle_name).stream();
-            let attempts = agent.attempts(puzzle, lapse, runs, &mut random);
+            let attempts = agent.attempts(puzzle, lapse, runs, session.seed().named(name).named(puzzle_name));
             (Record::of(puzzle, &attempts), if keeps_attempts { attempts } else { Vec::new() })
         };
         Ok(part.par_iter().with_max_len(1).map(attempt).collect::<Vec<_>>())
     }));
-    let results = results.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| run.give_up())?;
     let mut results = results.into_iter().flatten();
     let solvers =
         agents.iter().map(|(name, _)| (name.clone(), results.by_ref().take(entries.len()).collect()));
@@ -142,7 +128,7 @@ fn perform(
 fn tabulate(entries: &[Entry], solvers: &[Solver]) -> Performance {
     let has_choice = |entry: &Entry| entry.puzzle.count_solutions().is_none_or(|count| count > 1);
     let has_choice: Vec<bool> = entries.par_iter().map(has_choice).collect();
-    let (mut summary, mut scores, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut summary, mut scores, mut steps) = (Frame::default(), Frame::default(), Frame::default());
     for (agent, own) in solvers {
         let group = |kind: &str| Group { agent: agent.clone(), r#type: kind.into() };
         let share = |puzzles: &[usize]| {
@@ -161,7 +147,7 @@ fn tabulate(entries: &[Entry], solvers: &[Solver]) -> Performance {
             let records: Vec<&Record> = puzzles.iter().map(|&at| &own[at].0).collect();
             let solved = Estimate::mean(records.iter().map(|record| record.solve_rate()));
             let score = Estimate::mean(records.iter().map(|record| record.score));
-            summary.push(Summary {
+            summary.extend([Summary {
                 group: group(kind),
                 n_puzzles: puzzles.len(),
                 solve_rate: solved.value,
@@ -169,15 +155,11 @@ fn tabulate(entries: &[Entry], solvers: &[Solver]) -> Performance {
                 score: score.value,
                 score_sem: score.se,
                 commonest_share: share(&puzzles),
-            });
+            }]);
             for (step, (n_placements, piece_size)) in (1..).zip(sizes_by_step(&records)) {
-                steps.push(Step { group: group(kind), step, n_placements, piece_size });
+                steps.extend([Step { group: group(kind), step, n_placements, piece_size }]);
             }
         }
     }
-    Performance {
-        summary: Frame::from_iter(summary),
-        scores: Frame::from_iter(scores),
-        steps: Frame::from_iter(steps),
-    }
+    Performance { summary, scores, steps }
 }

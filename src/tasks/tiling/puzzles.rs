@@ -31,17 +31,12 @@ pub fn read_puzzles(table: &Table) -> Result<Vec<Entry>, DataError> {
     for row in table.rows() {
         let name = row.id(table.require("puzzle")?)?.into_owned();
         if !names.insert(name.clone()) {
-            return Err(DataError::at(
-                row.origin(),
-                format!("a second puzzle is called {}; rename one", quoted(&name)),
-            ));
+            let cause = format!("a second puzzle is called {}; rename one", quoted(&name));
+            return Err(DataError::at(row.origin(), cause));
         }
         let kind = table.column("type").map(|at| row.key(at)).filter(|kind| !is_missing(kind));
-        entries.push(Entry {
-            name,
-            kind: kind.unwrap_or_default().into_owned(),
-            puzzle: read_puzzle(table, row)?,
-        });
+        let kind = kind.unwrap_or_default().into_owned();
+        entries.push(Entry { name, kind, puzzle: read_puzzle(table, row)? });
     }
     Ok(entries)
 }
@@ -55,11 +50,9 @@ fn read_puzzle(table: &Table, row: Row) -> Result<Puzzle, DataError> {
     };
     let pictures = row.text(table.require("pieces")?).split_whitespace();
     let puzzle = Puzzle { walls, pieces: (1..).zip(pictures).map(piece).collect::<Result<_, _>>()? };
-    if !(1..=MAX_PIECES).contains(&puzzle.pieces.len()) {
-        return Err(fault(format!(
-            "it has {} pieces; give 1 to {MAX_PIECES}, with spaces between",
-            puzzle.pieces.len()
-        )));
+    let count = puzzle.pieces.len();
+    if !(1..=MAX_PIECES).contains(&count) {
+        return Err(fault(format!("it has {count} pieces; give 1 to {MAX_PIECES}, with spaces between")));
     }
     if puzzle.placements(State::default()).is_empty() {
         return Err(fault("no piece fits; on the board, `#` is a wall and `.` a free square".into()));

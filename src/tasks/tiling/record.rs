@@ -3,8 +3,9 @@
 use crate::tiling::board::{Placement, Puzzle, State};
 use serde::{Deserialize, Serialize};
 use stats::{group_by, mean};
+use std::collections::BTreeSet;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Record {
     pub attempts: usize,
     pub solved: usize,
@@ -24,28 +25,18 @@ impl Record {
             let end = State::of(placements);
             rewards.push(puzzle.reward(end));
             if puzzle.free_squares(end).is_empty() {
-                let mut parts: Vec<u128> =
-                    placements.iter().map(|placement| placement.squares.bits()).collect();
-                parts.sort_unstable();
-                solutions.push(parts);
+                solutions
+                    .push(BTreeSet::from_iter(placements.iter().map(|placement| placement.squares.bits())));
             }
             steps.resize(steps.len().max(placements.len()), [0; 2]);
             for ([pieces, squares], placement) in steps.iter_mut().zip(placements) {
                 (*pieces, *squares) = (*pieces + 1, *squares + placement.squares.len());
             }
         }
-        Self {
-            attempts: attempts.len(),
-            solved: solutions.len(),
-            score: mean(&rewards),
-            log_score: mean(&rewards.iter().map(|reward| reward.ln()).collect::<Vec<_>>()),
-            commonest: group_by(&solutions, |parts| *parts)
-                .iter()
-                .map(|(_, same)| same.len())
-                .max()
-                .unwrap_or(0),
-            steps,
-        }
+        let (score, log_score) = (mean(&rewards), mean(&Vec::from_iter(rewards.iter().map(|own| own.ln()))));
+        let commonest =
+            group_by(&solutions, |parts| *parts).iter().map(|(_, same)| same.len()).max().unwrap_or(0);
+        Self { attempts: attempts.len(), solved: solutions.len(), score, log_score, commonest, steps }
     }
 
     pub fn solve_rate(&self) -> f64 {
@@ -55,18 +46,17 @@ impl Record {
 
 /// Among all solved attempts at puzzles that were solved twice or more; NaN if there is none.
 pub fn commonest_share<'a>(records: impl Iterator<Item = &'a Record>) -> f64 {
-    let counts = records.filter(|record| record.solved > 1).map(|record| (record.commonest, record.solved));
-    let (commonest, solved) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
+    let add = |(commonest, solved), own: &Record| (commonest + own.commonest, solved + own.solved);
+    let (commonest, solved) = records.filter(|record| record.solved > 1).fold((0, 0), add);
     commonest as f64 / solved as f64
 }
 
 /// For each step that was reached, how often, and the mean size of the piece.
 pub fn sizes_by_step(records: &[&Record]) -> Vec<(usize, f64)> {
     let at = |step: usize| {
-        let sum = |which: usize| {
-            records.iter().filter_map(|record| Some(record.steps.get(step)?[which])).sum::<usize>()
-        };
-        (sum(0) > 0).then(|| (sum(0), sum(1) as f64 / sum(0) as f64))
+        let counts = records.iter().filter_map(|record| record.steps.get(step));
+        let [pieces, squares] = [0, 1].map(|which| counts.clone().map(|own| own[which]).sum::<usize>());
+        (pieces > 0).then(|| (pieces, squares as f64 / pieces as f64))
     };
     (0..).map_while(at).collect()
 }
@@ -74,12 +64,10 @@ pub fn sizes_by_step(records: &[&Record]) -> Vec<(usize, f64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tiling::board::{Piece, parse_walls};
 
     #[test]
     fn a_worked_example() {
-        let walls = parse_walls("...####/#######/#######/#######/#######/#######/#######").unwrap();
-        let puzzle = Puzzle { walls, pieces: ["xx", "x"].map(|piece| Piece::parse(piece).unwrap()).into() };
+        let puzzle = Puzzle::drawn("...####", "xx x");
         let [left, right, first, middle, last] = puzzle.placements(State::default())[..] else { panic!() };
         let record =
             Record::of(&puzzle, &[vec![left, last], vec![last, left], vec![right, first], vec![middle]]);

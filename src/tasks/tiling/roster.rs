@@ -1,9 +1,7 @@
 //! The agents of a run, by name.
 
-use super::ALGORITHM_VERSION;
-use super::agent::Agent;
-use super::board::MAX_PIECES;
 use super::values::{GRID, Lookahead};
+use super::{ALGORITHM_VERSION, agent::Agent, board::MAX_PIECES};
 use anyhow::{Context, Result};
 use data::weights::Weights;
 use serde_json::{Value, json};
@@ -21,9 +19,8 @@ pub enum AgentName {
 
 impl AgentName {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut all = [Self::Random, Self::SquareCounting, Self::Perimeter]
-            .into_iter()
-            .chain((1..=MAX_PIECES as u8).map(Self::Learned));
+        let learned = (1..=MAX_PIECES as u8).map(Self::Learned);
+        let mut all = [Self::Random, Self::SquareCounting, Self::Perimeter].into_iter().chain(learned);
         all.find(|name| name.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
             format!("choose from random, square-counting, perimeter, network, and lookahead-2 to lookahead-{MAX_PIECES}")
         })
@@ -66,10 +63,12 @@ impl Roster {
                 AgentName::SquareCounting => Agent::SquareCounting,
                 AgentName::Perimeter => Agent::Perimeter,
                 AgentName::Learned(depth) => {
-                    let network = network.with_context(|| {
-                        format!("the agent {name} needs --weights, from `planfit tiling train`")
-                    })?;
-                    Agent::Learned(Lookahead { network, depth, width: self.width })
+                    let advice = || format!("the agent {name} needs --weights, from `planfit tiling train`");
+                    Agent::Learned(Lookahead {
+                        network: network.with_context(advice)?,
+                        depth,
+                        width: self.width,
+                    })
                 }
             };
             Ok((name.to_string(), agent))

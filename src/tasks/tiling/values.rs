@@ -10,23 +10,14 @@ pub const DESIGN: Design = Design {
     kind: "tiling",
     made_by: "planfit tiling train",
     layers: |Grid { rows, cols, .. }| {
-        Layers::reading(rows, cols, 3)
-            .convolution(32, 3, 1)
-            .convolution(32, 3, 0)
-            .dense(64)
-            .dense(32)
-            .output(1)
+        let body = Layers::reading(rows, cols, 3).convolution(32, 3, 1).convolution(32, 3, 0);
+        body.dense(64).dense(32).output(1)
     },
 };
 
 /// The network does not see which pieces are left.
 pub fn planes(puzzle: &Puzzle, before: State, placement: Placement) -> Planes {
     [placement.squares, before.covered, puzzle.walls]
-}
-
-/// A final reward on the network's scale.
-pub fn outcome(puzzle: &Puzzle, state: State) -> f32 {
-    (puzzle.reward(state) / 100.0) as f32
 }
 
 #[derive(Clone, Copy)]
@@ -44,8 +35,7 @@ impl Lookahead<'_> {
         let mut placements = puzzle.placements(state);
         placements.sort_by_key(|placement| placement.squares.bits());
         placements.dedup_by_key(|placement| placement.squares);
-        let inputs: Vec<Planes> =
-            placements.iter().map(|&placement| planes(puzzle, state, placement)).collect();
+        let inputs = Vec::from_iter(placements.iter().map(|&placement| planes(puzzle, state, placement)));
         let mut weighed: Vec<_> = placements.into_iter().zip(self.network.outputs(&inputs)).collect();
         if self.depth > 1 {
             weighed.sort_by(|(_, a), (_, b)| b.total_cmp(a));
@@ -57,9 +47,9 @@ impl Lookahead<'_> {
         weighed
     }
 
-    /// Of the best placement, or the outcome if there is none.
+    /// Of the best placement, or if there is none the final reward on the network's scale.
     pub fn value(self, puzzle: &Puzzle, state: State) -> f32 {
         let values = self.weigh(puzzle, state).into_iter().map(|(_, value)| value);
-        values.reduce(f32::max).unwrap_or_else(|| outcome(puzzle, state))
+        values.reduce(f32::max).unwrap_or_else(|| (puzzle.reward(state) / 100.0) as f32)
     }
 }

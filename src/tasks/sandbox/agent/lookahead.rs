@@ -1,9 +1,8 @@
 //! A shallow alpha-beta search before each move. Its memory is its pruning: a position that it has
 //! searched before keeps only the moves that were tried there.
 
-use crate::sandbox::policy::{Parameters, Policy};
-use crate::sandbox::search::leaf::{Evaluator, UNBOUNDED};
-use crate::sandbox::{board::Board, search::limited::CANDIDATE_FLOOR};
+use crate::sandbox::search::{Evaluator, UNBOUNDED, limited::CANDIDATE_FLOOR};
+use crate::sandbox::{board::Board, policy::Parameters, policy::Policy};
 use game::{Player, Square};
 use stats::Stream;
 
@@ -49,8 +48,7 @@ impl Lookahead<'_> {
         let (mut best, mut best_move, mut tried) = (-UNBOUNDED, None, 0);
         for (square, child) in &mut tree.0 {
             self.board.place(*square);
-            let window = [-beta, -alpha.max(best)];
-            let value = -self.visit(child, plies - 1, window).0;
+            let value = -self.visit(child, plies - 1, [-beta, -alpha.max(best)]).0;
             self.board.take_back(*square);
             tried += 1;
             if value > best {

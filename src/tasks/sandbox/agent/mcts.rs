@@ -25,11 +25,8 @@ impl Mcts {
             self.simulate(board, random);
         }
         // Children stand in random order, which settles what ties remain.
-        let best = self
-            .children
-            .iter()
-            .max_by(|(_, a), (_, b)| a.visits.total_cmp(&b.visits).then(a.reward.total_cmp(&b.reward)));
-        best.expect("a simulation has added a child").0
+        let order = |a: &Self, b: &Self| a.visits.total_cmp(&b.visits).then(a.reward.total_cmp(&b.reward));
+        self.children.iter().max_by(|(_, a), (_, b)| order(a, b)).expect("a simulation has added a child").0
     }
 
     /// Keeps only the tree below this move.

@@ -6,7 +6,7 @@ pub mod prediction;
 pub mod roster;
 
 use super::policy::{Parameters, Policy, Rule};
-use super::{board::Board, puzzle::Puzzle, search::leaf::Evaluator};
+use super::{board::Board, puzzle::Puzzle, search::Evaluator};
 use game::{Player, Position, Square};
 use lookahead::{Lookahead, Tree};
 use mcts::Mcts;
@@ -53,10 +53,7 @@ impl<'a> Line<'a> {
         let parameters = Parameters { lapse: 0.0, ..self.agent.parameters };
         let Self { policy, board, .. } = self;
         match self.agent.search {
-            None => {
-                let probabilities = policy.probabilities(board, parameters);
-                probabilities.draw(board.empty_squares(), 1, 0.0, random)[0]
-            }
+            None => policy.probabilities(board, parameters).draw(board.empty_squares(), 1, 0.0, random)[0],
             Some(InternalSearch::Mcts { simulations }) => self.mcts.choose(board, simulations, random),
             Some(InternalSearch::AlphaBeta { plies, branching }) => {
                 let evaluator = Evaluator::new(self.agent.rule.exponent, board.k());
@@ -74,7 +71,7 @@ impl<'a> Line<'a> {
 }
 
 /// A simulated attempt. Squares are given by index.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Play {
     /// A reset stands between one line and the next.
     pub lines: Vec<Vec<usize>>,

@@ -1,8 +1,7 @@
 //! The moves that agents make at a board's start, and how their past changes them.
 
 use super::{Agent, Line};
-use crate::sandbox::puzzle::Puzzle;
-use crate::sandbox::values::{Values, entropy};
+use crate::sandbox::{puzzle::Puzzle, values::Values, values::entropy};
 use game::{Position, Square};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -66,12 +65,9 @@ impl Prediction {
     /// The entropy, and its Monte Carlo error by the delta method.
     pub fn entropy(&self) -> Estimate {
         let entropy = entropy(&self.probabilities);
-        let possible = self.probabilities.iter().filter(|&&probability| probability > 0.0);
-        let variance: f64 =
-            possible.map(|probability| probability * (probability.ln() + entropy).powi(2)).sum();
-        Estimate {
-            value: entropy,
-            se: self.samples.map_or(0.0, |samples| (variance / samples as f64).sqrt()),
-        }
+        let possible = self.probabilities.iter().filter(|&&share| share > 0.0);
+        let variance: f64 = possible.map(|share| share * (share.ln() + entropy).powi(2)).sum();
+        let se = self.samples.map_or(0.0, |samples| (variance / samples as f64).sqrt());
+        Estimate { value: entropy, se }
     }
 }

@@ -83,8 +83,7 @@ impl Roster {
             let (id, agent) = (row.id(participant)?.into_owned(), read_agent(table, row)?);
             let board = table.column("board").filter(|&column| !is_missing(row.text(column)));
             let own = board.map(|column| find_puzzle(puzzles, row, column)).transpose()?;
-            let stated =
-                board.and(table.column("n_placements")).map_or(Ok(None), |column| row.whole(column))?;
+            let stated = board.and(table.column("n_placements")).map_or(Ok(None), |at| row.whole(at))?;
             if stated.is_some_and(|count| !(1..=MAX_PLACEMENTS).contains(&count)) {
                 let cause = format!("n_placements must be 1 to {MAX_PLACEMENTS}");
                 return Err(DataError::at(row.origin(), cause));
@@ -106,18 +105,15 @@ impl Roster {
 fn read_agent(table: &Table, row: Row) -> Result<Agent, DataError> {
     let fault = |cause: String| DataError::at(row.origin(), cause);
     if table.column("search").is_some_and(|column| !is_missing(row.text(column))) {
-        return Err(fault(
-            "a file can give only strategies; ask for an internal search with --search".into(),
-        ));
+        let cause = "a file can give only strategies; ask for an internal search with --search";
+        return Err(fault(cause.into()));
     }
     let name = row.text(table.require("strategy")?);
     let known = Strategy::ALL.map(Strategy::name).join(", ");
     let strategy = Strategy::named(name)
         .ok_or_else(|| fault(format!("the strategy is {}; use {known}", quoted(name))))?;
-    let number = |column: &str, range: RangeInclusive<f64>| match table
-        .column(column)
-        .map_or(Ok(None), |at| row.number(at))?
-    {
+    let cell = |column: &str| table.column(column).map_or(Ok(None), |at| row.number(at));
+    let number = |column: &str, range: RangeInclusive<f64>| match cell(column)? {
         Some(value) if !range.contains(&value) => {
             Err(fault(format!("{column} is {value}; it must be {} to {}", range.start(), range.end())))
         }
@@ -128,12 +124,10 @@ fn read_agent(table: &Table, row: Row) -> Result<Agent, DataError> {
         (_, value) => Ok(value.unwrap_or(default)),
     };
     let forced_reply = table.column("forced_reply").map_or(Ok(None), |at| row.flag(at))?.unwrap_or(false);
-    let rule =
-        Rule { strategy, exponent: unless_absent("exponent", EXPONENTS, DEFAULT_EXPONENT)?, forced_reply };
-    let parameters = Parameters {
-        lapse: unless_absent("lapse", SHARES, 0.0)?,
-        shutter_size: number("shutter_size", SHUTTER_SIZES)?,
-        opponent_weight: unless_absent("opponent_weight", SHARES, EVEN_WEIGHT)?,
-    };
-    Ok(Agent { rule, parameters, search: None })
+    let exponent = unless_absent("exponent", EXPONENTS, DEFAULT_EXPONENT)?;
+    let lapse = unless_absent("lapse", SHARES, 0.0)?;
+    let shutter_size = number("shutter_size", SHUTTER_SIZES)?;
+    let opponent_weight = unless_absent("opponent_weight", SHARES, EVEN_WEIGHT)?;
+    let parameters = Parameters { lapse, shutter_size, opponent_weight };
+    Ok(Agent { rule: Rule { strategy, exponent, forced_reply }, parameters, search: None })
 }

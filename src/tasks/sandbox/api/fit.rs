@@ -75,8 +75,8 @@ pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
         cost: person.count() as u64,
         task: person,
     }));
-    let fits =
-        all_of!(run.stage("fit", &jobs, |person, _| Ok(PersonFit::new(person, settings, session.seed()))));
+    let seed = session.seed();
+    let fits = all_of!(run.stage("fit", &jobs, |person, _| Ok(PersonFit::new(person, settings, seed))));
 
     let (mut participants, mut params) = (Frame::new(&["participant"]), Frame::new(&["participant"]));
     let mut agents = Vec::new();
@@ -96,7 +96,7 @@ pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
         agents.push(agent);
         own.fits.iter().for_each(|fit| params.push(&[&person.id], params_of(fit)));
     }
-    let bootstrap = Bootstrap { resamples, seed: session.seed().named("bootstrap") };
+    let bootstrap = Bootstrap { resamples, seed: seed.named("bootstrap") };
     let share = |strategy: Strategy| {
         let uses: Vec<f64> = agents.iter().map(|agent| f64::from(agent.rule.strategy == strategy)).collect();
         let n_participants = uses.iter().sum::<f64>() as usize;
@@ -160,8 +160,7 @@ fn test(smaller: &[&Fit], larger: &[&Fit]) -> Option<Test> {
     let pairs = || larger.iter().zip(smaller);
     let statistic: f64 =
         pairs().map(|(more, less)| 2.0 * (more.summed_loglik() - less.summed_loglik())).sum();
-    let gains: Vec<f64> =
-        pairs().filter_map(|(more, less)| Some(more.cv_loglik? - less.cv_loglik?)).collect();
+    let gains = Vec::from_iter(pairs().filter_map(|(more, less)| Some(more.cv_loglik? - less.cv_loglik?)));
     Some(Test {
         strategy: model.strategy.name().into(),
         added: if model.shutter == base.shutter { WEIGHT } else { SHUTTER }.into(),

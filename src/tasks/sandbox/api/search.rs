@@ -58,10 +58,9 @@ pub fn search(mut puzzles: Vec<Puzzle>, options: &Options, session: &Session) ->
             );
         };
         let task = Task { start: puzzle.start, moves_to_win, winning_moves, rule, opponent_branches };
-        jobs.extend(grid.noise.iter().map(|&noise| Job {
-            name: format!("board {}, noise {noise}", puzzle.name),
-            ..puzzle.job((board, task, noise))
-        }));
+        let name = |noise| format!("board {}, noise {noise}", puzzle.name);
+        let job = |&noise: &f64| Job { name: name(noise), ..puzzle.job((board, task, noise)) };
+        jobs.extend(grid.noise.iter().map(job));
     }
     let results = all_of!(run.stage("sweep", &jobs, |(board, task, noise), _| {
         let seed = session.seed().named(&board.board);
@@ -124,13 +123,10 @@ impl Analysis {
         if puzzle.moves_to_win.is_some() && self.complexity.is_none() {
             warn("its complexity is --max-nodes or more, and is left blank");
         }
-        Complexity {
-            board: puzzle.name.clone(),
-            complexity: OrBlank(self.complexity),
-            paper_complexity: Exact(puzzle.paper_complexity.unwrap_or(f64::NAN)),
-            x_moves_to_win: OrBlank(puzzle.moves_to_win),
-            winning_moves: puzzle.names(puzzle.winning_moves.unwrap_or_default()),
-            ..row
-        }
+        (row.board, row.complexity.0) = (puzzle.name.clone(), self.complexity);
+        row.paper_complexity.0 = puzzle.paper_complexity.unwrap_or(f64::NAN);
+        row.x_moves_to_win.0 = puzzle.moves_to_win;
+        row.winning_moves = puzzle.names(puzzle.winning_moves.unwrap_or_default());
+        row
     }
 }

@@ -16,22 +16,15 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// An empty list takes the paper's usual value, or in a `whole` sweep all its values. `None` if nothing
-    /// is asked for.
-    pub fn new(
-        shutter: &[f64],
-        noise: &[f64],
-        branching: &[u32],
-        limit: &[u32],
-        whole: bool,
-    ) -> Option<Self> {
+    /// An empty list takes the paper's usual value, or in a `whole` sweep all its values.
+    pub fn new(shutter: &[f64], noise: &[f64], branching: &[u32], limit: &[u32], whole: bool) -> Self {
         let noises: Vec<f64> = (0..=10).map(|quarters| f64::from(quarters) / 4.0).collect();
-        (whole || [shutter.len(), noise.len(), branching.len(), limit.len()] != [0; 4]).then(|| Self {
+        Self {
             shutter: rising(shutter, &[0.0, 0.5, 1.0, 2.0]),
             noise: rising(noise, if whole { &noises } else { &[0.5] }),
             branching: rising(branching, if whole { &[3, 5, 7, 10] } else { &[5] }),
             limit: rising(limit, if whole { &[30, 50, 100, 200] } else { &[30] }),
-        })
+        }
     }
 
     pub(super) fn settings(&self, noise: f64) -> Vec<Setting> {
@@ -72,7 +65,7 @@ data::tables! {
 
 impl Verdicts {
     /// NaN with a single shutter size.
-    fn of(settings: &[&Judged]) -> Self {
+    fn of(settings: &[data::Keyed<Judged>]) -> Self {
         let share = |verdict: Verdict| {
             let judged = settings.iter().filter(|own| !own.verdict.is_empty());
             Estimate::mean(judged.map(|own| f64::from(own.verdict == verdict.name()))).value
@@ -85,7 +78,7 @@ impl Verdicts {
 impl Sweep {
     /// Each of the `cells` holds the settings of one board and noise. `boards` holds its name and complexity.
     pub(super) fn new(boards: &[(&str, OrBlank<u64>)], cells: &[Vec<Comparison>], n_runs: u32) -> Self {
-        let (mut sweep, mut settings, mut tradeoff) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut sweep, mut settings, mut tradeoff) = (Frame::default(), Frame::default(), Frame::default());
         for (&(board, complexity), cell) in boards.iter().zip(cells) {
             let (noise, n_settings) = (Exact(cell[0].setting.noise), cell.len());
             for Comparison { setting: Setting { branching, limit, .. }, points, verdict } in cell {
@@ -104,10 +97,10 @@ impl Sweep {
                     on_front: point.on_front,
                     on_front_significant: point.on_front_significant,
                 }));
-                settings.push(Judged { at, verdict: verdict.map_or("", Verdict::name).into() });
+                settings.extend([Judged { at, verdict: verdict.map_or("", Verdict::name).into() }]);
             }
-            let shares = Verdicts::of(&Vec::from_iter(&settings[settings.len() - n_settings..]));
-            tradeoff.push(Tradeoff { board: board.into(), complexity, noise, n_settings, shares });
+            let shares = Verdicts::of(&settings[settings.len() - n_settings..]);
+            tradeoff.extend([Tradeoff { board: board.into(), complexity, noise, n_settings, shares }]);
         }
         let points = cells.iter().flatten().flat_map(|setting| &setting.points);
         let means = |(_, points): (u64, Vec<&Point>)| {
@@ -121,19 +114,12 @@ impl Sweep {
                 on_front_significant: mean(|point| point.on_front_significant.into()),
             }
         };
-        Self {
-            sweep: Frame::from_iter(sweep),
-            settings: Frame::from_iter(settings),
-            tradeoff: Frame::from_iter(tradeoff),
-            summary: stats::group_by(points, |point| point.shutter_size.to_bits())
-                .into_iter()
-                .map(means)
-                .collect(),
-        }
+        let by_size = stats::group_by(points, |point| point.shutter_size.to_bits());
+        Self { sweep, settings, tradeoff, summary: by_size.into_iter().map(means).collect() }
     }
 
     /// Over all boards and settings.
     pub fn verdicts(&self) -> Verdicts {
-        Verdicts::of(&Vec::from_iter(self.settings.iter().map(|row| &**row)))
+        Verdicts::of(&self.settings)
     }
 }

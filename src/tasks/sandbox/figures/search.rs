@@ -5,9 +5,8 @@ use crate::sandbox::api::search::Searches;
 use crate::sandbox::api::sweep::{Condition, Sweep, Tradeoff, Verdicts};
 use data::{Cell, Frame};
 use draw::numbers::{counted, shown};
-use draw::style::{Shape, Style};
-use draw::svg::{Paint, Svg};
 use draw::{axis::Axis, figure::Figure, matrix::matrix, page::Page, palette::GREY, plot::Plot};
+use draw::{style::Shape, style::Style, svg::Paint, svg::Svg};
 use stats::Interval;
 
 type Coordinate = fn(&Condition) -> f64;
@@ -50,8 +49,7 @@ pub fn fill(page: &mut Page, run: &run::Finished<Searches>) -> anyhow::Result<()
 
 /// For each shutter size, in the order of the legend: its effort, its accuracy, and whether it is on the front.
 fn front(title: &str, points: &[(Interval, Interval, bool)], origin: Option<f64>) -> Svg {
-    let mut best: Vec<_> =
-        points.iter().filter(|point| point.2).map(|(x, y, _)| [x.value, y.value]).collect();
+    let mut best = Vec::from_iter(points.iter().filter(|point| point.2).map(|(x, y, _)| [x.value, y.value]));
     best.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let [x, y] =
         ["Score computations a search", "Share correct"].map(|label| Axis::linear(label).including(origin));
@@ -72,8 +70,8 @@ fn show_fronts(page: &mut Page, Sweep { sweep, summary, .. }: &Sweep) {
         rows.retain(|row| Some(of(&row.at)) == nearest);
         setting.push(format!("{name} {}", Cell::from(nearest)));
     }
-    let names =
-        Vec::from_iter(summary.iter().map(|row| format!("Shutter {}", Cell::from(row.shutter_size.0))));
+    let names: Vec<_> =
+        summary.iter().map(|row| format!("Shutter {}", Cell::from(row.shutter_size.0))).collect();
     let legend = || names.iter().enumerate().map(|(at, name)| (name.as_str(), Style::nth(at)));
     let panels = stats::group_by(rows, |row| row.at.board.clone()).into_iter().map(|(board, rows)| {
         let points = rows.iter().map(|row| (row.computations, row.correct, row.on_front));
@@ -89,8 +87,7 @@ fn show_fronts(page: &mut Page, Sweep { sweep, summary, .. }: &Sweep) {
 
     let title = format!("Mean of {}", counted(summary.first().map_or(0, |row| row.n_settings), "setting"));
     let bare = |value| Interval::around(value, f64::NAN);
-    let means: Vec<_> =
-        summary.iter().map(|row| (bare(row.computations), bare(row.correct), false)).collect();
+    let means = Vec::from_iter(summary.iter().map(|row| (bare(row.computations), bare(row.correct), false)));
     // Without intervals, a tight axis would make any difference look large.
     let panel = front(&title, &means, Some(0.0));
     let caption = "Accuracy against effort, over all boards and settings.";
@@ -108,8 +105,8 @@ fn show_map(page: &mut Page, map: &Frame<Tradeoff>) {
         (map.groups(|row| noise(row)), map.groups(|row| (&row.board, row.complexity.0)));
     boards.sort_by_key(|((_, nodes), _)| nodes.unwrap_or(u64::MAX));
     let label =
-        |(board, nodes): (&String, Option<u64>)| nodes.map_or(board.clone(), |n| format!("{board} ({n})"));
-    let names: Vec<String> = boards.iter().map(|(key, _)| label(*key)).collect();
+        |board: &String, nodes: Option<u64>| nodes.map_or(board.clone(), |n| format!("{board} ({n})"));
+    let names: Vec<String> = boards.iter().map(|&((board, nodes), _)| label(board, nodes)).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let noises: Vec<&str> = noises.iter().map(|(noise, _)| noise.as_str()).collect();
     let mut show = |name: &str, of: fn(&Verdicts) -> f64, meaning: &str| {

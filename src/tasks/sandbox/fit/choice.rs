@@ -4,7 +4,7 @@
 
 use crate::sandbox::policy::{Policy, Rule};
 use crate::sandbox::strategy::{Parts, WIN};
-use crate::sandbox::{board::Board, log::Placement, shutter::Core};
+use crate::sandbox::{log::Placement, shutter::Core};
 use game::SquareSet;
 
 /// No two squares of a board are this many king steps apart.
@@ -12,7 +12,7 @@ const RINGS: usize = 26;
 
 pub struct Choice {
     /// The probability of a square that is chosen at random.
-    pub chance: f64,
+    chance: f64,
     /// The probability where a forced reply leaves nothing to the parameters.
     forced: Option<f64>,
     /// The squares that do not win, by distance from the core. Without a shutter there is one ring.
@@ -26,17 +26,14 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(placement: &Placement, rule: Rule) -> Self {
-        let board = Board::anchored(&placement.position, placement.anchor);
+        let board = placement.board();
         let (policy, empty) = (Policy::new(rule, board.k()), board.empty_squares());
         let (chance, wins) = (1.0 / empty.len() as f64, board.winning_squares(board.mover()));
-        let forced = policy.forced_reply(&board).map(|reply| match reply.is_empty() {
-            true => chance,
-            false => f64::from(reply.contains(placement.square)),
-        });
-        let rings: Vec<SquareSet> = match Core::of(&board) {
-            Some(core) => core.rings().map(|ring| ring & empty).collect(),
-            None => vec![empty],
-        };
+        let given = |reply: SquareSet| f64::from(reply.contains(placement.square));
+        let forced =
+            policy.forced_reply(&board).map(|reply| if reply.is_empty() { chance } else { given(reply) });
+        let rings =
+            Core::of(&board).map_or(vec![empty], |core| core.rings().map(|ring| ring & empty).collect());
         let parts = |square| policy.scoring.parts(&board, square);
         let distance = rings.iter().position(|&ring| (ring - wins).contains(placement.square));
         Self {
@@ -74,7 +71,10 @@ pub struct Weighted<'a> {
 }
 
 impl Weighted<'_> {
-    /// Without lapses.
+    /// The choice's probability without lapses, and that of a choice at random.
+    pub fn odds(&self, shutter_size: Option<f64>) -> [f64; 2] {
+        [self.probability(shutter_size), self.choice.chance]
+    }
     pub fn probability(&self, shutter_size: Option<f64>) -> f64 {
         let Choice { chance, forced, wins, nearest, .. } = *self.choice;
         if let Some(probability) = forced {

@@ -25,12 +25,6 @@ pub struct Optimum {
     pub loglik: f64,
 }
 
-impl Optimum {
-    fn or(self, later: Self) -> Self {
-        if later.loglik > self.loglik + TIE { later } else { self }
-    }
-}
-
 impl Space {
     pub fn maximise(self, choices: &[&Choice]) -> Optimum {
         let widest = choices.iter().map(|choice| choice.widest_shutter()).max().unwrap_or(0);
@@ -43,10 +37,7 @@ impl Space {
             let weighted: Vec<_> = choices.iter().map(|choice| choice.weighted(opponent_weight)).collect();
             let mut at_size = |shutter_size: Option<f64>| {
                 odds.clear();
-                let pairs = weighted.iter().zip(choices);
-                odds.extend(
-                    pairs.map(|(weighted, choice)| [weighted.probability(shutter_size), choice.chance]),
-                );
+                odds.extend(weighted.iter().map(|own| own.odds(shutter_size)));
                 self.best_lapse(&odds, |lapse| Parameters { lapse, shutter_size, opponent_weight })
             };
             if self.model.shutter {
@@ -77,10 +68,9 @@ impl Space {
             let range = 0.0..=points[points.len() - 1];
             for halving in 1..=HALVINGS {
                 let step = spacing / 2_f64.powi(halving);
-                for point in [best.0 - step, best.0 + step].into_iter().filter(|point| range.contains(point))
-                {
-                    visit(&mut best, point);
-                }
+                let neighbours =
+                    [best.0 - step, best.0 + step].into_iter().filter(|point| range.contains(point));
+                neighbours.for_each(|point| visit(&mut best, point));
             }
         }
         best.1
@@ -96,11 +86,12 @@ impl Space {
             return at(stats::root(slope, self.least_lapse, 1.0));
         }
         let allowed = LAPSES.into_iter().filter(|&lapse| lapse >= self.least_lapse);
-        allowed.map(at).reduce(Optimum::or).expect("the grid has a positive lapse")
+        let better =
+            |best: Optimum, later: Optimum| if later.loglik > best.loglik + TIE { later } else { best };
+        allowed.map(at).reduce(better).expect("the grid has a positive lapse")
     }
 }
 
-/// `odds` holds each choice's probability without lapses, and that of a choice at random.
 pub fn loglik(odds: &[[f64; 2]], lapse: f64) -> f64 {
     // One logarithm serves a product too short to underflow.
     let product = |chunk: &[[f64; 2]]| -> f64 {

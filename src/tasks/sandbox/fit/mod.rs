@@ -24,9 +24,8 @@ pub struct Model {
 impl Model {
     /// Forcing is charged for its constant, as in the paper.
     pub fn parameter_count(self) -> usize {
-        1 + usize::from(self.shutter)
-            + usize::from(self.weighted)
-            + usize::from(self.strategy == Strategy::Forcing)
+        let is_forcing = self.strategy == Strategy::Forcing;
+        1 + usize::from(self.shutter) + usize::from(self.weighted) + usize::from(is_forcing)
     }
 }
 
@@ -89,18 +88,22 @@ impl PersonFit {
         let (mut fits, mut anchored) = (Vec::new(), 0);
         for strategy in Strategy::ALL {
             let rule = settings.rule(strategy);
-            let choices: Vec<Choice> =
-                person.placements().map(|placement| Choice::new(placement, rule)).collect();
+            let choices = Vec::from_iter(person.placements().map(|placement| Choice::new(placement, rule)));
             anchored = choices.iter().filter(|choice| choice.widest_shutter() > 0).count();
             let placements = choices.len();
             for model in settings.models_of(strategy) {
                 let space = Space { model, continuous: settings.continuous, least_lapse: 0.0 };
                 let Optimum { parameters, loglik } = space.maximise(&choices.iter().collect::<Vec<_>>());
                 let held_out =
-                    folds.as_ref().map(|folds| held_out_loglik(space, &choices, folds, settings.folds));
-                let (loglik, cv_loglik) =
-                    (loglik / placements as f64, held_out.map(|sum| sum / placements as f64));
-                fits.push(Fit { model, parameters, placements, loglik, cv_loglik });
+                    folds.as_ref().map(|own| held_out_loglik(space, &choices, own, settings.folds));
+                let cv_loglik = held_out.map(|sum| sum / placements as f64);
+                fits.push(Fit {
+                    model,
+                    parameters,
+                    placements,
+                    loglik: loglik / placements as f64,
+                    cv_loglik,
+                });
             }
         }
         Self { fits, anchored }
@@ -117,9 +120,8 @@ impl PersonFit {
 
     /// The strategy with the least AIC, with a shutter. A tie goes to the simpler one.
     pub fn best(&self) -> &Fit {
-        let best = self
-            .with_shutter()
-            .reduce(|best, fit| if fit.aic() < best.aic() - 2.0 * TIE { fit } else { best });
+        let beats = |fit: &Fit, best: &Fit| fit.aic() < best.aic() - 2.0 * TIE;
+        let best = self.with_shutter().reduce(|best, fit| if beats(fit, best) { fit } else { best });
         best.expect("every strategy is fitted with a shutter")
     }
 }
@@ -127,18 +129,12 @@ impl PersonFit {
 fn held_out_loglik(space: Space, choices: &[Choice], folds: &[u32], count: u32) -> f64 {
     let space = Space { least_lapse: LEAST_HELD_OUT_LAPSE, ..space };
     let of_fold = |fold: u32| {
-        let part = |held_out: bool| {
-            choices
-                .iter()
-                .zip(folds)
-                .filter(move |(_, own)| (**own == fold) == held_out)
-                .map(|(choice, _)| choice)
-        };
-        let Parameters { lapse, shutter_size, opponent_weight } =
-            space.maximise(&part(false).collect::<Vec<_>>()).parameters;
-        let odds =
-            |choice: &Choice| [choice.weighted(opponent_weight).probability(shutter_size), choice.chance];
-        loglik(&part(true).map(odds).collect::<Vec<_>>(), lapse)
+        let (held_out, others): (Vec<_>, Vec<_>) =
+            choices.iter().zip(folds).partition(|(_, own)| **own == fold);
+        let others: Vec<&Choice> = others.into_iter().map(|(choice, _)| choice).collect();
+        let Parameters { lapse, shutter_size, opponent_weight } = space.maximise(&others).parameters;
+        let odds = held_out.iter().map(|(choice, _)| choice.weighted(opponent_weight).odds(shutter_size));
+        loglik(&Vec::from_iter(odds), lapse)
     };
     (1..=count).map(of_fold).sum()
 }

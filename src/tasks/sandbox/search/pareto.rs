@@ -85,14 +85,12 @@ fn is_on_front(sample: &Sample, all: &[Sample], is_better: fn(&Sample, &Sample) 
 
 fn verdict(samples: &[Sample]) -> Option<Verdict> {
     let (narrow, others) = samples.split_first().filter(|(_, others)| !others.is_empty())?;
-    Some(if !is_on_front(narrow, others, Sample::is_significantly_better) {
-        Verdict::Wider
-    } else if others.iter().any(|other| other.is_significantly_better(narrow)) {
-        Verdict::TradeOff
-    } else if others.iter().all(|other| narrow.is_significantly_better(other)) {
-        Verdict::Narrow
-    } else {
-        Verdict::Tie
+    let is_better = Sample::is_significantly_better;
+    Some(match others {
+        _ if !is_on_front(narrow, others, is_better) => Verdict::Wider,
+        _ if others.iter().any(|other| is_better(other, narrow)) => Verdict::TradeOff,
+        _ if others.iter().all(|other| is_better(narrow, other)) => Verdict::Narrow,
+        _ => Verdict::Tie,
     })
 }
 
@@ -124,8 +122,7 @@ mod tests {
     use super::*;
 
     fn sample(correct: u64, computations: u64) -> Sample {
-        let outcome =
-            |run| Outcome { correct: run < correct, computations: computations + run % 20, nodes: 1 };
+        let outcome = |at| Outcome { correct: at < correct, computations: computations + at % 20, nodes: 1 };
         Sample::new(&(0..100).map(outcome).collect::<Vec<_>>(), Seed::new(correct + computations))
     }
 

@@ -6,7 +6,7 @@ use super::log::{Attempt, Placement};
 use super::policy::{Policy, Rule};
 use super::shutter::{Core, Shutter};
 use super::strategy::{EVEN_WEIGHT, Strategy, WIN};
-use super::{board::Board, heatmap::View, puzzle::Puzzle};
+use super::{heatmap::View, puzzle::Puzzle};
 use game::{Player, Square};
 use stats::mean;
 
@@ -39,7 +39,7 @@ pub struct Measured {
 impl Measured {
     /// A fork is an opportunity too, unless only `literal` wins count.
     fn new(placement: &Placement, literal: bool) -> Self {
-        let board = Board::anchored(&placement.position, placement.anchor);
+        let board = placement.board();
         let winning = if literal {
             board.winning_squares(board.mover())
         } else {
@@ -47,10 +47,8 @@ impl Measured {
             let values = policy.values(&board, Shutter::NONE, EVEN_WEIGHT);
             board.empty_squares().iter().filter(|&square| values[square] >= WIN).collect()
         };
-        Self {
-            distance: Core::of(&board).map(|core| core.distance(placement.square)),
-            missed: (!winning.is_empty()).then(|| !winning.contains(placement.square)),
-        }
+        let distance = Core::of(&board).map(|core| core.distance(placement.square));
+        Self { distance, missed: (!winning.is_empty()).then(|| !winning.contains(placement.square)) }
     }
 }
 
@@ -70,8 +68,7 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn new(attempt: &'a Attempt, puzzles: &[Puzzle], literal: bool) -> Self {
-        let placements: Vec<Measured> =
-            attempt.placements.iter().map(|placement| Measured::new(placement, literal)).collect();
+        let placements = Vec::from_iter(attempt.placements.iter().map(|own| Measured::new(own, literal)));
         let (mut distances, mut chances) = ([Vec::new(), Vec::new()], [Chances::default(); 2]);
         let mut at_starts = Vec::new();
         for (placement, measured) in attempt.placements.iter().zip(&placements) {
@@ -111,11 +108,8 @@ impl Cuts {
     /// Blank without a size.
     fn group(self, size: f64) -> &'static str {
         const SLACK: f64 = 1e-9;
-        if size.is_nan() {
-            ""
-        } else {
-            Self::GROUPS[self.0.iter().filter(|&&cut| size > cut + SLACK).count()]
-        }
+        let cuts_below = self.0.iter().filter(|&&cut| size > cut + SLACK).count();
+        if size.is_nan() { "" } else { Self::GROUPS[cuts_below] }
     }
 }
 

@@ -102,13 +102,11 @@ impl Study<'_> {
         for &(puzzle, view, square) in records.iter().flat_map(|record| &record.at_starts) {
             counts[puzzle][usize::from(view == View::First)][square.index()] += 1.0;
         }
-        let estimate =
-            |puzzle, group, count, value| Statistic { measure: ENTROPY, puzzle, group, count, value };
+        let row = |puzzle, group, count, value| Statistic { measure: ENTROPY, puzzle, group, count, value };
         let of_board = |puzzle: usize| {
             [0, 1].map(|condition| {
                 let counts = &counts[puzzle][condition];
-                let count = counts.iter().sum::<f64>() as usize;
-                estimate(Some(puzzle), CONDITIONS[condition], count, entropy(counts))
+                row(Some(puzzle), CONDITIONS[condition], counts.iter().sum::<f64>() as usize, entropy(counts))
             })
         };
         let truncated = (0..self.puzzles.len()).filter(|&puzzle| self.puzzles[puzzle].last_moves.is_some());
@@ -117,19 +115,17 @@ impl Study<'_> {
             let whole = pairs.iter().filter(|pair| pair.iter().all(|side| side.count > 0));
             let (counts, values): (Vec<usize>, Vec<f64>) =
                 whole.map(|pair| (pair[condition].count, pair[condition].value)).unzip();
-            estimate(None, CONDITIONS[condition], counts.iter().sum(), mean(&values))
+            row(None, CONDITIONS[condition], counts.iter().sum(), mean(&values))
         });
         means.into_iter().chain(pairs.into_iter().flatten()).collect()
     }
 
     fn correlations(&self, records: &[&Record]) -> Vec<Statistic> {
-        let published: Vec<f64> =
-            self.puzzles.iter().map(|puzzle| puzzle.paper_complexity.unwrap_or(f64::NAN)).collect();
+        let published = self.puzzles.iter().map(|own| own.paper_complexity.unwrap_or(f64::NAN)).collect();
         let mut all = Vec::new();
         for (group, complexities) in [("complexity", &self.complexities), ("paper_complexity", &published)] {
             for (name, measure) in [("spearman_search_size", SEARCH_SIZE), ("spearman_solved", SOLVED)] {
-                let pairs =
-                    records.iter().map(|record| (complexities[record.attempt.puzzle], measure(record)));
+                let pairs = records.iter().map(|own| (complexities[own.attempt.puzzle], measure(own)));
                 let (first, second): (Vec<f64>, Vec<f64>) = pairs.filter(|(a, b)| !(a + b).is_nan()).unzip();
                 let value = correlation(&ranks(&first), &ranks(&second));
                 all.push(Statistic { measure: name, puzzle: None, group, count: first.len(), value });

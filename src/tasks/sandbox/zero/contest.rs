@@ -41,10 +41,6 @@ pub(super) fn draw_move(shares: &[(Square, f32)], random: &mut Stream) -> Square
     shares.choose_weighted(random, |&(_, share)| share).expect("the shares sum to 1").0
 }
 
-pub(super) fn winner(board: &Board) -> Option<Player> {
-    [Player::X, Player::O].into_iter().find(|&player| board.has_won(player))
-}
-
 /// Gives the winner. `sides` are X and O, and `anchor` is X's move before the start.
 pub fn play(start: &Position, anchor: Option<Square>, sides: [Contestant; 2], seed: Seed) -> Option<Player> {
     let mut board = Board::anchored(start, anchor);
@@ -64,7 +60,7 @@ pub fn play(start: &Position, anchor: Option<Square>, sides: [Contestant; 2], se
         };
         board.place(square);
     }
-    winner(&board)
+    board.winner()
 }
 
 pub const DUEL_SIMULATIONS: u32 = 50;
@@ -76,8 +72,7 @@ pub fn duel(empty: Position, networks: [&Network; 2], games: u32, seed: Seed) ->
         networks.map(|network| Contestant::Guided { network, simulations: DUEL_SIMULATIONS, shutter: None });
     Tally::of(games, |game| {
         let mut random = seed.named("opening").nth((game / 2).into()).stream();
-        let start =
-            (0..2).fold(empty, |position, _| position.after(position.empty_squares().any(&mut random)));
+        let start = (0..2).fold(empty, |before, _| before.after(before.empty_squares().any(&mut random)));
         let (side, sides) = if game % 2 == 0 { (Player::X, [own, other]) } else { (Player::O, [other, own]) };
         play(&start, None, sides, seed.nth(game.into())).map(|winner| winner == side)
     })

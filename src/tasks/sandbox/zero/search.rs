@@ -24,6 +24,8 @@ struct Node {
     children: Vec<(Square, Node)>,
 }
 
+type Shares = Vec<(Square, f32)>;
+
 /// One player's searches in one game.
 pub struct Searcher<'a> {
     network: &'a Network,
@@ -40,12 +42,7 @@ impl<'a> Searcher<'a> {
 
     /// Each move's share of the visits, or its prior if there are no simulations. With `noise`, the root's
     /// priors are mixed with a Dirichlet draw. The game must not be over.
-    pub fn search(
-        &mut self,
-        board: &mut Board,
-        simulations: u32,
-        noise: Option<&mut Stream>,
-    ) -> Vec<(Square, f32)> {
+    pub fn search(&mut self, board: &mut Board, simulations: u32, noise: Option<&mut Stream>) -> Shares {
         const MOST_REMEMBERED: usize = 200_000;
         if self.outputs.len() > MOST_REMEMBERED {
             self.outputs.clear();
@@ -54,8 +51,8 @@ impl<'a> Searcher<'a> {
         self.simulate(&mut root, board);
         if let Some(random) = noise {
             let gamma = Gamma::new(NOISE_CONCENTRATION, 1.0).expect("the shape is positive");
-            let draws: Vec<f32> =
-                root.children.iter().map(|_| gamma.sample(random) + f32::MIN_POSITIVE).collect();
+            let draws =
+                Vec::from_iter(root.children.iter().map(|_| gamma.sample(random) + f32::MIN_POSITIVE));
             let total: f32 = draws.iter().sum();
             for ((_, child), draw) in root.children.iter_mut().zip(draws) {
                 child.prior += NOISE_SHARE * (draw / total - child.prior);
@@ -64,9 +61,8 @@ impl<'a> Searcher<'a> {
         for _ in 0..simulations {
             self.simulate(&mut root, board);
         }
-        let share = |child: &Node| {
-            if simulations == 0 { child.prior } else { child.visits as f32 / simulations as f32 }
-        };
+        let visited = |child: &Node| child.visits as f32 / simulations as f32;
+        let share = |child: &Node| if simulations == 0 { child.prior } else { visited(child) };
         root.children.iter().map(|(square, child)| (*square, share(child))).collect()
     }
 

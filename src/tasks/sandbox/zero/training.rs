@@ -1,12 +1,10 @@
 //! Learning by self-play: the policy from the search's visits, the value from the games' results.
 
-use super::contest::{draw_move, winner};
-use super::{DESIGN, planes, search::Searcher};
+use super::{DESIGN, contest::draw_move, planes, search::Searcher};
 use crate::sandbox::board::Board;
 use game::{Player, Position, Rules, SquareSet, Symmetry};
 use nn::{Example, Network, Optimiser, Planes, Update, cross_entropy, softmax, squared_error};
-use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::{RngExt, seq::IndexedRandom};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use stats::{Seed, Stream};
@@ -141,8 +139,7 @@ impl Course {
 
         let per_game = |count: usize| count as f64 / winners.len() as f64;
         let x_wins = per_game(winners.iter().filter(|&&winner| winner == Some(Player::X)).count());
-        let loss = loss / STEPS_A_ROUND as f64;
-        let mean_moves = per_game(moves);
+        let (loss, mean_moves) = (loss / STEPS_A_ROUND as f64, per_game(moves));
         learner.outcome.rounds.push(Round { games, mean_moves, x_wins, loss, divergence, rate });
         learner.outcome.weights = network.weights;
         f64::from(games) / f64::from(self.games)
@@ -159,13 +156,13 @@ impl Course {
             lessons.push(Lesson { planes: planes(&board), visit_shares, result: 0.0 });
             board.place(draw_move(&shares, &mut random));
         }
-        if winner(&board).is_some() {
+        if board.winner().is_some() {
             // The winner made the last move.
             for (lesson, result) in lessons.iter_mut().rev().zip([1.0, -1.0].into_iter().cycle()) {
                 lesson.result = result;
             }
         }
-        (lessons, winner(&board))
+        (lessons, board.winner())
     }
 }
 

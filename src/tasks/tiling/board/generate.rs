@@ -2,8 +2,7 @@
 
 use super::{BOARD, Piece, Puzzle, State, neighbours};
 use game::SquareSet;
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, seq::IndexedRandom, seq::SliceRandom};
 use serde::Serialize;
 use stats::{Seed, Stream};
 use std::cmp::Reverse;
@@ -55,14 +54,13 @@ impl Generator {
         let attempt = |attempt| {
             let random = &mut seed.nth(attempt).stream();
             let single = self.single(random)?;
+            let mut tries = 0..TRIES;
             let further = match kind {
                 Kind::Single => Vec::new(),
                 Kind::Multi | Kind::MultiRestricted => {
-                    (0..TRIES).find_map(|_| second_solution(&single, random))?
+                    tries.find_map(|_| second_solution(&single, random))?
                 }
-                Kind::Extra | Kind::ExtraRestricted => {
-                    (0..TRIES).find_map(|_| self.extras(&single, random))?
-                }
+                Kind::Extra | Kind::ExtraRestricted => tries.find_map(|_| self.extras(&single, random))?,
             };
             let mut pieces = single.pieces;
             pieces.extend(further.into_iter().map(Piece::covering));
@@ -98,11 +96,8 @@ impl Generator {
             while !onward.is_empty() {
                 let here = SquareSet::EMPTY.with(onward.any(random));
                 free = free - here;
-                onward = if random.random_bool(self.stop_prob) {
-                    SquareSet::EMPTY
-                } else {
-                    neighbours(here) & free
-                };
+                let stops = random.random_bool(self.stop_prob);
+                onward = if stops { SquareSet::EMPTY } else { neighbours(here) & free };
             }
             walks.push(before - free);
         }

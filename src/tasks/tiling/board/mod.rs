@@ -63,10 +63,9 @@ impl Puzzle {
     /// All that are legal, by piece. An attempt ends when there is none.
     pub fn placements(&self, state: State) -> Vec<Placement> {
         let free = self.free_squares(state);
-        let unused = self.pieces.iter().enumerate().filter(|&(piece, _)| !state.has_used(piece));
-        unused
-            .flat_map(|(piece, shape)| shape.places(free).map(move |squares| Placement { piece, squares }))
-            .collect()
+        let places =
+            |piece: usize| self.pieces[piece].places(free).map(move |squares| Placement { piece, squares });
+        (0..self.pieces.len()).filter(|&piece| !state.has_used(piece)).flat_map(places).collect()
     }
 
     /// 100, halved for each square that is left free.

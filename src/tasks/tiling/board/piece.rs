@@ -16,10 +16,8 @@ pub struct Piece {
 /// The rows and the columns of the smallest box around these squares, as first and last.
 fn bounds(squares: SquareSet) -> [[usize; 2]; 2] {
     let widen = |[first, last]: [usize; 2], at: usize| [first.min(at), last.max(at)];
-    squares
-        .iter()
-        .map(|square| BOARD.coordinates(square))
-        .fold([[SIDE, 0]; 2], |[rows, cols], (row, col)| [widen(rows, row), widen(cols, col)])
+    let places = squares.iter().map(|square| BOARD.coordinates(square));
+    places.fold([[SIDE, 0]; 2], |[rows, cols], (row, col)| [widen(rows, row), widen(cols, col)])
 }
 
 impl Piece {
@@ -63,9 +61,8 @@ impl Piece {
 
     /// Every way to lay it on free squares.
     pub fn places(self, free: SquareSet) -> impl Iterator<Item = SquareSet> {
-        self.origins_within(free)
-            .iter()
-            .map(move |origin| SquareSet::from_bits(self.squares.bits() << origin.index()))
+        let origins = self.origins_within(free).iter();
+        origins.map(move |origin| SquareSet::from_bits(self.squares.bits() << origin.index()))
     }
 
     /// The place, if on the board, where the leftmost square of its top row lies on `square`.
@@ -83,10 +80,8 @@ impl fmt::Display for Piece {
 /// The top left rows and columns of the board, with `/` between rows.
 pub fn draw(squares: SquareSet, mark: char, [rows, cols]: [usize; 2]) -> String {
     let cell = |index| if squares.contains(Square::new(index)) { mark } else { '.' };
-    (0..rows)
-        .map(|row| (0..cols).map(|col| cell(row * SIDE + col)).collect())
-        .collect::<Vec<String>>()
-        .join("/")
+    let row = |row| String::from_iter((0..cols).map(|col| cell(row * SIDE + col)));
+    Vec::from_iter((0..rows).map(row)).join("/")
 }
 
 pub fn parse_walls(picture: &str) -> Result<SquareSet, String> {
@@ -108,9 +103,6 @@ fn parse_picture(picture: &str, mark: char) -> Result<(SquareSet, [usize; 2]), S
     if rows.len().max(rows[0].len()) > SIDE {
         return Err(format!("it is larger than {SIDE} by {SIDE}"));
     }
-    let marked = rows
-        .iter()
-        .enumerate()
-        .flat_map(|(row, text)| text.match_indices(mark).map(move |(col, _)| Square::new(row * SIDE + col)));
-    Ok((marked.collect(), [rows.len(), rows[0].len()]))
+    let marks = |row: usize| rows[row].match_indices(mark).map(move |(col, _)| Square::new(row * SIDE + col));
+    Ok(((0..rows.len()).flat_map(marks).collect(), [rows.len(), rows[0].len()]))
 }

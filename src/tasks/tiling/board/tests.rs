@@ -4,15 +4,18 @@ use std::collections::{BTreeSet, HashMap};
 
 const GENERATOR: Generator = Generator { stop_prob: DEFAULT_STOP_PROB };
 
-/// Two rows of three free squares, against the right edge.
-fn small(pieces: &str) -> Puzzle {
-    let walls = parse_walls("####.../####.../#######/#######/#######/#######/#######").unwrap();
-    Puzzle { walls, pieces: pieces.split(' ').map(|piece| Piece::parse(piece).unwrap()).collect() }
+impl Puzzle {
+    /// `top` is the first rows of the board, and the rest is wall.
+    pub(crate) fn drawn(top: &str, pieces: &str) -> Self {
+        let walls =
+            parse_walls(&(top.to_owned() + &"/#######".repeat(SIDE - top.split('/').count()))).unwrap();
+        Self { walls, pieces: pieces.split(' ').map(|piece| Piece::parse(piece).unwrap()).collect() }
+    }
 }
 
 #[test]
 fn a_worked_example() {
-    let puzzle = small("xx/xx x/x x/x");
+    let puzzle = Puzzle::drawn("####.../####...", "xx/xx x/x x/x");
     assert_eq!(puzzle.placements(State::default()).len(), 2 + 3 + 3);
     // The square with a bar beside it: 2 x 2 arrangements. Two bars that leave the square no room: 6.
     assert_eq!((puzzle.count_paths(u64::MAX), puzzle.count_solutions()), (Some(20), Some(2)));

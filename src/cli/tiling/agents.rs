@@ -3,9 +3,9 @@ use crate::common::{Common, Ending, end, number_in};
 use crate::output::OutputArgs;
 use crate::table::{print_columns, print_line, print_table};
 use anyhow::Result;
-use data::Tabular;
-use data::text::fixed;
+use data::{Tabular, text::fixed};
 use run::proceed;
+use tasks::tiling::fit;
 use tasks::tiling::performance::{self, Options, Performance};
 
 #[derive(clap::Args)]
@@ -89,4 +89,31 @@ fn print(Performance { summary, .. }: &Performance) -> std::io::Result<()> {
         labels.into_iter().chain(numbers).collect()
     });
     print_table(&summary.header(), &Vec::from_iter(lines))
+}
+
+/// Fit each agent's lapse rate to people's placements
+///
+/// A lapse is a random piece in a random place, and the likelihood is exact. Writes params.csv (by
+/// participant and agent, with 90% intervals) and summary.csv (one rate for everybody).
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit tiling fit log.csv --puzzles set/puzzles.csv --out fits
+  planfit tiling fit log.csv --puzzles set/puzzles.csv --weights net --agent perimeter,network,lookahead-2")]
+pub struct FitArgs {
+    #[command(flatten)]
+    log: LogArgs,
+    #[command(flatten)]
+    agents: AgentArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn fit(args: FitArgs, common: &Common) -> Ending {
+    let ((entries, attempts), roster) = (args.log.read(common)?, args.agents.read()?);
+    let lapses = proceed!(fit::fit(&entries, &attempts, &roster, &args.output.session(common)?));
+    print_columns(&lapses.summary, &[], |number| fixed(number, 3))?;
+    print_line(
+        "One rate for everybody, with its 90% interval. Each person's is in params.csv, and decides share_best.",
+    )?;
+    end(&lapses.record)
 }
