@@ -19,19 +19,15 @@ pub fn standings<P: Hash + Eq>(nll: &[Vec<(P, f64)>], reference: usize) -> Vec<S
     let by_person: Vec<HashMap<&P, f64>> =
         nll.iter().map(|people| people.iter().map(|(person, nll)| (person, *nll)).collect()).collect();
     let winner = |person: &P| {
-        let scores: Vec<f64> =
-            by_person.iter().map(|scores| scores.get(person).copied()).collect::<Option<_>>()?;
-        (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+        let scores: Vec<&f64> = by_person.iter().map(|own| own.get(person)).collect::<Option<_>>()?;
+        (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(scores[b]))
     };
     let winners: Vec<usize> = nll[reference].iter().filter_map(|(person, _)| winner(person)).collect();
     let standing = |(model, people): (usize, &Vec<(P, f64)>)| {
         let differences: Vec<f64> =
             people.iter().filter_map(|(person, nll)| Some(nll - by_person[reference].get(person)?)).collect();
-        Standing {
-            difference: mean(&differences),
-            difference_sem: standard_error(&differences),
-            best_for: winners.iter().filter(|&&winner| winner == model).count(),
-        }
+        let best_for = winners.iter().filter(|&&winner| winner == model).count();
+        Standing { difference: mean(&differences), difference_sem: standard_error(&differences), best_for }
     };
     nll.iter().enumerate().map(standing).collect()
 }

@@ -42,12 +42,9 @@ pub fn check(log: &TrialLog) -> Summary {
 }
 
 fn counts(trials: &[&Trial]) -> Counts {
-    Counts {
-        trials: trials.len(),
-        moves: trials.iter().filter(|trial| trial.played.is_some()).count(),
-        median_rt_ms: Exact(median_time(trials.iter().copied()).unwrap_or(f64::NAN)),
-        fold_sizes: fold_sizes(trials).join(" "),
-    }
+    let moves = trials.iter().filter(|trial| trial.played.is_some()).count();
+    let median_rt_ms = Exact(median_time(trials.iter().copied()).unwrap_or(f64::NAN));
+    Counts { trials: trials.len(), moves, median_rt_ms, fold_sizes: fold_sizes(trials).join(" ") }
 }
 
 fn fold_sizes(trials: &[&Trial]) -> Vec<String> {

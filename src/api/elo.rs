@@ -98,9 +98,8 @@ fn tell_of_doubts(games: &[Game], ratings: &Frame<Rating>, session: &Session) {
         session.warn(format_args!("left out {count} (the first is at {origin}); games.csv lists all games"));
     }
     if let groups @ 2.. = ratings.groups(|player| player.linked_group).len() {
-        let has_further_keys = ratings.key_names().len() > 1;
-        let advice =
-            if has_further_keys { ". Name opponents of constant strength with --steady" } else { "" };
+        let is_by_more = ratings.key_names().len() > 1;
+        let advice = if is_by_more { ". Name opponents of constant strength with --steady" } else { "" };
         session.warn(format_args!(
             "the players form {groups} groups that never met, each with a mean of 0; compare ratings only \
              within a `linked_group`{advice}"

@@ -107,13 +107,13 @@ fn meetings<'a>(
     let pairs = match log {
         _ if options.round_robin => roster.round_robin()?,
         _ if !options.pairs.is_empty() => roster.named(&options.pairs)?,
-        None => roster.all().iter().map(|contestant| [contestant; 2]).collect(),
+        None => roster.0.iter().map(|contestant| [contestant; 2]).collect(),
         Some(log) => {
             check_size(log.trials().len())?;
             let needs = "without --pair or --round-robin, each position needs one row of parameters";
             let groups = parameters.assign(log, false).context(needs)?.groups;
             let meetings = groups.iter().flat_map(|group| {
-                group.trials.iter().map(|trial| ([&roster.all()[group.rows[0]]; 2], start_of(trial)))
+                group.trials.iter().map(|trial| ([&roster.0[group.rows[0]]; 2], start_of(trial)))
             });
             return Ok(meetings.collect());
         }

@@ -49,9 +49,9 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         conditions: args.player.conditions(),
         samples: args.samples,
         shown: Shown { nodes: args.nodes.into(), plies: args.plies.into() },
+        seed: common.seed(),
     };
-    let (title, explanation) =
-        explain(&args.board, &args.player.parameters.read()?, &options, common.seed())?;
+    let (title, explanation) = explain(&args.board, &args.player.parameters.read()?, &options)?;
     if let Some(path) = &args.svg {
         write_atomically(path, report::explanation::draw(&explanation, &title))?;
         if path == Path::new("-") {
@@ -82,9 +82,8 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
             [player.to_string(), present.name.to_string(), names(present.pieces), names(present.room)];
         words.into_iter().chain(numbers).chain([if *is_dropped { "dropped" } else { "" }.into()]).collect()
     };
-    let centre =
-        ["", "w_center", "", "", "", &format!("{:.2}", reasoning.centre), ""].map(String::from).to_vec();
-    let lines: Vec<Vec<String>> = [centre].into_iter().chain(reasoning.patterns.iter().map(line)).collect();
+    let centre = ["", "w_center", "", "", "", &format!("{:.2}", reasoning.centre), ""].map(String::from);
+    let lines = Vec::from_iter([centre.to_vec()].into_iter().chain(reasoning.patterns.iter().map(line)));
     print_table(&["player", "pattern", "pieces", "empty", "weight", "adds", "in the search below"], &lines)?;
 
     let Reasoning { search, tree, .. } = reasoning;
@@ -96,8 +95,7 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
         search.value
     ))?;
     let players = [mover, mover.opponent()].into_iter().cycle();
-    let moves: Vec<String> =
-        players.zip(&reasoning.line).map(|(player, &square)| format!("{player} {}", name(square))).collect();
+    let moves = Vec::from_iter(players.zip(&reasoning.line).map(|(by, &to)| format!("{by} {}", name(to))));
     let line = if moves.is_empty() { "none".into() } else { moves.join(", ") };
     print_line(format_args!("Principal variation: {line}"))?;
     for HeldPattern { player, present, .. } in &reasoning.overlooked {

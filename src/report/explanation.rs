@@ -88,9 +88,8 @@ fn patterns(position: &Position, patterns: &[HeldPattern]) -> Svg {
 }
 
 fn values(position: &Position, reasoning: &Reasoning) -> Svg {
-    let names = |squares: SquareSet| {
-        squares.iter().map(|square| position.rules().square_name(square)).collect::<Vec<_>>().join(" ")
-    };
+    let name = |square| position.rules().square_name(square);
+    let names = |squares: SquareSet| squares.iter().map(name).collect::<Vec<_>>().join(" ");
     let mut lines = vec![["", "centre", "", &format!("{:+.2}", reasoning.centre), ""].map(String::from)];
     for HeldPattern { player, present, adds, is_dropped } in &reasoning.patterns {
         let (adds, note) = (format!("{adds:+.2}"), if *is_dropped { "dropped" } else { "" });
@@ -111,18 +110,17 @@ fn values(position: &Position, reasoning: &Reasoning) -> Svg {
 fn tree(position: &Position, branches: &[Branch]) -> Svg {
     const STEP: [f64; 2] = [62.0, 30.0];
     const RADIUS: f64 = 12.0;
-    let (mut path, mut row, mut centres): (Vec<Point>, f64, Vec<Point>) =
-        (vec![[4.0, STEP[1] / 2.0]], 0.5, Vec::new());
+    let mut path: Vec<Point> = vec![[4.0, STEP[1] / 2.0]];
+    let (mut row, mut centres) = (0.5, Vec::<Point>::new());
     let mut svg = Svg::new(STEP[0], STEP[1]);
     svg.circles([path[0]], 3.0, Paint::fill(GREY));
     for branch in branches {
         row += f64::from(branch.depth < path.len());
         path.truncate(branch.depth);
         let ([x, y], centre) = (path[branch.depth - 1], [branch.depth as f64 * STEP[0], row * STEP[1]]);
-        let paint =
-            if branch.is_principal { Paint::stroke(VERMILION, 2.4) } else { Paint::stroke(GREY, 1.0) };
+        let (colour, width) = if branch.is_principal { (VERMILION, 2.4) } else { (GREY, 1.0) };
         let bend = x + RADIUS + 5.0;
-        svg.lines([[[x, y], [bend, y], [bend, centre[1]], centre]], paint);
+        svg.lines([[[x, y], [bend, y], [bend, centre[1]], centre]], Paint::stroke(colour, width));
         path.push(centre);
         centres.push(centre);
         (svg.width, svg.height) = (svg.width.max(centre[0] + RADIUS + 2.0), centre[1] + STEP[1] / 2.0);

@@ -41,9 +41,10 @@ pub struct Ratings {
 pub fn rate(players: usize, games: &[Pairing], prior_sd: f64) -> Result<Ratings> {
     let is_small = players <= MAX_PLAYERS;
     ensure!(is_small, "{players} players are too many to rate at once; the limit is {MAX_PLAYERS}");
-    let posterior = Posterior { players, games, prior_sd: prior_sd / POINTS };
+    let prior_sd = prior_sd / POINTS;
+    let posterior = Posterior { players, advantage: players, margin: players + 1, games, prior_sd };
     let mut point = DVector::zeros(players + 2);
-    point[posterior.margin()] = MARGIN_MODE / POINTS;
+    point[posterior.margin] = MARGIN_MODE / POINTS;
     for _ in 0..MAX_STEPS {
         let (gradient, precision) = posterior.derivatives(&point);
         let factor = precision.cholesky().context("the ratings are not determined; lower --prior-sd")?;
@@ -55,12 +56,10 @@ pub fn rate(players: usize, games: &[Pairing], prior_sd: f64) -> Result<Ratings>
                 se: POINTS * (covariance[(index, index)] - shared_variance).max(0.0).sqrt(),
             };
             // Games say nothing about the mean rating, so its variance is the prior's, and is taken out.
-            let variance_of_mean = posterior.prior_sd.powi(2) / players as f64;
-            return Ok(Ratings {
-                players: (0..players).map(|player| estimate(player, variance_of_mean)).collect(),
-                advantage: estimate(posterior.advantage(), 0.0),
-                draw_margin: estimate(posterior.margin(), 0.0),
-            });
+            let variance_of_mean = prior_sd.powi(2) / players as f64;
+            let players = (0..players).map(|player| estimate(player, variance_of_mean)).collect();
+            let advantage = estimate(posterior.advantage, 0.0);
+            return Ok(Ratings { players, advantage, draw_margin: estimate(posterior.margin, 0.0) });
         }
         // The slack lets the last, tiny steps through the rounding of a long sum.
         let floor = posterior.log_density(&point) * (1.0 + 1e-10) - 1e-10;
@@ -72,9 +71,11 @@ pub fn rate(players: usize, games: &[Pairing], prior_sd: f64) -> Result<Ratings>
     bail!("the ratings did not converge; lower --prior-sd")
 }
 
-/// Over the ratings, then the advantage, then the draw margin, all in log odds.
+/// Over the ratings, then the unknowns at the places `advantage` and `margin`, all in log odds.
 struct Posterior<'a> {
     players: usize,
+    advantage: usize,
+    margin: usize,
     games: &'a [Pairing],
     prior_sd: f64,
 }
@@ -83,14 +84,6 @@ struct Posterior<'a> {
 type Factor = [(usize, f64); 4];
 
 impl Posterior<'_> {
-    fn advantage(&self) -> usize {
-        self.players
-    }
-
-    fn margin(&self) -> usize {
-        self.players + 1
-    }
-
     /// A draw's probability is F(d + margin) F(-d + margin) (1 - exp(-2 margin)); the last part is not here.
     fn factors(&self) -> impl Iterator<Item = Factor> {
         self.games.iter().flat_map(move |game| {
@@ -102,7 +95,7 @@ impl Posterior<'_> {
             };
             let [first, second] = game.players;
             signs.iter().map(move |&(lead, margin)| {
-                [(first, lead), (second, -lead), (self.advantage(), lead * side), (self.margin(), margin)]
+                [(first, lead), (second, -lead), (self.advantage, lead * side), (self.margin, margin)]
             })
         })
     }
@@ -114,11 +107,11 @@ impl Posterior<'_> {
     /// The precision of each normal prior.
     fn normal_priors(&self) -> impl Iterator<Item = (usize, f64)> {
         let ratings = (0..self.players).map(|player| (player, self.prior_sd.powi(-2)));
-        ratings.chain([(self.advantage(), (ADVANTAGE_SD / POINTS).powi(-2))])
+        ratings.chain([(self.advantage, (ADVANTAGE_SD / POINTS).powi(-2))])
     }
 
     fn log_density(&self, point: &DVector<f64>) -> f64 {
-        let margin = point[self.margin()];
+        let margin = point[self.margin];
         if margin <= 0.0 {
             return f64::NEG_INFINITY;
         }
@@ -145,7 +138,7 @@ impl Posterior<'_> {
             gradient[index] -= prior * point[index];
             precision[(index, index)] += prior;
         }
-        let (index, margin) = (self.margin(), point[self.margin()]);
+        let (index, margin) = (self.margin, point[self.margin]);
         gradient[index] += 2.0 * self.draws() / (2.0 * margin).exp_m1() + 1.0 / margin - POINTS / MARGIN_MODE;
         precision[(index, index)] += self.draws() / margin.sinh().powi(2) + margin.powi(-2);
         (gradient, precision)

@@ -55,10 +55,8 @@ impl Gaze {
     pub fn regression(&self) -> Result<Vec<Measure>> {
         let used = Vec::from_iter((0..self.predictors.len()).filter(|&at| varies(&self.predictors[at])));
         ensure!(used.iter().any(|&at| at > 0), "the searches visit no square more than another");
-        let observation = |(square, &response): (usize, &f64)| Observation {
-            predictors: used.iter().map(|&at| self.predictors[at][square]).collect(),
-            response,
-        };
+        let predictors = |square: usize| used.iter().map(|&at| self.predictors[at][square]).collect();
+        let observation = |(square, &response)| Observation { predictors: predictors(square), response };
         let observations = [self.attention.iter().enumerate().map(observation).collect::<Vec<_>>()];
         let fit = fit_mixed(&observations, RandomEffects::None)?;
         let weights = || fit.coefficients[1..].iter().map(|coefficient| coefficient.estimate.value);

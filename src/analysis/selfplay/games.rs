@@ -65,8 +65,7 @@ impl GameLog {
             let cells = cells.iter().zip(&parameters.labels).filter(|(_, label)| is_carried(label));
             cells.map(|(cell, _)| cell.clone()).collect()
         };
-        let players =
-            roster.all().iter().map(|own| (own.id.clone(), carried(&parameters.rows[own.row].labels)));
+        let players = roster.0.iter().map(|own| (own.id.clone(), carried(&parameters.rows[own.row].labels)));
         Self { labels: carried(&parameters.labels), players: players.collect(), games: Vec::new() }
     }
 

@@ -37,7 +37,8 @@ pub fn row_names(parameters: &Parameters) -> Vec<String> {
     parameters.rows.iter().map(name).collect()
 }
 
-pub struct Roster(Vec<Contestant>);
+/// In the order of the file.
+pub struct Roster(pub Vec<Contestant>);
 
 impl Roster {
     pub fn new(parameters: &Parameters) -> Result<Self> {
@@ -50,11 +51,6 @@ impl Roster {
         };
         let contestants = row_names(parameters).into_iter().enumerate().map(contestant);
         Ok(Self(contestants.collect::<Result<_>>()?))
-    }
-
-    /// In the order of the file.
-    pub fn all(&self) -> &[Contestant] {
-        &self.0
     }
 
     fn with_id(&self, id: &str) -> Result<Vec<&Contestant>> {

@@ -21,19 +21,15 @@ data::columns! {
 
 data::tables! {
     pub struct Explanation {
-        regression: Frame<Weight>, predictions: Frame<Prediction>, changes: Option<Frame<Change>>,
+        regression: Frame<Weight>, predictions: Frame<Prediction>, changes: Option<Changes>,
     }
 }
 
+type Changes = Frame<Change>;
 type Units<'a> = BTreeMap<&'a [String], Observation>;
 
-/// `series` holds the outcome and then each metric. If `by_session`, the last key is the session.
-pub fn explain(
-    series: &[Series],
-    metrics: &[String],
-    keys: &[String],
-    by_session: bool,
-) -> Result<Explanation> {
+/// `series` holds the outcome and then each metric. To fit `within` sessions, give them as the last key.
+pub fn explain(series: &[Series], metrics: &[String], keys: &[String], within: bool) -> Result<Explanation> {
     let complete = series[0].iter().filter_map(|(unit, &response)| {
         let predictors = series[1..].iter().map(|series| series.get(unit).copied()).collect::<Option<_>>()?;
         Some((&unit[..], Observation { predictors, response }))
@@ -41,7 +37,7 @@ pub fn explain(
     let units: Units = complete.collect();
     let is_joined = !units.is_empty();
     ensure!(is_joined, "no unit has both the outcome and every metric; do the inputs use the same ids?");
-    let sessions = levels(units.keys().filter(|_| by_session).map(|unit| &*unit[unit.len() - 1]));
+    let sessions = levels(units.keys().filter(|_| within).map(|unit| &*unit[unit.len() - 1]));
     let slopes = if sessions.len() > 1 { mean_slopes(&units, &sessions)? } else { least_squares(&units)? };
     let weighted = |row: &Observation| -> f64 {
         row.predictors.iter().zip(&slopes).map(|(x, slope)| x * slope.estimate.value).sum()
@@ -83,12 +79,7 @@ fn mean_slopes(units: &Units, sessions: &[&str]) -> Result<Vec<Coefficient>> {
     Ok((0..fits[0].len()).map(slope).collect())
 }
 
-fn changes(
-    units: &Units,
-    sessions: &[&str],
-    metrics: &[String],
-    slopes: &[Coefficient],
-) -> Option<Frame<Change>> {
+fn changes(units: &Units, sessions: &[&str], metrics: &[String], slopes: &[Coefficient]) -> Option<Changes> {
     let [first, .., last] = sessions[..] else { return None };
     let [before, after] = [first, last].map(|session| in_session(units, session));
     let pairs = Vec::from_iter(after.iter().filter_map(|(person, own)| Some((before.get(person)?, own))));

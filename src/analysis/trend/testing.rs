@@ -101,8 +101,8 @@ impl Trends {
     /// Fits a series whose first key is the participant and whose last is the predictor.
     pub fn add(&mut self, metric: &str, series: &Series, design: &Design) -> Result<&Test> {
         let predictor = self.values.key_names().last().cloned().unwrap_or_default();
-        let coding =
-            Coding::choose(levels(series.keys().map(|unit| &*unit[unit.len() - 1])), &predictor, design)?;
+        let values = series.keys().map(|unit| &*unit[unit.len() - 1]);
+        let coding = Coding::choose(levels(values), &predictor, design)?;
         let observation = |(unit, &response): (&Vec<String>, _)| Observation {
             predictors: coding.encode(&unit[unit.len() - 1]),
             response,

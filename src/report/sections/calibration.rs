@@ -51,9 +51,8 @@ pub fn show(page: &mut Page, trials: &[Trial]) {
                    squares as independent. Few simulations make the model look overconfident.";
     page.section("Calibration");
     page.figure(Figure::new("calibration", panels, caption));
-    let line = |bin: &Bin| {
-        vec![brief(bin.predicted / bin.squares), brief(bin.played / bin.squares), bin.squares.to_string()]
-    };
+    let mean = |sum: f64, bin: &Bin| brief(sum / bin.squares);
+    let line = |bin: &Bin| vec![mean(bin.predicted, bin), mean(bin.played, bin), bin.squares.to_string()];
     let lines: Vec<_> = bins.iter().map(line).collect();
     page.folded("The bins", |page| page.table(&["Predicted", "Played", "Squares"], 0, &lines));
 }

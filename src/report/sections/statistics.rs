@@ -102,8 +102,8 @@ fn show_units(page: &mut Page, units: &Frame<Mean>) {
         let [x, y] = ["Human", "Predicted"].map(|whose| glossary::axis(whose, statistic));
         let mut plot = Plot::new(statistic, x, y).diagonal();
         for &(source, _, style) in &others {
-            plot =
-                plot.series(rows(source).filter_map(|row| Some([*human.get(row.keys())?, row.mean])), style);
+            let points = rows(source).filter_map(|row| Some([*human.get(row.keys())?, row.mean]));
+            plot = plot.series(points, style);
         }
         panels.push(plot.draw());
     }
@@ -134,8 +134,7 @@ fn show_disagreement(page: &mut Page, settings: &Value, table: &Frame<Disagreeme
     let marked = format!("Favourite of the second model ({second})");
     page.section("Where the two models disagree");
     page.figure(Figure::new("disagreement", panels, &caption).with_legend([(marked.as_str(), MARKED)]));
-    page.say(format!(
-        "Positions were ranked by the Jensen-Shannon divergence from a second model (“{second}”)."
-    ));
+    let rival = format!("a second model (“{second}”)");
+    page.say(format!("Positions were ranked by the Jensen-Shannon divergence from {rival}."));
     Ok(())
 }

@@ -47,8 +47,8 @@ impl Model<'_> {
             let is_allowed = entries.iter().all(|entry| entry.abs() <= MAX_SPREAD);
             if is_allowed { self.at(entries).deviance } else { f64::INFINITY }
         };
-        let identity =
-            DVector::from_vec(self.triangle().map(|(row, column)| f64::from(row == column)).collect());
+        let entries = self.triangle().map(|(row, column)| f64::from(row == column));
+        let identity = DVector::from_vec(entries.collect());
         let starts = [0.1, 0.3, 1.0, 3.0, 10.0, 100.0].map(|spread| spread * &identity);
         Ok(self.at(minimize(&deviance, &starts, 1e-14 * self.observations as f64)?.as_slice()))
     }

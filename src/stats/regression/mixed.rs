@@ -165,10 +165,8 @@ mod tests {
         let mut normal = || -> f64 { StandardNormal.sample(&mut stream) };
         let person = |_| {
             let (intercept, slope) = (normal(), slope_sd * normal());
-            let session = |at: f64| Observation {
-                predictors: vec![at],
-                response: intercept + slope * (at - 3.0) + normal(),
-            };
+            let mut response = |at: f64| intercept + slope * (at - 3.0) + normal();
+            let session = |at| Observation { predictors: vec![at], response: response(at) };
             [1.0, 2.0, 3.0, 4.0, 5.0].map(session).to_vec()
         };
         (0..people).map(person).collect()
