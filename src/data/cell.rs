@@ -72,11 +72,8 @@ pub fn whole_number(text: &str) -> Option<u64> {
 /// Whether the mark in `1,234` or `1.234` could as well set off the thousands.
 pub fn is_grouped(text: &str) -> bool {
     text.trim_start_matches('-').split_once(['.', ',']).is_some_and(|(before, after)| {
-        after.len() == 3
-            && before.len() <= 3
-            && is_digits(before)
-            && is_digits(after)
-            && !before.starts_with('0')
+        let is_leading_group = before.len() <= 3 && is_digits(before) && !before.starts_with('0');
+        is_leading_group && after.len() == 3 && is_digits(after)
     })
 }
 
@@ -103,11 +100,7 @@ impl Decimals {
 
     /// A finite number, or `None` for a missing value.
     pub fn number(self, text: &str, column: &str) -> Result<Option<f64>, Fault> {
-        let foreign_mark = match self {
-            Self::Point => text.contains(','),
-            Self::Comma => text.contains('.'),
-            Self::Either => false,
-        };
+        let foreign_mark = self != Self::Either && text.contains(if self == Self::Point { ',' } else { '.' });
         if foreign_mark && is_grouped(text) {
             refuse!(
                 "{column} is {text}, which could be a decimal or have a thousands separator; \

@@ -23,10 +23,6 @@ impl Origin {
         Self { file: name.replace(char::is_control, " ").into(), counted_in: "line", number: None }
     }
 
-    pub(super) fn name(&self) -> Arc<str> {
-        self.file.clone()
-    }
-
     pub(super) fn counted_in(&self, counted_in: &'static str) -> Self {
         Self { counted_in, ..self.clone() }
     }

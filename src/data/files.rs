@@ -17,8 +17,8 @@ pub struct InputFile {
     pub participant: String,
     /// Set in the lab's folder of one participant, whose files `1.csv`, `2.csv`, ... are folds.
     pub fold: Option<FoldFile>,
-    /// Whether it was found in a folder, not named by the user.
-    pub in_folder: bool,
+    /// A `.txt` that was found in a folder, not named by the user, may as well be notes.
+    pub may_be_notes: bool,
     pub is_only_file: bool,
 }
 
@@ -32,12 +32,8 @@ pub struct FoldFile {
 impl InputFile {
     pub fn new(path: PathBuf, in_folder: bool) -> Self {
         let participant = if is_standard_stream(&path) { "stdin".into() } else { stem(&path) };
-        Self { path, participant, fold: None, in_folder, is_only_file: true }
-    }
-
-    /// A `.txt` in a folder may as well be notes.
-    pub fn may_be_notes(&self) -> bool {
-        self.in_folder && extension(&self.path) == "txt"
+        let may_be_notes = in_folder && extension(&path) == "txt";
+        Self { path, participant, fold: None, may_be_notes, is_only_file: true }
     }
 }
 
@@ -141,10 +137,7 @@ fn name(path: &Path) -> String {
 }
 
 fn folder_name(folder: &Path) -> String {
-    match folder.file_name() {
-        Some(_) => name(folder),
-        None => name(&fs::canonicalize(folder).unwrap_or_default()),
-    }
+    if folder.file_name().is_some() { name(folder) } else { name(&folder.canonicalize().unwrap_or_default()) }
 }
 
 fn without_gz(path: &Path) -> PathBuf {

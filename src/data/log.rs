@@ -3,7 +3,7 @@
 use super::cell::column_key;
 use super::error::Origin;
 use game::{Observation, Position, Square};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// A position that is still in play, and the legal move that was made in it.
@@ -91,13 +91,8 @@ impl TrialLog {
 
     /// A column's distinct labels, in the order of the trials.
     pub fn distinct(&self, column: ColumnId) -> Vec<&str> {
-        let labels = &self.labels[column.0];
-        let mut seen = vec![false; labels.texts.len() + 1];
-        let is_new = |trial: &&Trial| {
-            let code = labels.code_by_row.get(trial.row).map_or(0, |&code| code as usize);
-            !std::mem::replace(&mut seen[code], true)
-        };
-        self.trials.iter().filter(is_new).map(|trial| labels.get(trial.row)).collect()
+        let mut seen = HashSet::new();
+        self.trials.iter().map(|trial| self.label(trial, column)).filter(|&text| seen.insert(text)).collect()
     }
 
     pub fn origin(&self, trial: &Trial) -> Origin {

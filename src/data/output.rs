@@ -27,10 +27,8 @@ impl Destination {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         // `tempfile`'s own files are private to their owner.
-        let file = tempfile::Builder::new()
-            .prefix(".planfit-")
-            .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?;
+        let create = |path: &Path| File::create_new(path);
+        let file = tempfile::Builder::new().prefix(".planfit-").suffix(".tmp").make_in(folder, create)?;
         Ok(Self::Staged(file, path))
     }
 

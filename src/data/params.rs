@@ -7,6 +7,7 @@ use super::layouts;
 use super::records::Record;
 use super::sheet::{Header, Sheet};
 use super::table::{Row, Table};
+use super::text::rounded;
 use std::path::Path;
 
 /// The order of the 10-number form.
@@ -32,6 +33,8 @@ const TRIANGLE: usize = 16;
 const STABLE_STOP_OFF: f64 = 10_000.0;
 /// The lab's files keep five significant digits, and the scale is a ratio of two such numbers.
 const ROUNDING: f64 = 5e-4;
+/// So that a product or ratio of short decimals is short again.
+const DIGITS: usize = 12;
 
 /// Reads a parameter file, or the `params.csv` of a folder. Rows without a header get no keys.
 pub fn read_params(path: &Path) -> Result<Table, DataError> {
@@ -112,7 +115,7 @@ fn shorten(long: &[f64]) -> Result<[f64; 10], Fault> {
     }
     let largest = (0..4).fold(0, |best, at| if mover[at].abs() > mover[best].abs() { at } else { best });
     let ratio = if mover[largest] == 0.0 { 1.0 } else { other[largest] / mover[largest] };
-    let scale = without_float_error(ratio);
+    let scale = rounded(ratio, DIGITS);
     if !ratio.is_finite() || (0..TRIANGLE).any(|at| !close(other[at], scale * mover[at])) {
         refuse!("the other player's weights (numbers 25 to 40) are not one multiple of the mover's");
     }
@@ -127,17 +130,11 @@ fn lengthen(short: &[f64]) -> Vec<f64> {
     let (passive_scale, w_center, weights) = (short[4], short[5], &short[6..]);
     let mut long =
         vec![STABLE_STOP_OFF, prune_threshold, stop_prob, lapse_rate, OPPONENT_SCALE, EXPLORATION, w_center];
-    for block in [weights.to_vec(), weights.iter().map(|w| without_float_error(w * passive_scale)).collect()]
-    {
+    for block in [weights.to_vec(), weights.iter().map(|w| rounded(w * passive_scale, DIGITS)).collect()] {
         long.extend(block.iter().cycle().take(TRIANGLE).chain(&[0.0]));
     }
     long.resize(LONG_FORM_LEN, drop_rate);
     long
-}
-
-/// Twelve digits, so that a product or ratio of short decimals is short again.
-fn without_float_error(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

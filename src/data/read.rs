@@ -31,9 +31,8 @@ pub fn read_trials(
         let before = reading.log.trials.len();
         let mut stopped = false;
         let mut on_bad_row = |error| on_invalid(error).inspect_err(|_| stopped = true);
-        match Sheet::read(&file.path)
-            .and_then(|sheet| read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row))
-        {
+        let read = |sheet| read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row);
+        match Sheet::read(&file.path).and_then(read) {
             Ok(kind) => kinds.extend(kind),
             Err(error) if stopped || file.is_only_file => return Err(error),
             Err(error) => {
@@ -89,7 +88,7 @@ pub(super) fn read_sheet(
 ) -> Result<Option<String>, DataError> {
     let (name, read) = match layouts::recognise(sheet) {
         Ok(layout) => layout,
-        Err(_) if file.may_be_notes() => {
+        Err(_) if file.may_be_notes => {
             reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.source));
             return Ok(None);
         }
@@ -110,10 +109,10 @@ pub(super) fn read_sheet(
 /// Numbered files are folds only if they hold no folds themselves, and one person between them.
 fn take_folds_from_names(log: &mut TrialLog, files: &[InputFile]) -> bool {
     let fold_files = files.iter().filter_map(|file| {
-        Some((Origin::file(&file.path).name(), (file.path.parent()?, file.fold.as_ref()?.number)))
+        Some((Origin::file(&file.path).to_string(), (file.path.parent()?, file.fold.as_ref()?.number)))
     });
     let by_name: HashMap<_, _> = fold_files.collect();
-    let places: Vec<_> = log.files.iter().map(|origin| by_name.get(&origin.name()).copied()).collect();
+    let places: Vec<_> = log.files.iter().map(|origin| by_name.get(&origin.to_string()).copied()).collect();
     let (participant, fold) = (log.add_column("participant"), log.add_column("fold"));
     let mut trials = std::mem::take(&mut log.trials);
     let folder = |file: u32| places[file as usize].map(|(folder, _)| folder);
@@ -147,14 +146,11 @@ fn doubts(log: &TrialLog) -> Vec<String> {
             let this = log.label(trial, experiment);
             *first_seen_in.entry(log.label(trial, participant)).or_insert(this) != this
         });
-        doubts.extend(reused.map(|trial| {
-            format!(
-                "{}: participant {:?} is in several experiments; if those are different people, \
-                 fit with --by participant,experiment",
-                log.origin(trial),
-                log.label(trial, participant)
-            )
-        }));
+        if let Some(trial) = reused {
+            let (origin, id) = (log.origin(trial), log.label(trial, participant));
+            let advice = "if those are different people, fit with --by participant,experiment";
+            doubts.push(format!("{origin}: participant {id:?} is in several experiments; {advice}"));
+        }
     }
     doubts
 }

@@ -156,9 +156,8 @@ fn find_delimiter(text: &str) -> u8 {
         Some((delimiter, true, _)) => delimiter,
         // It may only be a mark inside one column's text.
         Some((delimiter, false, width)) => candidates
-            .find(|&(other, is_even, other_width)| {
-                other != b' ' && is_even && (other_width > width || starts_with_plain_names(text, other))
-            })
+            .filter(|&(other, is_even, _)| other != b' ' && is_even)
+            .find(|&(other, _, other_width)| other_width > width || starts_with_plain_names(text, other))
             .map_or(delimiter, |(other, ..)| other),
     }
 }

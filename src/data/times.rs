@@ -17,10 +17,7 @@ crate::choice! {
 
 impl TimeUnit {
     pub(super) fn spelled_out(self) -> &'static str {
-        match self {
-            Self::Milliseconds => "milliseconds",
-            Self::Seconds => "seconds",
-        }
+        if self == Self::Seconds { "seconds" } else { "milliseconds" }
     }
 
     /// The unit that a median time speaks for.
@@ -33,11 +30,8 @@ impl TimeUnit {
     }
 
     pub(super) fn in_milliseconds(self, time: f64) -> f64 {
-        match self {
-            Self::Milliseconds => time,
-            // Rounding to a nanosecond makes 7.223 s exactly 7223 ms.
-            Self::Seconds => (time * 1e9).round() / 1e6,
-        }
+        // Rounding to a nanosecond makes 7.223 s exactly 7223 ms.
+        if self == Self::Seconds { (time * 1e9).round() / 1e6 } else { time }
     }
 }
 
@@ -74,8 +68,7 @@ impl TimeColumn {
     }
 
     pub fn has_thousands_separators(&self, named_unit: Option<TimeUnit>) -> bool {
-        self.grouped
-            && !self.never_grouped
-            && (self.bare_hundreds || named_unit == Some(TimeUnit::Milliseconds))
+        let looks_like_milliseconds = self.bare_hundreds || named_unit == Some(TimeUnit::Milliseconds);
+        self.grouped && !self.never_grouped && looks_like_milliseconds
     }
 }

@@ -24,10 +24,8 @@ pub fn read(bytes: &[u8]) -> Result<(Cells, Option<String>), Fault> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| {
         format!("it is a zip archive, but no .xlsx workbook ({error}); unpack it, or save it as CSV")
     })?;
-    let visible = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
+    let all = workbook.sheets_metadata().iter();
+    let visible = all.filter(|one| one.visible == SheetVisible::Visible && one.typ == SheetType::WorkSheet);
     let names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
     let mut sheets = Vec::new();
     for name in &names {
@@ -37,8 +35,7 @@ pub fn read(bytes: &[u8]) -> Result<(Cells, Option<String>), Fault> {
     sheets.retain(|(_, cells)| if has_table { is_table(cells) } else { cells.bytes() > 0 });
     if sheets.len() > 1 {
         let names = sheets.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
-        let advice = "hide all but one, or save each as CSV";
-        refuse!("several sheets hold data ({names}); {advice}");
+        refuse!("several sheets hold data ({names}); hide all but one, or save each as CSV");
     }
     let (name, cells) = sheets.pop().unwrap_or_default();
     Ok((cells, (names.len() > 1).then(|| format!("sheet {name}"))))

@@ -134,10 +134,9 @@ impl Ruler {
             [(&[1.0, 2.0, 5.0], 1), (&[1.0, 3.0], 1), (&[1.0], 1), (&[1.0], 2), (&[1.0], 3), (&[1.0], 10)];
         let with_plan = |(multiples, stride): (&[f64], usize)| {
             let powers = (self.ends[0].floor() as i32..=self.ends[1].ceil() as i32).rev().step_by(stride);
-            let mut values: Vec<f64> = powers
-                .flat_map(|power| multiples.iter().map(move |times| times * 10f64.powi(power)))
-                .collect();
-            values.retain(|&value| (0.0..=1.0).contains(&self.share(value)));
+            let values =
+                powers.flat_map(|power| multiples.iter().map(move |times| times * 10f64.powi(power)));
+            let mut values: Vec<f64> = values.filter(|&at| (0.0..=1.0).contains(&self.share(at))).collect();
             values.sort_by(f64::total_cmp);
             let ticks = values.into_iter().map(|value| (value, tick_label(value, value))).collect();
             Self { ticks, ..self.clone() }

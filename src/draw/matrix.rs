@@ -31,11 +31,8 @@ pub fn matrix((row_label, rows): Side, (col_label, cols): Side, share: impl Fn(u
             let (shade, ink) = heat(share.max(0.0));
             svg.rect([x, y], [side; 2], Paint::fill(shade).outlined(RULE, 0.6));
             if share > 0.0 || (share == 0.0 && cols.len() <= 12) {
-                svg.text(
-                    [x + side / 2.0, y + side / 2.0],
-                    &format!("{:.0}", 100.0 * share),
-                    middle.colored(ink),
-                );
+                let percent = format!("{:.0}", 100.0 * share);
+                svg.text([x + side / 2.0, y + side / 2.0], &percent, middle.colored(ink));
             }
         }
     }

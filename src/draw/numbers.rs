@@ -31,10 +31,7 @@ pub fn shown(setting: &Value) -> String {
     match setting {
         Value::String(text) => text.clone(),
         Value::Array(items) => listed(&items.iter().map(shown).collect::<Vec<_>>()),
-        Value::Number(number) => number
-            .as_f64()
-            .filter(|_| number.is_f64())
-            .map_or(number.to_string(), |number| number.to_string()),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         _ => setting.to_string(),
     }
 }

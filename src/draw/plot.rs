@@ -16,16 +16,11 @@ const RIGHT: f64 = 12.0;
 const GUIDE: Paint = Paint::stroke(GREY, 0.8).dashed();
 
 enum Mark {
-    Series {
-        points: Vec<Point>,
-        style: Style,
-        radius: f64,
-        opacity: f64,
-    },
+    Series { points: Vec<Point>, style: Style, radius: f64, opacity: f64 },
     Lines(Vec<Vec<Point>>, Paint),
     Circled(Vec<Point>),
-    /// A line across the frame, where the coordinate of this index has this value.
-    Guide(usize, f64),
+    GuideAtX(f64),
+    GuideAtY(f64),
     Diagonal,
 }
 
@@ -72,11 +67,7 @@ impl Plot {
         self.with(Mark::Series { points, style, radius: 1.6, opacity: 0.55 })
     }
 
-    pub fn lines(
-        self,
-        lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>,
-        paint: Paint,
-    ) -> Self {
+    pub fn lines(self, lines: impl IntoIterator<Item: IntoIterator<Item = Point>>, paint: Paint) -> Self {
         let lines = lines.into_iter().map(|line| line.into_iter().filter(is_finite).collect::<Vec<_>>());
         self.with(Mark::Lines(lines.filter(|line| line.len() > 1).collect(), paint))
     }
@@ -109,11 +100,11 @@ impl Plot {
     }
 
     pub fn guide_at_x(self, x: f64) -> Self {
-        self.with(Mark::Guide(0, x))
+        self.with(Mark::GuideAtX(x))
     }
 
     pub fn guide_at_y(self, y: f64) -> Self {
-        self.with(Mark::Guide(1, y))
+        self.with(Mark::GuideAtY(y))
     }
 
     /// The line y = x. The y axis covers the range of x too.
@@ -128,7 +119,8 @@ impl Plot {
                 match mark {
                     Mark::Series { points, .. } => values.extend(points.iter().map(|point| point[axis])),
                     Mark::Lines(lines, _) => values.extend(lines.iter().flatten().map(|point| point[axis])),
-                    Mark::Guide(own, value) => values.extend((*own == axis).then_some(*value)),
+                    Mark::GuideAtX(x) => values.extend((axis == 0).then_some(*x)),
+                    Mark::GuideAtY(y) => values.extend((axis == 1).then_some(*y)),
                     Mark::Circled(_) | Mark::Diagonal => {}
                 }
             }
@@ -149,14 +141,16 @@ impl Plot {
         let y_label = wrapped(&y.label, TEXT, height + 20.0);
         let tick_width = y.ticks.iter().map(|(_, name)| width(name, TEXT) + 7.0).fold(0.0, f64::max);
         let left = (LINE * y_label.len() as f64 + 6.0 + tick_width).max(20.0);
-        let frame = Frame { left, size: [panel_width - left - RIGHT, height] };
-        let x = self.axes[0].ruler(&xs, frame.size[0], |label| width(label, TEXT) + 9.0);
+        let frame_width = panel_width - left - RIGHT;
+        // From shares of the rectangle between the axes, counted from its bottom left corner.
+        let frame = |[x, y]: [f64; 2]| [left + x * frame_width, TOP + (1.0 - y) * height];
+        let x = self.axes[0].ruler(&xs, frame_width, |label| width(label, TEXT) + 9.0);
         let x_label = wrapped(&x.label, TEXT, panel_width - 16.0);
         let bottom = TOP + height;
         let mut svg = Svg::new(panel_width, bottom + 29.0 + LINE * x_label.len() as f64);
 
-        self.draw_marks(&mut svg, &frame, [&x, &y]);
-        let mut strokes = vec![vec![frame.at([0.0, 1.0]), frame.at([0.0, 0.0]), frame.at([1.0, 0.0])]];
+        self.draw_marks(&mut svg, frame, [&x, &y]);
+        let mut strokes = vec![vec![frame([0.0, 1.0]), frame([0.0, 0.0]), frame([1.0, 0.0])]];
         let font = Font::new(TEXT, Anchor::Middle);
         // Centred on its place, as far as the panel allows.
         let centred = |place: f64, text: &str, size: f64| {
@@ -164,17 +158,17 @@ impl Plot {
             place.min(panel_width - half).max(half)
         };
         for (value, label) in &x.ticks {
-            let [place, _] = frame.at([x.share(*value), 0.0]);
+            let [place, _] = frame([x.share(*value), 0.0]);
             strokes.push(vec![[place, bottom], [place, bottom + 4.0]]);
             svg.text([centred(place, label, TEXT), bottom + 12.0], label, font);
         }
         for (value, label) in &y.ticks {
-            let [_, place] = frame.at([0.0, y.share(*value)]);
+            let [_, place] = frame([0.0, y.share(*value)]);
             strokes.push(vec![[left - 4.0, place], [left, place]]);
             svg.text([left - 6.0, place.min(bottom - 1.0)], label, Font::new(TEXT, Anchor::End));
         }
         svg.lines(strokes, Paint::stroke(INK, 0.8));
-        let middle = frame.at([0.5, 0.5]);
+        let middle = frame([0.5, 0.5]);
         for (line, text) in x_label.iter().enumerate() {
             svg.text([centred(middle[0], text, TEXT), bottom + 27.0 + LINE * line as f64], text, font);
         }
@@ -187,8 +181,8 @@ impl Plot {
         svg
     }
 
-    fn draw_marks(&self, svg: &mut Svg, frame: &Frame, [x, y]: [&Ruler; 2]) {
-        let at = |point: &Point| frame.at([x.share(point[0]), y.share(point[1])]);
+    fn draw_marks(&self, svg: &mut Svg, frame: impl Fn([f64; 2]) -> Point, [x, y]: [&Ruler; 2]) {
+        let at = |point: &Point| frame([x.share(point[0]), y.share(point[1])]);
         for mark in &self.marks {
             match mark {
                 Mark::Series { points, style, radius, opacity } => {
@@ -196,31 +190,14 @@ impl Plot {
                 }
                 Mark::Lines(lines, paint) => svg.lines(lines.iter().map(|line| line.iter().map(at)), *paint),
                 Mark::Circled(points) => svg.circles(points.iter().map(at), 6.5, Paint::stroke(INK, 0.8)),
-                Mark::Guide(_, value) if value.is_nan() => {}
-                Mark::Guide(0, value) => {
-                    svg.lines([[0.0, 1.0].map(|end| frame.at([x.share(*value), end]))], GUIDE)
-                }
-                Mark::Guide(_, value) => {
-                    svg.lines([[0.0, 1.0].map(|end| frame.at([end, y.share(*value)]))], GUIDE)
-                }
+                Mark::GuideAtX(at) | Mark::GuideAtY(at) if at.is_nan() => {}
+                Mark::GuideAtX(at) => svg.lines([[0.0, 1.0].map(|end| frame([x.share(*at), end]))], GUIDE),
+                Mark::GuideAtY(at) => svg.lines([[0.0, 1.0].map(|end| frame([end, y.share(*at)]))], GUIDE),
                 Mark::Diagonal => {
                     let ends = [x.range()[0].max(y.range()[0]), x.range()[1].min(y.range()[1])];
                     svg.lines([ends.map(|end| at(&[end, end]))], GUIDE);
                 }
             }
         }
-    }
-}
-
-/// The rectangle between the axes.
-struct Frame {
-    left: f64,
-    size: [f64; 2],
-}
-
-impl Frame {
-    /// From shares of the frame, counted from its bottom left corner.
-    fn at(&self, [x, y]: [f64; 2]) -> Point {
-        [self.left + x * self.size[0], TOP + (1.0 - y) * self.size[1]]
     }
 }

@@ -3,7 +3,7 @@
 
 use super::palette::{Color, INK, WHITE};
 use super::text::Escaped;
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 /// From the left and from the top, in pixels.
 pub type Point = [f64; 2];
@@ -135,19 +135,15 @@ impl Svg {
         Self { width, height, body: String::new() }
     }
 
-    fn push(&mut self, markup: fmt::Arguments) {
-        self.body.write_fmt(markup).expect("a string takes any text");
-    }
-
     pub fn rect(&mut self, [x, y]: Point, [width, height]: [f64; 2], paint: Paint) {
         let [x, y, width, height] = [x, y, width, height].map(Px);
-        self.push(format_args!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"{paint}/>"#));
+        self.body += &format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"{paint}/>"#);
     }
 
     pub fn circles(&mut self, centres: impl IntoIterator<Item = Point>, radius: f64, paint: Paint) {
-        self.push(format_args!("<g{paint}>"));
+        self.body += &format!("<g{paint}>");
         for [x, y] in centres {
-            self.push(format_args!(r#"<circle cx="{}" cy="{}" r="{}"/>"#, Px(x), Px(y), Px(radius)));
+            self.body += &format!(r#"<circle cx="{}" cy="{}" r="{}"/>"#, Px(x), Px(y), Px(radius));
         }
         self.body += "</g>";
     }
@@ -157,10 +153,10 @@ impl Svg {
         self.body += r#"<path d=""#;
         for line in lines {
             for (index, [x, y]) in line.into_iter().enumerate() {
-                self.push(format_args!("{}{} {}", if index == 0 { 'M' } else { 'L' }, Px(x), Px(y)));
+                self.body += &format!("{}{} {}", if index == 0 { 'M' } else { 'L' }, Px(x), Px(y));
             }
         }
-        self.push(format_args!(r#""{paint}/>"#));
+        self.body += &format!(r#""{paint}/>"#);
     }
 
     /// The point is level with the middle of the letters.
@@ -168,17 +164,15 @@ impl Svg {
         let (drop, text) = (0.35 * font.size, Escaped(text));
         if font.turned {
             let (x, y) = (Px(x + drop), Px(y));
-            self.push(format_args!(
-                r#"<text transform="translate({x} {y}) rotate(-90)"{font}>{text}</text>"#
-            ));
+            self.body += &format!(r#"<text transform="translate({x} {y}) rotate(-90)"{font}>{text}</text>"#);
         } else {
-            self.push(format_args!(r#"<text x="{}" y="{}"{font}>{text}</text>"#, Px(x), Px(y + drop)));
+            self.body += &format!(r#"<text x="{}" y="{}"{font}>{text}</text>"#, Px(x), Px(y + drop));
         }
     }
 
     /// Puts another picture's top left corner at the point, and grows to hold it.
     pub fn place(&mut self, [x, y]: Point, other: &Self) {
-        self.push(format_args!(r#"<g transform="translate({} {})">{}</g>"#, Px(x), Px(y), other.body));
+        self.body += &format!(r#"<g transform="translate({} {})">{}</g>"#, Px(x), Px(y), other.body);
         self.width = self.width.max(x + other.width);
         self.height = self.height.max(y + other.height);
     }

@@ -33,14 +33,12 @@ pub fn score(observations: &[Observation], family: &Family, point: &DVector<f64>
             (family.planner)(nudged.as_slice())
         })
     };
-    let (centre, pairs) =
-        ((family.planner)(point.as_slice()), (0..point.len()).map(nudged).collect::<Vec<_>>());
+    let centre = (family.planner)(point.as_slice());
+    let pairs: Vec<_> = (0..point.len()).map(nudged).collect();
     let add = |mut score: Score, observation: &Observation| {
         let at_centre = probabilities(&centre, observation);
-        let around: Vec<_> = pairs
-            .iter()
-            .map(|pair| pair.each_ref().map(|planner| probabilities(planner, observation)))
-            .collect();
+        let of = |planner| probabilities(planner, observation);
+        let around: Vec<_> = pairs.iter().map(|pair| pair.each_ref().map(of)).collect();
         for square in observation.position.empty_squares().iter() {
             let index = square.index();
             let change = |axis: usize, _| (around[axis][1][index] - around[axis][0][index]) / (2.0 * NUDGE);

@@ -35,12 +35,8 @@ impl Nll {
         }
     }
 
-    pub fn standard_error(self) -> f64 {
-        self.variance.sqrt()
-    }
-
     pub fn estimate(self) -> stats::Estimate {
-        stats::Estimate { value: self.nll, se: self.standard_error() }
+        stats::Estimate { value: self.nll, se: self.variance.sqrt() }
     }
 }
 
@@ -78,10 +74,8 @@ impl Tally {
     /// The estimate if all missing hits came at once: exact when none is missing, else a lower bound.
     fn estimate(self, wanted: u64) -> Nll {
         let terms = (wanted..self.draws + wanted - self.hits).map(|j| 1.0 / j as f64);
-        terms.fold(Nll::default(), |sum, term| Nll {
-            nll: sum.nll + term,
-            variance: sum.variance + term * term,
-        })
+        let add = |sum: Nll, term: f64| Nll { nll: sum.nll + term, variance: sum.variance + term * term };
+        terms.fold(Nll::default(), add)
     }
 }
 
@@ -192,7 +186,7 @@ mod tests {
 
     fn assert_calibrated(estimates: &[Nll], truth: f64) {
         let mean = Nll::mean(estimates);
-        assert!((mean.nll - truth).abs() < 3.5 * mean.standard_error(), "{mean:?} against {truth}");
+        assert!((mean.nll - truth).abs() < 3.5 * mean.estimate().se, "{mean:?} against {truth}");
         let scatter = estimates.iter().map(|estimate| (estimate.nll - truth).powi(2)).sum::<f64>();
         let claimed = estimates.iter().map(|estimate| estimate.variance).sum::<f64>();
         assert!((scatter / claimed - 1.0).abs() < 0.06, "variance ratio {}", scatter / claimed);

@@ -22,23 +22,14 @@ const OPTIMAL: [(Parameter, f64); 6] = [
 ];
 
 fn main_model() -> Model {
+    let search = [PRUNE_THRESHOLD, STOP_PROB, DROP_RATE, LAPSE_RATE];
+    let heuristic = [PASSIVE_SCALE, W_CENTER, W_2CONN, W_2UNCONN, W_3, W_4];
     Model {
         name: "main".into(),
         group: Group::Main,
         summary: "best-first search with noisy values, dropped patterns, pruning and a random stop".into(),
         source: PAPER_2021.into(),
-        parameters: vec![
-            PRUNE_THRESHOLD,
-            STOP_PROB,
-            DROP_RATE,
-            LAPSE_RATE,
-            PASSIVE_SCALE,
-            W_CENTER,
-            W_2CONN,
-            W_2UNCONN,
-            W_3,
-            W_4,
-        ],
+        parameters: search.into_iter().chain(heuristic).collect(),
         held: Vec::new(),
         features: Vec::new(),
         base: |_| (),
@@ -115,37 +106,23 @@ fn modifications() -> Vec<Model> {
     let optimal = main("optimal-weights", "the weights of the best heuristic quality, times one multiplier");
     let hold = |model: Model, (parameter, value)| model.holding(parameter, Hold::Fixed(value));
     vec![
-        main("fixed-iterations", "always the same number of iterations")
-            .without(STOP_PROB.name)
-            .with(ITERATIONS),
-        main("fixed-depth", "minimax to a set depth").without(STOP_PROB.name).with(DEPTH),
-        main("fixed-branching", "keeps a set number of children")
-            .without(PRUNE_THRESHOLD.name)
-            .with(BRANCHING),
-        main("tile-drop", "overlooks squares, not patterns").without(DROP_RATE.name).with(TILE_DROP_RATE),
+        main("fixed-iterations", "always the same number of iterations").replacing(STOP_PROB, ITERATIONS),
+        main("fixed-depth", "minimax to a set depth").replacing(STOP_PROB, DEPTH),
+        main("fixed-branching", "keeps a set number of children").replacing(PRUNE_THRESHOLD, BRANCHING),
+        main("tile-drop", "overlooks squares, not patterns").replacing(DROP_RATE, TILE_DROP_RATE),
         OPTIMAL.into_iter().fold(optimal, hold).with(WEIGHT_SCALE),
         main("mcts", "Monte Carlo tree search with heuristic rollouts")
-            .without(PRUNE_THRESHOLD.name)
-            .with(EXPLORATION),
+            .replacing(PRUNE_THRESHOLD, EXPLORATION),
     ]
 }
 
 fn extensions() -> Vec<Model> {
     let main = main_as(Group::Extensions);
-    let with_all = |model, parameters: &[Parameter]| parameters.iter().cloned().fold(model, Model::with);
+    let own_drops = |name, summary| main(name, summary).without(DROP_RATE.name);
     vec![
-        with_all(
-            main("orientation-weights", "weights differ by direction"),
-            &[VERTICAL_SCALE, DIAGONAL_SCALE],
-        ),
-        with_all(
-            main("orientation-drop", "drop rates differ by direction").without(DROP_RATE.name),
-            &[DROP_HORIZONTAL, DROP_VERTICAL, DROP_DIAGONAL],
-        ),
-        with_all(
-            main("type-drop", "drop rates differ by pattern").without(DROP_RATE.name),
-            &[DROP_2CONN, DROP_2UNCONN, DROP_3, DROP_4],
-        ),
+        main("orientation-weights", "weights differ by direction").with_all(SCALES_BY_DIRECTION),
+        own_drops("orientation-drop", "drop rates differ by direction").with_all(DROPS_BY_DIRECTION),
+        own_drops("type-drop", "drop rates differ by pattern").with_all(DROPS_BY_PATTERN),
         main("triangle", "a further pattern of three pieces in a triangle").with(W_TRIANGLE),
         main("opponent-scale", "the opponent's patterns are weighted apart from one's own")
             .with(OPPONENT_SCALE),
@@ -157,13 +134,14 @@ fn control(name: &str, summary: &str, source: &str, base: fn(&mut Planner)) -> M
 }
 
 fn earlier() -> Vec<Model> {
+    let main = main_as(Group::Earlier);
     let counting = |name, summary, source: &str| {
-        Model { source: source.into(), ..main_as(Group::Earlier)(name, summary) }
-            .without(W_CENTER.name)
-            .with(W_CENTRAL)
+        Model { source: source.into(), ..main(name, summary) }.replacing(W_CENTER, W_CENTRAL)
     };
     let at_random: fn(&mut Planner) =
         |planner| planner.algorithm = Algorithm::Direct(Policy::Softmax(Vec::new()));
+    let convnet =
+        control("convnet", "a convolutional network, trained on everybody's moves", PAPER_2016, at_random);
     let unscaled = |name, summary| counting(name, summary, THESIS).without(PASSIVE_SCALE.name);
     vec![
         counting("main-2016", "as main, but counts pieces in the central columns", PAPER_2016),
@@ -190,22 +168,13 @@ fn earlier() -> Vec<Model> {
         }),
         softmax("softmax", Rules::FOUR_IN_A_ROW),
         control("chance", "every empty square is equally likely", THESIS, at_random),
-        Model {
-            is_network: true,
-            ..control(
-                "convnet",
-                "a convolutional network, trained on everybody's moves",
-                PAPER_2016,
-                at_random,
-            )
-        },
+        Model { is_network: true, ..convnet },
     ]
 }
 
 fn softmax(name: &str, rules: Rules) -> Model {
-    let weight = |square| {
-        Parameter::weight_about_zero(&format!("w_{}", rules.square_name(square)), Effect::Square(square))
-    };
+    let weight_name = |square| format!("w_{}", rules.square_name(square));
+    let weight = |square| Parameter::weight_about_zero(&weight_name(square), Effect::Square(square));
     Model {
         parameters: rules.squares().iter().map(weight).collect(),
         board: Some([rules.rows(), rules.cols()]),

@@ -3,6 +3,7 @@
 use super::feature::Feature;
 use super::parameter::{Parameter, Stage};
 use super::{Name, Planner};
+use anyhow::{Result, anyhow};
 use game::Rules;
 use std::sync::Arc;
 
@@ -57,20 +58,10 @@ impl Group {
 /// How a parameter that is not free gets its value.
 #[derive(Clone, Copy, Debug)]
 pub enum Hold {
+    /// The same in every fit.
     Fixed(f64),
     /// A multiple of a free parameter.
-    Tied {
-        factor: f64,
-        to: Name,
-    },
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("model {model} cannot play on a board of {} by {}: {cause}", rules.rows(), rules.cols())]
-pub struct WrongBoard {
-    model: String,
-    rules: Rules,
-    cause: String,
+    Tied { factor: f64, to: Name },
 }
 
 impl Model {
@@ -114,17 +105,14 @@ impl Model {
         self.parameters.iter().chain(self.held.iter().map(|(parameter, _)| parameter))
     }
 
-    pub fn check_board(&self, rules: Rules) -> Result<(), WrongBoard> {
-        let wrong = |cause| WrongBoard { model: self.name.clone(), rules, cause };
-        if self.board.is_some_and(|board| board != [rules.rows(), rules.cols()]) {
-            return Err(wrong(format!(
-                "it has a weight for each square of another size; use softmax-{}x{}",
-                rules.rows(),
-                rules.cols()
-            )));
+    pub fn check_board(&self, rules: Rules) -> Result<()> {
+        let (name, rows, cols) = (&self.name, rules.rows(), rules.cols());
+        let wrong = |cause| anyhow!("model {name} cannot play on a board of {rows} by {cols}: {cause}");
+        if self.board.is_some_and(|board| board != [rows, cols]) {
+            let advice = format!("use softmax-{rows}x{cols}");
+            return Err(wrong(format!("it has a weight for each square of another size; {advice}")));
         }
-        let mut features =
-            self.all_parameters().filter_map(|parameter| parameter.effect.feature(&self.features));
+        let mut features = self.all_parameters().filter_map(|known| known.effect.feature(&self.features));
         features.try_for_each(|feature| feature.check(rules).map_err(wrong))
     }
 
@@ -140,6 +128,15 @@ impl Model {
         let mut model = self.without(parameter.name);
         model.parameters.insert(place, parameter);
         model
+    }
+
+    /// The new one comes last.
+    pub(super) fn replacing(self, old: Parameter, new: Parameter) -> Self {
+        self.without(old.name).with(new)
+    }
+
+    pub(super) fn with_all(self, parameters: impl IntoIterator<Item = Parameter>) -> Self {
+        parameters.into_iter().fold(self, Self::with)
     }
 
     pub(super) fn holding(self, parameter: Parameter, hold: Hold) -> Self {

@@ -99,21 +99,13 @@ impl Layout {
         let mask = |chunk: &[Placement], test: &dyn Fn(&Placement) -> bool| -> u64 {
             chunk.iter().enumerate().map(|(bit, placement)| u64::from(test(placement)) << bit).sum()
         };
-        let needing = |square| {
-            placements
-                .chunks(64)
-                .map(|chunk| mask(chunk, &|placement| placement.pieces.contains(square)))
-                .collect()
-        };
-        let sizes =
-            |chunk| [0, 1, 2].map(|digit| mask(chunk, &|placement| placement.pieces.len() >> digit & 1 == 1));
-        Self {
-            rules,
-            needing: rules.squares().iter().map(needing).collect(),
-            sizes: placements.chunks(64).map(sizes).collect(),
-            placements,
-            next: OnceLock::new(),
-        }
+        let chunks = || placements.chunks(64);
+        let needing =
+            |square| chunks().map(|chunk| mask(chunk, &|one| one.pieces.contains(square))).collect();
+        let digits = |chunk| [0, 1, 2].map(|digit| mask(chunk, &|one| one.pieces.len() >> digit & 1 == 1));
+        let needing = rules.squares().iter().map(needing).collect();
+        let sizes = chunks().map(digits).collect();
+        Self { rules, placements, needing, sizes, next: OnceLock::new() }
     }
 }
 
@@ -163,37 +155,28 @@ impl Feature {
     }
 
     fn placements(&self, rules: Rules) -> Vec<Placement> {
-        let singles = |wanted: &dyn Fn(Square, usize, usize) -> bool| {
-            let single = |square| Placement {
-                pieces: SquareSet::EMPTY.with(square),
-                surround: SquareSet::EMPTY,
-                room: 0,
-            };
-            let squares = rules.squares().iter().filter(|&square| {
-                let (row, col) = rules.coordinates(square);
-                wanted(square, row, col)
-            });
-            squares.map(single).collect()
-        };
+        let squares = || rules.squares().iter();
+        let none = SquareSet::EMPTY;
+        let single = |square| Placement { pieces: none.with(square), surround: none, room: 0 };
         match &self.shape {
-            Shape::CentralColumns => singles(&|_, _, col| (2 * col).abs_diff(rules.cols() - 1) <= 2),
-            Shape::Squares(names) => singles(&|square, row, col| {
-                let is_corner = row % (rules.rows() - 1) == 0 && col % (rules.cols() - 1) == 0;
-                names
-                    .iter()
-                    .any(|name| (name == "corners" && is_corner) || rules.parse_square(name) == Ok(square))
-            }),
+            Shape::CentralColumns => {
+                let is_central = |col: usize| (2 * col).abs_diff(rules.cols() - 1) <= 2;
+                squares().filter(|&square| is_central(rules.coordinates(square).1)).map(single).collect()
+            }
+            Shape::Squares(names) => {
+                let is_named = |&square: &Square| {
+                    let (row, col) = rules.coordinates(square);
+                    let is_corner = row % (rules.rows() - 1) == 0 && col % (rules.cols() - 1) == 0;
+                    (is_corner && names.iter().any(|name| name == "corners"))
+                        || names.iter().any(|name| rules.parse_square(name) == Ok(square))
+                };
+                squares().filter(is_named).map(single).collect()
+            }
             Shape::Pictures { pictures, with_turns } => {
                 let turns = if *with_turns { 8 } else { 1 };
-                let images: BTreeSet<Image> = pictures
-                    .iter()
-                    .flat_map(|picture| (0..turns).map(|turn| Image::of(picture, turn)))
-                    .collect();
-                let anchors = || rules.squares().iter();
-                images
-                    .iter()
-                    .flat_map(|image| anchors().filter_map(|anchor| image.place(rules, anchor)))
-                    .collect()
+                let turned = |picture| (0..turns).map(move |turn| Image::of(picture, turn));
+                let images: BTreeSet<Image> = pictures.iter().flat_map(turned).collect();
+                images.iter().flat_map(|image| squares().filter_map(|at| image.place(rules, at))).collect()
             }
         }
     }
@@ -215,8 +198,8 @@ impl Image {
             if turn & 4 == 0 { (row, col) } else { (col, row) }
         };
         let marked = |wanted: char| -> BTreeSet<(isize, isize)> {
-            let cells = (0..)
-                .zip(picture.rows.split('/'))
+            let rows = (0..).zip(picture.rows.split('/'));
+            let cells = rows
                 .flat_map(|(row, marks)| (0..).zip(marks.chars()).map(move |(col, mark)| ((row, col), mark)));
             cells.filter(|&(_, mark)| mark == wanted).map(|(cell, _)| turned(cell)).collect()
         };
@@ -253,15 +236,12 @@ mod tests {
             .collect();
         assert_eq!(ours.len(), 236);
         let file = crate::reference_data::four_in_a_row("reference/triangles.csv");
-        let squares = |names: &str| {
-            names.split(' ').map(|name| RULES.parse_square(name).unwrap()).collect::<SquareSet>()
-        };
+        let square = |name: &str| RULES.parse_square(name).unwrap();
+        let squares = |names: &str| names.split(' ').map(square).collect::<SquareSet>();
         let text = std::fs::read_to_string(file).unwrap();
         let theirs = text.lines().skip(1).map(|line| line.split_once(',').unwrap());
-        assert_eq!(
-            ours,
-            theirs.map(|(pieces, surround)| [squares(pieces).bits(), squares(surround).bits()]).collect()
-        );
+        let theirs = theirs.map(|(pieces, surround)| [squares(pieces), squares(surround)]);
+        assert_eq!(ours, theirs.map(|sets| sets.map(SquareSet::bits)).collect());
     }
 
     #[test]

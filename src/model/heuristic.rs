@@ -86,15 +86,10 @@ impl PatternTable {
 /// A pattern or feature in one place on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instance {
-    InLine {
-        line: usize,
-        held: Occupancy,
-    },
+    /// An index into the board's lines.
+    InLine { line: usize, held: Occupancy },
     /// Indices into [`Heuristic::features`], and into that feature's placements.
-    OfFeature {
-        feature: usize,
-        placement: usize,
-    },
+    OfFeature { feature: usize, placement: usize },
 }
 
 /// An instance that one player holds.
@@ -167,8 +162,8 @@ impl Heuristic {
             let mut sum = self.central_value(position, player);
             self.each_present(position, player, |present| {
                 if kept(present.instance) {
-                    sum += present.weight
-                        * if present.is_scaled { passive_scale * scale_of(player) } else { 1.0 };
+                    let scale = if present.is_scaled { passive_scale * scale_of(player) } else { 1.0 };
+                    sum += present.weight * scale;
                 }
             });
             sum

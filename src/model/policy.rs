@@ -20,17 +20,13 @@ pub enum Policy {
 impl Policy {
     /// By square.
     pub fn probabilities(&self, position: &Position, choices: SquareSet) -> Vec<f64> {
-        let (squares, shares) = match self {
-            Self::Optimal => {
-                let best = best_moves(position, choices);
-                (best, softmax(best, |_| 0.0))
-            }
-            Self::Softmax(preferences) => {
-                (choices, softmax(choices, |square| preferences.get(square.index()).copied().unwrap_or(0.0)))
-            }
+        let squares = if *self == Self::Optimal { best_moves(position, choices) } else { choices };
+        let shares = match self {
+            Self::Optimal => softmax(squares, |_| 0.0),
+            Self::Softmax(weights) => softmax(squares, |at| weights.get(at.index()).copied().unwrap_or(0.0)),
             Self::Network(network) => {
                 let outputs = network.outputs(&[planes(position)]);
-                (choices, softmax(choices, |square| outputs[square.index()].into()))
+                softmax(squares, |square| outputs[square.index()].into())
             }
         };
         let mut probabilities = vec![0.0; position.rules().square_count()];

@@ -77,9 +77,8 @@ impl Sampler<'_> {
     /// One move of the whole model, and the search behind it unless it was a lapse.
     pub fn choose(&mut self, planner: &Planner, seed: Seed) -> (Square, Option<&Search>) {
         if seed.nth(0).uniform() < planner.lapse_rate {
-            let question =
-                Question { position: self.position, offered: self.offered, planner, seed: seed.nth(1) };
-            return (question.random_move(), None);
+            let (position, offered) = (self.position, self.offered);
+            return (Question { position, offered, planner, seed: seed.nth(1) }.random_move(), None);
         }
         let search = self.search(planner, seed.nth(2));
         (search.square(), Some(search))
@@ -92,10 +91,7 @@ impl Sampler<'_> {
 
     /// [`Tree::planning_depth`] of the latest search.
     pub fn planning_depth(&self) -> usize {
-        if self.is_in_kernel {
-            self.workspace.kernel.planning_depth()
-        } else {
-            self.workspace.memory.planning_depth
-        }
+        let Workspace { kernel, memory, .. } = &*self.workspace;
+        if self.is_in_kernel { kernel.planning_depth() } else { memory.planning_depth }
     }
 }

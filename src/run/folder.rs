@@ -50,7 +50,7 @@ impl Folder {
         if alone {
             remove_unfinished_files(path);
             for stage in Store::stages(path)? {
-                remove_unfinished_files(Store::new(path, &stage).folder());
+                remove_unfinished_files(&Store::new(path, &stage).folder);
             }
         }
         Ok(folder)
@@ -67,13 +67,9 @@ impl Folder {
         if entries.is_empty() || (alone && entries.len() == 1) {
             return wanted.write(&self.path);
         }
-        match Manifest::read(&self.path)?.difference(wanted) {
-            None => Ok(()),
-            Some(difference) => bail!(
-                "{} holds another run: {difference}. Its results are untouched; give another --out",
-                self.path.display()
-            ),
-        }
+        let Some(difference) = Manifest::read(&self.path)?.difference(wanted) else { return Ok(()) };
+        let name = self.path.display();
+        bail!("{name} holds another run: {difference}. Its results are untouched; give another --out")
     }
 
     /// Brings `run.json` up to date, once the data are known to belong here.
@@ -117,11 +113,8 @@ fn lock_file(path: &Path) -> Result<File> {
 /// Clears what a killed process was writing. Left there, it would only take up room.
 fn remove_unfinished_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(".planfit-") && name.ends_with(".tmp"))
-        {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with(".planfit-") && name.ends_with(".tmp")) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -16,12 +16,11 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.split_once('/')
-            .and_then(|(number, count)| {
-                Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
-            })
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or("write it as I/N with I from 1 to N, such as 3/10")
+        let (number, count) = text.split_once('/').unwrap_or_default();
+        match (number.parse(), count.parse()) {
+            (Ok(number), Ok(count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            _ => Err("write it as I/N with I from 1 to N, such as 3/10"),
+        }
     }
 }
 

@@ -72,10 +72,8 @@ fn log_option(logs: &Path, pattern: &str) -> Result<String> {
 
 /// The most tasks that an array may have on this cluster, or by default where Slurm does not answer.
 pub fn array_limit() -> usize {
-    let answer = Command::new("scontrol").args(["show", "config"]).output().ok();
-    answer
-        .and_then(|answer| limit_in(&String::from_utf8_lossy(&answer.stdout)))
-        .unwrap_or(DEFAULT_ARRAY_LIMIT)
+    let config = Command::new("scontrol").args(["show", "config"]).output().map(|answer| answer.stdout);
+    limit_in(&String::from_utf8_lossy(&config.unwrap_or_default())).unwrap_or(DEFAULT_ARRAY_LIMIT)
 }
 
 fn limit_in(config: &str) -> Option<usize> {
@@ -112,10 +110,8 @@ mod tests {
     fn the_array_limit_is_the_tighter_of_slurms_two() {
         let size = "MailProg = /bin/true\nMaxArraySize            = 501\nMaxJobCount = 10000\n";
         assert_eq!(limit_in(size), Some(500));
-        assert_eq!(
-            limit_in(&format!("{size}SchedulerParameters = defer,max_array_tasks=64,x=1\n")),
-            Some(64)
-        );
+        let both = format!("{size}SchedulerParameters = defer,max_array_tasks=64,x=1\n");
+        assert_eq!(limit_in(&both), Some(64));
         assert_eq!(limit_in("MaxArraySize = 0"), Some(0));
         assert_eq!(limit_in(""), None);
     }

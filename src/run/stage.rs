@@ -43,11 +43,8 @@ impl Stage<'_> {
         let complete = jobs.iter().all(|job| store.has(&job.name));
         self.folder.record(manifest, complete && Manifest::read(path)?.finished)?;
         if matches!(self.role, Role::Plan) && !(pooled && complete) {
-            return Ok(Outcome::Paused(Pause::Planned(Plan {
-                folder: path.into(),
-                jobs: jobs.len(),
-                pooled,
-            })));
+            let plan = Plan { folder: path.into(), jobs: jobs.len(), pooled };
+            return Ok(Outcome::Paused(Pause::Planned(plan)));
         }
         let (mut wanted, is_last) = self.wanted(pooled, complete);
         let mut results: Vec<_> = jobs.iter().map(|_| None).collect();
@@ -79,20 +76,17 @@ impl Stage<'_> {
     /// The jobs whose results this process needs, in working order, and whether it then stops.
     fn wanted(&self, pooled: bool, complete: bool) -> (Vec<usize>, bool) {
         let mut order = dearest_first(self.executor.jobs);
+        let (Role::Shard(shard) | Role::PooledShard(shard)) = self.role else { return (order, false) };
+        let mine = shard.share(self.executor.jobs);
         match self.role {
             Role::PooledShard(_) if !pooled => (Vec::new(), true),
-            Role::Shard(shard) if pooled => {
+            Role::Shard(_) if pooled => {
                 // By the time that its own share is done, the other shards may have saved the rest.
-                let mine = shard.share(self.executor.jobs);
                 order.sort_by_key(|&index| !mine[index]);
                 (order, false)
             }
-            Role::Shard(shard) | Role::PooledShard(shard) if !(pooled && complete) => {
-                let mine = shard.share(self.executor.jobs);
-                order.retain(|&index| mine[index]);
-                (order, true)
-            }
-            _ => (order, false),
+            _ if pooled && complete => (order, false),
+            _ => (order.into_iter().filter(|&index| mine[index]).collect(), true),
         }
     }
 
@@ -102,37 +96,26 @@ impl Stage<'_> {
         let asked: HashMap<&str, _> = jobs.iter().map(|job| (job.name.as_str(), &job.inputs)).collect();
         let saved = store.labels()?;
         let refuse = |problem: &str, names: Vec<&String>| {
-            ensure!(
-                names.is_empty(),
-                "{} {problem}. Its results are untouched; give another --out. This concerns:{}",
-                folder.display(),
-                listing(&names)
-            );
+            let (folder, list) = (folder.display(), listing(&names));
+            let advice = "Its results are untouched; give another --out";
+            ensure!(names.is_empty(), "{folder} {problem}. {advice}. This concerns:{list}");
             Ok(())
         };
         let saved_where = |test: &dyn Fn(&Label) -> bool| {
             saved.iter().filter(|label| test(label)).map(|label| &label.name).collect()
         };
         refuse("holds jobs from a run with other settings", saved_where(&|label| label.run != *self.run))?;
-        refuse(
-            "holds results from other data",
-            saved_where(&|label| {
-                asked.get(label.name.as_str()).is_some_and(|&inputs| *inputs != label.inputs)
-            }),
-        )?;
-        refuse(
-            "holds results that this command does not ask for, and new tables would lose them",
-            saved_where(&|label| !asked.contains_key(label.name.as_str())),
-        )?;
+        let changed = saved_where(&|job| asked.get(&*job.name).is_some_and(|&inputs| *inputs != job.inputs));
+        refuse("holds results from other data", changed)?;
+        let unasked = saved_where(&|label| !asked.contains_key(label.name.as_str()));
+        refuse("holds results that this command does not ask for, and new tables would lose them", unasked)?;
         let later = Store::stages(folder)?.into_iter().filter(|stage| !self.entered.contains(stage));
         let later: Vec<Store> = later.map(|stage| Store::new(folder, &stage)).collect();
         let name = |&index: &usize| &jobs[index].name;
         let is_in_use =
             |pool: &&&[usize]| pool.iter().any(|index| later.iter().any(|store| store.has(name(index))));
         let mut added: Vec<&String> = match self.pools {
-            Pools::Several(pools) => {
-                pools.iter().filter(is_in_use).flat_map(|pool| pool.iter().map(name)).collect()
-            }
+            Pools::Several(pools) => pools.iter().filter(is_in_use).copied().flatten().map(name).collect(),
             Pools::One if !later.is_empty() => jobs.iter().map(|job| &job.name).collect(),
             _ => Vec::new(),
         };
@@ -146,9 +129,8 @@ impl Stage<'_> {
         let has_file = store.has(&label.name);
         let mut result = store.load(label)?;
         if has_file && result.is_none() {
-            self.executor
-                .observer
-                .warn(&format!("the saved result of {} is damaged", printable(&label.name)));
+            let name = printable(&label.name);
+            self.executor.observer.warn(&format!("the saved result of {name} is damaged"));
         }
         for source in sources {
             if !result.as_ref().is_some_and(Encoded::is_success)

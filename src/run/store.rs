@@ -51,14 +51,13 @@ impl Encoded {
 
     pub fn decode<R: DeserializeOwned>(&self) -> Result<R> {
         let result = rmp_serde::from_slice::<Result<R, String>>(&self.0);
-        result
-            .context("a saved job is not in the form that this planfit expects")?
-            .map_err(anyhow::Error::msg)
+        let result = result.context("a saved job is not in the form that this planfit expects")?;
+        result.map_err(anyhow::Error::msg)
     }
 }
 
 pub struct Store {
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Store {
@@ -73,10 +72,6 @@ impl Store {
     /// The stages that have begun to save jobs.
     pub fn stages(run_folder: &Path) -> Result<Vec<String>> {
         visible_entries(&run_folder.join(FOLDER))
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -24,9 +24,8 @@ impl Columns for Board {
     fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
         let k = saved.get::<Option<usize>>("k")?.unwrap_or(Rules::FOUR_IN_A_ROW.k());
         let mover = saved.get::<Option<String>>("to_move")?.and_then(|mark| Player::named(&mark));
-        Position::parse(&saved.get::<String>("board")?, k, mover)
-            .map(Self)
-            .map_err(|error| saved.error(error))
+        let picture: String = saved.get("board")?;
+        Position::parse(&picture, k, mover).map(Self).map_err(|error| saved.error(error))
     }
 }
 

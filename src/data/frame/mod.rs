@@ -4,7 +4,6 @@ mod board;
 mod cell;
 mod columns;
 mod rows;
-mod scan;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -12,8 +11,7 @@ mod tests;
 pub use board::{Board, SquareName};
 pub use cell::Cell;
 pub use columns::{Columns, Exact, OrBlank, Saved, Sink};
-pub use rows::{Frame, Keyed, Tabular};
-pub use scan::scan;
+pub use rows::{Frame, Keyed, Tabular, scan};
 pub use tables::Tables;
 
 /// What to do about a saved table that has been changed.

@@ -2,8 +2,8 @@
 
 use super::columns::{Columns, Saved};
 use super::{Cell, REWRITE};
-use crate::cell::column_key;
-use crate::error::DataError;
+use crate::cell::{Decimals, column_key, unguard};
+use crate::error::{DataError, Origin};
 use crate::sheet::{Header, Sheet};
 use crate::units::PARTICIPANT;
 use std::ops::Deref;
@@ -115,8 +115,8 @@ impl<R: Columns> Frame<R> {
     /// The keys are the columns before the first of `R`'s own.
     pub(super) fn read(path: &Path) -> Result<Self, DataError> {
         let sheet = Sheet::read(path)?;
-        let header =
-            Header::new(&sheet, &sheet.first_full_row().ok_or_else(|| sheet.error("it holds no table"))?)?;
+        let first_row = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no table"))?;
+        let header = Header::new(&sheet, &first_row)?;
         let (names, own) = (&header.names, put(&R::default()));
         let first = own.iter().find(|(_, cell)| cell.is_some()).map_or("", |(name, _)| name);
         let start = header.find(&[first]);
@@ -151,6 +151,24 @@ impl<R: Columns> Frame<R> {
         }
         columns
     }
+}
+
+/// Reads a saved table that may be too large for memory, a row at a time. It must still be the plain CSV
+/// that was written.
+pub fn scan(path: &Path, each: &mut dyn FnMut(&Saved) -> Result<(), DataError>) -> Result<(), DataError> {
+    let file = Origin::file(path);
+    let unreadable = |error| DataError::at(file.clone(), format!("cannot read it: {error}"));
+    let mut reader = csv::Reader::from_path(path).map_err(unreadable)?;
+    let header = reader.headers().map_err(unreadable)?;
+    let names: Vec<String> = header.iter().map(|name| unguard(name).into()).collect();
+    let places = (0..names.len()).rev().map(|at| (column_key(&names[at]), at)).collect();
+    for record in reader.records() {
+        let record = record.map_err(unreadable)?;
+        let origin = file.at(record.position().map_or(0, csv::Position::line) as u32);
+        let cells: Vec<_> = record.iter().map(|cell| unguard(cell.trim()).into()).collect();
+        each(&Saved { names: &names, places: &places, cells: &cells, decimals: Decimals::Point, origin })?;
+    }
+    Ok(())
 }
 
 fn put(row: &impl Columns) -> Vec<(String, Option<Cell>)> {

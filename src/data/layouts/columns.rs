@@ -37,9 +37,7 @@ pub fn parse_player(text: &str) -> Result<Option<Player>, Fault> {
         _ if is_any(["black", "x", "b"]) => Ok(Some(Player::X)),
         _ if is_any(["white", "o", "w"]) => Ok(Some(Player::O)),
         _ if is_missing(text) => Ok(None),
-        _ => {
-            refuse!("the player to move is {}, not x, black or 0, nor o, white or 1", quoted(text))
-        }
+        _ => refuse!("the player to move is {}, not x, black or 0, nor o, white or 1", quoted(text)),
     }
 }
 

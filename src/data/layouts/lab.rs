@@ -38,9 +38,7 @@ pub fn is_board_string(text: &str) -> bool {
 
 /// What is left of a board string that was taken for a number.
 pub fn may_be_damaged_string(text: &str) -> bool {
-    is_binary(text)
-        || has_exponent(text)
-        || text.split_once(['.', ',']).is_some_and(|(whole, _)| is_binary(whole))
+    has_exponent(text) || is_binary(text.split_once(['.', ',']).map_or(text, |(whole, _)| whole))
 }
 
 pub fn pieces_from_string(text: &str) -> Result<SquareSet, Fault> {
@@ -59,12 +57,11 @@ fn bitfield(text: &str, what: &str) -> Result<SquareSet, Fault> {
 }
 
 fn rounded(text: &str) -> Fault {
-    format!(
+    Fault(format!(
         "a spreadsheet has taken the boards for numbers and rounded them or cut their leading zeros \
          (here {}), so pieces may be lost; go back to the original file, or import those columns as text",
         quoted(text)
-    )
-    .into()
+    ))
 }
 
 pub fn square_from_number(text: &str, from: MoveFrom) -> Result<Square, Fault> {
@@ -77,8 +74,8 @@ pub fn square_from_number(text: &str, from: MoveFrom) -> Result<Square, Fault> {
 fn square_from_bit(text: &str) -> Result<Square, Fault> {
     let bits = bitfield(text, "the move")?;
     let square = bits.iter().next().filter(|_| bits.len() == 1);
-    Ok(square
-        .ok_or_else(|| format!("the move is {text}; beside bitfields it must be one bit, a power of two"))?)
+    let advice = "beside bitfields it must be one bit, a power of two";
+    square.ok_or_else(|| Fault(format!("the move is {text}; {advice}")))
 }
 
 /// A position whose piece counts agree with the colour that the file gives the mover.
@@ -165,11 +162,8 @@ impl Evidence<'_> {
         let were_strings = !strings
             && self.most_boards(may_be_damaged_string)
             && (moves_are_numbered || self.board_cells().any(|(_, cell)| cell.len() > 11 && is_binary(cell)));
-        let damaged = self
-            .board_cells()
-            .find(|(_, cell)| is_rounded(cell))
-            .or_else(|| self.board_cells().find(|(_, cell)| were_strings && !is_board_string(cell)));
-        match damaged {
+        let cut = || self.board_cells().find(|(_, cell)| were_strings && !is_board_string(cell));
+        match self.board_cells().find(|(_, cell)| is_rounded(cell)).or_else(cut) {
             Some((row, cell)) => Err(rounded(cell).at(self.sheet.origin(row))),
             None if !strings && moves_are_numbered => Err(self.sheet.error(
                 "the moves are square numbers, but the boards are not strings of 36 digits; \

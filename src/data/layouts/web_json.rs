@@ -46,10 +46,8 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
             }
         };
         if !times.is_empty() && times.len() != moves.len() {
-            let (time_count, move_count) = (times.len(), moves.len());
-            intake.warn(format!(
-                "game {number} has {time_count} times for {move_count} moves, so they are left out"
-            ));
+            let counts = format!("{} times for {} moves", times.len(), moves.len());
+            intake.warn(format!("game {number} has {counts}, so they are left out"));
             times.clear();
         }
         for (index, (position, square)) in moves.into_iter().enumerate() {

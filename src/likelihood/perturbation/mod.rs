@@ -45,26 +45,15 @@ impl<'a> Perturbation<'a> {
         // Until more is known, each coordinate is shifted by about half its reach.
         let sensitivity =
             DMatrix::from_diagonal(&family.reach.map(|reach| 3.0 * SHIFT_INFORMATION / (reach * reach)));
-        Self {
-            observations,
-            family,
-            score: Score::flat(DVector::zeros(family.reach.len())),
-            tallies: Vec::new(),
-            sensitivity,
-        }
+        let score = Score::flat(DVector::zeros(family.reach.len()));
+        Self { observations, family, score, tallies: Vec::new(), sensitivity }
     }
 
     /// Shifts are longest in the directions that change the moves least, such as all weights together.
-    fn perturbed<'p>(&self, point: &'p [f64], effects: &'p Effects) -> Perturbed<'p>
-    where
-        'a: 'p,
-    {
-        let axes = &effects.shifted_axes;
+    fn inverse_shape(&self, axes: &[usize]) -> DMatrix<f64> {
         let limit = DMatrix::from_diagonal(&self.family.reach.map(|reach| reach.powi(-2)));
-        let precision =
-            (&self.sensitivity / SHIFT_INFORMATION + limit).select_rows(axes).select_columns(axes);
-        let inverse_shape = map_eigenvalues(precision, f64::sqrt);
-        Perturbed { family: self.family, point, effects, shape: invert(inverse_shape.clone()), inverse_shape }
+        let precision = &self.sensitivity / SHIFT_INFORMATION + limit;
+        map_eigenvalues(precision.select_rows(axes).select_columns(axes), f64::sqrt)
     }
 
     /// Blocks by trial, so as to give the gradient the least variance: rare moves and cheap
@@ -134,31 +123,26 @@ impl Surface for Perturbation<'_> {
     /// gets `weight` in the means, or less if it rests on few searches.
     fn explore(&mut self, point: &DVector<f64>, work: f64, weight: f64, seed: Seed) -> f64 {
         let effects = Effects::at(self.family, point.as_slice());
-        let perturbed = self.perturbed(point.as_slice(), &effects);
+        let inverse_shape = self.inverse_shape(&effects.shifted_axes);
+        let (family, shape) = (self.family, invert(inverse_shape.clone()));
+        let perturbed =
+            Perturbed { family, point: point.as_slice(), effects: &effects, shape, inverse_shape };
         let mean_work = effects.centre.mean_work();
-        let work = if self.tallies.is_empty() {
-            work.max(FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_work))
-        } else {
-            work
-        };
+        let first_work = FEWEST_SEARCHES / 2.0 * (SETUP_WORK + mean_work);
+        let work = if self.tallies.is_empty() { work.max(first_work) } else { work };
         let blocks = self.allocate(work, mean_work, effects.centre.lapse_rate, seed.named("rounding"));
         let searches = SEARCHES_A_BLOCK * blocks.iter().sum::<usize>() as f64 / blocks.len() as f64;
         let weight = weight.min(2.0 * searches / (FEWEST_SEARCHES + searches));
         let simulate = |trial: usize, so_far: Option<&Tally>| {
             let expected = |square| so_far.map_or(0.0, |tally| tally.probabilities[square]);
-            Tally::from_batch(
-                perturbed.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64)),
-                self.observations[trial].position.empty_squares(),
-                mean_work,
-            )
+            let observation = &self.observations[trial];
+            let batch = perturbed.run(observation, blocks[trial], expected, seed.nth(trial as u64));
+            Tally::from_batch(batch, observation.position.empty_squares(), mean_work)
         };
         let mut at = point.clone();
         if self.tallies.is_empty() {
-            self.tallies = (0..blocks.len())
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|trial| simulate(trial, None))
-                .collect();
+            let trials = (0..blocks.len()).into_par_iter().with_max_len(1);
+            self.tallies = trials.map(|trial| simulate(trial, None)).collect();
         } else {
             at = self.score.at.lerp(point, weight);
             let tallies = self.tallies.par_iter_mut().enumerate().with_max_len(1);

@@ -51,10 +51,9 @@ impl Tally {
             blend(&mut old.at_centre, new.at_centre);
             blend(&mut old.around, new.around);
         }
-        for (old, new) in self.derivatives.as_flattened_mut().iter_mut().zip(other.derivatives.as_flattened())
-        {
-            *old += weight as f32 * (new - *old);
-        }
+        let derivatives =
+            self.derivatives.as_flattened_mut().iter_mut().zip(other.derivatives.as_flattened());
+        derivatives.for_each(|(old, new)| *old += weight as f32 * (new - *old));
         self.inverse_ess = (1.0 - weight).powi(2) * self.inverse_ess + weight * weight * other.inverse_ess;
         blend(&mut self.persistence, other.persistence);
     }
@@ -122,9 +121,8 @@ pub fn calibrate(tallies: &mut [Tally]) {
     let (mut found, mut expected) = ([PRIOR_HITS; BANDS], [PRIOR_HITS; BANDS]);
     for tally in tallies.iter_mut() {
         tally.guess_from_shifted();
-        for (counts, &guess) in
-            tally.moves.iter().zip(&tally.probabilities).filter(|&(_, &guess)| guess > 0.0)
-        {
+        let guesses = tally.moves.iter().zip(&tally.probabilities);
+        for (counts, &guess) in guesses.filter(|&(_, &guess)| guess > 0.0) {
             found[band(guess)] += counts.at_centre / tally.inverse_ess;
             expected[band(guess)] += guess / tally.inverse_ess;
         }

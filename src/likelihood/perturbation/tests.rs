@@ -56,10 +56,7 @@ fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
         point[axis] += offset;
         let score = score_at(&observations, &point);
         let step = score.gradient[axis] / score.information(1.0)[(axis, axis)];
-        assert!(
-            (0.45..1.6).contains(&(-step / offset)),
-            "{name}: a step of {step} from an offset of {offset}"
-        );
+        assert!((0.45..1.6).contains(&(-step / offset)), "{name}: a step of {step}, an offset of {offset}");
         assert!(distance(&score, score.gradient.clone()) > BY_CHANCE, "{name}");
     }
 }

@@ -4,9 +4,12 @@ use super::{BadModelFile, Statement, is_word};
 use crate::Model;
 use crate::feature::{Feature, MOST_PIECES, Picture, Shape};
 use crate::parameter::{Effect, Parameter};
+use anyhow::{Context, Result, bail, ensure};
 use game::MAX_SQUARES;
 
 const MOST_PICTURES: usize = 32;
+const NAMING: &str = "name a feature by its weight, such as `feature w_corner`: `w_`, then letters, digits and \
+                      underscores, not ending in `_lo` or `_hi`";
 
 #[derive(Default)]
 pub struct Draft {
@@ -27,67 +30,58 @@ impl Draft {
     ) -> Result<(Self, &'a [Statement]), BadModelFile> {
         let name = match first.words()[..] {
             [_, name] if is_weight_name(name) => name.to_owned(),
-            _ => first.blame(Err(
-                "name a feature by its weight, such as `feature w_corner`: `w_`, then letters, digits and \
-                 underscores, not ending in `_lo` or `_hi`"
-                    .into(),
-            ))?,
+            _ => return Err(first.fault(NAMING)),
         };
         let mut draft = Self { name, ..Self::default() };
         while let [statement, after @ ..] = rest {
             let mut drawn_rows = 0;
-            match statement.words()[..] {
+            let outcome = match statement.words()[..] {
                 ["picture"] => {
-                    let is_row = |row: &&Statement| {
-                        row.words.iter().all(|word| {
-                            !word.contains(char::is_alphanumeric)
-                                || word.chars().all(|mark| "xo+.".contains(mark))
-                        })
+                    let is_drawn = |word: &String| {
+                        !word.contains(char::is_alphanumeric)
+                            || word.chars().all(|mark| "xo+.".contains(mark))
                     };
-                    let rows: Vec<String> =
-                        after.iter().take_while(is_row).map(|row| row.words.concat()).collect();
+                    let rows = after.iter().take_while(|row| row.words.iter().all(is_drawn));
+                    let rows: Vec<String> = rows.map(|row| row.words.concat()).collect();
                     drawn_rows = rows.len();
-                    statement.blame(draft.add_picture(rows.join("/")))?;
+                    draft.add_picture(rows.join("/"))
                 }
-                ["picture", ref marks @ ..] => statement.blame(draft.add_picture(marks.concat()))?,
-                ["squares", ref names @ ..] => statement.blame(draft.add_squares(names))?,
-                ["empty", count] => statement.blame(set_once(&mut draft.room, count))?,
-                ["until", count, "pieces" | "piece"] => {
-                    statement.blame(set_once(&mut draft.until_pieces, count))?
+                ["picture", ref marks @ ..] => draft.add_picture(marks.concat()),
+                ["squares", ref names @ ..] => draft.add_squares(names),
+                ["empty", count] => set_once(&mut draft.room, count),
+                ["until", count, "pieces" | "piece"] => set_once(&mut draft.until_pieces, count),
+                ["as-drawn"] => {
+                    draft.is_as_drawn = true;
+                    Ok(())
                 }
-                ["as-drawn"] => draft.is_as_drawn = true,
                 ["empty" | "until" | "as-drawn", ..] => {
-                    statement
-                        .blame(Err("write these as `empty 2`, `until 6 pieces` and `as-drawn`".into()))?;
+                    return Err(statement.fault("write these as `empty 2`, `until 6 pieces` and `as-drawn`"));
                 }
                 _ => break,
-            }
+            };
+            statement.blame(outcome)?;
             rest = &after[drawn_rows..];
         }
         Ok((draft, rest))
     }
 
-    fn add_picture(&mut self, rows: String) -> Result<(), String> {
+    fn add_picture(&mut self, rows: String) -> Result<()> {
         if let Some(stray) = rows.chars().find(|mark| !"x+./".contains(*mark)) {
-            return Err(format!(
-                "the picture holds {stray:?}; draw it with `x` (one's own piece), `+` (an empty square) and `.` (anything)"
-            ));
+            let marks = "`x` (one's own piece), `+` (an empty square) and `.` (anything)";
+            bail!("the picture holds {stray:?}; draw it with {marks}");
         }
         let width = rows.find('/').unwrap_or(rows.len());
-        if rows.split('/').any(|row| row.len() != width) {
-            return Err("the picture's rows differ in length; fill them with `.`".into());
-        }
-        if !(1..=MOST_PIECES).contains(&rows.matches('x').count()) {
-            return Err(format!("a picture needs 1 to {MOST_PIECES} pieces, drawn as `x`"));
-        }
-        if rows.len() > 2 * MAX_SQUARES || self.pictures.len() == MOST_PICTURES {
-            return Err(format!("a feature has at most {MOST_PICTURES} pictures, none larger than a board"));
-        }
+        let is_even = rows.split('/').all(|row| row.len() == width);
+        ensure!(is_even, "the picture's rows differ in length; fill them with `.`");
+        let has_pieces = (1..=MOST_PIECES).contains(&rows.matches('x').count());
+        ensure!(has_pieces, "a picture needs 1 to {MOST_PIECES} pieces, drawn as `x`");
+        let fits = rows.len() <= 2 * MAX_SQUARES && self.pictures.len() < MOST_PICTURES;
+        ensure!(fits, "a feature has at most {MOST_PICTURES} pictures, none larger than a board");
         self.pictures.push(rows);
         Ok(())
     }
 
-    fn add_squares(&mut self, names: &[&str]) -> Result<(), String> {
+    fn add_squares(&mut self, names: &[&str]) -> Result<()> {
         let names: Vec<&str> =
             names.iter().flat_map(|name| name.split(',')).filter(|name| !name.is_empty()).collect();
         let is_square = |name: &str| {
@@ -95,43 +89,32 @@ impl Draft {
             name == "corners" || digits.is_some_and(|digits| digits.parse::<u8>().is_ok_and(|row| row > 0))
         };
         if names.is_empty() || !names.iter().all(|name| is_square(name)) {
-            return Err(
-                "list squares by column letter and row from the bottom, such as `a1 i4`, or `corners`".into(),
-            );
+            bail!("list squares by column letter and row from the bottom, such as `a1 i4`, or `corners`");
         }
         self.squares.extend(names.iter().map(|&name| name.to_owned()));
         Ok(())
     }
 
-    pub fn add_to(self, mut model: Model) -> Result<Model, String> {
+    pub fn add_to(self, mut model: Model) -> Result<Model> {
         let Self { name, pictures, squares, room, until_pieces, is_as_drawn } = self;
         let searching = Model::all().iter().filter(|model| model.searches());
-        let is_taken = model
-            .all_parameters()
-            .chain(searching.flat_map(|model| model.all_parameters()))
-            .any(|parameter| *parameter.name == name);
-        if is_taken {
-            return Err(format!("there is a parameter {name} already; choose another name"));
-        }
+        let others = searching.flat_map(|model| model.all_parameters());
+        let is_taken = model.all_parameters().chain(others).any(|parameter| *parameter.name == name);
+        ensure!(!is_taken, "there is a parameter {name} already; choose another name");
         let picture = |rows: String| {
             let surround = rows.matches('+').count();
-            match room.unwrap_or(surround) {
-                room if room > surround => {
-                    Err(format!("{name} asks for `empty {room}`, but {rows} has only {surround} `+`"))
-                }
-                room => Ok(Picture { rows, room }),
-            }
+            let room = room.unwrap_or(surround);
+            ensure!(room <= surround, "{name} asks for `empty {room}`, but {rows} has only {surround} `+`");
+            Ok(Picture { rows, room })
         };
         let shape = match (pictures.is_empty(), squares.is_empty()) {
             (false, true) => {
-                let pictures = pictures.into_iter().map(picture).collect::<Result<Vec<_>, _>>()?;
+                let pictures = pictures.into_iter().map(picture).collect::<Result<_>>()?;
                 Shape::Pictures { pictures, with_turns: !is_as_drawn }
             }
             (true, false) if room.is_none() && !is_as_drawn => Shape::Squares(squares),
-            (true, false) => {
-                return Err(format!("`empty` and `as-drawn` are for pictures, and {name} has squares"));
-            }
-            _ => return Err(format!("{name} needs either `picture` or `squares` on the lines under it")),
+            (true, false) => bail!("`empty` and `as-drawn` are for pictures, and {name} has squares"),
+            _ => bail!("{name} needs either `picture` or `squares` on the lines under it"),
         };
         let weight = Parameter::weight_about_zero(&name, Effect::OwnFeature(model.features.len()));
         model.features.push(Feature::new(&name, shape, until_pieces.unwrap_or(usize::MAX)));
@@ -141,14 +124,11 @@ impl Draft {
 
 /// Readers of `params.csv` tell such a column from a key by its name alone.
 fn is_weight_name(name: &str) -> bool {
-    is_word(name, '_')
-        && name.len() > 2
-        && name.starts_with("w_")
-        && !name.ends_with("_lo")
-        && !name.ends_with("_hi")
+    let is_interval_end = name.ends_with("_lo") || name.ends_with("_hi");
+    is_word(name, '_') && name.len() > 2 && name.starts_with("w_") && !is_interval_end
 }
 
-fn set_once(setting: &mut Option<usize>, count: &str) -> Result<(), String> {
-    let count = count.parse().map_err(|_| format!("{count:?} is not a whole number"))?;
-    setting.replace(count).map_or(Ok(()), |_| Err("this is given twice for one feature".into()))
+fn set_once(setting: &mut Option<usize>, count: &str) -> Result<()> {
+    let count = count.parse().with_context(|| format!("{count:?} is not a whole number"))?;
+    setting.replace(count).map_or(Ok(()), |_| bail!("this is given twice for one feature"))
 }

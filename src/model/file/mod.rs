@@ -30,13 +30,8 @@ struct Statement {
 impl Statement {
     fn all_of(text: &str) -> impl Iterator<Item = Self> {
         let parse = |(line, text): (u32, &str)| {
-            let text = text
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .to_lowercase()
-                .replace('=', " = ")
-                .replace('*', " * ");
+            let text = text.split('#').next().unwrap_or_default();
+            let text = text.to_lowercase().replace('=', " = ").replace('*', " * ");
             Self { line, words: text.split_whitespace().map(String::from).collect() }
         };
         (1..).zip(text.lines()).map(parse).filter(|statement| !statement.words.is_empty())
@@ -46,8 +41,12 @@ impl Statement {
         self.words.iter().map(String::as_str).collect()
     }
 
-    fn blame<T>(&self, result: Result<T, String>) -> Result<T, BadModelFile> {
-        result.map_err(|cause| BadModelFile { line: self.line, cause })
+    fn fault(&self, cause: impl ToString) -> BadModelFile {
+        BadModelFile { line: self.line, cause: cause.to_string() }
+    }
+
+    fn blame<T>(&self, result: anyhow::Result<T>) -> Result<T, BadModelFile> {
+        result.map_err(|cause| self.fault(cause))
     }
 }
 
@@ -55,14 +54,12 @@ impl Model {
     /// `source` says where the text came from.
     pub fn from_text(text: &str, source: &str) -> Result<Arc<Self>, BadModelFile> {
         if text.len() > MOST_BYTES {
-            return Err(BadModelFile {
-                line: 1,
-                cause: format!("a model file has at most {MOST_BYTES} bytes"),
-            });
+            let cause = format!("a model file has at most {MOST_BYTES} bytes");
+            return Err(BadModelFile { line: 1, cause });
         }
         let statements: Vec<Statement> = Statement::all_of(text).collect();
         let (mut model, mut rest) = heading(&statements)?;
-        let mut set_on = HashMap::new();
+        let mut set_on: HashMap<String, u32> = HashMap::new();
         while let [statement, after @ ..] = rest {
             let words = statement.words();
             rest = after;
@@ -71,21 +68,23 @@ impl Model {
                 rest = after;
                 statement.blame(draft.add_to(model))?
             } else {
-                if let [verb @ ("fix" | "tie" | "bound" | "free"), name, ..] = words[..]
-                    && let Some(earlier) = if verb == "free" {
-                        set_on.get(name).copied()
-                    } else {
-                        set_on.insert(name.to_owned(), statement.line)
+                if let [verb @ ("fix" | "tie" | "bound" | "free"), name, ..] = words[..] {
+                    if let Some(earlier) = set_on.get(name) {
+                        let cause = format!("line {earlier} has already set {name}; keep one of the two");
+                        return Err(statement.fault(cause));
                     }
-                {
-                    statement
-                        .blame(Err(format!("line {earlier} has already set {name}; keep one of the two")))?;
+                    set_on.extend((verb != "free").then(|| (name.to_owned(), statement.line)));
                 }
                 statement.blame(parameters::change(model, &words))?
             };
             statement.blame(parameters::check_all_act(&model, words.get(1).unwrap_or(&"")))?;
         }
         Ok(Arc::new(Self { group: Group::Own, source: source.into(), text: Some(text.into()), ..model }))
+    }
+
+    /// Such a name is safe as the name of a file.
+    pub fn is_valid_name(name: &str) -> bool {
+        is_word(name, '-')
     }
 
     /// What a model file says, without its comments and spacing.
@@ -110,35 +109,25 @@ fn heading(statements: &[Statement]) -> Result<(Model, &[Statement]), BadModelFi
     };
     let (statement, format) = value(0, "format", FORMAT)?;
     if format != FORMAT {
-        statement.blame(Err(format!(
-            "the format is {format:?}, and this planfit reads {FORMAT}; upgrade planfit"
-        )))?;
+        let cause = format!("the format is {format:?}, and this planfit reads {FORMAT}; upgrade planfit");
+        return Err(statement.fault(cause));
     }
     let (statement, name) = value(1, "name", "my-model")?;
     if !Model::is_valid_name(name) {
-        statement
-            .blame(Err("a name has up to 40 letters, digits and hyphens, and starts with a letter".into()))?;
+        let cause = "a name has up to 40 letters, digits and hyphens, and starts with a letter";
+        return Err(statement.fault(cause));
     }
     if Model::selected_by(name).is_ok() {
-        statement.blame(Err(format!("`{name}` is a built-in model or group; choose another name")))?;
+        return Err(statement.fault(format!("`{name}` is a built-in model or group; choose another name")));
     }
     let (statement, base) = value(2, "base", "main")?;
-    let base = statement.blame(Model::named(base).map_err(|error| error.to_string()))?;
+    let base = Model::named(base).map_err(|error| statement.fault(error))?;
     if base.is_network {
-        statement.blame(Err(format!(
-            "{} has no parameters or features to change; choose another base",
-            base.name
-        )))?;
+        let cause = format!("{} has no parameters or features to change; choose another base", base.name);
+        return Err(statement.fault(cause));
     }
     let summary = format!("derived from {}", base.name);
     Ok((Model { name: name.to_owned(), summary, ..Model::clone(&base) }, &statements[3..]))
-}
-
-impl Model {
-    /// Such a name is safe as the name of a file.
-    pub fn is_valid_name(name: &str) -> bool {
-        is_word(name, '-')
-    }
 }
 
 fn is_word(text: &str, joiner: char) -> bool {

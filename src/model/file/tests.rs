@@ -6,8 +6,8 @@ use stats::Seed;
 use std::sync::Arc;
 
 fn model(body: &str) -> Result<Arc<Model>, String> {
-    Model::from_text(&format!("format 1\nname mine\nbase main\n{body}"), "")
-        .map_err(|error| error.to_string())
+    let text = format!("format 1\nname mine\nbase main\n{body}");
+    Model::from_text(&text, "").map_err(|error| error.to_string())
 }
 
 #[test]
@@ -19,10 +19,8 @@ fn parameters_are_fixed_freed_bounded_and_tied() {
         names.join(" "),
         "prune_threshold stop_prob drop_rate passive_scale w_center w_2conn w_3 w_4 vertical_scale"
     );
-    assert_eq!(
-        (model.parameters[6].bounds.clone(), model.parameters[6].mode_starts),
-        (5.0..=6.0, [5.0, 6.0])
-    );
+    let w_3 = &model.parameters[6];
+    assert_eq!((w_3.bounds.clone(), w_3.mode_starts), (5.0..=6.0, [5.0, 6.0]));
     let planner = model.planner(&[5.0, 0.1, 0.2, 1.0, 0.7, 1.5, 5.0, 9.0, 3.0]);
     let weights =
         Direction::ALL.map(|direction| planner.heuristic.weights.get(direction, Pattern::UnconnectedTwo));

@@ -1,11 +1,9 @@
 //! The ten parameters of the main model.
 
 use super::{Effect, Parameter, Scale, Stage};
-use crate::heuristic::{Pattern, PatternTable};
+use crate::heuristic::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
+use crate::heuristic::PatternTable;
 use crate::{Limit, Name};
-use std::ops::RangeInclusive;
-
-pub const ANY_WEIGHT: RangeInclusive<f64> = -1e6..=1e6;
 
 pub const PRUNE_THRESHOLD: Parameter = Parameter {
     name: Name::new("prune_threshold"),
@@ -60,18 +58,13 @@ pub const DROP_RATE: Parameter = Parameter {
 
 pub const LAPSE_RATE: Parameter = Parameter {
     name: Name::new("lapse_rate"),
-    valid: 0.0..=1.0,
     bounds: 0.01..=1.0,
     initial: [0.01, 0.02, 0.03],
     mode_starts: [0.02, 0.02],
-    scale: Scale::Logit,
     prior_median: 0.025,
-    prior_sd: 0.9,
-    reach: 0.9,
     plausible: 0.01..=0.1,
-    is_in_value_units: false,
     effect: Effect::Set(|planner, value| planner.lapse_rate = value),
-    stage: Stage::General,
+    ..DROP_RATE
 };
 
 pub const PASSIVE_SCALE: Parameter = Parameter {
@@ -92,7 +85,7 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
 
 pub const W_CENTER: Parameter = Parameter {
     name: Name::new("w_center"),
-    valid: ANY_WEIGHT,
+    valid: -1e6..=1e6,
     bounds: -10.0..=10.0,
     initial: [0.4, 0.8, 1.0],
     mode_starts: [0.8, 0.8],
@@ -107,42 +100,27 @@ pub const W_CENTER: Parameter = Parameter {
 };
 
 pub const W_2CONN: Parameter = Parameter {
-    name: Name::new("w_2conn"),
-    valid: ANY_WEIGHT,
-    bounds: -10.0..=10.0,
+    name: ConnectedTwo.weight_name(),
     initial: [0.8, 1.0, 1.5],
     mode_starts: [1.1, 1.5],
-    scale: Scale::SignedLog { unit: 1.0 },
     prior_median: 1.15,
-    prior_sd: 0.5,
-    reach: 0.5,
     plausible: 0.3..=1.6,
-    is_in_value_units: true,
-    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::ConnectedTwo, value)),
-    stage: Stage::General,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(ConnectedTwo, value)),
+    ..W_CENTER
 };
 
 pub const W_2UNCONN: Parameter = Parameter {
-    name: Name::new("w_2unconn"),
-    valid: ANY_WEIGHT,
-    bounds: -10.0..=10.0,
+    name: UnconnectedTwo.weight_name(),
     initial: [0.0, 0.3, 0.5],
     mode_starts: [0.7, 1.2],
-    scale: Scale::SignedLog { unit: 1.0 },
     prior_median: 0.7,
-    prior_sd: 0.5,
-    reach: 0.5,
     plausible: 0.0..=1.0,
-    is_in_value_units: true,
-    effect: Effect::Set(|planner, value| {
-        planner.heuristic.weights.set_pattern(Pattern::UnconnectedTwo, value)
-    }),
-    stage: Stage::General,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(UnconnectedTwo, value)),
+    ..W_CENTER
 };
 
 pub const W_3: Parameter = Parameter {
-    name: Name::new("w_3"),
-    valid: ANY_WEIGHT,
+    name: Three.weight_name(),
     bounds: -30.0..=30.0,
     initial: [1.5, 2.5, 3.5],
     mode_starts: [4.5, 7.0],
@@ -151,14 +129,12 @@ pub const W_3: Parameter = Parameter {
     prior_sd: 0.6,
     reach: 0.6,
     plausible: 1.5..=6.0,
-    is_in_value_units: true,
-    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::Three, value)),
-    stage: Stage::General,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Three, value)),
+    ..W_CENTER
 };
 
 pub const W_4: Parameter = Parameter {
-    name: Name::new("w_4"),
-    valid: ANY_WEIGHT,
+    name: Four.weight_name(),
     bounds: -100.0..=100.0,
     initial: [10.0, 15.0, 20.0],
     mode_starts: [18.0, 25.0],
@@ -167,7 +143,6 @@ pub const W_4: Parameter = Parameter {
     prior_sd: 0.9,
     reach: 0.9,
     plausible: 5.0..=25.0,
-    is_in_value_units: true,
-    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Pattern::Four, value)),
-    stage: Stage::General,
+    effect: Effect::Set(|planner, value| planner.heuristic.weights.set_pattern(Four, value)),
+    ..W_CENTER
 };

@@ -9,6 +9,7 @@ pub use variants::*;
 use super::feature::Feature;
 use super::policy::Policy;
 use super::{Algorithm, Name, Planner};
+use anyhow::{Result, ensure};
 use game::Square;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
@@ -16,13 +17,12 @@ use std::sync::{Arc, LazyLock};
 /// The axis along which a parameter is fitted, given a prior and given an interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
+    /// The natural logarithm.
     Log,
     /// The log-odds of a rate that is squeezed just enough to make 0 and 1 finite.
     Logit,
     /// asinh(value / unit): linear within about `unit` of zero, logarithmic beyond.
-    SignedLog {
-        unit: f64,
-    },
+    SignedLog { unit: f64 },
 }
 
 impl Scale {
@@ -71,12 +71,8 @@ impl Effect {
     pub fn apply(self, planner: &mut Planner, value: f64, own_features: &[Arc<Feature>]) {
         match self {
             Self::Set(set) => set(planner, value),
-            Self::Feature(_) | Self::OwnFeature(_) => {
-                planner
-                    .heuristic
-                    .features
-                    .extend(self.feature(own_features).map(|feature| (feature.clone(), value)));
-            }
+            Self::Feature(feature) => planner.heuristic.features.push((Arc::clone(feature), value)),
+            Self::OwnFeature(index) => planner.heuristic.features.push((own_features[index].clone(), value)),
             Self::Square(square) => match &mut planner.algorithm {
                 Algorithm::Direct(Policy::Softmax(preferences)) => {
                     preferences.resize(preferences.len().max(square.index() + 1), 0.0);
@@ -178,27 +174,12 @@ impl Parameter {
         }
     }
 
-    pub fn check(&self, value: f64) -> Result<f64, OutOfRange> {
-        if self.valid.contains(&value) {
-            Ok(value)
-        } else {
-            Err(OutOfRange {
-                name: self.name,
-                value,
-                lowest: *self.valid.start(),
-                highest: *self.valid.end(),
-            })
-        }
+    pub fn check(&self, value: f64) -> Result<f64> {
+        let (name, lowest, highest) = (self.name, self.valid.start(), self.valid.end());
+        let is_valid = self.valid.contains(&value);
+        ensure!(is_valid, "{name} is {value}, out of range; it must be from {lowest} to {highest}");
+        Ok(value)
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{name} is {value}, out of range; it must be from {lowest} to {highest}")]
-pub struct OutOfRange {
-    name: Name,
-    value: f64,
-    lowest: f64,
-    highest: f64,
 }
 
 #[cfg(test)]

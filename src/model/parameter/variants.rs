@@ -1,10 +1,13 @@
 //! The parameters that other models add to the main one's.
 
-use super::{DROP_RATE, Effect, PRUNE_THRESHOLD, Parameter, Scale, Stage, W_CENTER};
+use super::Stage::{ByDirection, ByPattern};
+use super::{DROP_RATE, Effect, PASSIVE_SCALE, PRUNE_THRESHOLD, Parameter, Scale, Stage, W_CENTER};
 use crate::feature::{CENTRAL_COLUMNS, TRIANGLE};
-use crate::heuristic::Pattern;
+use crate::heuristic::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
 use crate::{Algorithm, Limit, Name};
 use game::Direction::{self, Antidiagonal, Diagonal, Horizontal, Vertical};
+
+const DIAGONALS: [Direction; 2] = [Diagonal, Antidiagonal];
 
 pub const ITERATIONS: Parameter = Parameter {
     name: Name::new("iterations"),
@@ -37,9 +40,7 @@ pub const DEPTH: Parameter = Parameter {
     // Each further ply multiplies the work of a search.
     reach: 0.15,
     plausible: 1.0..=4.5,
-    effect: Effect::Set(|planner, value| {
-        planner.algorithm = Algorithm::FixedDepth(value.clamp(1.0, DEEPEST))
-    }),
+    effect: Effect::Set(|planner, ply| planner.algorithm = Algorithm::FixedDepth(ply.clamp(1.0, DEEPEST))),
     ..ITERATIONS
 };
 
@@ -107,34 +108,23 @@ pub const WEIGHT_SCALE: Parameter = Parameter {
 
 pub const OPPONENT_SCALE: Parameter = Parameter {
     name: Name::new("opponent_scale"),
-    valid: 0.0..=1000.0,
-    bounds: 0.25..=4.0,
-    initial: [0.5, 1.0, 2.0],
     mode_starts: [1.0; 2],
     prior_median: 1.0,
     prior_sd: 0.5,
     reach: 0.5,
     plausible: 0.4..=2.5,
     effect: Effect::Set(|planner, value| planner.heuristic.opponent_scale = value),
-    ..ITERATIONS
+    ..PASSIVE_SCALE
 };
 
-pub const VERTICAL_SCALE: Parameter = Parameter {
-    name: Name::new("vertical_scale"),
-    effect: Effect::Set(|planner, value| {
-        planner.heuristic.weights.update(&[Vertical], |weight| weight * value)
-    }),
-    stage: Stage::Scaling,
-    ..OPPONENT_SCALE
-};
+const fn scaling(name: &str, set: fn(&mut crate::Planner, f64)) -> Parameter {
+    Parameter { name: Name::new(name), stage: Stage::Scaling, effect: Effect::Set(set), ..OPPONENT_SCALE }
+}
 
-pub const DIAGONAL_SCALE: Parameter = Parameter {
-    name: Name::new("diagonal_scale"),
-    effect: Effect::Set(|planner, value| {
-        planner.heuristic.weights.update(&[Diagonal, Antidiagonal], |weight| weight * value);
-    }),
-    ..VERTICAL_SCALE
-};
+pub const SCALES_BY_DIRECTION: [Parameter; 2] = [
+    scaling("vertical_scale", |planner, by| planner.heuristic.weights.update(&[Vertical], |own| own * by)),
+    scaling("diagonal_scale", |planner, by| planner.heuristic.weights.update(&DIAGONALS, |own| own * by)),
+];
 
 const fn rate(name: &str, stage: Stage, set: fn(&mut crate::Planner, f64)) -> Parameter {
     Parameter { name: Name::new(name), stage, effect: Effect::Set(set), ..DROP_RATE }
@@ -143,26 +133,18 @@ const fn rate(name: &str, stage: Stage, set: fn(&mut crate::Planner, f64)) -> Pa
 pub const TILE_DROP_RATE: Parameter =
     rate("tile_drop_rate", Stage::General, |planner, value| planner.tile_drop_rate = value);
 
-pub const DROP_HORIZONTAL: Parameter = rate("drop_horizontal", Stage::ByDirection, |planner, value| {
-    planner.drop_rates.update(&[Horizontal], |_| value);
-});
-pub const DROP_VERTICAL: Parameter = rate("drop_vertical", Stage::ByDirection, |planner, value| {
-    planner.drop_rates.update(&[Vertical], |_| value);
-});
-pub const DROP_DIAGONAL: Parameter = rate("drop_diagonal", Stage::ByDirection, |planner, value| {
-    planner.drop_rates.update(&[Diagonal, Antidiagonal], |_| value);
-});
+pub const DROPS_BY_DIRECTION: [Parameter; 3] = [
+    rate("drop_horizontal", ByDirection, |planner, rate| planner.drop_rates.update(&[Horizontal], |_| rate)),
+    rate("drop_vertical", ByDirection, |planner, rate| planner.drop_rates.update(&[Vertical], |_| rate)),
+    rate("drop_diagonal", ByDirection, |planner, rate| planner.drop_rates.update(&DIAGONALS, |_| rate)),
+];
 
-pub const DROP_2CONN: Parameter = rate("drop_2conn", Stage::ByPattern, |planner, value| {
-    planner.drop_rates.set_pattern(Pattern::ConnectedTwo, value);
-});
-pub const DROP_2UNCONN: Parameter = rate("drop_2unconn", Stage::ByPattern, |planner, value| {
-    planner.drop_rates.set_pattern(Pattern::UnconnectedTwo, value);
-});
-pub const DROP_3: Parameter =
-    rate("drop_3", Stage::ByPattern, |planner, value| planner.drop_rates.set_pattern(Pattern::Three, value));
-pub const DROP_4: Parameter =
-    rate("drop_4", Stage::ByPattern, |planner, value| planner.drop_rates.set_pattern(Pattern::Four, value));
+pub const DROPS_BY_PATTERN: [Parameter; 4] = [
+    rate("drop_2conn", ByPattern, |planner, rate| planner.drop_rates.set_pattern(ConnectedTwo, rate)),
+    rate("drop_2unconn", ByPattern, |planner, rate| planner.drop_rates.set_pattern(UnconnectedTwo, rate)),
+    rate("drop_3", ByPattern, |planner, rate| planner.drop_rates.set_pattern(Three, rate)),
+    rate("drop_4", ByPattern, |planner, rate| planner.drop_rates.set_pattern(Four, rate)),
+];
 
 pub const W_TRIANGLE: Parameter = Parameter::weight_about_zero("w_triangle", Effect::Feature(&TRIANGLE));
 

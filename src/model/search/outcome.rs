@@ -40,14 +40,8 @@ impl Search {
         if self.preferences.last().is_none_or(|last| last.square != square) {
             self.preferences.push(Preference { since: self.iterations, square });
         }
-        self.is_stable(stable_stop)
-    }
-
-    fn is_stable(&self, stable_stop: Option<u32>) -> bool {
-        self.preferences
-            .last()
-            .zip(stable_stop)
-            .is_some_and(|(last, length)| self.iterations - last.since >= length)
+        let latest = self.preferences.last();
+        latest.zip(stable_stop).is_some_and(|(latest, length)| self.iterations - latest.since >= length)
     }
 
     /// The iteration at which a stable stop of this length would have ended the search.

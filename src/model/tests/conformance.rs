@@ -1,6 +1,6 @@
 //! What every model must do.
 
-use super::{random_positions, typical_planner};
+use super::{counts, random_positions, typical_planner};
 use crate::{Group, Model, Planner, Sampler};
 use game::{Position, Rules, SquareSet};
 use stats::Seed;
@@ -35,11 +35,8 @@ fn every_model_plays_legal_moves_and_repeats_itself_under_one_seed() {
             backwards.reverse();
             assert_eq!(forwards, backwards, "{} {position}", model.name);
             for (search, tree) in forwards {
-                assert!(
-                    choices.contains(search.square()) && search.value.is_finite(),
-                    "{} {position}",
-                    model.name
-                );
+                assert!(choices.contains(search.square()), "{} {position}", model.name);
+                assert!(search.value.is_finite(), "{} {position}", model.name);
                 assert!(tree.planning_depth <= position.empty_squares().len());
             }
             if let Some(probabilities) = planner.exact_probabilities(position, offered) {
@@ -121,14 +118,10 @@ fn at_neutral_settings_each_variant_is_the_main_model() {
             let position = Position::parse(board, 4, None).unwrap();
             let [main, variant] = ["main", name].map(|model| {
                 let planner = planner(model, settings);
-                let mut counts = super::Counts::new();
+                let seeds = (0..3000).map(|draw| Seed::new(draw).named(model));
                 Sampler::at(&position, |sampler| {
-                    for draw in 0..3000 {
-                        let seed = Seed::new(draw).named(model);
-                        *counts.entry(sampler.search(&planner, seed).square()).or_default() += 1.0;
-                    }
-                });
-                counts
+                    counts(seeds.map(|seed| sampler.search(&planner, seed).square()))
+                })
             });
             test.add(&main, &variant);
         }

@@ -63,6 +63,12 @@ fn typical_planner(model: &Model) -> Planner {
 
 type Counts = BTreeMap<Square, f64>;
 
+fn counts(moves: impl Iterator<Item = Square>) -> Counts {
+    let mut counts = Counts::new();
+    moves.for_each(|square| *counts.entry(square).or_default() += 1.0);
+    counts
+}
+
 /// A two-sample chi-square test, pooled over positions.
 #[derive(Default)]
 struct Homogeneity {

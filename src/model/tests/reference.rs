@@ -6,7 +6,7 @@ use crate::{Limit, Model, Planner, Sampler, plain};
 use game::Position;
 use rayon::prelude::*;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use stats::Seed;
+use stats::{Seed, mean};
 use std::collections::BTreeMap;
 
 const LEVEL: f64 = 0.001;
@@ -78,10 +78,6 @@ fn sample(
     (counts, iterations)
 }
 
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 fn variance(values: &[f64]) -> f64 {
     let centre = mean(values);
     mean(&values.iter().map(|value| (value - centre).powi(2)).collect::<Vec<_>>())
@@ -106,10 +102,9 @@ fn compare(version: Version, case: &Case, planner: &Planner, samples: u64) -> (f
     let mut moves = Homogeneity::default();
     let mut iteration_statistic = 0.0;
     for (theirs, (rules, counts, mean, variance)) in case.positions.iter().zip(ours) {
-        moves.add(
-            &counts,
-            &theirs.counts.iter().map(|(name, &count)| (rules.parse_square(name).unwrap(), count)).collect(),
-        );
+        let their_counts =
+            theirs.counts.iter().map(|(name, &count)| (rules.parse_square(name).unwrap(), count));
+        moves.add(&counts, &their_counts.collect());
         // Their means are rounded to two decimals.
         let rounding = 0.01_f64.powi(2) / 12.0;
         let error_variance = variance / samples as f64 + variance / case.samples as f64 + rounding;
@@ -124,10 +119,8 @@ fn assert_matches(version: Version, sample_ratio: fn(&str) -> f64) {
     for (case, planner) in cases() {
         let samples = case.samples as f64 * sample_ratio(&case.model);
         let (moves, iterations) = compare(version, &case, &planner, samples as u64);
-        println!(
-            "{} {:?}: p = {moves:.3} for moves, {iterations:.3} for iterations",
-            case.model, planner.limit
-        );
+        let (model, limit) = (&case.model, planner.limit);
+        println!("{model} {limit:?}: p = {moves:.3} for moves, {iterations:.3} for iterations");
         failed.extend((moves <= LEVEL || iterations <= LEVEL).then_some(case.model));
     }
     assert!(failed.is_empty(), "{failed:?}");
@@ -157,10 +150,8 @@ fn assert_caught(mistake: impl Fn(Planner) -> Planner) {
     let cases = cases.iter().filter(|(case, _)| ["main", "no-tree"].contains(&case.model.as_str()));
     for (case, planner) in cases.filter(|(_, planner)| mistake(planner.clone()) != *planner) {
         let (moves, iterations) = compare(Version::Kernel, case, &mistake(planner.clone()), case.samples / 4);
-        println!(
-            "{} {:?}: p = {moves:.1e} for moves, {iterations:.1e} for iterations",
-            case.model, planner.limit
-        );
+        let (model, limit) = (&case.model, planner.limit);
+        println!("{model} {limit:?}: p = {moves:.1e} for moves, {iterations:.1e} for iterations");
         assert!(moves < LEVEL || iterations < LEVEL);
         touched += 1;
     }

@@ -1,6 +1,6 @@
 //! The kernel against the plain search, on boards of every size.
 
-use super::{Counts, Homogeneity, every_model, random_positions, typical_planner};
+use super::{Homogeneity, counts, every_model, random_positions, typical_planner};
 use crate::kernel::Kernel;
 use crate::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
 use game::{Position, SquareSet};
@@ -66,20 +66,20 @@ fn without_chance_both_grow_the_same_tree() {
     }
 }
 
+/// Adds 1,000 moves of each version to the test.
+fn compare(test: &mut Homogeneity, position: &Position, planner: &Planner, nth_seed: impl Fn(u64) -> Seed) {
+    let seeds = |version| (0..1000).map(&nth_seed).map(move |seed: Seed| seed.nth(version));
+    let slow = counts(seeds(0).map(|seed| plain::search(position, None, planner, seed).0.square()));
+    let fast = |sampler: &mut Sampler| counts(seeds(1).map(|seed| sampler.search(planner, seed).square()));
+    test.add(&slow, &Sampler::at(position, fast));
+}
+
 #[test]
 fn with_noise_and_dropping_both_choose_alike() {
     let mut test = Homogeneity::default();
     for (index, position) in random_positions(2, 3).enumerate() {
-        let (mut slow, mut fast) = (Counts::new(), Counts::new());
         let planner = Planner { limit: Limit::Geometric(0.15), ..typical() };
-        Sampler::at(&position, |sampler| {
-            for seed in (0..1000).map(|draw| Seed::new(index as u64).nth(draw)) {
-                *slow.entry(plain::search(&position, None, &planner, seed.nth(0)).0.square()).or_default() +=
-                    1.0;
-                *fast.entry(sampler.search(&planner, seed.nth(1)).square()).or_default() += 1.0;
-            }
-        });
-        test.add(&slow, &fast);
+        compare(&mut test, &position, &planner, |draw| Seed::new(index as u64).nth(draw));
     }
     assert!(test.p_value() > 0.001, "p = {}", test.p_value());
 }
@@ -88,20 +88,11 @@ fn with_noise_and_dropping_both_choose_alike() {
 #[test]
 fn the_earlier_models_choose_alike_in_both() {
     let position = Position::parse("..o../.xxo./..ox./.....", 4, None).unwrap();
-    for model in every_model()
-        .into_iter()
-        .filter(|model| model.searches() && matches!(model.group, Group::Earlier | Group::Own))
-    {
+    let is_earlier = |model: &Model| matches!(model.group, Group::Earlier | Group::Own);
+    for model in every_model().into_iter().filter(|model| model.searches() && is_earlier(model)) {
         let planner = typical_planner(&model).with_limit(Limit::Geometric(0.1));
-        let (mut slow, mut fast, mut test) = (Counts::new(), Counts::new(), Homogeneity::default());
-        Sampler::at(&position, |sampler| {
-            for seed in (0..1000).map(Seed::new) {
-                *slow.entry(plain::search(&position, None, &planner, seed.nth(0)).0.square()).or_default() +=
-                    1.0;
-                *fast.entry(sampler.search(&planner, seed.nth(1)).square()).or_default() += 1.0;
-            }
-        });
-        test.add(&slow, &fast);
+        let mut test = Homogeneity::default();
+        compare(&mut test, &position, &planner, Seed::new);
         assert!(test.p_value() > 0.001, "{}: p = {}", model.name, test.p_value());
     }
 }
@@ -129,12 +120,8 @@ fn one_search_tells_what_smaller_limits_and_a_stable_stop_would_do() {
     for (index, position) in random_positions(20, 5).enumerate() {
         Sampler::at(&position, |sampler| {
             let mut search = |limit, stable_stop| {
-                sampler
-                    .search(
-                        &Planner { limit: Limit::Fixed(limit), stable_stop, ..typical() },
-                        Seed::new(index as u64),
-                    )
-                    .clone()
+                let planner = Planner { limit: Limit::Fixed(limit), stable_stop, ..typical() };
+                sampler.search(&planner, Seed::new(index as u64)).clone()
             };
             let long = search(300, None);
             let early = long.preferences.iter().rfind(|preference| preference.since <= 21).unwrap();

@@ -1,6 +1,6 @@
 //! One box of the partition, and the two ways of cutting it.
 
-use super::evaluator::{Evaluator, Sample, Spend};
+use super::evaluator::Sample;
 use crate::parabola::{Knot, Parabola};
 
 /// The larger part of a golden section.
@@ -48,15 +48,6 @@ impl Cell {
         let far = reachable_end(base, side.opposite);
         let near = base + (far - base) / 10.0;
         Some(Parabola::through(Knot { at: base, value: 0.0 }, side.neighbours).lowest(near, far))
-    }
-
-    /// Evaluates the base point with one coordinate set to each value of its initial list.
-    pub fn sample_list(&self, evaluator: &mut Evaluator, coordinate: usize) -> Spend<[Knot; 3]> {
-        let mut list = evaluator.axes[coordinate].initial.map(|at| Knot { at, value: 0.0 });
-        for knot in &mut list {
-            knot.value = evaluator.sample_along(&self.base.point, coordinate, knot.at)?.value;
-        }
-        Ok(list)
     }
 
     /// The first split of a coordinate: at the list's values and at golden sections between them.
@@ -139,10 +130,8 @@ mod tests {
     #[test]
     fn the_better_point_gets_the_larger_part_and_the_lower_level() {
         let children = children_of_a_parabola();
-        let found: Vec<_> = children
-            .iter()
-            .map(|cell| (cell.base.point[0], cell.sides[0].unwrap().opposite, cell.level))
-            .collect();
+        let outline = |cell: &Cell| (cell.base.point[0], cell.sides[0].unwrap().opposite, cell.level);
+        let found: Vec<_> = children.iter().map(outline).collect();
         let (left, right) = (1.0 - GOLDEN, 1.0 + GOLDEN);
         assert_eq!(found, [(0.0, left, 3), (1.0, left, 2), (1.0, right, 2), (2.0, right, 3), (2.0, 5.0, 2)]);
     }
@@ -150,11 +139,9 @@ mod tests {
     #[test]
     fn the_expected_gain_is_exact_for_a_parabola_after_the_base_has_moved() {
         let parent = &children_of_a_parabola()[2];
-        let cut = Knot { at: 1.5, value: 0.0625 };
-        let expected = parent.split_at(0, parent.sides[0].unwrap(), Knot { at: 1.125, value: 0.015625 })[2]
-            .gain_cut(0)
-            .unwrap();
+        let split = |at, value| parent.split_at(0, parent.sides[0].unwrap(), Knot { at, value });
+        let expected = split(1.125, 0.015625)[2].gain_cut(0).unwrap();
         assert!((expected.at - 1.25).abs() < 1e-12 && (expected.value + 0.015625).abs() < 1e-12);
-        assert_eq!(parent.split_at(0, parent.sides[0].unwrap(), cut)[2].level, 4, "a sliver goes down two");
+        assert_eq!(split(1.5, 0.0625)[2].level, 4, "a sliver goes down two");
     }
 }

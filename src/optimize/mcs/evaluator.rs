@@ -1,11 +1,13 @@
 //! The only way to the objective: it keeps the bounds, the budget and the best point.
 
-use super::{Axis, Outcome, StopReason};
+use super::{Axis, Options, Outcome};
+use crate::parabola::Knot;
 use std::collections::HashMap;
 
 /// Stands in for infinite and undefined values, so that interpolating them stays finite.
 const HUGE: f64 = 1e100;
 
+#[derive(Debug)]
 pub struct BudgetSpent;
 
 /// The result of work that the budget may cut short.
@@ -26,17 +28,17 @@ pub fn fingerprint(point: &[f64]) -> Vec<u64> {
 
 pub struct Evaluator<'a> {
     pub axes: &'a [Axis],
+    pub options: Options,
     objective: &'a mut dyn FnMut(&[f64]) -> f64,
-    budget: usize,
     /// Neighbouring boxes often ask for the same point.
     known: HashMap<Vec<u64>, f64>,
     best: Sample,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(axes: &'a [Axis], budget: usize, objective: &'a mut dyn FnMut(&[f64]) -> f64) -> Self {
+    pub fn new(axes: &'a [Axis], options: Options, objective: &'a mut dyn FnMut(&[f64]) -> f64) -> Self {
         let best = Sample { point: axes.iter().map(|axis| axis.initial[1]).collect(), value: f64::INFINITY };
-        Self { axes, objective, budget, known: HashMap::new(), best }
+        Self { axes, options, objective, known: HashMap::new(), best }
     }
 
     /// Evaluates a point, after moving it back inside if rounding took it over a bound.
@@ -52,7 +54,7 @@ impl<'a> Evaluator<'a> {
         if let Some(&value) = self.known.get(&key) {
             return Ok(Sample { point, value });
         }
-        if self.known.len() >= self.budget {
+        if self.known.len() >= self.options.max_evaluations {
             return Err(BudgetSpent);
         }
         let value = (self.objective)(&point);
@@ -71,11 +73,20 @@ impl<'a> Evaluator<'a> {
         self.sample(point)
     }
 
+    /// The same at several positions, in their order.
+    pub fn knots<const N: usize>(&mut self, point: &[f64], axis: usize, at: [f64; N]) -> Spend<[Knot; N]> {
+        let mut knots = at.map(|at| Knot { at, value: 0.0 });
+        for knot in &mut knots {
+            knot.value = self.sample_along(point, axis, knot.at)?.value;
+        }
+        Ok(knots)
+    }
+
     pub fn best_value(&self) -> f64 {
         self.best.value.clamp(-HUGE, HUGE)
     }
 
-    pub fn into_outcome(self, stop: StopReason) -> Outcome {
-        Outcome { best: self.best.point, value: self.best.value, evaluations: self.known.len(), stop }
+    pub fn into_outcome(self) -> Outcome {
+        Outcome { best: self.best.point, value: self.best.value, evaluations: self.known.len() }
     }
 }

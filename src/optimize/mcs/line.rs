@@ -20,11 +20,7 @@ pub struct Line {
 
 impl Line {
     /// Adds to the known knots, of which there must be one, and returns all in rising order of position.
-    pub fn search(
-        &self,
-        mut knots: Vec<Knot>,
-        mut value_at: impl FnMut(f64) -> Spend<f64>,
-    ) -> Spend<Vec<Knot>> {
+    pub fn search(&self, mut knots: Vec<Knot>, mut value: impl FnMut(f64) -> Spend<f64>) -> Spend<Vec<Knot>> {
         let start_value = knots[0].value;
         knots.sort_by(|a, b| a.at.total_cmp(&b.at));
         while knots.len() < self.max_knots {
@@ -33,7 +29,7 @@ impl Line {
             if !at.is_finite() || knots.get(index).is_some_and(|knot| knot.at == at) {
                 break;
             }
-            knots.insert(index, Knot { at, value: value_at(at)? });
+            knots.insert(index, Knot { at, value: value(at)? });
         }
         Ok(knots)
     }
@@ -77,8 +73,7 @@ mod tests {
 
     fn lowest(function: fn(f64) -> f64) -> f64 {
         let line = Line { lower: -20.0, upper: 20.0, first_step: 1.0, max_knots: 15, noise: 0.0 };
-        let knots =
-            line.search(vec![Knot { at: 0.0, value: function(0.0) }], |at| Ok(function(at))).ok().unwrap();
+        let knots = line.search(vec![Knot { at: 0.0, value: function(0.0) }], |at| Ok(function(at))).unwrap();
         knots[index_of_lowest(knots.iter().map(|knot| knot.value))].at
     }
 

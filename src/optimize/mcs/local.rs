@@ -1,10 +1,8 @@
 //! Local search: minimise a quadratic model over a trust box, search along that step, and model again.
 
-use super::Options;
 use super::evaluator::{Evaluator, Sample, Spend};
 use super::line::Line;
-use super::quadratic::Quadratic;
-use super::triple::{Extent, coordinate_search, search_along, triple_search};
+use super::triple::{Extent, Quadratic, coordinate_search, search_along, triple_search};
 use crate::box_step::{BoxStep, room};
 use crate::parabola::{Knot, index_of_lowest};
 
@@ -18,22 +16,22 @@ const TOLERANCE: f64 = 1e-8;
 const GOOD_PREDICTION: f64 = 0.25;
 
 /// Descends from `start` to a local minimum.
-pub fn search(evaluator: &mut Evaluator, options: &Options, start: Sample) -> Spend<Sample> {
-    let (axes, noise) = (evaluator.axes, options.noise);
+pub fn search(evaluator: &mut Evaluator, start: Sample) -> Spend<Sample> {
+    let (axes, is_noisy) = (evaluator.axes, evaluator.options.noise > 0.0);
     let start_value = start.value;
-    let mut model = coordinate_search(evaluator, start, noise)?;
+    let mut model = coordinate_search(evaluator, start)?;
     let mut free: Vec<usize> = (0..axes.len()).collect();
     let mut radius = FIRST_RADIUS;
     let mut extent = Extent::Full;
     let mut previous_value = f64::INFINITY;
-    for remaining in (0..options.local_steps).rev() {
-        let agreement = follow_model(evaluator, &mut model, &free, radius, noise)?;
+    for remaining in (0..evaluator.options.local_steps).rev() {
+        let agreement = follow_model(evaluator, &mut model, &free, radius)?;
         if remaining == 0 {
             break;
         }
         let negligible = TOLERANCE * (start_value - model.center.value);
         let stalled = previous_value - model.center.value <= negligible;
-        if stalled && extent == Extent::Full && !leave_bounds(evaluator, &mut model, noise)? {
+        if stalled && extent == Extent::Full && !leave_bounds(evaluator, &mut model)? {
             break;
         }
         previous_value = model.center.value;
@@ -46,20 +44,15 @@ pub fn search(evaluator: &mut Evaluator, options: &Options, start: Sample) -> Sp
             radius *= 2.0;
         }
         // Noise alone can put a coordinate on its bound, so there it is not taken as settled.
-        free = (0..axes.len()).filter(|&i| noise > 0.0 || !axes[i].is_bound(model.center.point[i])).collect();
-        triple_search(evaluator, &mut model, &free, extent, noise)?;
+        free = (0..axes.len()).filter(|&i| is_noisy || !axes[i].is_bound(model.center.point[i])).collect();
+        triple_search(evaluator, &mut model, &free, extent)?;
     }
     Ok(model.center)
 }
 
 /// Searches along the model's best step, and returns the gain found as a share of the gain predicted.
-fn follow_model(
-    evaluator: &mut Evaluator,
-    model: &mut Quadratic,
-    free: &[usize],
-    radius: f64,
-    noise: f64,
-) -> Spend<f64> {
+fn follow_model(evaluator: &mut Evaluator, model: &mut Quadratic, free: &[usize], radius: f64) -> Spend<f64> {
+    let noise = evaluator.options.noise;
     let Sample { point: center, value: center_value } = model.center.clone();
     let to_bounds: Vec<(f64, f64)> =
         evaluator.axes.iter().zip(&center).map(|(axis, at)| (axis.lower - at, axis.upper - at)).collect();
@@ -79,10 +72,8 @@ fn follow_model(
         evaluator.sample(center.iter().zip(step.iter()).map(|(at, along)| at + share * along).collect())
     };
     let longest = |sign: f64| {
-        let rooms = to_bounds
-            .iter()
-            .zip(step.iter())
-            .map(|(&(least, greatest), along)| room(least, greatest, sign * along));
+        let rooms =
+            to_bounds.iter().zip(step.iter()).map(|(&(low, high), along)| room(low, high, sign * along));
         rooms.fold(f64::INFINITY, f64::min)
     };
     let line =
@@ -97,11 +88,11 @@ fn follow_model(
 }
 
 /// Searches inward along each coordinate that sits on a bound, and tells whether that helped.
-fn leave_bounds(evaluator: &mut Evaluator, model: &mut Quadratic, noise: f64) -> Spend<bool> {
+fn leave_bounds(evaluator: &mut Evaluator, model: &mut Quadratic) -> Spend<bool> {
     let before = model.center.value;
     for (coordinate, axis) in evaluator.axes.iter().enumerate() {
         if axis.is_bound(model.center.point[coordinate]) {
-            let knots = search_along(evaluator, &model.center, coordinate, noise)?;
+            let knots = search_along(evaluator, &model.center, coordinate)?;
             let best = knots[index_of_lowest(knots.iter().map(|knot| knot.value))];
             if best.value < model.center.value {
                 model.recenter(evaluator.sample_along(&model.center.point, coordinate, best.at)?);

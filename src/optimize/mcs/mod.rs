@@ -11,7 +11,6 @@ mod evaluator;
 mod line;
 mod local;
 mod partition;
-mod quadratic;
 #[cfg(test)]
 mod tests;
 mod triple;
@@ -75,23 +74,12 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StopReason {
-    /// `max_evaluations` were made.
-    Budget,
-    /// `stalled_sweeps` brought no better value.
-    Stalled,
-    /// Every box has reached the last level.
-    Exhausted,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub best: Vec<f64>,
     /// The lowest value seen, so too low if the objective is noisy. Infinite if none was a number.
     pub value: f64,
     pub evaluations: usize,
-    pub stop: StopReason,
 }
 
 /// Searches the box for the objective's lowest value, beginning at the middle of the initial lists.
@@ -104,28 +92,26 @@ pub fn minimize(axes: &[Axis], options: &Options, mut objective: impl FnMut(&[f6
     for axis in axes {
         assert!(axis.is_valid(), "the initial list must rise within the bounds: {axis:?}");
     }
-    let mut evaluator = Evaluator::new(axes, options.max_evaluations, &mut objective);
-    let stop = search(&mut evaluator, options).unwrap_or(StopReason::Budget);
-    evaluator.into_outcome(stop)
+    let mut evaluator = Evaluator::new(axes, *options, &mut objective);
+    // A spent budget ends the search like any other stop.
+    let _ = search(&mut evaluator, options);
+    evaluator.into_outcome()
 }
 
-fn search(evaluator: &mut Evaluator, options: &Options) -> Spend<StopReason> {
+fn search(evaluator: &mut Evaluator, options: &Options) -> Spend<()> {
     let mut partition = Partition::initialize(evaluator, options.levels)?;
     let mut basket = Basket::default();
     let mut stalled = 0;
     loop {
         let before = evaluator.best_value();
         partition.sweep(evaluator)?;
-        let candidates = partition.take_finished();
+        let candidates = std::mem::take(&mut partition.finished);
         if options.local_steps > 0 {
-            basket.consider(evaluator, options, candidates)?;
+            basket.consider(evaluator, candidates)?;
         }
         stalled = if evaluator.best_value() < before { 0 } else { stalled + 1 };
-        if partition.is_exhausted() {
-            return Ok(StopReason::Exhausted);
-        }
-        if stalled >= options.stalled_sweeps {
-            return Ok(StopReason::Stalled);
+        if partition.is_exhausted() || stalled >= options.stalled_sweeps {
+            return Ok(());
         }
     }
 }

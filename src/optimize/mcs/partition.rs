@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::evaluator::{Evaluator, Sample, Spend};
-use crate::parabola::{Knot, Parabola, index_of_lowest};
+use crate::parabola::{Parabola, index_of_lowest};
 
 /// What the initialisation learnt about one coordinate.
 struct Survey {
@@ -16,7 +16,7 @@ pub struct Partition {
     /// The unsplit boxes of each level before the last.
     levels: Vec<Vec<Cell>>,
     /// The base points of boxes that have reached the last level.
-    finished: Vec<Sample>,
+    pub finished: Vec<Sample>,
     surveys: Vec<Survey>,
 }
 
@@ -31,7 +31,7 @@ impl Partition {
             Self { levels: vec![Vec::new(); levels], finished: Vec::new(), surveys: Vec::new() };
         let mut cell = Cell::root(evaluator.sample(axes.iter().map(|axis| axis.initial[1]).collect())?);
         for (coordinate, axis) in axes.iter().enumerate() {
-            let list = cell.sample_list(evaluator, coordinate)?;
+            let list = evaluator.knots(&cell.base.point, coordinate, axis.initial)?;
             let parabola = Parabola::through(list[1], [list[0], list[2]]);
             // On a plateau the start stays the best.
             let best = [list[1], list[0], list[2]][index_of_lowest([1, 0, 2].map(|index| list[index].value))];
@@ -70,10 +70,6 @@ impl Partition {
         Ok(())
     }
 
-    pub fn take_finished(&mut self) -> Vec<Sample> {
-        std::mem::take(&mut self.finished)
-    }
-
     pub fn is_exhausted(&self) -> bool {
         self.levels.iter().all(Vec::is_empty)
     }
@@ -109,13 +105,10 @@ impl Partition {
 
 fn split(evaluator: &mut Evaluator, cell: &Cell, (coordinate, position): Cut) -> Spend<Vec<Cell>> {
     let axis = evaluator.axes[coordinate];
-    Ok(match cell.sides[coordinate].zip(position) {
-        Some((side, at)) => {
-            let value = evaluator.sample_along(&cell.base.point, coordinate, at)?.value;
-            cell.split_at(coordinate, side, Knot { at, value })
-        }
-        None => {
-            cell.split_at_list(coordinate, cell.sample_list(evaluator, coordinate)?, axis.lower, axis.upper)
-        }
-    })
+    if let Some((side, at)) = cell.sides[coordinate].zip(position) {
+        let [cut] = evaluator.knots(&cell.base.point, coordinate, [at])?;
+        return Ok(cell.split_at(coordinate, side, cut));
+    }
+    let list = evaluator.knots(&cell.base.point, coordinate, axis.initial)?;
+    Ok(cell.split_at_list(coordinate, list, axis.lower, axis.upper))
 }

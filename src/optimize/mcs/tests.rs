@@ -100,15 +100,11 @@ impl Problem {
 }
 
 fn standard_problems() -> [Problem; 9] {
+    let camel_axes = vec![spanning(-3.0, 3.0), spanning(-2.0, 2.0)];
     let problem = |name, function, axes, minimum| Problem { name, function, axes, minimum };
     [
         problem("Branin", branin, vec![spanning(-5.0, 10.0), spanning(0.0, 15.0)], 0.397_887_358),
-        problem(
-            "Six-hump camel",
-            six_hump_camel,
-            vec![spanning(-3.0, 3.0), spanning(-2.0, 2.0)],
-            -1.031_628_453,
-        ),
+        problem("Six-hump camel", six_hump_camel, camel_axes, -1.031_628_453),
         problem("Goldstein-Price", goldstein_price, vec![spanning(-2.0, 2.0); 2], 3.0),
         problem("Shubert", shubert, vec![spanning(-10.0, 10.0); 2], -186.730_908_8),
         problem("Hartman 3", hartman_3, vec![spanning(0.0, 1.0); 3], -3.862_782_148),
@@ -134,7 +130,6 @@ fn checked_minimize(axes: &[Axis], options: &Options, mut objective: impl FnMut(
     });
     assert!(calls <= options.max_evaluations && inside(&outcome.best));
     assert_eq!((outcome.evaluations, outcome.value), (calls, lowest));
-    assert!(outcome.stop != StopReason::Budget || calls == options.max_evaluations);
     outcome
 }
 
@@ -143,7 +138,7 @@ fn finds_the_standard_minima_within_a_thousand_evaluations() {
     let mut missed = Vec::new();
     for problem in standard_problems() {
         let (hit, outcome) = problem.solve();
-        println!("{}: reached at {hit:?}, {:?} at {}", problem.name, outcome.stop, outcome.evaluations);
+        println!("{}: reached at {hit:?}, ended at {}", problem.name, outcome.evaluations);
         if ((outcome.value - problem.minimum) / problem.minimum).abs() >= 1e-4 {
             missed.push((problem.name, outcome.value));
         }
@@ -218,11 +213,8 @@ fn likelihood_axes() -> [Axis; 10] {
 
 /// A coupled bowl with its floor at 2, which ignores its last coordinate and levels off at 3.5.
 fn likelihood(x: &[f64]) -> f64 {
-    let offsets: Vec<f64> = x
-        .iter()
-        .zip(LIKELIHOOD_AXES)
-        .map(|(x, (_, _, list, best))| (x - best) / (list[2] - list[0]))
-        .collect();
+    let offsets = x.iter().zip(LIKELIHOOD_AXES).map(|(x, (.., list, best))| (x - best) / (list[2] - list[0]));
+    let offsets: Vec<f64> = offsets.collect();
     let bowl: f64 = offsets[..9].windows(2).map(|w| w[0] * w[0] + (w[0] + w[1]).powi(2)).sum();
     (2.0 + 0.08 * bowl).min(3.5)
 }
@@ -279,12 +271,8 @@ fn survives_undefined_infinite_and_purely_random_values() {
         let dimension = 1 + seed as usize % 10;
         let odd = [f64::NAN, f64::INFINITY, f64::MAX, 0.5, f64::NEG_INFINITY][seed as usize / 10 % 5];
         let noise = [0.0, 0.03][seed as usize / 100];
-        let options = Options {
-            levels: seed as usize % 23,
-            max_evaluations: 400,
-            noise,
-            ..Options::for_dimension(dimension)
-        };
+        let levels = seed as usize % 23;
+        let options = Options { levels, max_evaluations: 400, noise, ..Options::for_dimension(dimension) };
         let mut draws = (0..).map(|index| Seed::new(seed).nth(index).uniform());
         let outcome = checked_minimize(&likelihood_axes()[..dimension], &options, |_| {
             draws.next().filter(|&draw| draw < 0.7).unwrap_or(odd)

@@ -1,10 +1,10 @@
-//! Builds the quadratic model from three positions on each coordinate, moving to better points as it goes.
+//! The quadratic model, built from three positions on each coordinate, moving to better points as it goes.
 
 use super::Axis;
 use super::evaluator::{Evaluator, Sample, Spend};
 use super::line::Line;
-use super::quadratic::Quadratic;
 use crate::parabola::{Knot, Parabola, index_of_lowest};
+use nalgebra::{DMatrix, DVector};
 
 /// The most points on each line of a coordinate search.
 const COORDINATE_KNOTS: usize = 6;
@@ -16,6 +16,35 @@ const FINE_SPACING: f64 = 6e-6;
 const SIGNAL_TO_NOISE: f64 = 4.0;
 /// The least and greatest such spacing, as shares of the axis's scale.
 const NOISY_SPACING: (f64, f64) = (0.1, 1.0);
+
+pub struct Quadratic {
+    pub center: Sample,
+    pub gradient: DVector<f64>,
+    /// Symmetric, and possibly indefinite.
+    pub hessian: DMatrix<f64>,
+}
+
+impl Quadratic {
+    fn flat(center: Sample) -> Self {
+        let dimension = center.point.len();
+        Self { center, gradient: DVector::zeros(dimension), hessian: DMatrix::zeros(dimension, dimension) }
+    }
+
+    /// The model along one coordinate through the centre.
+    fn section(&self, coordinate: usize) -> Parabola {
+        Parabola {
+            origin: Knot { at: self.center.point[coordinate], value: self.center.value },
+            slope: self.gradient[coordinate],
+            curvature: self.hessian[(coordinate, coordinate)],
+        }
+    }
+
+    pub fn recenter(&mut self, center: Sample) {
+        let step = DVector::from_column_slice(&center.point) - DVector::from_column_slice(&self.center.point);
+        self.gradient += &self.hessian * step;
+        self.center = center;
+    }
+}
 
 /// How much of the model a triple search estimates afresh.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +58,11 @@ pub enum Extent {
 type Triple = (usize, [f64; 3]);
 
 /// The first model of a local search, whose triples come from a line search along each coordinate.
-pub fn coordinate_search(evaluator: &mut Evaluator, start: Sample, noise: f64) -> Spend<Quadratic> {
+pub fn coordinate_search(evaluator: &mut Evaluator, start: Sample) -> Spend<Quadratic> {
     let mut model = Quadratic::flat(start);
     let mut triples = Vec::new();
     for coordinate in 0..evaluator.axes.len() {
-        let knots = search_along(evaluator, &model.center, coordinate, noise)?;
+        let knots = search_along(evaluator, &model.center, coordinate)?;
         let best = knots[index_of_lowest(knots.iter().map(|knot| knot.value))];
         // The centre must be in the triple, for the earlier coordinates were measured there.
         let mut others: Vec<Knot> =
@@ -48,13 +77,8 @@ pub fn coordinate_search(evaluator: &mut Evaluator, start: Sample, noise: f64) -
 }
 
 /// A line search from `start` along one coordinate.
-pub fn search_along(
-    evaluator: &mut Evaluator,
-    start: &Sample,
-    coordinate: usize,
-    noise: f64,
-) -> Spend<Vec<Knot>> {
-    let axis = evaluator.axes[coordinate];
+pub fn search_along(evaluator: &mut Evaluator, start: &Sample, coordinate: usize) -> Spend<Vec<Knot>> {
+    let (axis, noise) = (evaluator.axes[coordinate], evaluator.options.noise);
     let first_step = axis.scale() * if noise > 0.0 { 0.5 * NOISY_SPACING.1 } else { FIRST_STEP };
     let line = Line { lower: axis.lower, upper: axis.upper, first_step, max_knots: COORDINATE_KNOTS, noise };
     let known = vec![Knot { at: start.point[coordinate], value: start.value }];
@@ -67,15 +91,12 @@ pub fn triple_search(
     model: &mut Quadratic,
     free: &[usize],
     extent: Extent,
-    noise: f64,
 ) -> Spend<()> {
     let mut triples = Vec::new();
     for &coordinate in free {
-        let positions = flanks(&evaluator.axes[coordinate], model.section(coordinate), noise);
-        let mut others = positions.map(|at| Knot { at, value: 0.0 });
-        for knot in &mut others {
-            knot.value = evaluator.sample_along(&model.center.point, coordinate, knot.at)?.value;
-        }
+        let positions =
+            flanks(&evaluator.axes[coordinate], model.section(coordinate), evaluator.options.noise);
+        let others = evaluator.knots(&model.center.point, coordinate, positions)?;
         let triple = fit_coordinate(evaluator, model, coordinate, others, &triples)?;
         if extent == Extent::Full {
             triples.push(triple);
@@ -143,7 +164,6 @@ fn fit_coordinate(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use nalgebra::{DMatrix, DVector};
 
     #[test]
     fn the_model_of_a_quadratic_is_exact_although_its_centre_moves() {
@@ -153,9 +173,9 @@ mod tests {
             0.5 * point.dot(&(&hessian * &point))
         };
         let axes = [Axis { lower: -9.0, upper: 9.0, initial: [-1.0, 2.0, 4.0] }; 3];
-        let mut evaluator = Evaluator::new(&axes, 100, &mut objective);
-        let start = evaluator.sample(vec![2.0; 3]).ok().unwrap();
-        let model = coordinate_search(&mut evaluator, start.clone(), 0.0).ok().unwrap();
+        let mut evaluator = Evaluator::new(&axes, crate::mcs::Options::for_dimension(3), &mut objective);
+        let start = evaluator.sample(vec![2.0; 3]).unwrap();
+        let model = coordinate_search(&mut evaluator, start.clone()).unwrap();
         assert!(model.center.value < start.value);
         assert!((&model.hessian - &hessian).norm() < 1e-9);
         assert!((model.gradient - &hessian * DVector::from_vec(model.center.point)).norm() < 1e-9);
