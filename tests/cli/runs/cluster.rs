@@ -85,8 +85,7 @@ PartitionName=debug Nodes=ALL Default=YES State=UP
 
     fn ask(&self, program: &str, arguments: &[&str]) -> String {
         let answer = Command::new(program).args(arguments).env("SLURM_CONF", self.configuration()).output();
-        let answer =
-            answer.unwrap_or_else(|error| panic!("{VARIABLE} is set, but {program} does not start: {error}"));
+        let answer = answer.unwrap_or_else(|error| panic!("{program} does not start: {error}"));
         assert!(
             answer.status.success(),
             "{program}: {}\n{}",
