@@ -29,16 +29,6 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Horizontal, Self::Vertical, Self::Diagonal, Self::Antidiagonal];
-
-    /// Rows down and columns right from one square of a line to the next.
-    const fn step(self) -> (isize, isize) {
-        match self {
-            Self::Horizontal => (0, 1),
-            Self::Vertical => (1, 0),
-            Self::Diagonal => (1, 1),
-            Self::Antidiagonal => (1, -1),
-        }
-    }
 }
 
 /// `k` consecutive squares. Reading order runs from one end of a line to the other.
@@ -137,7 +127,12 @@ impl Rules {
 
     fn line_from(self, start: Square, direction: Direction) -> Option<Line> {
         let (row, col) = self.coordinates(start);
-        let (down, right) = direction.step();
+        let (down, right) = match direction {
+            Direction::Horizontal => (0, 1),
+            Direction::Vertical => (1, 0),
+            Direction::Diagonal => (1, 1),
+            Direction::Antidiagonal => (1, -1),
+        };
         let squares = (0..isize::from(self.k))
             .map(|step| self.square_at(row as isize + step * down, col as isize + step * right))
             .collect::<Option<_>>()?;

@@ -14,8 +14,7 @@ impl Symmetry {
     /// Eight on a square board, else four. The identity comes first.
     pub fn all(rules: Rules) -> impl Iterator<Item = Self> {
         let count = if rules.rows() == rules.cols() { 8 } else { 4 };
-        let nth =
-            move |n: u8| Self { rules, flip_rows: n & 1 > 0, flip_cols: n & 2 > 0, transpose: n & 4 > 0 };
+        let nth = move |n| Self { rules, flip_rows: n & 1 > 0, flip_cols: n & 2 > 0, transpose: n & 4 > 0 };
         (0..count).map(nth)
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use data::{Table, text::counted};
 use std::path::{Path, PathBuf};
 use tasks::sandbox::puzzle::{Puzzle, choose, read_puzzles};
-use tasks::sandbox::{agent::roster::EXPONENTS, log::Log, strategy::DEFAULT_EXPONENT};
+use tasks::sandbox::{agent::roster::EXPONENTS, log::Log, policy::DEFAULT_EXPONENT};
 
 const BOARDS_HELP: &str = "The puzzles: board, rows, cols, k, x_cells, o_cells, and optionally x_moves_to_win, \
                            winning_moves, last_x and last_o";

@@ -1,7 +1,6 @@
 use super::args::RulesArgs;
 use crate::common::{Common, Ending, end};
-use crate::output::OutputArgs;
-use crate::table::{print_line, print_table};
+use crate::{output::OutputArgs, table::print_line, table::print_table};
 use tasks::sandbox::{api::generate::generate, generate::Wanted};
 
 /// Make new puzzles whose shortest forced win is proved, each with its truncated version

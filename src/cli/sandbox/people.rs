@@ -58,7 +58,7 @@ pub fn fit(args: FitArgs, common: &Common) -> Ending {
         vec![name, shutter.to_string(), loglik, held_out, fixed(row.aic.0, 0), share]
     });
     print_table(&["strategy", "shutter", "loglik", "cv_loglik", "aic", "share"], &Vec::from_iter(lines))?;
-    let highest = fits.highest_loglik();
+    let highest = stats::Estimate::mean(fits.participants.iter().map(|person| person.highest_loglik.0)).value;
     print_line(format_args!("Each person's likeliest strategy, with a shutter: loglik {highest:.3}"))?;
     end(&fits.record)
 }

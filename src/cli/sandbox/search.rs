@@ -4,7 +4,7 @@ use crate::{output::OutputArgs, table::print_line, table::print_table};
 use data::{Cell, text::counted, text::fixed};
 use tasks::sandbox::api::search::{Options, search};
 use tasks::sandbox::api::sweep::{Grid, Sweep, Verdicts};
-use tasks::sandbox::{agent::roster::SHUTTER_SIZES, policy::Rule, strategy::Strategy};
+use tasks::sandbox::{agent::roster::SHUTTER_SIZES, policy::Rule, policy::Strategy};
 
 const LIMITED: &str = "Limited search";
 
@@ -82,7 +82,7 @@ fn print_sweep(sweep: &Sweep) -> std::io::Result<()> {
     });
     print_line("")?;
     print_table(&data::Tabular::header(&sweep.summary), &Vec::from_iter(lines))?;
-    let Verdicts { narrow, tie, trade_off, wider } = sweep.verdicts();
+    let Verdicts { narrow, tie, trade_off, wider } = Verdicts::of(&sweep.settings);
     let [narrow, tie, trade_off, wider] = [narrow, tie, trade_off, wider].map(|share| 100.0 * share);
     if !narrow.is_nan() {
         print_line(format_args!(

@@ -1,15 +1,13 @@
 use super::args::{BoardArgs, ExponentArg};
 use crate::common::{Common, Ending, choice, end, number_in};
-use crate::output::OutputArgs;
-use crate::table::{print_line, print_table};
+use crate::{output::OutputArgs, table::print_line, table::print_table};
 use anyhow::ensure;
 use data::text::{counted, fixed};
 use std::path::PathBuf;
 use tasks::sandbox::agent::roster::{MAX_PLACEMENTS, Players, SHARES, SHUTTER_SIZES};
 use tasks::sandbox::agent::{Agent, InternalSearch};
 use tasks::sandbox::api::simulate::{Options, simulate};
-use tasks::sandbox::policy::{Parameters, Rule};
-use tasks::sandbox::strategy::{EVEN_WEIGHT, Strategy};
+use tasks::sandbox::policy::{EVEN_WEIGHT, Parameters, Rule, Strategy};
 
 const SEARCH: &str = "Internal search";
 
@@ -83,10 +81,8 @@ enum SearchKind {
 impl Args {
     fn players(&self) -> anyhow::Result<Players> {
         let is = |kind| self.search == Some(kind);
-        ensure!(
-            is(SearchKind::AlphaBeta) || self.depth.or(self.branching).is_none(),
-            "--depth and --branching need --search alpha-beta"
-        );
+        let is_tuned = self.depth.or(self.branching).is_some();
+        ensure!(is(SearchKind::AlphaBeta) || !is_tuned, "--depth and --branching need --search alpha-beta");
         ensure!(is(SearchKind::Mcts) || self.simulations.is_none(), "--simulations needs --search mcts");
         let scores =
             self.strategy.is_some() || self.shutter.or(self.opponent_weight).is_some() || self.forced_reply;

@@ -1,7 +1,6 @@
 use super::args::{GeneratorArg, PuzzlesArg};
 use crate::common::{Common, Ending, choice, end};
-use crate::output::OutputArgs;
-use crate::table::{print_line, print_table};
+use crate::{output::OutputArgs, table::print_line, table::print_table};
 use data::{Cell, Frame, text::counted};
 use run::{Record, proceed};
 use tasks::tiling::board::{Generator, Kind};

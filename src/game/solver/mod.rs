@@ -75,7 +75,6 @@ pub struct Solver {
 }
 
 /// What one search proved.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
     /// Always what [`Solver::value`] gives.
     pub value: Option<GameValue>,

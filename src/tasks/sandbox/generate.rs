@@ -1,8 +1,8 @@
 //! Finds new puzzles in games that a careless strategy plays against itself.
 
-use super::policy::{Parameters, Policy, Rule};
+use super::policy::{Parameters, Policy, Rule, Strategy};
 use super::proof::{OutOfNodes, Prover, Solution};
-use super::{board::Board, puzzle::Puzzle, strategy::Strategy};
+use super::{board::Board, puzzle::Puzzle};
 use game::{Player, Position, Rules, Square};
 use serde::{Deserialize, Serialize};
 use stats::Seed;
@@ -86,14 +86,11 @@ impl Wanted {
         [("full", 0), ("truncated", 1)].map(|(version, revealed)| {
             let played = &game[..game.len() - 2 + 2 * revealed];
             let start = played.iter().copied().fold(Position::empty(self.rules), Position::after);
-            Puzzle {
-                name: format!("{name}-{version}"),
-                start,
-                moves_to_win: Some(self.moves - revealed),
-                winning_moves: Some(found.winning_moves[revealed].iter().copied().map(Square::new).collect()),
-                last_moves: game.last_chunk().copied().filter(|_| revealed > 0),
-                paper_complexity: None,
-            }
+            let (name, moves_to_win) = (format!("{name}-{version}"), Some(self.moves - revealed));
+            let winning_moves =
+                Some(found.winning_moves[revealed].iter().copied().map(Square::new).collect());
+            let last_moves = game.last_chunk().copied().filter(|_| revealed > 0);
+            Puzzle { name, start, moves_to_win, winning_moves, last_moves, paper_complexity: None }
         })
     }
 }

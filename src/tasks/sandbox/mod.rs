@@ -14,7 +14,6 @@ pub mod puzzle;
 pub mod search;
 mod shutter;
 pub mod stats;
-pub mod strategy;
 #[cfg(test)]
 mod tests;
 mod values;

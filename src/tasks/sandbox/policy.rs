@@ -1,11 +1,110 @@
-//! From a strategy's values to the probabilities of moves.
+//! The five scoring strategies: what an empty square is worth to the player who moves, and so how likely it is.
 
-use super::strategy::{DEFAULT_EXPONENT, EVEN_WEIGHT, Scoring, Strategy, WIN};
 use super::{board::Board, shutter::Shutter, values::Values};
-use game::{Square, SquareSet};
+use game::{MAX_K, Player, Square, SquareSet};
 use serde::{Deserialize, Serialize};
 
+/// The value of a winning square or a fork, and the cap on all others.
+pub const WIN: f64 = 100.0;
+const FORCING_BONUS: f64 = 10.0;
 const REPLY: f64 = 10.0;
+pub const DEFAULT_EXPONENT: f64 = 2.0;
+/// The opponent weight at which both players' paths count alike.
+pub const EVEN_WEIGHT: f64 = 0.5;
+
+data::choice! {
+    #[derive(Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Strategy {
+        Density = "density",
+        Linear = "linear",
+        NonLinear = "non-linear" | "non_linear" | "nonlinear",
+        Interaction = "interaction",
+        Forcing = "forcing",
+    }
+}
+
+impl Strategy {
+    pub const ALL: [Self; 5] =
+        [Self::Density, Self::Linear, Self::NonLinear, Self::Interaction, Self::Forcing];
+}
+
+/// What a square owes to X's paths and to O's.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts([f64; 2]);
+
+impl Parts {
+    #[inline]
+    pub fn value(self, opponent_weight: f64) -> f64 {
+        let [x, o] = self.0;
+        (2.0 * ((1.0 - opponent_weight) * x + opponent_weight * o)).min(WIN)
+    }
+}
+
+/// A strategy's terms for one `k`, by the sizes of paths.
+pub struct Scoring {
+    strategy: Strategy,
+    pub single: [f64; MAX_K],
+    /// Infinite for a fork.
+    pub pair: [[f64; MAX_K]; MAX_K],
+}
+
+impl Scoring {
+    pub fn new(strategy: Strategy, exponent: f64, k: usize) -> Self {
+        let (mut single, mut pair) = ([0.0; MAX_K], [[0.0; MAX_K]; MAX_K]);
+        for a in 1..k {
+            single[a] =
+                if strategy == Strategy::Linear { a as f64 } else { ((k - a) as f64).powf(-exponent) };
+            for (b, term) in pair[a].iter_mut().enumerate().take(k).skip(1) {
+                *term = ((a * b) as f64 / ((k - 1).pow(2) - a * b) as f64).powf(exponent);
+            }
+        }
+        Self { strategy, single, pair }
+    }
+
+    pub fn parts(&self, board: &Board, square: Square) -> Parts {
+        if self.strategy == Strategy::Density {
+            // Split evenly, so that the opponent weight leaves it alone.
+            return Parts([density(board, square) / 2.0; 2]);
+        }
+        Parts([self.part(board, square, Player::X), self.part(board, square, Player::O)])
+    }
+
+    fn part(&self, board: &Board, square: Square, player: Player) -> f64 {
+        let (k, is_own) = (board.k(), player == board.mover());
+        let has_pairs = matches!(self.strategy, Strategy::Interaction | Strategy::Forcing);
+        let other_empties = board.empty_squares() - SquareSet::EMPTY.with(square);
+        let (mut gaps, mut sizes) = ([SquareSet::EMPTY; 4 * MAX_K], [0_u8; 4 * MAX_K]);
+        let (mut count, mut sum, mut threatens) = (0, 0.0, false);
+        for path in board.open_paths_through(square, player) {
+            let size = path.marks + usize::from(is_own);
+            if size == 0 || size == k {
+                continue;
+            }
+            sum += self.single[size];
+            threatens |= is_own && size == k - 1;
+            if has_pairs {
+                let (gap, terms) = (path.squares & other_empties, &self.pair[size]);
+                for (&other_gap, &other_size) in gaps[..count].iter().zip(&sizes) {
+                    sum += if (gap & other_gap).is_empty() { terms[usize::from(other_size)] } else { 0.0 };
+                }
+                (gaps[count], sizes[count]) = (gap, size as u8);
+                count += 1;
+            }
+        }
+        match self.strategy {
+            _ if sum.is_infinite() => WIN,
+            Strategy::Forcing if threatens => sum + FORCING_BONUS,
+            _ => sum,
+        }
+    }
+}
+
+fn density(board: &Board, square: Square) -> f64 {
+    let (own, near) = (board.pieces(board.mover()), board.paths().around(square));
+    let further = board.paths().grow(near) - near;
+    (own & near).len() as f64 / 8.0 + (own & further).len() as f64 / 16.0
+}
 
 /// How squares are scored, apart from what is fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,6 @@
-use super::policy::{Parameters, Policy, Rule};
+use super::policy::{Parameters, Policy, Rule, Scoring, Strategy};
 use super::proof::{OutOfNodes, Prover, Solution};
 use super::puzzle::{find_puzzle, read_puzzles};
-use super::strategy::{Scoring, Strategy};
 use super::{agent::mcts::Mcts, board::Board, fit::choice::Choice, log::Placement, shutter::Core};
 use crate::reference_data;
 use data::{Choice as _, Table};

@@ -41,11 +41,6 @@ impl Shortlist {
 }
 
 impl Agent<'_> {
-    /// As in the paper.
-    pub fn usual_lapse(self) -> f64 {
-        if matches!(self, Self::Learned(_)) { EXPLORATION } else { 0.0 }
-    }
-
     pub fn shortlist(self, puzzle: &Puzzle, state: State) -> Shortlist {
         let mut placements = puzzle.placements(state);
         match self {

@@ -28,14 +28,12 @@ pub fn fit(entries: &[Entry], attempts: &[Attempt], roster: &Roster, session: &S
     let run = Run::open(session, "tiling fit", &roster.settings())?;
     let mut jobs = Vec::new();
     for (id, attempts) in &people {
-        let content =
-            Vec::from_iter(attempts.iter().map(|own| (&entries[own.puzzle].puzzle, &own.placements)));
-        jobs.extend(agents.iter().map(|(name, agent)| Job {
-            name: format!("participant {id}, agent {name}"),
-            inputs: Fingerprint::of(&content),
-            cost: content.len() as u64,
-            task: (*agent, content.clone()),
-        }));
+        let content = attempts.iter().map(|own| (&entries[own.puzzle].puzzle, &own.placements));
+        let content = Vec::from_iter(content);
+        for (name, agent) in &agents {
+            let (name, inputs) = (format!("participant {id}, agent {name}"), Fingerprint::of(&content));
+            jobs.push(Job { name, inputs, cost: content.len() as u64, task: (*agent, content.clone()) });
+        }
     }
     let choices = all_of!(run.stage("evidence", &jobs, |(agent, attempts), _| {
         Ok(Vec::from_iter(attempts.iter().flat_map(|(puzzle, made)| Probability::of(*agent, puzzle, made))))
@@ -91,12 +89,9 @@ impl LapseFit {
         let excess = |other| nll(other) - least - Z_90.powi(2) / 2.0;
         let ends = [root(excess, 0.0, lapse), root(|other| -excess(other), lapse, 1.0)];
         let is_told = choices.iter().any(|one| one.by_choice != one.by_lapse);
-        Self {
-            n_placements: choices.len(),
-            lapse: Interval::new(if is_told { lapse } else { f64::NAN }, ends),
-            nll: least / choices.len() as f64,
-            chance_nll: nll(1.0) / choices.len() as f64,
-        }
+        let lapse = Interval::new(if is_told { lapse } else { f64::NAN }, ends);
+        let [nll, chance_nll] = [least, nll(1.0)].map(|sum| sum / choices.len() as f64);
+        Self { n_placements: choices.len(), lapse, nll, chance_nll }
     }
 }
 

@@ -24,9 +24,8 @@ pub fn read_attempts(table: &Table, entries: &[Entry]) -> Result<Vec<Attempt>, D
     for row in table.rows() {
         let name = row.id(puzzle)?;
         let index = *places.get(&*name).ok_or_else(|| {
-            let cause =
-                format!("the puzzles file has no puzzle {}; add it, or correct the name", quoted(&name));
-            DataError::at(row.origin(), cause)
+            let advice = "add it, or correct the name";
+            DataError::at(row.origin(), format!("the puzzles file has no puzzle {}; {advice}", quoted(&name)))
         })?;
         keyed.push(((row.id(participant)?, index, attempt.map(|at| row.id(at)).transpose()?), row));
     }

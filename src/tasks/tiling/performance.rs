@@ -1,5 +1,6 @@
 //! Agents attempt puzzles, on their own or beside people.
 
+use super::agent::{Agent, EXPLORATION};
 use super::board::{BOARD, Placement};
 use super::puzzles::{Entry, jobs};
 use super::record::{Record, commonest_share, sizes_by_step};
@@ -48,6 +49,7 @@ pub struct Options {
 
 /// An agent's name, and for each puzzle its record and any attempts that were kept.
 type Solver = (String, Vec<(Record, Vec<Vec<Placement>>)>);
+type Performed = Result<Outcome<(Run, Vec<Solver>)>>;
 
 /// With `log`, each run of an agent becomes a simulated participant.
 pub fn simulate(entries: &[Entry], options: &Options, log: bool, session: &Session) -> Ended<Simulated> {
@@ -99,20 +101,15 @@ pub fn compare(entries: &[Entry], log: &[Attempt], options: &Options, session: &
 }
 
 /// `log` is the setting of that name. Attempts are kept if it is true.
-fn perform(
-    command: &str,
-    log: Value,
-    entries: &[Entry],
-    options: &Options,
-    session: &Session,
-) -> Result<Outcome<(Run, Vec<Solver>)>> {
+fn perform(command: &str, log: Value, entries: &[Entry], options: &Options, session: &Session) -> Performed {
     let (agents, mut settings) = (options.roster.agents()?, options.roster.settings());
     let keeps_attempts = log == true;
     (settings["runs"], settings["lapse"], settings["log"]) = (json!(options.runs), json!(options.lapse), log);
     let run = Run::open(session, command, &settings)?;
     let jobs: Vec<_> = agents.iter().flat_map(|agent| jobs(&agent.0, entries, agent)).collect();
     let results = all_of!(run.stage("attempts", &jobs, |((name, agent), part), _| {
-        let (lapse, runs) = (options.lapse.unwrap_or(agent.usual_lapse()), options.runs as usize);
+        let as_in_the_paper = if matches!(agent, Agent::Learned(_)) { EXPLORATION } else { 0.0 };
+        let (lapse, runs) = (options.lapse.unwrap_or(as_in_the_paper), options.runs as usize);
         let attempt = |Entry { name: puzzle_name, puzzle, .. }: &Entry| {
             let attempts = agent.attempts(puzzle, lapse, runs, session.seed().named(name).named(puzzle_name));
             (Record::of(puzzle, &attempts), if keeps_attempts { attempts } else { Vec::new() })
@@ -120,9 +117,8 @@ fn perform(
         Ok(part.par_iter().with_max_len(1).map(attempt).collect::<Vec<_>>())
     }));
     let mut results = results.into_iter().flatten();
-    let solvers =
-        agents.iter().map(|(name, _)| (name.clone(), results.by_ref().take(entries.len()).collect()));
-    Ok(Outcome::Done((run, solvers.collect())))
+    let solver = |(name, _): &(String, _)| (name.clone(), results.by_ref().take(entries.len()).collect());
+    Ok(Outcome::Done((run, agents.iter().map(solver).collect())))
 }
 
 fn tabulate(entries: &[Entry], solvers: &[Solver]) -> Performance {

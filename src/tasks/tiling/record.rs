@@ -25,8 +25,7 @@ impl Record {
             let end = State::of(placements);
             rewards.push(puzzle.reward(end));
             if puzzle.free_squares(end).is_empty() {
-                solutions
-                    .push(BTreeSet::from_iter(placements.iter().map(|placement| placement.squares.bits())));
+                solutions.push(BTreeSet::from_iter(placements.iter().map(|own| own.squares.bits())));
             }
             steps.resize(steps.len().max(placements.len()), [0; 2]);
             for ([pieces, squares], placement) in steps.iter_mut().zip(placements) {
@@ -34,8 +33,8 @@ impl Record {
             }
         }
         let (score, log_score) = (mean(&rewards), mean(&Vec::from_iter(rewards.iter().map(|own| own.ln()))));
-        let commonest =
-            group_by(&solutions, |parts| *parts).iter().map(|(_, same)| same.len()).max().unwrap_or(0);
+        let repeats = group_by(&solutions, |parts| *parts).into_iter().map(|(_, same)| same.len());
+        let commonest = repeats.max().unwrap_or(0);
         Self { attempts: attempts.len(), solved: solutions.len(), score, log_score, commonest, steps }
     }
 

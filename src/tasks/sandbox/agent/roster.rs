@@ -1,9 +1,8 @@
 //! The people to simulate, from a table such as the `participants.csv` of a fit.
 
 use super::{Agent, InternalSearch};
-use crate::sandbox::policy::{Parameters, Rule};
+use crate::sandbox::policy::{DEFAULT_EXPONENT, EVEN_WEIGHT, Parameters, Rule, Strategy};
 use crate::sandbox::puzzle::{Puzzle, find_puzzle};
-use crate::sandbox::strategy::{DEFAULT_EXPONENT, EVEN_WEIGHT, Strategy};
 use data::frame::{Exact, OrBlank};
 use data::{Choice, DataError, Row, Table, is_missing, quoted};
 use serde::Serialize;

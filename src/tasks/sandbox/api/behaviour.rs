@@ -4,9 +4,8 @@ use super::{Ended, open};
 use crate::sandbox::heatmap::{self, Heat};
 use crate::sandbox::log::{Log, Person};
 use crate::sandbox::puzzle::{Boards, Puzzle};
-use crate::sandbox::stats::summary::{ENOUGH_FOR_ENTROPY, Study, Summary};
-use crate::sandbox::stats::{Grouping, Record};
-use crate::sandbox::{policy::Rule, search::complexity, strategy::Strategy};
+use crate::sandbox::stats::{ENOUGH_FOR_ENTROPY, Grouping, Record, Study, Summary};
+use crate::sandbox::{policy::Rule, policy::Strategy, search::complexity};
 use data::frame::{Exact, Frame, OrBlank};
 use rayon::prelude::*;
 use run::{Fingerprint, Session};
@@ -71,14 +70,11 @@ pub fn measure(log: Log, options: &Options, session: &Session) -> Ended<Behaviou
             let puzzle = &puzzles[record.attempt.puzzle];
             participants.push(&[&person.id, &puzzle.name], attempt(record, grouping));
             for (placement, measured) in record.attempt.placements.iter().zip(&record.placements) {
-                let row = Placement {
-                    step: placement.step,
-                    player: placement.position.mover().to_string(),
-                    square: puzzle.rules().square_name(placement.square),
-                    distance: OrBlank(measured.distance),
-                    opportunity: measured.missed.is_some(),
-                    missed: OrBlank(measured.missed),
-                };
+                let (step, distance) = (placement.step, OrBlank(measured.distance));
+                let player = placement.position.mover().to_string();
+                let square = puzzle.rules().square_name(placement.square);
+                let (opportunity, missed) = (measured.missed.is_some(), OrBlank(measured.missed));
+                let row = Placement { step, player, square, distance, opportunity, missed };
                 placements.push(&[&person.id, &puzzle.name], row);
             }
         }

@@ -1,6 +1,6 @@
 //! The placements as a trial log, for the models of four in a row.
 
-use crate::sandbox::log::Log;
+use crate::sandbox::log::{Log, Placement};
 use anyhow::{Result, ensure};
 use data::{Frame, frame::Exact, text::counted};
 use run::Session;
@@ -30,18 +30,12 @@ pub fn export(mut log: Log, folds: Option<u32>, session: &Session) -> Result<Fra
     for person in &log.people {
         let mut folds = folds.and_then(|count| person.folds(count, session.seed())).into_iter().flatten();
         for attempt in &person.attempts {
-            let puzzle = &log.puzzles[attempt.puzzle];
-            for placement in &attempt.placements {
-                let trial = Trial {
-                    board: placement.position.to_string(),
-                    r#move: puzzle.rules().square_name(placement.square),
-                    rt_ms: Exact(placement.rt_ms.unwrap_or(f64::NAN)),
-                    k: puzzle.rules().k(),
-                    to_move: placement.position.mover().to_string(),
-                    puzzle: puzzle.name.clone(),
-                    step: placement.step,
-                    fold: folds.next(),
-                };
+            for &Placement { step, position, square, rt_ms, .. } in &attempt.placements {
+                let (board, to_move) = (position.to_string(), position.mover().to_string());
+                let (k, r#move) = (position.rules().k(), position.rules().square_name(square));
+                let puzzle = log.puzzles[attempt.puzzle].name.clone();
+                let rt_ms = Exact(rt_ms.unwrap_or(f64::NAN));
+                let trial = Trial { board, r#move, rt_ms, k, to_move, puzzle, step, fold: folds.next() };
                 trials.push(&[&person.id], trial);
             }
         }

@@ -4,11 +4,11 @@ use super::{Ended, all_of, open};
 use crate::sandbox::agent::{Agent, roster::AgentRow};
 use crate::sandbox::fit::{Fit, PersonFit, Settings};
 use crate::sandbox::heatmap::{self, Heat};
-use crate::sandbox::{log::Log, puzzle::Boards, strategy::Strategy};
+use crate::sandbox::{log::Log, policy::Strategy, puzzle::Boards};
 use data::{Choice, Frame, frame::Exact};
 use run::{Job, Session};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use stats::{Bootstrap, Estimate, Interval, mean};
+use stats::{Bootstrap, Interval, mean};
 
 #[derive(serde::Serialize)]
 pub struct Options {
@@ -49,13 +49,6 @@ data::tables! {
     }
 }
 
-impl Fits {
-    /// The mean over people of their likeliest strategy with a shutter.
-    pub fn highest_loglik(&self) -> f64 {
-        Estimate::mean(self.participants.iter().map(|person| person.highest_loglik.0)).value
-    }
-}
-
 pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
     let Options { fit: settings @ Settings { folds, .. }, skip_after_win, resamples } = *options;
     if skip_after_win {
@@ -69,11 +62,9 @@ pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
     log.warn_of(session, &too_few, &|person| person.count() < folds as usize);
 
     let run = open(session, "fit", serde_json::json!(options))?;
-    let jobs = Vec::from_iter(log.people.iter().map(|person| Job {
-        name: format!("participant {}", person.id),
-        inputs: person.fingerprint(),
-        cost: person.count() as u64,
-        task: person,
+    let jobs = Vec::from_iter(log.people.iter().map(|task| {
+        let name = format!("participant {}", task.id);
+        Job { name, inputs: task.fingerprint(), cost: task.count() as u64, task }
     }));
     let seed = session.seed();
     let fits = all_of!(run.stage("fit", &jobs, |person, _| Ok(PersonFit::new(person, settings, seed))));
@@ -81,17 +72,12 @@ pub fn fit(mut log: Log, options: &Options, session: &Session) -> Ended<Fits> {
     let (mut participants, mut params) = (Frame::new(&["participant"]), Frame::new(&["participant"]));
     let mut agents = Vec::new();
     for (person, own) in log.people.iter().zip(&fits) {
-        let Fit { model, parameters, placements, loglik, .. } = *own.best();
+        let Fit { model, parameters, placements: n_placements, loglik, .. } = *own.best();
         let agent = Agent { rule: settings.rule(model.strategy), parameters, search: None };
         let board = if let [only] = &person.attempts[..] { &log.puzzles[only.puzzle].name } else { "" };
-        let best = Best {
-            board: board.into(),
-            n_placements: placements,
-            n_anchored: own.anchored,
-            agent: agent.row(),
-            loglik: Exact(loglik),
-            highest_loglik: Exact(own.highest_loglik()),
-        };
+        let [loglik, highest_loglik] = [loglik, own.highest_loglik()].map(Exact);
+        let (board, n_anchored) = (board.into(), own.anchored);
+        let best = Best { board, n_placements, n_anchored, agent: agent.row(), loglik, highest_loglik };
         participants.push(&[&person.id], best);
         agents.push(agent);
         own.fits.iter().for_each(|fit| params.push(&[&person.id], params_of(fit)));

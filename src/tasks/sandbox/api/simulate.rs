@@ -2,7 +2,7 @@
 
 use super::{Ended, all_of, open};
 use crate::sandbox::agent::roster::{AgentRow, Member, Players, Roster};
-use crate::sandbox::agent::{Play, prediction::Prediction};
+use crate::sandbox::agent::{Play, Prediction};
 use crate::sandbox::heatmap::{self, Heat, View};
 use crate::sandbox::puzzle::{Boards, Puzzle};
 use data::frame::{Cell, Frame, OrBlank, Tables, Tabular};
@@ -84,37 +84,34 @@ pub fn simulate(puzzles: Vec<Puzzle>, options: &Options, session: &Session) -> E
         Players::Alike { people, .. } => json!({ "agent": agents[0], "people": people }),
         Players::Listed(_) => json!(null),
     };
-    let run =
-        open(session, "simulate", json!({ "alike": alike, "placements": placements, "samples": samples }))?;
+    let settings = json!({ "alike": alike, "placements": placements, "samples": samples });
+    let run = open(session, "simulate", settings)?;
     let jobs = Vec::from_iter(puzzles.iter().enumerate().map(|(index, puzzle)| {
         let own: Vec<&Member> = members.iter().filter(|member| member.puzzle == index).collect();
         Job { inputs: Fingerprint::of(&(puzzle.fingerprint(), &agents, &own)), ..puzzle.job((puzzle, own)) }
     }));
     let results = all_of!(run.stage("simulate", &jobs, |(puzzle, own), _| {
         let seed = session.seed().named(&puzzle.name);
-        let attempt =
-            |one: &&Member| one.agent.attempt(puzzle, one.placements, seed.named("log").named(&one.id));
-        Ok(Simulated {
-            first: Prediction::first(&agents, puzzle, samples, seed),
-            continued: Prediction::continued(&agents, puzzle, samples, seed),
-            sessions: own.par_iter().map(attempt).collect(),
-        })
+        let predict =
+            |start, moves: &[_], name| Prediction::after(&agents, &start, moves, samples, seed.named(name));
+        let first = predict(puzzle.start, &[], "first");
+        let truncation = puzzle.full_start().zip(puzzle.last_moves);
+        let continued = truncation.map(|(start, moves)| predict(start, &moves, "continued"));
+        let log = seed.named("log");
+        let attempt = |one: &&Member| one.agent.attempt(puzzle, one.placements, log.named(&one.id));
+        Ok(Simulated { first, continued, sessions: own.par_iter().map(attempt).collect() })
     }));
 
     let mut participants = Frame::new(&["participant", "board"]);
     let (mut actions, mut moves, mut entropies) = (Vec::new(), Vec::new(), Vec::new());
     for (job, Simulated { first, continued, sessions }) in jobs.iter().zip(results) {
         let (puzzle, own) = &job.task;
-        for (Member { id, placements, agent, .. }, play) in own.iter().zip(sessions) {
-            let answer = Square::new(play.answer);
-            let player = Player {
-                n_placements: *placements,
-                agent: agent.row(),
-                search: agent.search.map_or("", |search| search.name()).into(),
-                answer: puzzle.rules().square_name(answer),
-                solved: OrBlank(puzzle.winning_moves.map(|moves| moves.contains(answer).into())),
-            };
-            participants.push(&[id, &puzzle.name], player);
+        for (&&Member { ref id, placements: n_placements, agent, .. }, play) in own.iter().zip(sessions) {
+            let square = Square::new(play.answer);
+            let search = agent.search.map_or("", |search| search.name()).into();
+            let solved = OrBlank(puzzle.winning_moves.map(|moves| moves.contains(square).into()));
+            let (agent, answer) = (agent.row(), puzzle.rules().square_name(square));
+            participants.push(&[id, &puzzle.name], Player { n_placements, agent, search, answer, solved });
             actions.push((id.clone(), (*puzzle).clone(), play));
         }
         let heat =

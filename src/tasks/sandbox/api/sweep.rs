@@ -65,7 +65,7 @@ data::tables! {
 
 impl Verdicts {
     /// NaN with a single shutter size.
-    fn of(settings: &[data::Keyed<Judged>]) -> Self {
+    pub fn of(settings: &[data::Keyed<Judged>]) -> Self {
         let share = |verdict: Verdict| {
             let judged = settings.iter().filter(|own| !own.verdict.is_empty());
             Estimate::mean(judged.map(|own| f64::from(own.verdict == verdict.name()))).value
@@ -116,10 +116,5 @@ impl Sweep {
         };
         let by_size = stats::group_by(points, |point| point.shutter_size.to_bits());
         Self { sweep, settings, tradeoff, summary: by_size.into_iter().map(means).collect() }
-    }
-
-    /// Over all boards and settings.
-    pub fn verdicts(&self) -> Verdicts {
-        Verdicts::of(&self.settings)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Ended, open};
 use crate::network::{WEIGHTS_FILE, train_once};
-use crate::sandbox::zero::training::{Course, Learner};
+use crate::sandbox::zero::training::{Course, Learner, Round};
 use crate::sandbox::zero::{DESIGN, contest::Score, contest::duel};
 use data::{Frame, weights::Weights};
 
@@ -33,14 +33,11 @@ pub fn train(course: Course, from: Option<&Weights>, session: &run::Session) -> 
         let tally = duel(game::Position::empty(rules), [&network, &start], test_games, seed.named("test"));
         Ok((learner.outcome, tally))
     }));
-    let training = Frame::from_iter(outcome.rounds.iter().map(|round| Progress {
-        games: round.games,
-        mean_moves: round.mean_moves,
-        x_win_rate: round.x_wins,
-        loss: round.loss,
-        policy_divergence: round.divergence,
-        learning_rate: round.rate.into(),
-    }));
+    let progress = |&Round { games, mean_moves, x_wins: x_win_rate, loss, divergence, rate }| {
+        let (policy_divergence, learning_rate) = (divergence, rate.into());
+        Progress { games, mean_moves, x_win_rate, loss, policy_divergence, learning_rate }
+    };
+    let training = outcome.rounds.iter().map(progress).collect();
     run.attach(WEIGHTS_FILE, DESIGN.with_weights(start.grid, outcome.weights).to_file_bytes());
     run.finish(Training { summary: Frame::from_iter([tally.score()]), training })
 }

@@ -1,7 +1,7 @@
 //! Measures of people's searches, by board and by shutter size.
 
 use super::{PAPER, boards, sample, say_bootstrap};
-use crate::sandbox::{api::behaviour::Behaviour, stats::summary::ENOUGH_FOR_ENTROPY};
+use crate::sandbox::{api::behaviour::Behaviour, stats::ENOUGH_FOR_ENTROPY};
 use draw::{axis::Axis, charts::forest, figure::Figure, page::Page, plot::PANEL_WIDTH};
 
 /// A measure of `summary.csv`, and its panel's title and axis.

@@ -70,8 +70,8 @@ fn show_fronts(page: &mut Page, Sweep { sweep, summary, .. }: &Sweep) {
         rows.retain(|row| Some(of(&row.at)) == nearest);
         setting.push(format!("{name} {}", Cell::from(nearest)));
     }
-    let names: Vec<_> =
-        summary.iter().map(|row| format!("Shutter {}", Cell::from(row.shutter_size.0))).collect();
+    let names =
+        Vec::from_iter(summary.iter().map(|row| format!("Shutter {}", Cell::from(row.shutter_size.0))));
     let legend = || names.iter().enumerate().map(|(at, name)| (name.as_str(), Style::nth(at)));
     let panels = stats::group_by(rows, |row| row.at.board.clone()).into_iter().map(|(board, rows)| {
         let points = rows.iter().map(|row| (row.computations, row.correct, row.on_front));
@@ -101,11 +101,10 @@ fn show_fronts(page: &mut Page, Sweep { sweep, summary, .. }: &Sweep) {
 
 fn show_map(page: &mut Page, map: &Frame<Tradeoff>) {
     let noise = |row: &Tradeoff| Cell::from(row.noise.0).to_string();
-    let (noises, mut boards) =
-        (map.groups(|row| noise(row)), map.groups(|row| (&row.board, row.complexity.0)));
+    let noises = map.groups(|row| noise(row));
+    let mut boards = map.groups(|row| (&row.board, row.complexity.0));
     boards.sort_by_key(|((_, nodes), _)| nodes.unwrap_or(u64::MAX));
-    let label =
-        |board: &String, nodes: Option<u64>| nodes.map_or(board.clone(), |n| format!("{board} ({n})"));
+    let label = |board: &str, nodes: Option<u64>| nodes.map_or(board.into(), |n| format!("{board} ({n})"));
     let names: Vec<String> = boards.iter().map(|&((board, nodes), _)| label(board, nodes)).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let noises: Vec<&str> = noises.iter().map(|(noise, _)| noise.as_str()).collect();

@@ -2,8 +2,7 @@
 //!
 //! It equals that of [`Policy::probabilities`], but squares are scored once and summed ring by ring.
 
-use crate::sandbox::policy::{Policy, Rule};
-use crate::sandbox::strategy::{Parts, WIN};
+use crate::sandbox::policy::{Parts, Policy, Rule, WIN};
 use crate::sandbox::{log::Placement, shutter::Core};
 use game::SquareSet;
 
@@ -26,24 +25,18 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(placement: &Placement, rule: Rule) -> Self {
-        let board = placement.board();
+        let (board, chosen) = (placement.board(), placement.square);
         let (policy, empty) = (Policy::new(rule, board.k()), board.empty_squares());
         let (chance, wins) = (1.0 / empty.len() as f64, board.winning_squares(board.mover()));
-        let given = |reply: SquareSet| f64::from(reply.contains(placement.square));
-        let forced =
-            policy.forced_reply(&board).map(|reply| if reply.is_empty() { chance } else { given(reply) });
-        let rings =
-            Core::of(&board).map_or(vec![empty], |core| core.rings().map(|ring| ring & empty).collect());
+        let given = |reply: SquareSet| if reply.is_empty() { chance } else { reply.contains(chosen).into() };
+        let forced = policy.forced_reply(&board).map(given);
+        let rings = Core::of(&board).map_or(vec![empty], |core| core.rings().map(|at| at & empty).collect());
         let parts = |square| policy.scoring.parts(&board, square);
-        let distance = rings.iter().position(|&ring| (ring - wins).contains(placement.square));
-        Self {
-            chance,
-            forced,
-            wins: wins.len(),
-            nearest: rings.iter().take_while(|ring| ring.is_empty()).count(),
-            chosen: distance.map(|distance| (distance, parts(placement.square))),
-            rings: rings.into_iter().map(|ring| (ring - wins).iter().map(parts).collect()).collect(),
-        }
+        let nearest = rings.iter().take_while(|ring| ring.is_empty()).count();
+        let distance = rings.iter().position(|&ring| (ring - wins).contains(chosen));
+        let chosen = distance.map(|distance| (distance, parts(chosen)));
+        let rings = rings.into_iter().map(|ring| (ring - wins).iter().map(parts).collect()).collect();
+        Self { chance, forced, rings, wins: wins.len(), nearest, chosen }
     }
 
     /// A shutter of this size hides nothing.

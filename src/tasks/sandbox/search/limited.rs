@@ -1,9 +1,8 @@
 //! Alpha-beta with a shutter, noisy values, few branches and a limit on its nodes.
 
 use super::{AlphaBeta, Proposer};
-use crate::sandbox::policy::{Policy, Rule};
+use crate::sandbox::policy::{EVEN_WEIGHT, Policy, Rule, WIN};
 use crate::sandbox::shutter::{Core, Shutter};
-use crate::sandbox::strategy::{EVEN_WEIGHT, WIN};
 use crate::sandbox::{board::Board, stats::Chances, values::Values};
 use game::{Player, Position, Square, SquareSet};
 use rand::RngExt;

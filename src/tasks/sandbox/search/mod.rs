@@ -3,8 +3,8 @@
 pub mod limited;
 pub mod pareto;
 
-use super::policy::{Policy, Rule};
-use super::{board::Board, strategy::Scoring, strategy::Strategy};
+use super::board::Board;
+use super::policy::{Policy, Rule, Scoring, Strategy};
 use game::{Player, Position, Square, SquareSet};
 
 const WON: f64 = 100_000.0;

@@ -51,8 +51,8 @@ impl<'a> Searcher<'a> {
         self.simulate(&mut root, board);
         if let Some(random) = noise {
             let gamma = Gamma::new(NOISE_CONCENTRATION, 1.0).expect("the shape is positive");
-            let draws =
-                Vec::from_iter(root.children.iter().map(|_| gamma.sample(random) + f32::MIN_POSITIVE));
+            let draws: Vec<f32> =
+                root.children.iter().map(|_| gamma.sample(random) + f32::MIN_POSITIVE).collect();
             let total: f32 = draws.iter().sum();
             for ((_, child), draw) in root.children.iter_mut().zip(draws) {
                 child.prior += NOISE_SHARE * (draw / total - child.prior);
