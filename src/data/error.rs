@@ -27,6 +27,10 @@ impl Origin {
         Self { counted_in, ..self.clone() }
     }
 
+    pub(super) fn whole_file(&self) -> Self {
+        Self { number: None, ..self.clone() }
+    }
+
     pub fn at(&self, number: u32) -> Self {
         Self { number: Some(number), ..self.clone() }
     }

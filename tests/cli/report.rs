@@ -65,8 +65,9 @@ fn a_foreign_or_damaged_folder_is_refused_with_the_cause() {
     assert_says(&exits_with(1, folder, "report ."), "is not a run folder");
     exits_with(0, folder, &format!("crossval --folds 2 {TINY_FIT}"));
     let before = page(&folder.join("run"));
-    fs::write(folder.join("run/trials.csv"), "model,nll,n_pieces\nno-tree,1,0\nno-tree,many,1\n").unwrap();
-    assert_says(&exits_with(1, folder, "report run"), "trials.csv, line 3: \"many\" is not a number");
+    let trials = "model,nll,nll_se,n_pieces,chance_nll\nno-tree,1,0,0,3\nno-tree,many,0,1,3\n";
+    fs::write(folder.join("run/trials.csv"), trials).unwrap();
+    assert_says(&exits_with(1, folder, "report run"), "trials.csv, line 3: nll is \"many\", which is not");
     fs::write(folder.join("run/units.csv"), "model,participant,nll\nno-tree,1,2\n").unwrap();
     assert_says(&exits_with(1, folder, "report run"), "units.csv: its columns have been moved");
     fs::write(folder.join("run/units.csv"), "participant,model,n_trials\n1,no-tree,2\n").unwrap();

@@ -76,7 +76,8 @@ impl Saved<'_> {
     }
 
     fn required(&self, name: &str) -> Result<&str, DataError> {
-        self.text(name).ok_or_else(|| self.error(format!("it has no column `{name}`; {}", super::REWRITE)))
+        let lack = || format!("it has no column `{name}`; {}", super::REWRITE);
+        self.text(name).ok_or_else(|| DataError::at(self.origin.whole_file(), lack()))
     }
 
     fn parsed<T>(&self, name: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, DataError> {

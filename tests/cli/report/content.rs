@@ -22,29 +22,39 @@ fn published_method() -> Value {
     json!({ "optimizer": "mcs", "prior": "none", "mcs": { "evaluations": 4000 }, "set": { "w_4": 9.0 } })
 }
 
+const ACCOUNT: &str = "n_trials,nll,nll_se,optimizer,prior";
+
+/// A report takes only the reference from it.
+fn summary(reference: &str) -> String {
+    let compared = "accuracy,reference,nll_diff,nll_diff_sem,n_best,n_unconverged";
+    format!(
+        "model,n_units,n_trials,nll,nll_se,nll_sem,chance_nll,{compared}\nmain,1,1,,,,,,{reference},,,0,0\n"
+    )
+}
+
 /// A cross-validation in which `main` scores 2 + person / 10, and `variant-N` is worse by N x person / 100.
 /// Only `main` has a parameter.
 pub fn write_many_models(folder: &Path, models: usize, people: usize) {
     let mut units = "participant,model,n_trials,nll,nll_se,chance_nll\n".to_owned();
-    let mut trials = "participant,model,nll,n_pieces,chance_nll\n".to_owned();
-    let mut params = "participant,fold,model,novel,warnings,novel_lo,novel_hi\n".to_owned();
+    let mut trials = "participant,model,nll,nll_se,n_pieces,chance_nll\n".to_owned();
+    let mut params = format!("participant,fold,model,{ACCOUNT},novel,warnings,novel_lo,novel_hi\n");
     for model in (0..models).rev() {
         let name = if model == 0 { "main".into() } else { format!("variant-{model}") };
         for person in 1..=people {
             let nll = 2.0 + person as f64 / 10.0 + (model * person) as f64 / 100.0;
             units += &format!("{person},{name},2,{nll},0.01,3.2\n");
             for fold in 1..=2 {
-                trials += &format!("{person},{name},{nll},{fold},3.2\n");
+                trials += &format!("{person},{name},{nll},0.1,{fold},3.2\n");
                 let cells = if model == 0 {
                     format!("{person},at a bound: novel,0,{}", 2 * person)
                 } else {
                     ",,,".into()
                 };
-                params += &format!("{person},{fold},{name},{cells}\n");
+                params += &format!("{person},{fold},{name},1,2,0.1,mcs,none,{cells}\n");
             }
         }
     }
-    let summary = "model,nll\nmain,2\n".to_owned();
+    let summary = summary("main");
     let settings = json!({ "by": ["participant"], "test_repeats": 10.0, "fit": published_method() });
     let tables =
         [("units.csv", units), ("trials.csv", trials), ("params.csv", params), ("summary.csv", summary)];
@@ -52,14 +62,10 @@ pub fn write_many_models(folder: &Path, models: usize, people: usize) {
 }
 
 pub fn write_confusion(folder: &Path) {
-    let table = "true_model,fitted_model,n_best,share\nmain,no-tree,1,0.1\nmain,main,9,0.9\n\
-                 no-tree,no-tree,7,0.7\nno-tree,main,3,0.3\n";
-    write_run(
-        folder,
-        "recover",
-        json!({ "people": 10, "fit": published_method() }),
-        &[("confusion.csv", table.into())],
-    );
+    let table = "true_model,fitted_model,n_best,share,nll_diff,nll_diff_sem\nmain,no-tree,1,0.1,,\nmain,main,9,0.9,,\n\
+                 no-tree,no-tree,7,0.7,,\nno-tree,main,3,0.3,,\n";
+    let tables = [("confusion.csv", table.into()), ("params.csv", format!("model,{ACCOUNT},warnings\n"))];
+    write_run(folder, "recover", json!({ "people": 10, "fit": published_method() }), &tables);
 }
 
 fn figure(run: &str, name: &str) -> String {
@@ -91,7 +97,7 @@ fn differences_are_paired_by_person_against_the_reference() {
     exits_with(0, folder, "report .");
     // The differences 0.01, 0.02 and 0.03 have a standard error of 0.00577, and t is 4.303.
     assert_says(&words(&page(folder)), "variant-1 2.220 0.064 0.006 0.020 0.006 −0.005 0.045 0 of 3");
-    fs::write(folder.join("summary.csv"), "model,reference\nmain,variant-2\n").unwrap();
+    fs::write(folder.join("summary.csv"), summary("variant-2")).unwrap();
     exits_with(0, folder, "report .");
     assert_says(&words(&page(folder)), "main 2.200 0.058 0.006 −0.040 0.012 −0.090 0.010 3 of 3");
 }
