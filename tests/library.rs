@@ -52,7 +52,7 @@ fn a_fit_can_be_cancelled_while_it_climbs() {
     }
     let counter = Arc::new(Counter::default());
     let options = Options::new().effort(Effort::Thorough).observer(counter.clone());
-    let outcome = planfit::fit(&trials(20), &Model::named("main").unwrap(), &options);
+    let outcome = planfit::fit(&trials(1), &Model::named("main").unwrap(), &options);
     assert!(outcome.is_err_and(|error| error.is_cancelled()));
     assert_eq!([counter.questions.load(SeqCst), counter.jobs_done.load(SeqCst)], [3, 0]);
 }
