@@ -67,7 +67,7 @@ impl Options {
         /// What a fit assumes before it sees the moves.
         prior(prior: Prior) { own.fit.prior = prior }
         /// How a fit searches.
-        optimizer(optimizer: Optimizer) { own.fit.optimizer = optimizer }
+        optimizer(optimizer: Optimizer) { own.fit.optimizer = Some(optimizer) }
         /// Holds one parameter fixed in a fit.
         set(name: &str, value: f64) { own.fit.set.push(Setting { name: name.into(), value }) }
         /// The columns that get one fit for each combination; none for one pooled fit.

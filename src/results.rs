@@ -89,13 +89,13 @@ results! {
 impl Fits {
     /// The fitted values, for predictions.
     pub fn parameters(&self) -> Result<Parameters, Error> {
-        Parameters::of(ParameterFile::of_run(&self.0), None)
+        Parameters::of(ParameterFile::of_run(&self.0, self.0.posteriors.draws.clone()), None)
     }
 }
 
 impl CrossValidation {
     /// One model's fitted values. Each fold's predict the moves that they were not fitted to.
     pub fn parameters(&self, model: &Model) -> Result<Parameters, Error> {
-        Parameters::of(ParameterFile::of_run(&self.0), Some(model))
+        Parameters::of(ParameterFile::of_run(&self.0, self.0.posteriors.draws.clone()), Some(model))
     }
 }

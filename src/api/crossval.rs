@@ -6,8 +6,8 @@ use analysis::scores::{Scored, Scores};
 use anyhow::{Context, Result, ensure};
 use data::units::{FOLD, Unit, observations};
 use data::{Frame, Trial, TrialLog};
+use infer::draws::Posteriors;
 use infer::folds::{DrawnFold, Folds};
-use infer::models::check_fittable;
 use infer::table::{FitRow, Learnt};
 use infer::{FitOptions, Space, Task, Warning, fit_all};
 use likelihood::{Replay, accuracy};
@@ -30,7 +30,8 @@ pub struct Options {
 
 data::tables! {
     pub struct CrossValidation {
-        scores: Likelihoods, params: Frame<FitRow>, learnt: Learnt, folds: Option<Frame<DrawnFold>>,
+        scores: Likelihoods, params: Frame<FitRow>, learnt: Learnt, posteriors: Posteriors,
+        folds: Option<Frame<DrawnFold>>,
     }
 }
 
@@ -47,10 +48,8 @@ pub fn crossval(
             .with_context(|| format!("--reference: {name:?} is not among the models of --model"))?,
         None => place_of(&Model::main().name).unwrap_or(0),
     };
-    let method = options.fit.method()?;
+    let (method, spaces) = options.fit.settle("crossval", models, log, session)?;
     let (test_repeats, method) = (method.repeats, method.with_rough_score());
-    let spaces = Space::of_all(models, &options.fit)?;
-    check_fittable(models, log)?;
     let keys = unit_keys(log, options.by.as_deref())?;
     let (folds, units) = (Folds::for_crossval(log, &keys, options.folds, session.seed())?, keys.units());
     let (tasks, held_out) = tasks(&spaces, &units, &folds, session.seed())?;
@@ -83,10 +82,12 @@ pub fn crossval(
             .chain(tasks[at].fold.map(|fold| fold.to_string()))
             .collect()
     };
-    let params = fitted.params(&[keys.names(), &[FOLD.into()]].concat(), fold_keys, |(test, _)| Some(test));
+    let key_names = [keys.names(), &[FOLD.into()]].concat();
+    let posteriors = fitted.posteriors(&key_names, fold_keys);
+    let params = fitted.params(&key_names, fold_keys, |(test, _)| Some(test));
     tell_warnings(&params, session);
     let scores = tabulate(log, &keys, &folds, scores, Some((reference, &unconverged)));
-    run.finish(CrossValidation { scores, params, learnt: fitted.learnt, folds: folds.table(log) })
+    run.finish(CrossValidation { scores, params, learnt: fitted.learnt, posteriors, folds: folds.table(log) })
 }
 
 type HeldOut<'a> = (&'a Unit<'a>, Vec<&'a Trial>);

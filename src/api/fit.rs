@@ -7,9 +7,10 @@ use data::text::counted;
 use data::units::{Keys, Unit, observations};
 use data::{Choice, Frame, TrialLog};
 use game::Rules;
-use infer::models::{check_fittable, identity};
+use infer::draws::Posteriors;
+use infer::models::identity;
 use infer::table::{FitRow, Learnt, is_result_column};
-use infer::{FitOptions, Space, Task, fit_all};
+use infer::{FitOptions, Task, fit_all};
 use model::Model;
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
@@ -18,7 +19,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 data::tables! {
-    pub struct Fits { params: Frame<FitRow>, learnt: Learnt, metrics: Option<Frame<MetricsRow>> }
+    pub struct Fits { params: Frame<FitRow>, learnt: Learnt, posteriors: Posteriors, metrics: Option<Frame<MetricsRow>> }
 }
 
 /// `by` names the columns that get one fit for each combination; by default, the participant.
@@ -29,9 +30,8 @@ pub fn fit(
     options: &FitOptions,
     session: &Session,
 ) -> Result<Outcome<Finished<Fits>>> {
-    let (models, method) = (std::slice::from_ref(model), options.method()?);
-    let space = &Space::of_all(models, options)?[0];
-    check_fittable(models, log)?;
+    let (method, spaces) = options.settle("fit", std::slice::from_ref(model), log, session)?;
+    let space = &spaces[0];
     let keys = unit_keys(log, by)?;
     let (name, fit) = (identity(model), options.recorded(method));
     let run = Run::open(
@@ -51,13 +51,16 @@ pub fn fit(
         Task { sequel: digests[rules].clone(), ..Task::new(unit.name.clone(), space, moves, seed) }
     };
     let tasks: Vec<_> = units.iter().zip(&games).map(task).collect();
-    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, _| {
+    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, planners| {
         let seed = tasks[at].seed.named("metrics");
-        model.searches().then(|| Metrics::of_fit(&probes[&games[at]], space, fit, method.effort, seed))
+        model
+            .searches()
+            .then(|| Metrics::of_fit(&probes[&games[at]], space, fit, planners, method.effort, seed))
     }));
 
-    let params =
-        fitted.params(keys.names(), |at| units[at].keys.iter().map(|&key| key.into()).collect(), |_| None);
+    let unit_keys = |at: usize| units[at].keys.iter().map(|&key| key.into()).collect();
+    let (params, posteriors) =
+        (fitted.params(keys.names(), unit_keys, |_| None), fitted.posteriors(keys.names(), unit_keys));
     tell_warnings(&params, session);
     let measured = fitted.done.iter().filter_map(|done| {
         Some(Measured {
@@ -70,7 +73,7 @@ pub fn fit(
         })
     });
     let metrics = model.searches().then(|| tabulate(keys.names(), model, measured.collect(), session));
-    run.finish(Fits { params, learnt: fitted.learnt, metrics })
+    run.finish(Fits { params, learnt: fitted.learnt, posteriors, metrics })
 }
 
 /// The board and k whose probes measure this unit.

@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod crossval;
 pub mod elo;
+pub mod emulate;
 pub mod explain;
 pub mod fit;
 pub mod input;

@@ -36,11 +36,12 @@ pub fn loglik(
     let settings =
         json!({ "algorithm": ALGORITHM_VERSION, "model": parameters.model_identity(), "repeats": repeats });
     let run = Run::open(session, "loglik", &settings)?;
+    parameters.tell_of_draws(session);
 
     let job = |group: &Group| {
         let observations = observations(group.trials.iter().copied());
-        let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint(row)).collect();
-        let planners: Vec<Planner> = group.rows.iter().map(|&row| parameters.planner(row)).collect();
+        let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint_with_draws(row)).collect();
+        let planners: Vec<Planner> = group.rows.iter().flat_map(|&row| parameters.planners(row)).collect();
         Job {
             name: group.name.clone(),
             inputs: Fingerprint::of(&(fingerprint(&observations), values)),

@@ -76,21 +76,27 @@ pub fn metrics(
         "nodes": nodes,
     });
     let run = Run::open(session, "metrics", &settings)?;
+    parameters.tell_of_draws(session);
     if let Some(nodes) = nodes {
         proceed!(probes.prove(&run, Solver::new(SolverLimits { nodes, ..SolverLimits::DEFAULT })));
     }
     let digest = probes.digest();
     let job = |(row, name): (usize, String)| Job {
-        inputs: Fingerprint::of(&(&parameters.rows[row].values, &digest)),
+        inputs: match &parameters.rows[row].draws[..] {
+            [] => Fingerprint::of(&(&parameters.rows[row].values, &digest)),
+            draws => Fingerprint::of(&(draws, &digest)),
+        },
         cost: 1,
-        task: (parameters.planner(row), session.seed().named(&name)),
+        task: (row, session.seed().named(&name)),
         name,
     };
     let jobs: Vec<_> = row_names(parameters).into_iter().enumerate().map(job).collect();
-    let results =
-        proceed!(run.stage("metrics", &jobs, |(planner, seed), _| Ok(Metrics::measure(
-            &probes, planner, effort, *seed
-        ))));
+    let results = proceed!(run.stage("metrics", &jobs, |&(row, seed), _| Ok(Metrics::measure(
+        &probes,
+        &parameters.planners(row),
+        effort,
+        seed
+    ))));
 
     let is_key = |&at: &usize| {
         !MetricsRow::names().contains(&parameters.labels[at].to_ascii_lowercase().replace(' ', "_"))

@@ -73,6 +73,7 @@ pub fn simulate(
         "solver": options.solve.then_some(oracle::LIMITS),
     });
     let run = Run::open(session, "simulate", &settings)?;
+    parameters.tell_of_draws(session);
 
     let unproved = if options.solve { proceed!(oracle::solve(&run, log, &mut tasks)) } else { 0 };
     if unproved > 0 {

@@ -14,13 +14,17 @@ use run::proceed;
 /// Fit a model to each participant's moves
 ///
 /// Writes params.csv: a row for each participant, with the parameters, their 90% intervals, the
-/// negative log-likelihood a move (NLL) and any warnings. Writes metrics.csv too, with planning
+/// negative log-likelihood per move (NLL) and any warnings. Writes metrics.csv too, with planning
 /// depth and heuristic quality; see `planfit metrics --help`.
+///
+/// For `main` and most lesions on 4 by 9, it samples the whole posterior, and also writes draws.csv and
+/// modes.csv. Other models and boards get a point estimate, unless you give --emulator.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit fit moves.csv --out fits
   planfit fit moves.csv --by participant,session --effort quick
   planfit fit moves.csv --prior population --set lapse_rate=0.05
+  planfit fit moves.csv --bound stop_prob=0.0002:1
   planfit fit moves.csv --participant 3 --preset paper")]
 pub struct Args {
     #[command(flatten)]
@@ -92,7 +96,13 @@ fn print_several(fits: &Frame<FitRow>) -> Result<()> {
         &fits.iter().map(line).collect::<Vec<_>>(),
     )?;
     if !names.is_empty() {
-        print_line("! at a bound   ? not constrained by the data   Intervals are in params.csv.")?;
+        let is_sampled = fits[0].diagnostics.is_some();
+        let marks = if is_sampled {
+            "! piles up at a bound   Intervals and shrinkage"
+        } else {
+            "! at a bound   ? not constrained by the data   Intervals"
+        };
+        print_line(format_args!("{marks} are in params.csv."))?;
     }
     Ok(())
 }

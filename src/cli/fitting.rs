@@ -1,7 +1,7 @@
 //! The flags that say what is fitted, and how.
 
 use crate::common::choice;
-use crate::parameters::parse_setting;
+use crate::parameters::{parse_range, parse_setting};
 use infer::{Effort, FitOptions, Optimizer, Prior, Setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -22,9 +22,17 @@ pub struct FitArgs {
     /// Hold one parameter fixed; repeat for more
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<Setting>,
-    /// How the best parameters are searched for
-    #[arg(long, default_value = "scoring", value_parser = choice::<Optimizer>())]
-    optimizer: Optimizer,
+    /// Move one parameter's bounds, such as stop_prob=0.0002:1; repeat for more
+    #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range)]
+    bound: Vec<(String, [f64; 2])>,
+
+    /// How the parameters are found [default: posterior where an emulator applies, else scoring]
+    #[arg(long, value_parser = choice::<Optimizer>())]
+    optimizer: Option<Optimizer>,
+
+    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
+    #[arg(long, value_name = "FILE")]
+    emulator: Vec<std::path::PathBuf>,
     /// A whole method, in place of --optimizer, --prior and --effort
     #[arg(long, conflicts_with_all = ["optimizer", "prior", "effort"])]
     preset: Option<Preset>,
@@ -38,13 +46,25 @@ pub struct FitArgs {
 
 impl FitArgs {
     pub fn options(self) -> FitOptions {
-        let Self { effort, prior, set, optimizer, preset, start, evaluations } = self;
+        let Self {
+            effort,
+            prior,
+            set,
+            bound: bounds,
+            optimizer,
+            emulator: emulators,
+            preset,
+            start,
+            evaluations,
+        } = self;
         FitOptions {
             effort,
             prior,
             optimizer,
             as_published: preset == Some(Preset::Paper),
             set,
+            bounds,
+            emulators,
             start,
             evaluations,
         }

@@ -4,7 +4,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Prepare your data", &["example", "check", "convert"]),
-    ("Fit and compare models", &["fit", "crossval", "loglik", "recover", "models"]),
+    ("Fit and compare models", &["fit", "crossval", "loglik", "recover", "models", "emulate"]),
     ("Study the results", &["report", "metrics", "trend", "simulate", "stats", "explain"]),
     ("Play and rate games", &["solve", "elo", "selfplay", "play"]),
     ("Analyse other tasks", &["sandbox", "tiling"]),
@@ -14,7 +14,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
 
 /// These have one job, or none. A subcommand has its parent's name before it.
 const UNSHARDED: [&str; 5] = ["elo", "trend", "sandbox stats", "sandbox train", "tiling train"];
-const POOLED: [&str; 6] = ["fit", "crossval", "recover", "metrics", "simulate", "sandbox search"];
+const POOLED: [&str; 7] = ["fit", "emulate", "crossval", "recover", "metrics", "simulate", "sandbox search"];
 
 fn hide_idle_flags(command: Command, name: &str) -> Command {
     let is_idle = |flag: &str| match flag {

@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod crossval;
 mod elo;
+mod emulate;
 mod example;
 mod explain;
 mod fit;
@@ -65,6 +66,7 @@ enum Command {
     Selfplay(selfplay::Args),
     Metrics(metrics::Args),
     Recover(recover::Args),
+    Emulate(emulate::Args),
     Convert(convert::Args),
     Check(check::Args),
     Solve(solve::Args),
@@ -133,6 +135,7 @@ fn run(Cli { command, common }: Cli) -> Ending {
         Command::Selfplay(args) => selfplay::run(args, &common),
         Command::Metrics(args) => metrics::run(args, &common),
         Command::Recover(args) => recover::run(args, &common),
+        Command::Emulate(args) => emulate::run(args, &common),
         Command::Convert(args) => convert::run(args, &common).map(Outcome::Done),
         Command::Check(args) => check::run(args, &common).map(Outcome::Done),
         Command::Solve(args) => solve::run(args, &common),

@@ -14,6 +14,17 @@ pub fn parse_setting(text: &str) -> Result<Setting, String> {
     })
 }
 
+pub fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
+    let parse = || {
+        let (name, range) = text.split_once('=')?;
+        let (low, high) = range.split_once(':')?;
+        Some((name.trim().to_owned(), [low.trim().parse().ok()?, high.trim().parse().ok()?]))
+    };
+    parse()
+        .filter(|(_, [low, high])| low <= high)
+        .ok_or("write it as NAME=LOW:HIGH, such as drop_rate=0.1:0.4")
+}
+
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Parameters")]
 pub struct ParameterArgs {

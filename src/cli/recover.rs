@@ -2,6 +2,7 @@ use super::common::{Common, Ending, end};
 use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
+use super::parameters::parse_range;
 use super::table::{print_columns, print_line, print_table};
 use api::recover::{Options, recover};
 use data::text::fixed;
@@ -20,6 +21,7 @@ use run::proceed;
 #[command(after_help = "Examples:
   planfit recover moves.csv --people 40 --effort quick
   planfit recover moves.csv --people 200 --moves 300 --range stop_prob=0.002:0.02
+  planfit recover moves.csv --people 200 --from-prior
   planfit recover moves.csv --model main,no-tree,no-3 --people 20 --effort quick")]
 pub struct Args {
     #[command(flatten)]
@@ -33,6 +35,10 @@ pub struct Args {
     /// Where one parameter's true values lie; repeat for more [default: a plausible range]
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range, help_heading = HEADING)]
     range: Vec<(String, [f64; 2])>,
+    /// Draw the true values from the weak prior, and test the posteriors by simulation-based calibration
+    #[arg(long, conflicts_with = "range", help_heading = HEADING)]
+    from_prior: bool,
+
     /// The model, or several: names or groups from `planfit models`, or model files
     #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',', help_heading = HEADING)]
     model: Vec<ModelChoice>,
@@ -44,21 +50,17 @@ pub struct Args {
 
 const HEADING: &str = "Simulated people";
 
-fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
-    let parse = || {
-        let (name, range) = text.split_once('=')?;
-        let (low, high) = range.split_once(':')?;
-        Some((name.trim().to_owned(), [low.trim().parse().ok()?, high.trim().parse().ok()?]))
-    };
-    parse()
-        .filter(|(_, [low, high])| low <= high)
-        .ok_or("write it as NAME=LOW:HIGH, such as drop_rate=0.1:0.4")
-}
-
 pub fn run(args: Args, common: &Common) -> Ending {
     const TRADE_OFFS_SHOWN: usize = 3;
     let (models, fit) = (ModelChoice::all(&args.model)?, args.fitting.options());
-    let options = Options { models, people: args.people, moves: args.moves, ranges: args.range, fit };
+    let options = Options {
+        models,
+        people: args.people,
+        moves: args.moves,
+        ranges: args.range,
+        from_prior: args.from_prior,
+        fit,
+    };
     let log = args.trials.read(common, Need::Boards)?;
     let recovery = proceed!(recover(&log, &options, &args.output.session(common)?));
     if let Some(tables) = &recovery.parameters {

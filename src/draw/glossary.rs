@@ -34,6 +34,11 @@ pub fn unit(name: &str) -> &str {
     }
 }
 
+pub fn is_logarithmic(name: &str) -> bool {
+    ["prune_threshold", "stop_prob", "lapse_rate", "iterations", "tree_size"].contains(&name)
+        || name.ends_with("_scale")
+}
+
 /// The label follows `prefix`, as in "True weight".
 pub fn axis(prefix: &str, name: &str) -> Axis {
     let label = match unit(name) {
@@ -41,8 +46,7 @@ pub fn axis(prefix: &str, name: &str) -> Axis {
         unit if unit == name || unit == NLL => format!("{prefix} {unit}"),
         unit => format!("{prefix} {}{}", unit[..1].to_lowercase(), &unit[1..]),
     };
-    let is_log = ["prune_threshold", "stop_prob", "lapse_rate", "iterations", "tree_size"].contains(&name);
-    if is_log || name.ends_with("_scale") { Axis::log(&label) } else { Axis::linear(&label) }
+    if is_logarithmic(name) { Axis::log(&label) } else { Axis::linear(&label) }
 }
 
 /// What a row with these keys is called.

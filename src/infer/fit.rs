@@ -55,7 +55,41 @@ pub struct Fit {
     /// In-sample, from fresh draws, without the prior.
     pub score: Nll,
     pub warnings: Vec<Warning>,
-    /// From the posterior, each by parameter of the model; empty for a point estimate.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// `None` for a point estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub posterior: Option<Posterior>,
+}
+
+pub const CHAINS: usize = 4;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Posterior {
+    /// Chain after chain; each is by parameter of the model.
     pub draws: Vec<Vec<f64>>,
+    /// The worst of any parameter.
+    pub r_hat: f64,
+    pub ess: f64,
+    /// The fit's score, as the emulator sees it.
+    pub emulator_nll: f64,
+    /// By parameter of the model: the share of the weak prior's variance that is gone. NaN if it is fixed.
+    pub shrinkage: Vec<f64>,
+    /// The deep and the shallow one, if the fit could choose between them.
+    pub modes: Vec<Mode>,
+}
+
+impl Posterior {
+    /// Evenly spaced draws, enough to average predictions over.
+    pub fn thinned<T: Clone>(draws: &[T]) -> Vec<T> {
+        const MOST: usize = 200;
+        draws.iter().step_by(draws.len().div_ceil(MOST).max(1)).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mode {
+    /// By parameter of the model.
+    pub values: Vec<f64>,
+    pub probability: f64,
+    /// Its log-likelihood minus the other's.
+    pub advantage: stats::Estimate,
 }

@@ -1,5 +1,7 @@
 //! Inference: what is fitted, the engines that fit it, and the parameter files that result.
 
+pub mod draws;
+pub mod emulators;
 pub mod engine;
 mod fit;
 pub mod folds;
@@ -12,7 +14,7 @@ pub mod table;
 pub mod trial_keys;
 mod warnings;
 
-pub use fit::{Fit, Task};
+pub use fit::{CHAINS, Fit, Posterior, Task};
 pub use settings::{ALGORITHM_VERSION, Effort, FitOptions, Method, Optimizer, Prior, Setting};
 pub use space::Space;
 pub use stages::{Fitted, fit_all};

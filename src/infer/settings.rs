@@ -16,6 +16,8 @@ data::choice! {
     /// How the parameters are searched for.
     #[non_exhaustive]
     pub enum Optimizer {
+        /// Sample the whole posterior, on an emulated likelihood
+        Posterior = "posterior",
         /// Stochastic Fisher scoring, made for a simulated likelihood
         #[default] Scoring = "scoring",
         /// Multilevel coordinate search on inverse binomial sampling; far slower
@@ -137,11 +139,16 @@ impl Setting {
 pub struct FitOptions {
     pub effort: Effort,
     pub prior: Prior,
-    pub optimizer: Optimizer,
+    /// By default the posterior, wherever an emulator applies.
+    pub optimizer: Option<Optimizer>,
     /// The published method, in place of those three.
     pub as_published: bool,
     pub set: Vec<Setting>,
     pub start: Vec<Setting>,
+    /// In place of a parameter's own.
+    pub bounds: Vec<(String, [f64; 2])>,
+    /// Files of `planfit emulate`, which go before the built-in one.
+    pub emulators: Vec<std::path::PathBuf>,
     /// The most that multilevel coordinate search gets.
     pub evaluations: Option<u32>,
 }
@@ -154,11 +161,13 @@ pub struct Recorded<'a> {
     method: Method,
     set: BTreeMap<&'a str, f64>,
     start: BTreeMap<&'a str, f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    bounds: BTreeMap<&'a str, [f64; 2]>,
 }
 
 impl FitOptions {
-    pub fn method(&self) -> Result<Method> {
-        let Self { optimizer, effort, prior, .. } = *self;
+    pub(crate) fn method(&self, optimizer: Optimizer) -> Result<Method> {
+        let Self { effort, prior, .. } = *self;
         let mut method = Method { optimizer, effort, prior, mcs: effort.mcs(), repeats: effort.repeats() };
         if self.as_published {
             method =
@@ -186,11 +195,31 @@ impl FitOptions {
             method,
             set: by_name(&self.set),
             start: by_name(&self.start),
+            bounds: self.bounds.iter().map(|(name, ends)| (name.as_str(), *ends)).collect(),
         }
     }
 }
 
 impl Method {
+    /// Of the repeats, for the in-sample score of a posterior.
+    pub const CHECK_SHARE: f64 = 0.5;
+
+    /// How many equal draws a posterior's weighted ones are to be worth, and how many draws are kept.
+    pub(crate) fn draws(self) -> [usize; 2] {
+        let is_rough = self.repeats < self.effort.repeats();
+        match self.effort {
+            Effort::Quick => [800, 400],
+            Effort::Standard if is_rough => [1200, 400],
+            Effort::Standard => [4000, 1000],
+            Effort::Thorough => [16_000, 4000],
+        }
+    }
+
+    /// Of inverse binomial sampling, where the emulator tells how rare each move is.
+    pub(crate) fn check_repeats(self) -> f64 {
+        Self::CHECK_SHARE * self.repeats
+    }
+
     /// From which a held-out trial's most probable move is found.
     pub fn accuracy_searches(self) -> u64 {
         match self.effort {

@@ -15,12 +15,42 @@ pub struct Space {
     /// By parameter of the model.
     fixed: Vec<Option<f64>>,
     given_starts: Vec<Option<f64>>,
+    /// If its posterior is sampled: the emulator, and its divergence from this model.
+    pub(crate) emulation: Option<(Arc<likelihood::emulated::Boards>, f64)>,
+}
+
+/// The priors stay where they are.
+fn with_bounds(model: &Model, models: &[Arc<Model>], bounds: &[(String, [f64; 2])]) -> Result<Arc<Model>> {
+    let mut model = model.clone();
+    for (name, [low, high]) in bounds {
+        let is_known = models.iter().any(|other| other.index_of(name).is_some());
+        ensure!(is_known, "--bound: model {} has no parameter `{name}`", model.name);
+        let Some(parameter) = model.index_of(name).map(|index| &mut model.parameters[index]) else {
+            continue;
+        };
+        let (old, ends) = (parameter.clone(), [*low, *high]);
+        ends.into_iter().try_for_each(|end| old.check(end).map(drop)).context("--bound")?;
+        ensure!(low < high, "--bound: the lower bound of {name} comes first; for one value, use --set");
+        ensure!(
+            old.scale.coordinate(*low).is_finite(),
+            "--bound: {name} is fitted on a logarithmic scale, so its bounds must be above 0"
+        );
+        *parameter = Parameter {
+            prior_median: old.prior_median,
+            mode_starts: old.mode_starts,
+            ..old.within(*low, *high)
+        };
+    }
+    Ok(model.into())
 }
 
 impl Space {
     /// Each setting must belong to one of the models.
-    pub fn of_all(models: &[Arc<Model>], options: &FitOptions) -> Result<Vec<Self>> {
-        models.iter().map(|model| Self::new(model.clone(), models, options)).collect()
+    pub(crate) fn of_all(models: &[Arc<Model>], options: &FitOptions) -> Result<Vec<Self>> {
+        models
+            .iter()
+            .map(|model| Self::new(with_bounds(model, models, &options.bounds)?, models, options))
+            .collect()
     }
 
     fn new(
@@ -51,12 +81,23 @@ impl Space {
             "--set leaves model {} nothing to fit; `planfit loglik` scores given values",
             model.name
         );
-        Ok(Self { model, fixed, given_starts })
+        Ok(Self { model, fixed, given_starts, emulation: None })
     }
 
     /// Each free parameter, with its index in the model.
     pub fn free(&self) -> impl Iterator<Item = (usize, &Parameter)> {
         self.model.parameters.iter().enumerate().filter(|&(index, _)| self.fixed[index].is_none())
+    }
+
+    /// The free parameter that says how far the search goes, with its axis.
+    pub fn limit(&self) -> Option<(usize, &Parameter)> {
+        let parameters = self.free().map(|(_, parameter)| parameter).enumerate();
+        parameters.into_iter().find(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&&*parameter.name))
+    }
+
+    /// The lowest and the highest value that a fit can give each of the model's parameters.
+    pub(crate) fn extremes(&self) -> [Vec<f64>; 2] {
+        [f64::MIN, f64::MAX].map(|end| self.values(&vec![end; self.fixed.len()]))
     }
 
     pub fn vector(&self, entry: impl Fn(&Parameter) -> f64) -> DVector<f64> {
@@ -117,9 +158,7 @@ impl Space {
             upper: self.vector(|parameter| parameter.scale.coordinate(*parameter.bounds.end())),
             spread: self.spread(),
             prior,
-            late_axis: self
-                .free()
-                .position(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&&*parameter.name)),
+            late_axis: self.limit().map(|(axis, _)| axis),
         }
     }
 

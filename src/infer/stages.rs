@@ -1,7 +1,7 @@
 //! Fits as staged jobs: what each engine pools, and then a job for each unit.
 
 use crate::engine::{ENGINES, Plan};
-use crate::table::{Account, FitRow, HeldOut, Learnt};
+use crate::table::{Account, Diagnostics, FitRow, HeldOut, Learnt};
 use crate::{Fit, Method, Task, Warning, models};
 use anyhow::Result;
 use data::{Choice, Frame};
@@ -35,8 +35,7 @@ fn plan_all<'a>(
 ) -> Result<Outcome<(Vec<Plan<'a>>, Learnt)>> {
     let (mut plans, mut learnt, mut left) = (Vec::new(), Learnt::default(), Vec::from_iter(0..tasks.len()));
     for engine in ENGINES {
-        let own: Vec<usize> =
-            left.extract_if(.., |at| engine.suits(&tasks[*at].space.model, method)).collect();
+        let own: Vec<usize> = left.extract_if(.., |at| engine.suits(tasks[*at].space)).collect();
         if !own.is_empty() {
             let of_engine: Vec<&Task> = own.iter().map(|&at| &tasks[at]).collect();
             plans.extend(own.into_iter().zip(proceed!(engine.prepare(run, &of_engine, method, &mut learnt))));
@@ -75,6 +74,12 @@ pub fn fit_all<'a, R: Serialize + DeserializeOwned>(
 }
 
 impl<R> Fitted<'_, R> {
+    /// Of all models, each once.
+    pub(crate) fn parameter_names(&self) -> Vec<String> {
+        let all = self.done.iter().flat_map(|done| &done.task.space.model.parameters);
+        group_by(all, |parameter| parameter.name).into_iter().map(|(name, _)| name.to_string()).collect()
+    }
+
     /// `keys` is by task; `test` finds the scores of held-out moves, if there are any.
     pub fn params(
         &self,
@@ -82,9 +87,7 @@ impl<R> Fitted<'_, R> {
         keys: impl Fn(usize) -> Vec<String>,
         test: impl Fn(&R) -> Option<&[Nll]>,
     ) -> Frame<FitRow> {
-        let all = self.done.iter().flat_map(|done| &done.task.space.model.parameters);
-        let names = group_by(all, |parameter| parameter.name);
-        let mut frame = Frame::new(key_names);
+        let (names, mut frame) = (self.parameter_names(), Frame::new(key_names));
         for Done { index, task, fit, sequel } in &self.done {
             let (model, plan, blank) = (&task.space.model, &self.plans[*index], [f64::NAN; 2]);
             let of = |at: usize| Interval::new(fit.values[at], fit.intervals[at].unwrap_or(blank));
@@ -99,9 +102,22 @@ impl<R> Fitted<'_, R> {
                 prior: plan.prior.name().into(),
                 warnings: Warning::joined(&fit.warnings),
             };
-            let parameters = names.iter().map(|(name, _)| estimate(name)).collect();
+            let parameters = names.iter().map(|name| estimate(name)).collect();
+            let posterior = fit.posterior.as_ref();
+            let diagnostics = posterior.map(|own| Diagnostics {
+                r_hat: own.r_hat,
+                ess: own.ess.round(),
+                emulator_nll: own.emulator_nll,
+            });
+            let shrunk = |name: &String| {
+                Some(posterior?.shrinkage[model.index_of(name)?]).filter(|share| !share.is_nan())
+            };
+            let shrinkage = names.iter().map(shrunk).collect();
             let network = plan.weights_file.clone();
-            frame.push(&keys(*index), FitRow { model: model.name.clone(), parameters, account, network });
+            frame.push(
+                &keys(*index),
+                FitRow { model: model.name.clone(), parameters, account, network, diagnostics, shrinkage },
+            );
         }
         frame
     }

@@ -10,6 +10,7 @@ use stats::{Estimate, Interval, Z_90};
 
 /// The column that names a row's weights file, from the parameter file's own folder.
 pub const NETWORK_COLUMN: &str = "network";
+const SHRINKAGE: &str = "_shrinkage";
 
 #[derive(Clone, Debug, Default)]
 pub struct FitRow {
@@ -18,12 +19,16 @@ pub struct FitRow {
     pub parameters: Vec<(String, Interval)>,
     pub account: Account,
     pub network: Option<String>,
+    pub diagnostics: Option<Diagnostics>,
+    /// Beside `parameters`.
+    pub shrinkage: Vec<Option<f64>>,
 }
 
 data::columns! {
     pub struct Account {
         n_trials: usize, nll: Estimate, test: Option<HeldOut>, optimizer: String, prior: String, warnings: String,
     }
+    pub struct Diagnostics { r_hat: f64, ess: f64, emulator_nll: f64 }
     pub struct HeldOut { n_test: usize, test_nll: Estimate }
     /// The median and the central 90% of a population.
     pub struct Spread { model: String, fold: OrBlank<u32>, parameter: String, median: f64, lo: f64, hi: f64 }
@@ -52,15 +57,26 @@ impl Columns for FitRow {
             out(name, "_hi", Some((*high).into()));
         }
         self.network.put(NETWORK_COLUMN, out);
+        self.diagnostics.put("", out);
+        self.parameters
+            .iter()
+            .zip(&self.shrinkage)
+            .for_each(|((name, _), share)| out(name, SHRINKAGE, share.map(Into::into)));
     }
 
     fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
         let names =
             saved.names.iter().filter_map(|name| Some(name.to_lowercase().strip_suffix("_lo")?.to_owned()));
-        let parameters = names.map(|name| saved.get(&name).map(|estimate| (name, estimate)));
+        let parameters: Vec<_> =
+            names.map(|name| saved.get(&name).map(|estimate| (name, estimate))).collect::<Result<_, _>>()?;
         Ok(Self {
             model: saved.get("model")?,
-            parameters: parameters.collect::<Result<_, _>>()?,
+            shrinkage: parameters
+                .iter()
+                .map(|(name, _)| saved.get(&format!("{name}{SHRINKAGE}")))
+                .collect::<Result<_, _>>()?,
+            parameters,
+            diagnostics: saved.get("")?,
             account: saved.get("")?,
             network: saved.get(NETWORK_COLUMN)?,
         })
@@ -69,13 +85,15 @@ impl Columns for FitRow {
     fn round(&mut self) {
         self.parameters.iter_mut().for_each(|(_, estimate)| estimate.round());
         self.account.round();
+        self.diagnostics.round();
+        self.shrinkage.iter_mut().for_each(Columns::round);
     }
 }
 
 /// Whether `fit` writes a column of this name for its results.
 pub fn is_result_column(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let stem = name.strip_suffix("_lo").or(name.strip_suffix("_hi")).unwrap_or(&name);
+    let stem = ["_lo", "_hi", SHRINKAGE].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
     // Any name that begins so may be the weight of a model file's feature.
     FitRow::names().contains(&name)
         || name.starts_with("w_")

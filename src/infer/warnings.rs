@@ -11,7 +11,12 @@ pub enum Warning {
     TooFewMovesForNetwork,
     NotConverged,
     RestartsDisagree,
+    ChainsDisagree,
+    ModeInDoubt,
+    EmulatorIsOff,
+    OutsideTraining,
     /// The names of the parameters.
+    PiledAtBound(Vec<String>),
     AtBound(Vec<String>),
     NotConstrained(Vec<String>),
 }
@@ -29,13 +34,18 @@ impl Warning {
             Self::TooFewMovesForNetwork => "too few moves for a network",
             Self::NotConverged => "not converged",
             Self::RestartsDisagree => "restarts disagree",
+            Self::ChainsDisagree => "chains disagree",
+            Self::ModeInDoubt => "deep or shallow is in doubt",
+            Self::EmulatorIsOff => "the emulator disagrees with real searches",
+            Self::OutsideTraining => "outside the emulator's training",
+            Self::PiledAtBound(_) => "piles up at a bound",
             Self::AtBound(_) => "at a bound",
             Self::NotConstrained(_) => "not constrained by the data",
         }
     }
 
     pub fn concerns(&self, parameter: &str) -> bool {
-        matches!(self, Self::AtBound(names) | Self::NotConstrained(names) if names.iter().any(|name| name == parameter))
+        matches!(self, Self::PiledAtBound(names) | Self::AtBound(names) | Self::NotConstrained(names) if names.iter().any(|name| name == parameter))
     }
 
     /// The cell `warnings` of a fit.
@@ -54,8 +64,15 @@ impl Warning {
                 Self::TooFewMovesForNetwork,
                 Self::NotConverged,
             ];
+            let sampled = [
+                Self::ChainsDisagree,
+                Self::ModeInDoubt,
+                Self::EmulatorIsOff,
+                Self::OutsideTraining,
+                Self::PiledAtBound(names.clone()),
+            ];
             let rest = [Self::RestartsDisagree, Self::AtBound(names.clone()), Self::NotConstrained(names)];
-            whole.into_iter().chain(rest).find(|warning| warning.title() == title)
+            whole.into_iter().chain(sampled).chain(rest).find(|warning| warning.title() == title)
         };
         cell.split("; ").filter_map(parse).collect()
     }
@@ -71,7 +88,7 @@ impl Warning {
     /// Follows a value in a table. Warnings about a whole fit have none.
     pub fn mark(&self) -> &'static str {
         match self {
-            Self::AtBound(_) => "!",
+            Self::PiledAtBound(_) | Self::AtBound(_) => "!",
             Self::NotConstrained(_) => "?",
             _ => "",
         }
@@ -93,6 +110,18 @@ impl Warning {
             Self::RestartsDisagree => {
                 "two starts ended far apart; go by the intervals, above all for stop_prob and planning depth"
             }
+            Self::ChainsDisagree => {
+                "the draws are too few to trust, and another --seed may give others; raise --effort"
+            }
+            Self::ModeInDoubt => {
+                "real searches could not decide it, so another --seed may move planning depth within its interval; raise --effort"
+            }
+            Self::EmulatorIsOff | Self::OutsideTraining => {
+                "the posterior may be wrong; see whether --optimizer scoring gives a better nll, and do not rest a conclusion on this fit"
+            }
+            Self::PiledAtBound(_) => {
+                "the true value may lie beyond it; report it as a limit, or move it with --bound"
+            }
             Self::AtBound(_) => "the best value may lie beyond the bound; report it as a limit",
             Self::NotConstrained(_) => {
                 "these values come largely from the prior or the start; do not compare them between people"
@@ -104,7 +133,7 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::AtBound(names) | Self::NotConstrained(names) => {
+            Self::PiledAtBound(names) | Self::AtBound(names) | Self::NotConstrained(names) => {
                 write!(out, "{}: {}", self.title(), names.join(" "))
             }
             _ => out.write_str(self.title()),

@@ -1,5 +1,6 @@
 //! Estimators of how probable a model finds the moves that were played.
 
+pub mod emulated;
 pub mod exact;
 mod family;
 pub mod ibs;

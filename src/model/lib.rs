@@ -23,12 +23,12 @@ mod tests;
 
 pub use catalogue::UnknownModel;
 pub use definition::{Group, Hold, Model};
-pub use heuristic::Present;
+pub use heuristic::{Pattern, Present, centrality, occupancy};
 pub use name::Name;
 pub use parameter::{Parameter, Scale};
 pub use planner::{Algorithm, Limit, Planner};
 pub use sampler::Sampler;
-pub use search::{Search, Tree};
+pub use search::{Search, Tree, WIN};
 
 #[cfg(test)]
 #[path = "../../tests/reference_data.rs"]

@@ -85,6 +85,12 @@ impl Planner {
         Self { limit, ..self.clone() }
     }
 
+    /// Without noise, and dropping nothing.
+    pub fn without_chance(self) -> Self {
+        let drop_rates = PatternTable::filled(0.0);
+        Self { noise: 0.0, drop_rates, feature_drop_rate: 0.0, tile_drop_rate: 0.0, ..self }
+    }
+
     /// What an iteration is charged against a budget, in iterations of best-first search.
     pub fn iteration_work(&self) -> f64 {
         match self.algorithm {

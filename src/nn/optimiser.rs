@@ -25,7 +25,7 @@ const SQUARE_DECAY: f32 = 0.999;
 
 /// What belongs to a silent unit decays towards the subnormal numbers, on which many CPUs crawl.
 #[inline(always)]
-fn flushed(value: f32) -> f32 {
+pub(crate) fn flushed(value: f32) -> f32 {
     if value.abs() < 1e-18 { 0.0 } else { value }
 }
 
@@ -38,7 +38,7 @@ impl Optimiser {
         loss
     }
 
-    pub(super) fn descend(&mut self, weights: &mut [f32], gradient: &[f32], update: Update) {
+    pub fn descend(&mut self, weights: &mut [f32], gradient: &[f32], update: Update) {
         self.steps += 1;
         self.momenta.resize(weights.len(), 0.0);
         let each = weights.iter_mut().zip(gradient).zip(&mut self.momenta);

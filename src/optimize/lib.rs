@@ -1,6 +1,7 @@
 //! Optimisers. They know nothing of games.
 
 mod box_step;
+pub mod importance;
 pub mod mcs;
 mod parabola;
 pub mod scoring;

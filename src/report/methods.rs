@@ -3,6 +3,7 @@
 use data::Frame;
 use draw::numbers::{counted, listed, shown};
 use draw::page::Page;
+use infer::CHAINS;
 use infer::table::FitRow;
 use model::Model;
 use serde_json::Value;
@@ -92,39 +93,69 @@ pub fn grain(settings: &Value, params: &Frame<FitRow>) -> String {
     }
 }
 
+fn sampling_of_posterior(prior: &str, params: &Frame<FitRow>) -> String {
+    let all = || params.iter().filter_map(|row| row.diagnostics.as_ref());
+    format!(
+        "We sampled the posterior under {prior}, by adaptive importance sampling, and resampled it into {CHAINS} \
+         chains (R-hat at most {:.3}; effective sample size at least {:.0}). Its likelihood was \
+         that of a neural emulator, trained on simulations of the model alone. Predictions average over draws, \
+         and come from searches of the model itself.",
+        all().map(|own| own.r_hat).fold(f64::NAN, f64::max),
+        all().map(|own| own.ess).fold(f64::NAN, f64::min)
+    )
+}
+
 pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
     let fit = &settings["fit"];
-    let aim = match fit["prior"].as_str() {
-        Some("none") => "maximum-likelihood estimates within fixed bounds".into(),
-        Some("weak") => "maximum a posteriori estimates under planfit’s weak normal prior".into(),
+    let prior = match fit["prior"].as_str() {
+        Some("weak") => "planfit’s weak normal prior".into(),
         Some("population") => {
-            "maximum a posteriori estimates under a normal population prior, which was learnt from the \
-             training moves of all units by expectation-maximisation (partial pooling)"
+            "a normal population prior, which was learnt from the training moves of all units by \
+                               expectation-maximisation (partial pooling)"
                 .into()
         }
-        _ => format!("estimates under the prior “{}”", shown(&fit["prior"])),
+        _ => format!("the prior “{}”", shown(&fit["prior"])),
+    };
+    let aim = match fit["prior"].as_str() {
+        Some("none") => "maximum-likelihood estimates within fixed bounds".into(),
+        _ => format!("maximum a posteriori estimates under {prior}"),
     };
     if are_all_networks(params) {
         return;
     }
     let models = group_by(params.iter().filter(|row| row.network.is_none()), |row| &row.model);
-    let exact = models.iter().filter(|(_, rows)| rows[0].account.optimizer == "exact");
-    let exact: Vec<String> = exact.map(|(name, _)| format!("“{name}”")).collect();
-    let search = match fit["optimizer"].as_str() {
-        _ if exact.len() == models.len() && !exact.is_empty() => {
-            "Fisher scoring on the exact likelihood".into()
-        }
-        Some("mcs") => format!(
-            "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the \
-             likelihood",
-            shown(&fit["mcs"]["evaluations"])
-        ),
-        Some("scoring") => format!("stochastic Fisher scoring at the effort “{}”", shown(&fit["effort"])),
-        _ => format!("the optimiser “{}”", shown(&fit["optimizer"])),
+    let fitted_by = |optimizer: &str| -> Vec<String> {
+        let own = models.iter().filter(|(_, rows)| rows[0].account.optimizer == optimizer);
+        own.map(|(name, _)| format!("“{name}”")).collect()
     };
-    page.say(format!("Parameters are {aim}, found by {search}."));
+    let [exact, sampled, scored] = ["exact", "posterior", "scoring"].map(fitted_by);
+    let scoring = format!("stochastic Fisher scoring at the effort “{}”", shown(&fit["effort"]));
+    if !sampled.is_empty() {
+        page.say(sampling_of_posterior(&prior, params));
+        if !scored.is_empty() {
+            let scored = listed(&scored);
+            page.say(format!("For {scored}, parameters are instead {aim}, found by {scoring}."));
+            let text = format!(
+                "{scored} got a point estimate, which predicts worse than a posterior. Compare them with --optimizer scoring."
+            );
+            page.warn("The models were not fitted by one engine.", &text, "");
+        }
+    } else {
+        let search = match fit["optimizer"].as_str() {
+            _ if exact.len() == models.len() => "Fisher scoring on the exact likelihood".into(),
+            Some("mcs") => format!(
+                "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the likelihood",
+                shown(&fit["mcs"]["evaluations"])
+            ),
+            _ => scoring,
+        };
+        page.say(format!("Parameters are {aim}, found by {search}."));
+    }
     if (1..models.len()).contains(&exact.len()) {
         page.say(format!("For {}, the likelihood is exact, and was maximised directly.", listed(&exact)));
+    }
+    for (name, ends) in fit["bounds"].as_object().into_iter().flatten() {
+        page.say(format!("We bounded {name} between {}.", shown(ends)));
     }
     for (setting, verb) in [("set", "held"), ("start", "started")] {
         let values = fit[setting].as_object().into_iter().flatten();

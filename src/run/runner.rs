@@ -37,7 +37,7 @@ impl Run {
     /// that decides the results, other than the seed and the data.
     pub fn open(session: &Session, command: &str, settings: &impl Serialize) -> Result<Self> {
         let mut manifest = Manifest::new(command, session.seed, settings)?;
-        let Storage { folder, role, invocation } = session.storage.clone().unwrap_or_default();
+        let Storage { role, invocation, .. } = session.storage.clone().unwrap_or_default();
         manifest.repeat = invocation;
         if let Role::Merge(sources) = &role {
             for source in sources {
@@ -46,8 +46,7 @@ impl Run {
                 }
             }
         }
-        let path = folder.unwrap_or_else(|| format!("planfit-{}", manifest.command.replace(' ', "-")).into());
-        let path = session.storage.is_some().then_some(path);
+        let path = session.storage.as_ref().map(|storage| storage.path(&manifest.command));
         let shared = matches!(role, Role::Shard(_) | Role::PooledShard(_));
         let folder = path.as_ref().map(|path| Folder::open(path, &manifest, shared, &*session.observer));
         let identity = Fingerprint::of(&manifest.identity());

@@ -1,6 +1,6 @@
 //! What a caller gives a use case beside its input, and how the use case ends.
 
-use crate::manifest::Invocation;
+use crate::manifest::{Invocation, Manifest};
 use crate::progress::Observer;
 use crate::shard::Shard;
 use stats::Seed;
@@ -25,6 +25,12 @@ pub struct Storage {
     pub invocation: Invocation,
 }
 
+impl Storage {
+    pub(crate) fn path(&self, command: &str) -> PathBuf {
+        self.folder.clone().unwrap_or_else(|| format!("planfit-{}", command.replace(' ', "-")).into())
+    }
+}
+
 impl Session {
     /// In memory, and silent.
     pub fn new(seed: u64) -> Self {
@@ -33,6 +39,16 @@ impl Session {
 
     pub fn seed(&self) -> Seed {
         Seed::new(self.seed)
+    }
+
+    /// Those of the run that is resumed or merged.
+    pub fn saved_settings(&self, command: &str) -> Option<serde_json::Value> {
+        let storage = self.storage.as_ref()?;
+        let folder =
+            if let Role::Merge(sources) = &storage.role { sources[0].clone() } else { storage.path(command) };
+        // A run that saved nothing gives way to any other.
+        let has_begun = folder.join("jobs").exists() || !matches!(storage.role, Role::Whole | Role::Plan);
+        Some(Manifest::read(&folder).ok().filter(|saved| has_begun && saved.command == command)?.settings)
     }
 
     pub fn note(&self, text: impl Display) {

@@ -7,7 +7,8 @@ use tempfile::TempDir;
 
 const EXAMPLE: &str = include_str!("../../data/example.csv");
 const TRUE_PARAMS: &str = include_str!("../../data/example-params.csv");
-const CHEAP: &str = "--model no-tree --effort quick --quiet";
+const ENGINES: [&str; 2] = ["--optimizer posterior", "--optimizer scoring"];
+const CHEAP: &str = "--model no-tree --optimizer scoring --effort quick --quiet";
 
 /// Participant, board and move of the example's trials.
 fn example_trials() -> Vec<[String; 3]> {
@@ -47,9 +48,13 @@ fn corner_move(board: &str) -> String {
 
 #[test]
 fn a_fit_explains_simulated_moves_as_well_as_their_true_parameters() {
+    ENGINES.into_iter().for_each(assert_explains);
+}
+
+fn assert_explains(engine: &str) {
     let folder = folder();
     let at = |file: &str| folder.path().join(file);
-    succeed(folder.path(), "fit example.csv --participant sim2 --effort quick --out fit");
+    succeed(folder.path(), &format!("fit example.csv --participant sim2 {engine} --effort quick --out fit"));
     succeed(folder.path(), "loglik example.csv --participant sim2 --params fit --repeats 40 --out fitted");
     succeed(folder.path(), "loglik example.csv --participant sim2 --params true.csv --repeats 40 --out true");
     let [fitted, truth] = ["fitted/summary.csv", "true/summary.csv"].map(|file| numbers(&at(file), "nll")[0]);
@@ -68,15 +73,18 @@ fn a_fit_depends_neither_on_threads_nor_on_other_people() {
         succeed(folder.path(), &format!("fit small.csv --effort quick {flags} --out {out}"));
         fs::read_to_string(folder.path().join(out).join("params.csv")).unwrap()
     };
-    let (all, alone) = (params("--threads 3"), params("--threads 1 --participant sim2"));
-    assert_eq!(all.lines().nth(2), alone.lines().nth(1));
-    assert_ne!(alone, params("--seed 2 --participant sim2"));
+    for engine in ENGINES {
+        let params = |flags: &str| params(&format!("{engine} {flags}"));
+        let (all, alone) = (params("--threads 3"), params("--threads 1 --participant sim2"));
+        assert_eq!(all.lines().nth(2), alone.lines().nth(1));
+        assert_ne!(alone, params("--seed 2 --participant sim2"));
+    }
 }
 
 #[test]
 fn a_folds_fit_never_sees_its_test_moves_not_even_through_the_population() {
     let folder = folder();
-    let fits = |name: &str, tamper: bool| {
+    let fits = |name: &str, tamper: bool, flags: &str| {
         let line = |(index, [id, board, played]): (usize, &[String; 3])| {
             let fold = index / 2 % 2 + 1;
             format!(
@@ -87,7 +95,7 @@ fn a_folds_fit_never_sees_its_test_moves_not_even_through_the_population() {
         let lines: String = example_trials()[..80].iter().enumerate().map(line).collect();
         fs::write(folder.path().join(format!("{name}.csv")), format!("participant,board,move,fold\n{lines}"))
             .unwrap();
-        succeed(folder.path(), &format!("crossval {name}.csv {CHEAP} --prior population --out {name}"));
+        succeed(folder.path(), &format!("crossval {name}.csv {flags} --prior population --out {name}"));
         let params = folder.path().join(name).join("params.csv");
         let mut fits: Vec<Vec<String>> = vec![Vec::new(); 2];
         for name in ["drop_rate", "lapse_rate", "passive_scale", "w_center", "w_3", "w_3_lo", "nll"] {
@@ -97,10 +105,12 @@ fn a_folds_fit_never_sees_its_test_moves_not_even_through_the_population() {
         }
         fits
     };
-    let (honest, tampered) = (fits("honest", false), fits("tampered", true));
-    assert!(!honest[0].is_empty());
-    assert_eq!(honest[0], tampered[0]);
-    assert_ne!(honest[1], tampered[1]);
+    for (run, flags) in [("point", CHEAP), ("posterior", "--effort quick")] {
+        let (honest, tampered) = (fits(run, false, flags), fits(&format!("{run}-tampered"), true, flags));
+        assert!(!honest[0].is_empty());
+        assert_eq!(honest[0], tampered[0]);
+        assert_ne!(honest[1], tampered[1]);
+    }
 }
 
 #[test]

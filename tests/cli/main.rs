@@ -7,6 +7,7 @@ mod input;
 mod metrics;
 mod models;
 mod networks;
+mod posterior;
 #[path = "../reference_data.rs"]
 mod reference_data;
 mod report;

@@ -8,9 +8,10 @@ use stats::Seed;
 pub const SEARCHES_A_POSITION: usize = 48;
 
 /// The entropy in nats at one position from each of `count` equal slices of the probes.
-pub fn sample(probes: &[Position], planner: &Planner, count: usize, seed: Seed) -> Vec<f64> {
+pub fn sample(probes: &[Position], planners: &[Planner], count: usize, seed: Seed) -> Vec<f64> {
     let of_slice = |slice: usize| {
         let seed = seed.nth(slice as u64);
+        let planner = &planners[(seed.bits() % planners.len() as u64) as usize];
         let place = (slice as f64 + seed.uniform()) / count as f64 * probes.len() as f64;
         let position = &probes[(place as usize).min(probes.len() - 1)];
         let mut counts = [0; MAX_SQUARES];
@@ -56,7 +57,8 @@ mod tests {
 
     #[test]
     fn random_play_has_nearly_the_entropy_of_its_legal_moves() {
-        let entropies = sample(&[Position::empty(Rules::FOUR_IN_A_ROW)], &Planner::BARE, 2000, Seed::new(1));
+        let entropies =
+            sample(&[Position::empty(Rules::FOUR_IN_A_ROW)], &[Planner::BARE], 2000, Seed::new(1));
         let bias = mean(&entropies) - 36_f64.ln();
         assert!(bias.abs() < 0.06, "{bias}");
     }

@@ -1,12 +1,12 @@
 //! What is derived from a parameter vector: planning depth, heuristic quality and their kin.
 
 mod budget;
+pub mod depth;
 mod entropy;
 mod probes;
 
 pub use probes::Probes;
 
-use crate::recover::Depths;
 use budget::Budget;
 use infer::{Effort, Fit, Space};
 use model::{Limit, Planner, Sampler};
@@ -41,45 +41,74 @@ impl Metrics {
 
     pub const BLIND: &str = "deep search with a useless heuristic";
 
-    pub fn measure(probes: &Probes, planner: &Planner, effort: Effort, seed: Seed) -> Self {
+    /// Of one planner, or the means over a posterior's, whose depth also gets an interval.
+    pub fn measure(probes: &Probes, planners: &[Planner], effort: Effort, seed: Seed) -> Self {
+        /// A heuristic takes milliseconds to judge.
+        const MOST_HEURISTICS: usize = 25;
         let (budget, positions) = (Budget::new(effort, probes), probes.positions());
         let shapes =
-            Depths::sample(positions, planner, budget.trees(planner), seed.named("trees"), Shape::of);
+            depth::sample(positions, planners, budget.trees(planners), seed.named("trees"), Shape::of);
         let mean = |field: fn(&Shape) -> f64| Estimate::of_strata(shapes.iter().map(field));
-        let entropies = entropy::sample(positions, planner, budget.entropies(planner), seed.named("entropy"));
-        let limit = match planner.limit {
-            Limit::Geometric(stop_prob) => Limit::Fixed(stop_prob.recip() as u32 + 1),
-            fixed => fixed,
+        let entropies =
+            entropy::sample(positions, planners, budget.entropies(planners), seed.named("entropy"));
+        let as_published = |planner: &Planner| match planner.limit {
+            Limit::Geometric(stop_prob) => planner.with_limit(Limit::Fixed(stop_prob.recip() as u32 + 1)),
+            Limit::Fixed(_) => planner.clone(),
         };
-        let less_one = |sampler: &Sampler| sampler.planning_depth() as f64 - 1.0;
-        let published = Depths::sample(
-            positions,
-            &planner.with_limit(limit),
-            budget.trees(planner),
-            seed.named("published"),
-            less_one,
-        );
-        Self {
+        let (fixed, less_one) = (Vec::from_iter(planners.iter().map(as_published)), |sampler: &Sampler| {
+            sampler.planning_depth() as f64 - 1.0
+        });
+        let published =
+            depth::sample(positions, &fixed, budget.trees(planners), seed.named("published"), less_one);
+        let judged = planners.iter().step_by(planners.len().div_ceil(MOST_HEURISTICS));
+        let qualities: Option<Vec<f64>> = judged.map(|planner| probes.heuristic_quality(planner)).collect();
+        let metrics = Self {
             depth_as_published: Estimate::of_strata(published),
             planning_depth: mean(|shape| shape.planning_depth),
             depth_interval: None,
-            heuristic_quality: probes.heuristic_quality(planner),
+            heuristic_quality: qualities.map(|qualities| stats::mean(&qualities)),
             tree_size: mean(|shape| shape.nodes),
             mean_leaf_depth: mean(|shape| shape.mean_leaf_depth),
             move_entropy: Estimate::of_strata(entropies),
+        };
+        if planners.len() > 1 {
+            metrics.with_interval(probes, &depth::spread_draws(planners), effort, seed)
+        } else {
+            metrics
         }
     }
 
-    /// Also gives the depth an interval, if the effort pays for one.
-    pub fn of_fit(probes: &Probes, space: &Space, fit: &Fit, effort: Effort, seed: Seed) -> Self {
-        let metrics = Self::measure(probes, &space.model.planner(&fit.values), effort, seed);
-        let depth_interval = Budget::new(effort, probes).each_draw().map(|searches| {
-            let [low, high] =
-                Depths::interval_of_fit(space, probes.positions(), fit, searches, seed.named("interval"));
-            let depth = metrics.planning_depth.value;
-            [low.min(depth), high.max(depth)]
-        });
-        Self { depth_interval, ..metrics }
+    /// `planners` predict the fit's moves. A point estimate's depth gets an interval if the effort pays for one.
+    pub fn of_fit(
+        probes: &Probes,
+        space: &Space,
+        fit: &Fit,
+        planners: &[Planner],
+        effort: Effort,
+        seed: Seed,
+    ) -> Self {
+        let metrics = Self::measure(probes, planners, effort, seed);
+        if fit.posterior.is_some() || effort == Effort::Quick {
+            return metrics;
+        }
+        metrics.with_interval(
+            probes,
+            &depth::draws_of_fit(space, fit, planners, seed.named("interval")),
+            effort,
+            seed,
+        )
+    }
+
+    fn with_interval(self, probes: &Probes, draws: &[Planner], effort: Effort, seed: Seed) -> Self {
+        let (budget, depth) = (Budget::new(effort, probes), self.planning_depth.value);
+        let spread = depth::Spread::of(
+            probes.positions(),
+            draws,
+            |planner| budget.each_draw(planner),
+            seed.named("interval"),
+        );
+        let [low, high] = spread.interval();
+        Self { depth_interval: Some([low.min(depth), high.max(depth)]), ..self }
     }
 
     /// Such a search follows noise, so its depth is no sign of planning.
@@ -139,8 +168,11 @@ mod tests {
     fn depth_agrees_with_plain_sampling_and_errors_match_the_spread_over_seeds() {
         let planner = Model::main().planner(&[4.0, 0.01, 0.2, 0.05, 1.0, 0.7, 1.0, 0.4, 3.0, 10.0]);
         let probes = Probes::built_in(Rules::FOUR_IN_A_ROW);
-        let runs: Vec<Metrics> =
-            (0..40).map(|seed| Metrics::measure(&probes, &planner, Effort::Quick, Seed::new(seed))).collect();
+        let runs: Vec<Metrics> = (0..40)
+            .map(|seed| {
+                Metrics::measure(&probes, std::slice::from_ref(&planner), Effort::Quick, Seed::new(seed))
+            })
+            .collect();
         let fields: [fn(&Metrics) -> Estimate; 4] = [
             |run| run.planning_depth,
             |run| run.tree_size,

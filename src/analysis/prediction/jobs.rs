@@ -33,14 +33,15 @@ pub fn predict_log(
     let mut jobs = Vec::new();
     for (model, ((parameters, assignment), prefix)) in models.iter().zip(["", "second model, "]).enumerate() {
         for group in &assignment.groups {
-            let values: Vec<_> = group.rows.iter().map(|&row| parameters.fingerprint(row)).collect();
+            let values: Vec<_> =
+                group.rows.iter().map(|&row| parameters.fingerprint_with_draws(row)).collect();
             for (part, trials) in group.trials.chunks(TRIALS_A_JOB).enumerate() {
                 let mut inputs = Fingerprint::builder();
                 inputs.value(&values);
                 for trial in trials {
                     inputs.position(&trial.position).value(&offered(trial).map(SquareSet::bits));
                 }
-                let planners = group.rows.iter().map(|&row| parameters.planner(row)).collect();
+                let planners = group.rows.iter().flat_map(|&row| parameters.planners(row)).collect();
                 let seed = assignment.seed(group, seed.named("predict")).nth(part as u64);
                 jobs.push(Job {
                     name: format!("{prefix}{}, part {}", group.name, part + 1),

@@ -1,17 +1,21 @@
 //! Parameter recovery: people with known parameters, and how well their fits find them.
 
-mod depth;
 mod summary;
 
-pub use depth::Depths;
 pub use summary::{Measure, Recovered};
 
+use crate::metrics::depth::{Spread, draws_of_fit, mean_depth, normal_draws};
+use anyhow::Context;
 use data::units::Unit;
 use game::{Observation, Position};
-use infer::Space;
+use infer::{Fit, Space, Task};
 use model::{Planner, Sampler};
+use nalgebra::DVector;
+use rand::RngExt;
 use rand::seq::SliceRandom;
+use rand_distr::StandardNormal;
 use stats::Seed;
+use stats::gaussian::{invert, map_eigenvalues};
 use std::ops::RangeInclusive;
 
 /// True values for `people`. Each free parameter is uniform on its scale within its range, one person
@@ -35,6 +39,49 @@ pub fn draw_truths(
         }
     }
     points.iter().map(|point| space.values(point)).collect()
+}
+
+/// True values for `people`, each from the weak prior within the bounds of the fit.
+pub fn draw_from_prior(space: &Space, people: usize, seed: Seed) -> anyhow::Result<Vec<Vec<f64>>> {
+    const MOST_TRIES: usize = 100_000;
+    let (problem, mut random) = (space.problem(space.weak_prior()), seed.stream());
+    let (root, size) =
+        (map_eigenvalues(problem.prior.precision, |value| value.sqrt().recip()), problem.lower.len());
+    let mut draw = || {
+        &problem.prior.mean + &root * DVector::from_fn(size, |_, _| random.sample::<f64, _>(StandardNormal))
+    };
+    let person = |_| {
+        let point =
+            (0..MOST_TRIES).map(|_| draw()).find(|point| problem.lower <= *point && *point <= problem.upper);
+        Ok(space.values(point.context("--from-prior: the bounds hold too little of the prior")?.as_slice()))
+    };
+    (0..people).map(person).collect()
+}
+
+const PRECISE_SEARCHES: usize = 2000;
+const ROUGH_SEARCHES: usize = 100;
+
+fn positions_of(task: &Task) -> Vec<Position> {
+    task.observations.iter().map(|observation| observation.position).collect()
+}
+
+/// A simulated person's true and fitted depth, on their own positions. `planners` predict the fit's moves.
+pub fn depths(task: &Task, truth: &[f64], fit: &Fit, planners: &[Planner]) -> Recovered {
+    let (probes, seed) = (positions_of(task), task.seed.named("depth"));
+    let precise = |planners| mean_depth(&probes, planners, PRECISE_SEARCHES, seed.named("precise")).value;
+    let spread =
+        Spread::of(&probes, &draws_of_fit(task.space, fit, planners, seed), |_| ROUGH_SEARCHES, seed);
+    let true_planner = [task.space.model.planner(truth)];
+    let truth = precise(&true_planner);
+    let rank = fit.posterior.as_ref().map(|_| Recovered::rank_among(truth, spread.0.iter().copied()));
+    Recovered { truth, estimate: precise(planners), interval: spread.interval(), rank }
+}
+
+/// The central 90% of depths under the weak prior.
+pub fn prior_depths(task: &Task, seed: Seed) -> [f64; 2] {
+    let weak = task.space.weak_prior();
+    let draws = normal_draws(task.space, &weak.mean, invert(weak.precision), seed);
+    Spread::of(&positions_of(task), &draws, |_| ROUGH_SEARCHES, seed).interval()
 }
 
 /// The positions of the `person`-th unit; with `moves`, that many, running on into the next units.

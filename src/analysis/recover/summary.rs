@@ -1,6 +1,7 @@
 //! True against fitted values, across people.
 
 use model::Scale;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
 use stats::{correlation, mean, slope};
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -8,9 +9,19 @@ pub struct Recovered {
     pub truth: f64,
     pub estimate: f64,
     pub interval: [f64; 2],
+    /// The share of a posterior's draws below the truth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<f64>,
 }
 
 impl Recovered {
+    /// Draws that equal the truth count half.
+    pub fn rank_among(truth: f64, draws: impl ExactSizeIterator<Item = f64>) -> f64 {
+        let count = draws.len() as f64;
+        (draws.map(|draw| f64::from(draw < truth).midpoint(f64::from(draw <= truth))).sum::<f64>() + 0.5)
+            / (count + 1.0)
+    }
+
     pub fn is_covered(&self) -> bool {
         (self.interval[0]..=self.interval[1]).contains(&self.truth)
     }
@@ -64,6 +75,17 @@ impl Measure {
 
     pub fn coverage(&self) -> f64 {
         mean(&self.each(|person| f64::from(person.is_covered())))
+    }
+
+    /// Simulation-based calibration (Talts, Betancourt, Simpson, Vehtari and Gelman, 2018): where the truths
+    /// come from the prior, right posteriors give them uniform ranks. This is the p-value of a chi-square test.
+    pub fn calibration(&self) -> Option<f64> {
+        let ranks: Vec<f64> = self.people.iter().map(|person| person.rank).collect::<Option<_>>()?;
+        let mut counts = vec![0.0; (ranks.len() / 5).clamp(2, 10)];
+        let (bins, expected) = (counts.len() as f64, ranks.len() as f64 / counts.len() as f64);
+        ranks.iter().for_each(|rank| counts[(rank * bins) as usize] += 1.0);
+        let statistic = counts.iter().map(|count| (count - expected).powi(2) / expected).sum();
+        Some(ChiSquared::new(bins - 1.0).ok()?.sf(statistic))
     }
 
     /// The mean width of the intervals, as a share of the prior's.

@@ -2,7 +2,7 @@
 
 use super::design::Study;
 use analysis::comparison::standings;
-use analysis::recover::{draw_truths, play};
+use analysis::recover::play;
 use anyhow::Result;
 use data::Frame;
 use data::units::PARTICIPANT;
@@ -26,8 +26,7 @@ pub(super) fn recover(study: &Study, spaces: &[Space]) -> Result<Outcome<(Frame<
     let (mut tasks, mut people) = (Vec::new(), Vec::new());
     for (maker, space) in spaces.iter().enumerate() {
         let seed = study.seed.named(&space.model.name);
-        let truths =
-            draw_truths(space, &study.ranges[maker], study.options.people as usize, seed.named("truths"));
+        let truths = study.truths(space, maker, seed)?;
         for (person, truth) in truths.iter().enumerate() {
             let (positions, seed) = (study.positions(person), seed.nth(person as u64));
             let [moves, test] =

@@ -1,5 +1,6 @@
 //! The simulated people of a recovery study.
 
+use analysis::recover::{draw_from_prior, draw_truths};
 use anyhow::{Result, ensure};
 use infer::FitOptions;
 use model::Model;
@@ -14,6 +15,8 @@ pub struct Options {
     pub moves: Option<u32>,
     /// Where a parameter's true values lie, in place of its plausible range.
     pub ranges: Vec<(String, [f64; 2])>,
+    /// Draws the true values from the weak prior instead, for simulation-based calibration.
+    pub from_prior: bool,
     pub fit: FitOptions,
 }
 
@@ -50,6 +53,16 @@ pub(super) struct Study<'a> {
 }
 
 impl Study<'_> {
+    /// `model` is the place of the space's model.
+    pub fn truths(&self, space: &infer::Space, model: usize, seed: stats::Seed) -> Result<Vec<Vec<f64>>> {
+        let (people, seed) = (self.options.people as usize, seed.named("truths"));
+        if self.options.from_prior {
+            draw_from_prior(space, people, seed)
+        } else {
+            Ok(draw_truths(space, &self.ranges[model], people, seed))
+        }
+    }
+
     pub fn positions(&self, person: usize) -> Vec<game::Position> {
         analysis::recover::positions(self.units, person, self.options.moves.map(|moves| moves as usize))
     }

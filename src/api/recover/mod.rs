@@ -9,9 +9,9 @@ pub use design::Options;
 use anyhow::{Result, ensure};
 use data::units::Keys;
 use data::{Frame, TrialLog};
-use infer::models::{check_fittable, identity};
+use infer::Prior;
+use infer::models::identity;
 use infer::table::{FitRow, Learnt};
-use infer::{Prior, Space};
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
 
@@ -24,16 +24,20 @@ data::tables! {
 }
 
 pub fn recover(log: &TrialLog, options: &Options, session: &Session) -> Result<Outcome<Finished<Recovery>>> {
-    let (mut models, method) = (options.models.clone(), options.fit.method()?);
+    let mut models = options.models.clone();
     if let Some(place) = models.iter().position(|model| model.is_network) {
         let cause = format!("{} has no parameters to draw players from", models.remove(place).name);
         ensure!(!models.is_empty(), "{cause}; choose another model");
         session.warn(format_args!("{cause}, so it is left out"));
     }
-    let ranges = models.iter().map(|model| options.ranges(model, &models)).collect::<Result<Vec<_>>>()?;
-    let spaces = Space::of_all(&models, &options.fit)?;
+    let (method, spaces) = options.fit.settle("recover", &models, log, session)?;
+    let ranges =
+        spaces.iter().map(|space| options.ranges(&space.model, &models)).collect::<Result<Vec<_>>>()?;
     let mut settings =
         json!({ "people": options.people, "moves": options.moves, "fit": options.fit.recorded(method) });
+    if options.from_prior {
+        settings["from_prior"] = json!(true);
+    }
     if let [model] = &models[..] {
         ensure!(!model.parameters.is_empty(), "model {} has no parameter to recover", model.name);
         (settings["model"], settings["ranges"]) = (json!(identity(model)), json!(ranges[0]));
@@ -45,7 +49,6 @@ pub fn recover(log: &TrialLog, options: &Options, session: &Session) -> Result<O
         (settings["models"], settings["ranges"]) =
             (models.iter().map(|model| identity(model)).collect(), json!(ranges));
     }
-    check_fittable(&models, log)?;
     let (units, run) = (Keys::participant(log).units(), Run::open(session, "recover", &settings)?);
     let study =
         design::Study { run: &run, units: &units, ranges: &ranges, options, method, seed: session.seed() };

@@ -1,7 +1,7 @@
 //! Parameter recovery: true against fitted values of one model.
 
 use super::design::Study;
-use analysis::recover::{Depths, Measure, Recovered, draw_truths, play};
+use analysis::recover::{Measure, Recovered, depths, play, prior_depths};
 use anyhow::Result;
 use data::Frame;
 use data::units::PARTICIPANT;
@@ -10,12 +10,14 @@ use infer::{Space, Task, fit_all};
 use model::Parameter;
 use run::{Outcome, proceed};
 use stats::Z_90;
-use stats::gaussian::invert;
 
 data::columns! {
-    pub struct Value { parameter: String, truth: f64, estimate: f64, lo: f64, hi: f64, covered: bool }
+    pub struct Value {
+        parameter: String, truth: f64, estimate: f64, lo: f64, hi: f64, covered: bool, rank: Option<f64>,
+    }
     pub struct Summary {
         parameter: String, correlation: f64, slope: f64, bias: f64, rmse: f64, coverage: f64, width_vs_prior: f64,
+        calibration_p: Option<f64>,
     }
     pub struct TradeOff { parameter: String, other: String, error_correlation: f64 }
 }
@@ -25,23 +27,28 @@ data::tables! {
 }
 
 pub(super) fn recover(study: &Study, space: &Space) -> Result<Outcome<(Frame<FitRow>, Learnt, Tables)>> {
-    let truths =
-        draw_truths(space, &study.ranges[0], study.options.people as usize, study.seed.named("truths"));
+    let truths = study.truths(space, 0, study.seed)?;
     let task = |(index, truth): (usize, &Vec<f64>)| {
         let seed = study.seed.nth(index as u64);
         let moves = play(&study.positions(index), &space.model.planner(truth), seed.named("moves"));
         Task::new(format!("simulated person {}", index + 1), space, moves, seed.named("fit"))
     };
     let tasks: Vec<_> = truths.iter().enumerate().map(task).collect();
-    let fitted = proceed!(fit_all(study.run, &tasks, &study.method, |at, fit, _| {
-        Depths::measure(space, &tasks[at].observations, &truths[at], fit, tasks[at].seed.named("depth"))
-    }));
+    let fitted = proceed!(fit_all(study.run, &tasks, &study.method, |at, fit, planners| depths(
+        &tasks[at],
+        &truths[at],
+        fit,
+        planners
+    )));
 
     let of_parameter = |(index, parameter): (usize, &Parameter)| {
         let people = fitted.done.iter().map(|done| Recovered {
             truth: truths[done.index][index],
             estimate: done.fit.values[index],
             interval: done.fit.intervals[index].expect("a free parameter has an interval"),
+            rank: done.fit.posterior.as_ref().map(|own| {
+                Recovered::rank_among(truths[done.index][index], own.draws.iter().map(|draw| draw[index]))
+            }),
         });
         let centre = parameter.scale.coordinate(parameter.prior_median);
         let prior_interval = [-Z_90, Z_90].map(|z| parameter.bounded_value(centre + z * parameter.prior_sd));
@@ -55,19 +62,17 @@ pub(super) fn recover(study: &Study, space: &Space) -> Result<Outcome<(Frame<Fit
     let mut measures: Vec<Measure> = space.free().map(of_parameter).collect();
     let tradeoffs = trade_offs(&measures);
     if space.model.searches() {
-        let (weak, seed) = (space.weak_prior(), study.seed.named("prior"));
-        let prior_interval =
-            Depths::interval(space, &tasks[0].observations, &weak.mean, invert(weak.precision), seed);
+        let prior_interval = prior_depths(&tasks[0], study.seed.named("prior"));
         let people = fitted.done.iter().map(|done| done.sequel).collect();
         measures.push(Measure { name: "planning_depth".into(), scale: None, prior_interval, people });
     }
     let (id, mut recovery) = (|at: usize| vec![(at + 1).to_string()], Frame::new(&[PARTICIPANT]));
     for measure in &measures {
-        for (done, one @ &Recovered { truth, estimate, interval: [lo, hi] }) in
+        for (done, one @ &Recovered { truth, estimate, interval: [lo, hi], rank }) in
             fitted.done.iter().zip(&measure.people)
         {
             let (parameter, covered) = (measure.name.clone(), one.is_covered());
-            recovery.push(&id(done.index), Value { parameter, truth, estimate, lo, hi, covered });
+            recovery.push(&id(done.index), Value { parameter, truth, estimate, lo, hi, covered, rank });
         }
     }
     let summary = measures.iter().map(|measure| Summary {
@@ -78,6 +83,9 @@ pub(super) fn recover(study: &Study, space: &Space) -> Result<Outcome<(Frame<Fit
         rmse: measure.root_mean_square_error(),
         coverage: measure.coverage(),
         width_vs_prior: measure.relative_width(),
+        calibration_p: measure
+            .calibration()
+            .filter(|_| study.options.from_prior && study.method.prior == infer::Prior::Weak),
     });
     let params = fitted.params(&[PARTICIPANT], id, |_| None);
     Ok(Outcome::Done((params, fitted.learnt, Tables { recovery, summary: summary.collect(), tradeoffs })))

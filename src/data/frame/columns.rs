@@ -54,7 +54,7 @@ macro_rules! columns {
 /// One row of a saved table, without its keys.
 pub struct Saved<'a> {
     /// The table's columns after its keys.
-    pub names: &'a [String],
+    pub names: &'a std::sync::Arc<[String]>,
     pub(super) places: &'a HashMap<String, usize>,
     pub(super) cells: &'a [std::borrow::Cow<'a, str>],
     pub(super) decimals: Decimals,

@@ -128,10 +128,11 @@ impl<R: Columns> Frame<R> {
         let places = (start..names.len()).map(|at| (column_key(&names[at]), at)).collect();
         let keys: Vec<usize> = (0..start).filter(|&at| !names[at].is_empty()).collect();
         let mut frame = Self::new(&keys.iter().map(|&at| &names[at]).collect::<Vec<_>>());
+        let own_names = names[start..].into();
         for record in sheet.records_from(header.first_data_line) {
             let origin = sheet.origin(&record);
             header.check(&record).map_err(|fault| fault.at(origin.clone()))?;
-            let (names, cells, decimals) = (&names[start..], &record.cells[..], sheet.decimals);
+            let (names, cells, decimals) = (&own_names, &record.cells[..], sheet.decimals);
             let row = R::take("", &Saved { names, places: &places, cells, decimals, origin })?;
             frame.push_as_it_is(&keys.iter().map(|&at| record.cell(at)).collect::<Vec<_>>(), row);
         }
@@ -160,7 +161,7 @@ pub fn scan(path: &Path, each: &mut dyn FnMut(&Saved) -> Result<(), DataError>) 
     let unreadable = |error| DataError::at(file.clone(), format!("cannot read it: {error}"));
     let mut reader = csv::Reader::from_path(path).map_err(unreadable)?;
     let header = reader.headers().map_err(unreadable)?;
-    let names: Vec<String> = header.iter().map(|name| unguard(name).into()).collect();
+    let names: std::sync::Arc<[String]> = header.iter().map(|name| unguard(name).into()).collect();
     let places = (0..names.len()).rev().map(|at| (column_key(&names[at]), at)).collect();
     for record in reader.records() {
         let record = record.map_err(unreadable)?;

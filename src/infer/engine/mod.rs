@@ -2,18 +2,20 @@
 
 mod mode;
 pub mod network;
+mod population;
+mod posterior;
 
 use crate::table::Learnt;
-use crate::{Fit, Method, Prior, Task};
+use crate::{Fit, Method, Prior, Space, Task};
 use anyhow::Result;
-use model::{Model, Planner};
+use model::Planner;
 use run::{Fingerprint, Outcome, Run};
 
 /// A model gets the first that suits it. Their pooled stages run in this order.
-pub const ENGINES: [&dyn Engine; 2] = [&network::Training, &mode::Optimization];
+pub const ENGINES: [&dyn Engine; 3] = [&network::Training, &posterior::Sampling, &mode::Optimization];
 
 pub trait Engine: Sync {
-    fn suits(&self, model: &Model, method: &Method) -> bool;
+    fn suits(&self, space: &Space) -> bool;
 
     /// Does whatever needs the units together, as pooled stages of `run`, and adds it to `learnt`. Gives a
     /// plan for each task, in order. An engine that fits all units at once does nearly everything here.

@@ -1,9 +1,10 @@
 //! A table of parameters, with what a run keeps beside it: on disk, or in memory.
 
+use crate::draws::Draw;
 use crate::models;
 use anyhow::{Context, Result, ensure};
 use data::weights::Weights;
-use data::{Origin, Table, Tables, read_params};
+use data::{Frame, Origin, Table, Tables, read_params};
 use model::{Model, convnet};
 use run::Finished;
 use std::collections::BTreeMap;
@@ -14,6 +15,8 @@ pub struct ParameterFile {
     pub table: Table,
     /// Those that a cross-validation drew.
     pub folds: Option<Table>,
+    /// Of a run's posteriors. A file that is given by itself has none.
+    pub draws: Option<Frame<Draw>>,
     /// The name of the probes of a fit's metrics, which tells its game.
     pub probes: Option<String>,
     /// Model and weights files are looked for here first, and then in the folder.
@@ -27,7 +30,7 @@ fn probes_of(metrics: Table) -> Option<String> {
 
 impl ParameterFile {
     pub fn new(table: Table) -> Self {
-        Self { table, folds: None, probes: None, files: BTreeMap::new(), folder: None }
+        Self { table, folds: None, draws: None, probes: None, files: BTreeMap::new(), folder: None }
     }
 
     /// `path` is a file, or a run's folder.
@@ -35,6 +38,7 @@ impl ParameterFile {
         let (file, folds) = (Self::new(read_params(path)?), path.join("folds.csv"));
         Ok(Self {
             folds: folds.is_file().then(|| Table::read(&folds)).transpose()?,
+            draws: Tables::load("draws", path)?,
             probes: Table::read(&path.join("metrics.csv")).ok().and_then(probes_of),
             folder: Some(if path.is_dir() { path } else { path.parent().unwrap_or(path) }.into()),
             ..file
@@ -42,7 +46,7 @@ impl ParameterFile {
     }
 
     /// Of a fit or a cross-validation.
-    pub fn of_run(run: &Finished<impl Tables>) -> Result<Self> {
+    pub fn of_run(run: &Finished<impl Tables>, draws: Option<Frame<Draw>>) -> Result<Self> {
         let table = |wanted: &str| {
             let (_, table) = run.list().into_iter().find(|(name, _)| *name == wanted)?;
             let rows = table.rows().map(|row| row.iter().map(ToString::to_string).collect::<Vec<_>>());
@@ -52,6 +56,7 @@ impl ParameterFile {
             table: table("params").context("this run has no parameters")??,
             folds: table("folds").transpose()?,
             probes: table("metrics").transpose()?.and_then(probes_of),
+            draws,
             files: run.record.files.clone(),
             folder: run.record.folder.clone(),
         })

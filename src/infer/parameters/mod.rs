@@ -6,24 +6,30 @@ mod file;
 pub use assignment::{Assignment, Group};
 pub use file::ParameterFile;
 
+use crate::draws::Draw;
 use crate::models::{self, ModelChoice};
 use crate::table::{NETWORK_COLUMN, is_result_column};
-use crate::{Setting, Warning};
+use crate::{Posterior, Setting, Warning};
 use anyhow::{Context, Result, ensure};
 use data::weights::Weights;
-use data::{DataError, Origin, Row, Table};
+use data::{DataError, Frame, Origin, Row, Table};
 use game::Rules;
 use model::{Model, Parameter, Planner};
 use run::Fingerprint;
 use stats::group_by;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+const EDITED: &str = "to use the rows as they stand, give params.csv itself as --params";
 
 #[derive(Default)]
 pub struct ParameterRow {
     /// The cells under [`Parameters::labels`].
     pub labels: Vec<String>,
     pub values: Vec<f64>,
+    /// Some of its posterior, if it has one. Each is like `values`.
+    pub draws: Vec<Vec<f64>>,
     /// Index into the networks, for a model that is one.
     network: Option<usize>,
     /// `None` if all values came from the command line.
@@ -68,12 +74,18 @@ impl Parameters {
         Ok(Self { model, labels: Vec::new(), rows, networks: Vec::new(), file: None })
     }
 
-    pub fn of_file(file: ParameterFile, wanted: Option<Arc<Model>>, settings: &[Setting]) -> Result<Self> {
+    pub fn of_file(
+        mut file: ParameterFile,
+        wanted: Option<Arc<Model>>,
+        settings: &[Setting],
+    ) -> Result<Self> {
+        let saved = file.draws.take();
         let (table, (model, rows)) = (&file.table, rows_of_model(&file, wanted)?);
         let overrides = Setting::values(settings, &model, &[])?;
         let labels: Vec<usize> =
             (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
-        let mut networks = Vec::new();
+        let (mut networks, draws) = (Vec::new(), draws_of(saved.as_ref(), table, &model, &overrides, &rows)?);
+        let mut draws = draws.into_iter();
         let read_row = |row: Row| -> Result<ParameterRow> {
             let value = |(parameter, given): (&Parameter, &Option<f64>)| {
                 given.map_or_else(|| read_value(table, row, parameter), Ok)
@@ -84,6 +96,7 @@ impl Parameters {
                 values: model.parameters.iter().zip(&overrides).map(value).collect::<Result<_, _>>()?,
                 network: model.is_network.then(|| read_network(&file, row, &mut networks)).transpose()?,
                 origin: Some(row.origin()),
+                draws: draws.next().unwrap_or_default(),
                 prior: text("prior").map(String::from),
                 warnings: Warning::parse(text("warnings").unwrap_or_default()),
             })
@@ -91,6 +104,14 @@ impl Parameters {
         let rows = rows.into_iter().map(read_row).collect::<Result<_>>()?;
         let labels = labels.iter().map(|&at| table.columns()[at].clone()).collect();
         Ok(Self { model, labels, rows, networks, file: Some(file) })
+    }
+
+    /// Says so, if predictions will be averages over draws.
+    pub fn tell_of_draws(&self, session: &run::Session) {
+        if let Some(row) = self.rows.iter().find(|row| !row.draws.is_empty()) {
+            let count = row.draws.len();
+            session.note(format_args!("Averaging over {count} draws of each posterior; {EDITED}"));
+        }
     }
 
     /// For a run's settings.
@@ -104,6 +125,22 @@ impl Parameters {
             || self.model.planner(values),
             |at| Planner::of_network(self.networks[at].weights.network.clone()),
         )
+    }
+
+    /// Their average predicts a row's moves: one for each of its draws, or else the row's own.
+    pub fn planners(&self, row: usize) -> Vec<Planner> {
+        match &self.rows[row].draws[..] {
+            [] => vec![self.planner(row)],
+            draws => draws.iter().map(|values| self.model.planner(values)).collect(),
+        }
+    }
+
+    /// Of all that decides [`Self::planners`], other than the model.
+    pub fn fingerprint_with_draws(&self, row: usize) -> Fingerprint {
+        match &self.rows[row].draws[..] {
+            [] => self.fingerprint(row),
+            draws => Fingerprint::of(draws),
+        }
     }
 
     /// Of all that decides a row's planner, other than the model.
@@ -152,6 +189,39 @@ fn rows_of_model(file: &ParameterFile, wanted: Option<Arc<Model>>) -> Result<(Ar
         DataError::at(rows[0].origin(), format!("{error}; if it is your own, give its file as --model"))
     };
     Ok((wanted.or(saved).map_or_else(|| Model::named(&name).map_err(unknown), Ok)?, rows))
+}
+
+/// For each of the table's `rows`, the draws that have its keys and its model.
+fn draws_of(
+    draws: Option<&Frame<Draw>>,
+    table: &Table,
+    model: &Model,
+    overrides: &[Option<f64>],
+    rows: &[Row],
+) -> Result<Vec<Vec<Vec<f64>>>> {
+    let Some(draws) = draws else { return Ok(Vec::new()) };
+    let own = draws.iter().filter(|draw| draw.head.model.eq_ignore_ascii_case(&model.name));
+    let by_keys: HashMap<_, _> = group_by(own, |draw| draw.keys()).into_iter().collect();
+    let keys = draws.key_names().iter().map(|name| table.require(name)).collect::<Result<Vec<_>, _>>()?;
+    let of_row = |row: &Row| {
+        let (keys, fault) = (Vec::from_iter(keys.iter().map(|&at| row.text(at).to_owned())), |cause| {
+            DataError::at(row.origin(), cause)
+        });
+        let Some(own) = by_keys.get(&keys[..]) else {
+            ensure!(by_keys.is_empty(), fault(format!("draws.csv has no draws for this row; {EDITED}")));
+            return Ok(Vec::new());
+        };
+        let value = |draw: &Draw, (parameter, given): (&Parameter, &Option<f64>)| {
+            let value = given.or(draw.value(&parameter.name)).and_then(|value| parameter.check(value).ok());
+            value.ok_or_else(|| {
+                fault(format!("draws.csv has no valid {} for this row; {EDITED}", parameter.name))
+            })
+        };
+        let values =
+            |draw: &Draw| model.parameters.iter().zip(overrides).map(|pair| value(draw, pair)).collect();
+        Ok(Posterior::thinned(own).into_iter().map(|draw| values(draw)).collect::<Result<_, _>>()?)
+    };
+    rows.iter().map(of_row).collect()
 }
 
 struct NetworkFile {

@@ -149,7 +149,7 @@ impl Parameter {
     }
 
     /// With other bounds, and with starts, prior and plausible range moved inside them.
-    pub(super) fn within(self, low: f64, high: f64) -> Self {
+    pub fn within(self, low: f64, high: f64) -> Self {
         let clamp = |value: f64| value.clamp(low, high);
         let [from, to] = [low, high].map(|bound| self.scale.coordinate(bound));
         let quartiles = [0.25, 0.5, 0.75].map(|share| self.scale.value(from + share * (to - from)));

@@ -1,6 +1,6 @@
 //! Parameters and the metrics that follow from them.
 
-use super::{training, warnings};
+use super::{posteriors, training, warnings};
 use crate::methods;
 use anyhow::{Context, Result};
 use api::fit::Fits;
@@ -168,16 +168,24 @@ pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
 
     page.section("Parameters");
     let free = show_parameters(page, &Vec::from_iter(params.iter()), keys);
+    run.posteriors.draws.iter().for_each(|draws| posteriors::of_parameters(page, params, draws));
     list_fits(page, &free, keys);
     show_learnt(page, &run.learnt);
     if !free.is_empty() {
         methods::fitting(page, settings, params);
-        let widened =
-            if account.optimizer == "exact" { "" } else { ", widened by a factor found by simulation" };
-        page.say(format!("Intervals (90%) are Laplace approximations{widened}."));
+        page.say(match account.optimizer.as_str() {
+            "posterior" => {
+                "Intervals are the central 90% of the posterior, and derived metrics are posterior means."
+            }
+            "exact" => "Intervals (90%) are Laplace approximations.",
+            _ => "Intervals (90%) are Laplace approximations, widened by a factor found by simulation.",
+        });
     }
     let errors: Vec<f64> = params.iter().map(|row| row.account.nll.se).collect();
-    methods::likelihood(page, &settings["fit"]["repeats"], &errors);
+    let repeats = settings["fit"]["repeats"].as_f64().unwrap_or(0.0);
+    let repeats =
+        if account.optimizer == "posterior" { infer::Method::CHECK_SHARE * repeats } else { repeats };
+    methods::likelihood(page, &repeats.into(), &errors);
     run.metrics.iter().for_each(|metrics| show_metrics(page, metrics));
 
     page.section("Fit to the moves");
@@ -230,6 +238,7 @@ fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
     }
     page.section("Derived metrics");
     show(page, "metrics", &format!("Metrics over the probe set {}.", listed(&probes)), &measures, keys);
+    posteriors::of_depth(page, metrics);
     list_fits(page, &measures, keys);
     let has = |name: &str| measures.iter().any(|measure| measure.name == name);
     if has("depth_as_published") {

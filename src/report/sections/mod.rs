@@ -2,9 +2,11 @@
 
 mod calibration;
 pub mod comparison;
+pub mod emulation;
 pub mod fits;
 pub mod games;
 mod move_number;
+mod posteriors;
 mod predicted_trials;
 pub mod predictions;
 pub mod ratings;

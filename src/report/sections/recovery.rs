@@ -5,8 +5,9 @@ use crate::methods;
 use anyhow::Result;
 use api::recover::Recovery;
 use api::recover::confusion::Confusion;
-use api::recover::parameters::Tables;
-use data::Frame;
+use api::recover::parameters::{Tables, Value};
+use data::{Frame, Keyed};
+use draw::axis::Axis;
 use draw::figure::Figure;
 use draw::glossary::axis;
 use draw::matrix::matrix;
@@ -17,6 +18,7 @@ use draw::plot::Plot;
 use draw::style::Style;
 use draw::svg::Paint;
 use run::Finished;
+use stats::Z_95;
 
 /// With more players, the intervals would hide the dots.
 const MOST_WITH_INTERVALS: usize = 50;
@@ -84,7 +86,37 @@ fn show_parameters(page: &mut Page, Tables { recovery, summary, tradeoffs }: &Ta
         "coverage is the share of 90% intervals that hold the truth. A slope below 1 understates \
          differences between people.",
     );
+    if summary.iter().any(|row| row.calibration_p.is_some()) {
+        show_calibration(page, recovery);
+    }
     if !tradeoffs.is_empty() {
         page.folded("Correlations between errors, strongest first", |page| page.frame(tradeoffs, 2));
     }
+}
+
+fn show_calibration(page: &mut Page, recovery: &Frame<Value>) {
+    let panel = |(name, rows): (&String, Vec<&Keyed<Value>>)| {
+        let mut ranks: Vec<f64> = rows.iter().filter_map(|row| row.rank).collect();
+        ranks.sort_by(f64::total_cmp);
+        let count = ranks.len() as f64;
+        let excess = (1..).zip(ranks).map(|(below, rank)| [rank, f64::from(below) / count - rank]);
+        let edge = |side: f64| {
+            (0..=40)
+                .map(|at| f64::from(at) / 40.0)
+                .map(move |rank| [rank, side * (rank * (1.0 - rank) / count).sqrt()])
+        };
+        Plot::new(name, Axis::linear("Rank of the truth"), Axis::linear("Cumulative share − rank"))
+            .lines([edge(Z_95), edge(-Z_95)], Paint::stroke(SKY, 0.8).dashed())
+            .lines([excess], Paint::stroke(Style::ESTIMATE.0, 1.2))
+            .draw()
+    };
+    let caption = "The share of each posterior’s draws below the truth. If the posteriors are right, these ranks are \
+                   uniform, and each point of a line lies between the dashed ones 95 times in 100. calibration_p tests that.";
+    page.section("Simulation-based calibration");
+    page.figure(Figure::new(
+        "calibration",
+        recovery.groups(|row| &row.parameter).into_iter().map(panel).collect(),
+        caption,
+    ));
+    page.say("The true values came from the prior, so that their ranks among the draws test the posteriors’ calibration.");
 }

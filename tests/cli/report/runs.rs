@@ -14,7 +14,7 @@ pub const IDS: [&str; 4] = [
 const PLAYER: &str = "--params true.csv --set stop_prob=0.1";
 const PUZZLES: &str = "--boards study/boards.csv --only P1-full,P1-truncated";
 const SANDBOX_LOG: &str = "study/actions.csv --boards study/boards.csv --participant sim1,sim2,sim9";
-const CHEAP: &str = "--model no-tree --effort quick";
+const CHEAP: &str = "--model no-tree --optimizer scoring --effort quick";
 
 /// Each run's folder, its command, and the figures that it must have.
 fn kinds() -> Vec<(&'static str, String, &'static str)> {
@@ -23,7 +23,17 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
         (
             "fit",
             format!("fit few.csv --by participant,session {CHEAP} --set w_4=9"),
-            "likelihood metrics parameters",
+            "depth-by-condition likelihood metrics parameters",
+        ),
+        (
+            "posterior",
+            "fit few.csv --by participant,session --effort quick".into(),
+            "depth-by-condition likelihood metrics parameters posteriors",
+        ),
+        (
+            "calibrated",
+            "recover few.csv --people 6 --from-prior --effort quick".into(),
+            "calibration recovery",
         ),
         ("one", format!("fit few.csv --by none {CHEAP} --prior none"), "parameters"),
         ("crossval", format!("crossval few.csv --folds 2 {CHEAP}"), "comparison move-number parameters"),

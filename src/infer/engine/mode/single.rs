@@ -51,7 +51,7 @@ pub fn climb(
         };
         let Outcome { best, surface, other_modes } = match method.optimizer {
             _ if space.free().next().is_none() => measured(DVector::zeros(0), 0.1),
-            Optimizer::Scoring => {
+            Optimizer::Scoring | Optimizer::Posterior => {
                 let starts = space.starts(method.effort.starts());
                 problem.maximize(&blank, &starts, options, seed, report)
             }
@@ -108,7 +108,7 @@ pub fn fit(
         trials: observations.len(),
         score,
         warnings,
-        draws: Vec::new(),
+        posterior: None,
     }
 }
 

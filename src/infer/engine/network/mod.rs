@@ -4,14 +4,14 @@ mod training;
 
 use super::{Engine, Plan};
 use crate::table::{Epoch, Learnt};
-use crate::{Fit, Method, Prior, Task, Warning};
+use crate::{Fit, Method, Prior, Space, Task, Warning};
 use anyhow::{Context, Result, ensure};
 use data::frame::OrBlank;
 use game::Observation;
 use likelihood::ibs::Nll;
 use likelihood::{Replay, chance_nll};
+use model::Planner;
 use model::convnet::DESIGN;
-use model::{Model, Planner};
 use run::{Fingerprint, Job, Outcome, Run, fingerprint, proceed};
 use stats::group_by;
 use training::Course;
@@ -24,8 +24,8 @@ const ENOUGH_MOVES: usize = 1000;
 pub struct Training;
 
 impl Engine for Training {
-    fn suits(&self, model: &Model, _: &Method) -> bool {
-        model.is_network
+    fn suits(&self, space: &Space) -> bool {
+        space.model.is_network
     }
 
     fn prepare<'a>(

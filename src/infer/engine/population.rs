@@ -1,9 +1,13 @@
 //! Partial pooling: a normal population, learnt from each unit's likelihood by expectation-maximisation.
 
+use crate::Task;
+use crate::table::Learnt;
+use anyhow::{Result, ensure};
 use nalgebra::{DMatrix, DVector};
+use run::{Fingerprint, Outcome, Run, fingerprint, proceed};
 use serde::{Deserialize, Serialize};
-use stats::Score;
-use stats::gaussian::{Gaussian, invert};
+use stats::gaussian::{Gaussian, invert, map_eigenvalues};
+use stats::{Score, group_by};
 
 /// A Gaussian approximation of one unit's log-likelihood: `pull . x - x' information x / 2`. No prior is in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +17,14 @@ pub struct GaussianLikelihood {
 }
 
 impl GaussianLikelihood {
+    /// What turns the `prior` into a normal posterior of this mean and covariance. Where two modes make the
+    /// posterior the wider one, the likelihood only pulls.
+    pub fn of_posterior((mean, covariance): (DVector<f64>, DMatrix<f64>), prior: &Gaussian) -> Self {
+        let information = map_eigenvalues(invert(covariance) - &prior.precision, |value| value.max(0.0));
+        let pull = &information * &mean - prior.gradient(&mean);
+        Self { pull: pull.as_slice().to_vec(), information: information.as_slice().to_vec() }
+    }
+
     pub fn new(score: &Score) -> Self {
         let information = score.information(1.0);
         let pull = &information * &score.at + &score.gradient;
@@ -25,9 +37,47 @@ impl GaussianLikelihood {
     }
 }
 
+type Approximation<'a> = &'a (dyn Fn(&Task, &dyn Fn(f64)) -> GaussianLikelihood + Sync);
+/// A prior, with the fingerprint of the moves behind it.
+type Sourced = (Gaussian, Option<Fingerprint>);
+
+/// By task, the prior that is learnt for its model and fold.
+pub fn priors(
+    run: &Run,
+    stage: &'static str,
+    tasks: &[&Task],
+    learnt: &mut Learnt,
+    approximate: Approximation,
+) -> Result<Outcome<Vec<Sourced>>> {
+    let pool_of = |index: usize| (&tasks[index].space.model.name, tasks[index].fold);
+    let pools = group_by(0..tasks.len(), |&index| pool_of(index));
+    let members: Vec<&[usize]> = pools.iter().map(|(_, members)| members.as_slice()).collect();
+    ensure!(
+        members.iter().all(|members| members.len() > 1),
+        "--prior population needs several units in every fold; use --prior weak for one"
+    );
+    let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
+    let likelihoods = proceed!(run.stage_of_pools(stage, &jobs, &members, |task, progress| {
+        Ok(approximate(task, &|share| progress.set(share)))
+    }));
+    let mut priors = std::collections::HashMap::new();
+    for (pool, mut members) in pools {
+        // Sums must not depend on the order of the log.
+        members.sort_by_key(|&index| &tasks[index].name);
+        let Task { space, fold, .. } = *tasks[members[0]];
+        members.retain(|&index| likelihoods[index].is_some());
+        let source = Fingerprint::of(&members.iter().map(|&index| &jobs[index].inputs).collect::<Vec<_>>());
+        let own: Vec<_> = members.iter().filter_map(|&index| likelihoods[index].as_ref()).collect();
+        let prior = learn(&own, &space.weak_prior());
+        learnt.add_population(space, fold, &prior);
+        priors.insert(pool, (prior, Some(source)));
+    }
+    Ok(Outcome::Done((0..tasks.len()).map(|index| priors[&pool_of(index)].clone()).collect()))
+}
+
 /// The distribution of a further unit. The weak prior holds the mean, and gives the covariance the
 /// worth of a few units, so that a small study stays close to it.
-pub fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian) -> Gaussian {
+fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian) -> Gaussian {
     const ROUNDS: usize = 200;
     const PRIOR_UNITS: f64 = 8.0;
     // The weak prior is wider than any one population.

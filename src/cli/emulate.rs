@@ -1,0 +1,69 @@
+use super::common::{Common, Ending, parse_size};
+use super::output::OutputArgs;
+use super::table::{print_columns, print_line};
+use api::emulate::{Options, emulate};
+use clap::builder::RangedU64ValueParser;
+use data::text::fixed;
+use game::Rules;
+use infer::models::ModelChoice;
+use run::proceed;
+
+/// Train an emulator, so that `fit` can sample the posterior of another model or board
+///
+/// An emulator is a small network that gives a model's move probabilities without searching. It learns
+/// from the model's own searches, and needs no data. Those for `main` and most lesions on 4 by 9 are built
+/// in. Writes model.emulator, and summary.csv with its divergence from the true model in nats per move.
+/// The defaults take about 10 CPU-minutes for a model like `main`.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit emulate --model mine.model --out mine-emulator
+  planfit fit moves.csv --model mine.model --emulator mine-emulator
+  planfit emulate --board 6x7 --k 5 --positions 64000 --out large")]
+pub struct Args {
+    /// A name from `planfit models`, or a model file
+    #[arg(long, value_name = "NAME", default_value = "main")]
+    model: ModelChoice,
+
+    /// Size of the board
+    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size)]
+    board: [usize; 2],
+
+    /// Length of the run that wins
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
+    k: u8,
+
+    /// Simulated positions to learn from; the time grows with them, and the error falls
+    #[arg(long, value_name = "N", default_value_t = 24_000, value_parser = count(256..=10_000_000))]
+    positions: usize,
+
+    /// Searches in each position
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = count(1..=4096), hide_short_help = true)]
+    searches: usize,
+
+    /// Passes of the training through all positions
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = count(1..=1000), hide_short_help = true)]
+    epochs: usize,
+
+    /// Units in each layer of the network
+    #[arg(long, value_name = "N", default_value_t = 128, value_parser = count(8..=512), hide_short_help = true)]
+    width: usize,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn count(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(range)
+}
+
+pub fn run(
+    Args { model, board, k, positions, searches, epochs, width, output }: Args,
+    common: &Common,
+) -> Ending {
+    let (rules, options) =
+        (Rules::new(board[0], board[1], k.into())?, Options { positions, searches, epochs, width });
+    let emulation = proceed!(emulate(&model.one()?, rules, &options, &output.session(common)?));
+    print_columns(&emulation.summary, &[], |number| fixed(number, 4))?;
+    print_line(format_args!("Emulator: {}", emulation.record.path(infer::emulators::FILE).display()))?;
+    super::report::draw_and_end(&emulation, common)
+}

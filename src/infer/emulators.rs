@@ -1,0 +1,179 @@
+//! Which engine a run uses: the posterior where an emulator applies, and otherwise an optimiser.
+
+use crate::{FitOptions, Method, Optimizer, Prior, Space};
+use anyhow::{Result, anyhow, bail, ensure};
+use data::text::listed;
+use data::{Choice, DataError, Origin, TrialLog};
+use game::Rules;
+use likelihood::emulated::{Boards, Emulator};
+use model::Model;
+use run::Session;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+pub const FILE: &str = "model.emulator";
+
+pub fn built_in() -> impl Iterator<Item = Arc<Emulator>> {
+    const FILES: [&[u8]; 2] =
+        [include_bytes!("../../data/main-4x9.emulator"), include_bytes!("../../data/no-tree-4x9.emulator")];
+    static ALL: LazyLock<[Arc<Emulator>; 2]> =
+        LazyLock::new(|| FILES.map(|file| Emulator::parse(file).expect("the tests read it").into()));
+    ALL.iter().cloned()
+}
+
+/// `path` is an emulator's file, or the folder of the run that made it.
+pub fn read(path: &Path) -> Result<Emulator, DataError> {
+    let path = if path.is_dir() { path.join(FILE) } else { path.into() };
+    let bytes = std::fs::read(&path).map_err(|error| format!("cannot read it: {error}"));
+    bytes.and_then(|bytes| Emulator::parse(&bytes)).map_err(|cause| DataError::at(Origin::file(&path), cause))
+}
+
+/// The first emulator that serves this fit, or why none does.
+fn find(space: &Space, games: &[Rules], emulators: &[Arc<Boards>]) -> Result<(Arc<Boards>, f64)> {
+    let (model, rules) = (&space.model, games[0]);
+    ensure!(games.len() == 1, "the log holds several games, and an emulator knows one; split the log");
+    ensure!(space.free().next().is_some(), "model {} has nothing to sample", model.name);
+    let covering =
+        emulators.iter().find_map(|boards| Some((boards, boards.emulator.coverage(model, rules)?)));
+    let (boards, coverage) = covering.ok_or_else(|| {
+        let name = if model.text.is_some() { &model.source } else { &model.name };
+        anyhow!(
+            "no emulator covers model {} on this board; `planfit emulate --model {name} --board {}x{} --k {}` trains one \
+             for --emulator",
+            model.name, rules.rows(), rules.cols(), rules.k()
+        )
+    })?;
+    let [lowest, highest] = space.extremes().map(|values| boards.emulator.own_values(model, &values));
+    for axis in &boards.emulator.region().0 {
+        let ([low, high], name) = (axis.bounds, &axis.name);
+        ensure!(
+            low <= lowest[axis.index] && highest[axis.index] <= high,
+            "the emulator knows {name} only from {low} to {high}; for more, give `planfit emulate` a model file with those bounds"
+        );
+    }
+    // A small validation can come out below 0.
+    Ok((boards.clone(), coverage.divergence.value.max(coverage.divergence.se)))
+}
+
+impl FitOptions {
+    /// The method, and a space for each model. Unless the user has chosen, a folder keeps the engine that it
+    /// began with, and all models of a new run get the same.
+    pub fn settle(
+        &self,
+        command: &str,
+        models: &[Arc<Model>],
+        log: &TrialLog,
+        session: &Session,
+    ) -> Result<(Method, Vec<Space>)> {
+        let mut spaces = Space::of_all(models, self)?;
+        crate::models::check_fittable(models, log)?;
+        let games = stats::group_by(log.trials(), |trial| trial.position.rules());
+        let games: Vec<Rules> = games.into_iter().map(|(rules, _)| rules).collect();
+        let needs_mode = self.as_published || self.prior == Prior::None || !self.start.is_empty();
+        let asked = self.optimizer.or((!self.emulators.is_empty()).then_some(Optimizer::Posterior));
+        ensure!(
+            asked != Some(Optimizer::Posterior) || !needs_mode,
+            "a posterior needs a prior and has no start; leave out --prior none, --start and --preset, or use --optimizer scoring"
+        );
+        ensure!(
+            asked == Some(Optimizer::Posterior) || self.emulators.is_empty(),
+            "--emulator is for --optimizer posterior"
+        );
+        let recorded = || Optimizer::named(session.saved_settings(command)?["fit"]["optimizer"].as_str()?);
+        let wanted = asked
+            .or(needs_mode.then_some(Optimizer::Scoring))
+            .or_else(|| recorded().filter(|&own| own != Optimizer::Mcs));
+        if let Some(optimizer) = wanted.filter(|&optimizer| optimizer != Optimizer::Posterior) {
+            return Ok((self.method(optimizer)?, spaces));
+        }
+
+        let mut emulators = Vec::new();
+        for path in &self.emulators {
+            let emulator = read(path)?;
+            ensure!(
+                models.iter().any(|model| emulator.coverage(model, games[0]).is_some()),
+                "{} emulates model {}{} on a board of {}, which this run does not fit; `planfit emulate` trains another",
+                path.display(),
+                emulator.model.name,
+                if emulator.model.text.is_some() { ", as its file was then," } else { "" },
+                emulator.board()
+            );
+            emulators.push(Arc::new(Boards::new(emulator.into())));
+        }
+        emulators.extend(built_in().map(|emulator| Boards::new(emulator).into()));
+        let (mut sampled, mut others) = (Vec::new(), Vec::new());
+        for space in spaces.iter_mut().filter(|space| space.model.searches()) {
+            match find(space, &games, &emulators) {
+                Ok(emulation) => sampled.push((space, emulation)),
+                Err(cause) => others.push((space.model.name.clone(), cause)),
+            }
+        }
+        let is_posterior = !sampled.is_empty() && (others.is_empty() || wanted.is_some());
+        if let Some((_, cause)) = others.first() {
+            let names = listed(&Vec::from_iter(others.iter().map(|(name, _)| name)));
+            match (is_posterior, asked) {
+                (true, _) => session.warn(format_args!(
+                    "the models do not share one engine: scoring fits {names}, and a point predicts worse than a posterior, \
+                     so the comparison is unfair to it; use --optimizer scoring for all, or note that {cause}"
+                )),
+                (false, Some(_)) => bail!("cannot sample a posterior: {cause}"),
+                (false, None) => session.note(format_args!(
+                    "Fitting by scoring, whose planning depth can change with --seed. For a posterior: {cause}."
+                )),
+            }
+        }
+        sampled
+            .into_iter()
+            .filter(|_| is_posterior)
+            .for_each(|(space, emulation)| space.emulation = Some(emulation));
+        let optimizer = if is_posterior { Optimizer::Posterior } else { Optimizer::Scoring };
+        Ok((self.method(optimizer)?, spaces))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use game::Position;
+    use likelihood::emulated::divergence;
+    use model::Sampler;
+    use stats::{Estimate, Seed};
+
+    /// They were made by an earlier build, so this also tells if the features or the search have drifted.
+    #[test]
+    fn the_built_in_emulators_are_close_to_real_searches_and_tell_vectors_apart() {
+        let boards = include_str!("../../data/example.csv")
+            .lines()
+            .skip(1)
+            .step_by(8)
+            .map(|line| line.split(',').nth(1));
+        let positions: Vec<_> =
+            boards.map(|board| Position::parse(board.unwrap(), 4, None).unwrap()).collect();
+        for name in ["main", "no-scale", "no-tree"] {
+            let model = Model::named(name).unwrap();
+            let covering = built_in().find(|own| own.coverage(&model, Rules::FOUR_IN_A_ROW).is_some());
+            let (boards, values) = (Boards::new(covering.unwrap()), model.typical_values());
+            let mean_divergence = |claimed: &[f64]| {
+                let of = |position: &Position| {
+                    let (planner, mut counts) = (model.planner(&values), [0; 36]);
+                    Sampler::at(position, |sampler| {
+                        (0..200).for_each(|seed| {
+                            counts[sampler
+                                .search(&planner, Seed::new(seed).named(&position.to_string()))
+                                .square()
+                                .index()] += 1
+                        });
+                    });
+                    let counts =
+                        Vec::from_iter(position.empty_squares().iter().map(|square| counts[square.index()]));
+                    divergence(&counts, &boards.probabilities(position, &model, claimed), 0.025)
+                };
+                Estimate::mean(positions.iter().map(of)).value
+            };
+            let mut other = values.clone();
+            other[model.index_of("w_2conn").unwrap()] *= 2.0;
+            let [right, wrong] = [&values, &other].map(|claimed| mean_divergence(claimed));
+            assert!(right < 0.02 && wrong > 0.05, "{name}: {right} and {wrong}");
+        }
+    }
+}

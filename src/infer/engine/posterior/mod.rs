@@ -1,0 +1,176 @@
+//! The engine that samples a whole posterior, on an emulated likelihood.
+
+mod check;
+mod sides;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use super::population::{self, GaussianLikelihood};
+use super::{Engine, Plan};
+use crate::fit::{CHAINS, Mode, Posterior};
+use crate::table::Learnt;
+use crate::{Fit, Method, Optimizer, Prior, Space, Task, Warning};
+use anyhow::Result;
+use data::Choice;
+use data::text::rounded;
+use likelihood::chance_nll;
+use likelihood::emulated::{Boards, EmulatedMoves};
+use nalgebra::DVector;
+use optimize::importance::chains;
+use run::{Fingerprint, Outcome, Run, proceed};
+use sides::{Correction, Sides};
+use stats::gaussian::Gaussian;
+use stats::{effective_sample_size, r_hat};
+
+/// Beyond these, a fit warns.
+const MOST_R_HAT: f64 = 1.05;
+const LEAST_ESS: f64 = 100.0;
+const MOST_SHARE_OUTSIDE: f64 = 0.25;
+const MOST_SHARE_OF_OTHER_MODE: f64 = 0.1;
+/// Per move: in the emulator's validation, or in these moves beyond the noise of the real searches.
+const MOST_NLL_ERROR: f64 = 0.05;
+
+pub struct Sampling;
+
+impl Engine for Sampling {
+    fn suits(&self, space: &Space) -> bool {
+        space.emulation.is_some()
+    }
+
+    fn prepare<'a>(
+        &self,
+        run: &Run,
+        tasks: &[&'a Task],
+        method: &'a Method,
+        learnt: &mut Learnt,
+    ) -> Result<Outcome<Vec<Plan<'a>>>> {
+        let digest = |task: &Task| emulation(task.space).0.emulator.digest.clone();
+        let priors = match method.prior {
+            Prior::Population => {
+                proceed!(population::priors(run, "emulated-population", tasks, learnt, &approximate))
+            }
+            own => tasks.iter().map(|task| (task.space.own_prior(own), None)).collect(),
+        };
+        let plan = |(&task, (prior, pooled)): (&&'a Task, (Gaussian, Option<Fingerprint>))| Plan {
+            fit: Box::new(move |report| Ok(fit(task, &prior, method, report))),
+            pooled: Some(Fingerprint::of(&(digest(task), pooled))),
+            optimizer: Optimizer::Posterior.name(),
+            prior: method.prior,
+            weights_file: None,
+        };
+        Ok(Outcome::Done(tasks.iter().zip(priors).map(plan).collect()))
+    }
+}
+
+fn emulation(space: &Space) -> (&Boards, f64) {
+    space
+        .emulation
+        .as_ref()
+        .map(|(boards, divergence)| (&**boards, *divergence))
+        .expect("the engine suits it")
+}
+
+fn terms<'a>(space: &'a Space, moves: &'a EmulatedMoves) -> impl Fn(&[DVector<f64>]) -> Vec<Vec<f32>> + Sync {
+    |points| {
+        moves.log_probabilities(&Vec::from_iter(points.iter().map(|point| space.values(point.as_slice()))))
+    }
+}
+
+/// One unit's likelihood, from the mean and the covariance of its posterior under the weak prior.
+fn approximate(Task { space, observations, seed, .. }: &Task, report: &dyn Fn(f64)) -> GaussianLikelihood {
+    const WORTH: usize = 1000;
+    let (moves, weak) = (
+        emulation(space).0.moves(&space.model, observations, &|share| report(0.7 * share)),
+        space.weak_prior(),
+    );
+    let terms = terms(space, &moves);
+    let (sample, _) =
+        Sides::adapt(space, &terms, &weak, seed.named("population")).finish(Correction::default(), WORTH);
+    GaussianLikelihood::of_posterior(sample.moments(), &weak)
+}
+
+fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> (Fit, Vec<model::Planner>) {
+    let (Task { space, observations, seed, .. }, (boards, divergence)) = (task, emulation(task.space));
+    let moves = boards.moves(&space.model, observations, &|share| report(0.3 * share));
+    let (terms, [worth, kept]) = (terms(space, &moves), method.draws());
+    let sides = Sides::adapt(space, &terms, prior, seed.named("sample"));
+    report(0.35);
+    let compared = sides.modes.as_ref().map(|modes| {
+        (check::vectors(space, modes), check::compare(task, &moves, modes, divergence, method.repeats))
+    });
+    report(0.5);
+    let (sample, shares) =
+        sides.finish(compared.as_ref().map(|(_, found)| found.correction).unwrap_or_default(), worth);
+    report(0.6);
+
+    let chains = chains(&sample.weights, CHAINS, kept / CHAINS, seed.named("chains"));
+    let trace =
+        |axis| chains.iter().map(|chain| chain.iter().map(|&at| sample.points[at][axis]).collect()).collect();
+    let traces: Vec<Vec<Vec<f64>>> = (0..prior.mean.len()).map(trace).collect();
+    // As they are written, so that a later command predicts with the very same vectors.
+    let written = |point: &DVector<f64>| {
+        space.values(point.as_slice()).into_iter().map(|value| rounded(value, 6)).collect()
+    };
+    let draws: Vec<Vec<f64>> = chains.concat().into_iter().map(|at| written(&sample.points[at])).collect();
+    let predicting = Posterior::thinned(&draws);
+    let (score, emulator_nll) =
+        check::scores(task, &moves, &predicting, method.check_repeats(), seed.named("score"));
+    let covariance = sample.moments().1;
+    let summary::Marginals { intervals, shrinkage, at_bound } =
+        summary::marginals(space, &sample, &covariance);
+    let modes = compared.iter().flat_map(|(vectors, found)| {
+        let advantage =
+            |sign: f64| stats::Estimate { value: sign * found.advantage.value, ..found.advantage };
+        [(0, 1.0), (1, -1.0)].map(|(at, sign)| Mode {
+            values: vectors[at].clone(),
+            probability: shares[at],
+            advantage: advantage(sign),
+        })
+    });
+    let posterior = Posterior {
+        r_hat: traces.iter().map(|trace| r_hat(trace)).fold(f64::NAN, f64::max),
+        ess: traces.iter().map(|trace| effective_sample_size(trace)).fold(f64::NAN, f64::min),
+        modes: modes.collect(),
+        draws,
+        emulator_nll,
+        shrinkage,
+    };
+
+    let (count, free, emulator) = (observations.len(), prior.mean.len(), &boards.emulator);
+    let is_outside = |values: &&Vec<f64>| {
+        !emulator.region().holds(
+            &emulator.model,
+            &emulator.own_values(&space.model, values),
+            &space.model.held,
+        )
+    };
+    let is_off = divergence > MOST_NLL_ERROR
+        || (score.nll - emulator_nll).abs() > MOST_NLL_ERROR + check::CLEAR * score.estimate().se;
+    let is_mixed = posterior.r_hat <= MOST_R_HAT && posterior.ess >= LEAST_ESS;
+    let warnings = [
+        // Random play lets each free parameter gain half a nat by luck; this asks for twice that.
+        (count as f64 * (chance_nll(observations) - emulator_nll) < free as f64)
+            .then_some(Warning::NoBetterThanChance),
+        (count < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
+        (!is_mixed).then_some(Warning::ChainsDisagree),
+        (compared.as_ref().is_some_and(|(_, found)| found.is_measured)
+            && shares.iter().all(|&share| share > MOST_SHARE_OF_OTHER_MODE))
+        .then_some(Warning::ModeInDoubt),
+        (is_off || compared.is_some_and(|(_, found)| found.is_surprise)).then_some(Warning::EmulatorIsOff),
+        (predicting.iter().filter(is_outside).count() as f64 > MOST_SHARE_OUTSIDE * predicting.len() as f64)
+            .then_some(Warning::OutsideTraining),
+        at_bound,
+    ];
+    let planners = posterior.draws.iter().map(|values| space.model.planner(values)).collect();
+    let fit = Fit {
+        values: space.values(sample.typical(space).as_slice()),
+        intervals,
+        covariance: covariance.as_slice().to_vec(),
+        trials: count,
+        score,
+        warnings: warnings.into_iter().flatten().collect(),
+        posterior: Some(posterior),
+    };
+    (fit, planners)
+}

@@ -1,0 +1,167 @@
+//! What the network reads of a position: numbers for each empty square.
+//!
+//! Patterns tell what one look would play. What a deep search finds is told by pilot searches, whose vectors
+//! and seeds belong to the emulator. So the same position always gives the same numbers, under any model.
+
+use super::region::Region;
+use game::{Position, Square};
+use model::{Limit, Model, Pattern, Planner, Sampler, Search, WIN, centrality, occupancy};
+use serde::{Deserialize, Serialize};
+use stats::Seed;
+
+pub const FEATURES: usize = 36;
+/// Numbers are kept as whole multiples of this, in a byte each.
+const STEP: f64 = 1.0 / 24.0;
+/// So many of the searches from the position itself go on through this span of iterations.
+const SPANS: [(usize, [u32; 2]); 9] = [
+    (192, [1, 2]),
+    (192, [2, 4]),
+    (192, [4, 12]),
+    (64, [1, 2]),
+    (64, [12, 32]),
+    (64, [32, 96]),
+    (16, [1, 2]),
+    (16, [96, 256]),
+    (16, [256, 640]),
+];
+/// The iterations of the searches after each move that have no noise and drop nothing.
+const REPLIES: [u32; 3] = [1, 6, 120];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pilots {
+    /// Values of the model's parameters, which take turns. The first is the region's centre.
+    pub vectors: Vec<Vec<f64>>,
+    seed: u64,
+}
+
+/// [`Pilots`] ready to search.
+pub struct Pilot {
+    from_root: Vec<Planner>,
+    replies: [Planner; REPLIES.len()],
+    seed: Seed,
+}
+
+impl Pilots {
+    pub fn draw(model: &Model, region: &Region, seed: Seed) -> Self {
+        let mut random = seed.stream();
+        let brief = |values: Vec<f64>| values.into_iter().map(|value| f64::from(value as f32)).collect();
+        let spreads = (0..64).map(|number| if number == 0 { 0.0 } else { 0.6 });
+        Self {
+            vectors: spreads.map(|spread| brief(region.draw(model, spread, &mut random))).collect(),
+            seed: seed.bits(),
+        }
+    }
+
+    pub fn of(&self, model: &Model) -> Pilot {
+        let planner = |number: usize, iterations| {
+            model.planner(&self.vectors[number % self.vectors.len()]).with_limit(Limit::Fixed(iterations))
+        };
+        let longest = |number| {
+            SPANS.iter().filter(|(count, _)| number < *count).fold(1, |most, span| most.max(span.1[1] - 1))
+        };
+        Pilot {
+            from_root: (0..SPANS[0].0).map(|number| planner(number, longest(number))).collect(),
+            replies: REPLIES.map(|iterations| planner(0, iterations).without_chance()),
+            seed: Seed::new(self.seed),
+        }
+    }
+}
+
+pub fn as_inputs(features: &[i8]) -> Vec<f32> {
+    features.iter().map(|&steps| f32::from(steps) * STEP as f32).collect()
+}
+
+/// Whether the search sees a win for its mover, whether it sees a loss, and otherwise its value.
+fn verdict(search: &Search) -> [f64; 3] {
+    let is_decided = search.value.abs() > WIN / 2.0;
+    let value = if is_decided { 0.0 } else { (search.value / 8.0).asinh() };
+    [f64::from(is_decided && search.value > 0.0), f64::from(is_decided && search.value < 0.0), value]
+}
+
+impl Pilot {
+    /// [`FEATURES`] numbers for each empty square, in reading order.
+    pub fn features(&self, position: &Position) -> Vec<i8> {
+        let seed = self.seed.named(&position.to_string());
+        let (shares, outlook) = self.search_from_root(position, seed.named("root"));
+        let heuristic = &self.replies[0].heuristic;
+        let (value, pieces) =
+            (heuristic.value(position), position.rules().squares() - position.empty_squares());
+        let mut numbers = Vec::with_capacity(position.empty_squares().len() * FEATURES);
+        for square in position.empty_squares().iter() {
+            let gain = -heuristic.value(&position.after(square)) - value;
+            numbers.extend(patterns(position, square));
+            numbers.extend([2.0 * centrality(position.rules(), square), (gain / 3.0).asinh()]);
+            numbers.push(4.0 * pieces.len() as f64 / position.rules().square_count() as f64);
+            numbers.extend(shares[square.index()].map(|share| 5.0 * share.sqrt()));
+            numbers.extend(outlook);
+            self.search_replies(&position.after(square), seed.named("replies"), &mut numbers);
+        }
+        assert_eq!(numbers.len(), position.empty_squares().len() * FEATURES);
+        numbers.into_iter().map(|number| (number / STEP).round() as i8).collect()
+    }
+
+    /// By square and span, how much of the time it is the choice; and how often the longest searches see a
+    /// win or a loss.
+    fn search_from_root(&self, position: &Position, seed: Seed) -> (Vec<[f64; SPANS.len()]>, [f64; 2]) {
+        let mut shares = vec![[0.0; SPANS.len()]; position.rules().square_count()];
+        let (mut outlook, longest) = ([0.0; 2], SPANS[SPANS.len() - 1].0);
+        Sampler::at(position, |sampler| {
+            for (number, planner) in self.from_root.iter().enumerate() {
+                let search = sampler.search(planner, seed.nth(number as u64));
+                for (at, preference) in search.preferences.iter().enumerate() {
+                    let since = if at == 0 { 1 } else { preference.since };
+                    let until = search.preferences.get(at + 1).map_or(u32::MAX, |next| next.since);
+                    for (share, &(count, [from, to])) in
+                        shares[preference.square.index()].iter_mut().zip(&SPANS)
+                    {
+                        let held =
+                            if number < count { until.min(to).saturating_sub(since.max(from)) } else { 0 };
+                        *share += f64::from(held) / f64::from(to - from) / count as f64;
+                    }
+                }
+                if number < longest {
+                    outlook
+                        .iter_mut()
+                        .zip(verdict(search))
+                        .for_each(|(sum, seen)| *sum += 2.0 * seen / longest as f64);
+                }
+            }
+        });
+        (shares, outlook)
+    }
+
+    /// Adds what the opponent makes of the position `after` a move.
+    fn search_replies(&self, after: &Position, seed: Seed, numbers: &mut Vec<f64>) {
+        const COUNT: usize = 3 * REPLIES.len() + 1;
+        if after.check_in_play().is_err() {
+            return numbers.extend([0.0; COUNT]);
+        }
+        let length = |search: &Search| f64::from(search.iterations.max(1)).ln() / 2.0;
+        Sampler::at(after, |sampler| {
+            for (number, planner) in self.replies.iter().enumerate() {
+                let search = sampler.search(planner, seed);
+                numbers.extend(verdict(search));
+                numbers.extend((number + 1 == REPLIES.len()).then(|| length(search)));
+            }
+        });
+    }
+}
+
+/// By pattern, how many the move makes, uses up and blocks; then the empty lines through the square, and
+/// those of the opponent that hold no pattern yet.
+fn patterns(position: &Position, square: Square) -> [f64; 12] {
+    let (rules, mut counts) = (position.rules(), [0.0; 12]);
+    let [own, other] = [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
+    for line in rules.lines().iter().filter(|line| line.squares.contains(square)) {
+        let pattern =
+            |pieces| Pattern::of(occupancy(line, pieces), rules.k()).map(|pattern| pattern as usize);
+        let places = match ((line.squares & own).is_empty(), (line.squares & other).is_empty()) {
+            (true, true) => [Some(10), None],
+            (false, true) => [pattern(own.with(square)), pattern(own).map(|kind| 4 + kind)],
+            (true, false) => [Some(pattern(other).map_or(11, |kind| 7 + kind)), None],
+            (false, false) => [None; 2],
+        };
+        places.into_iter().flatten().for_each(|place| counts[place] += 0.75);
+    }
+    counts
+}

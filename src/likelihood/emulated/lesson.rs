@@ -1,0 +1,112 @@
+//! What an emulator learns from: the model's own searches, in positions from its own games.
+
+use super::features::{Pilot, Pilots};
+use super::region::Region;
+use game::{Position, Rules};
+use model::{Group, Hold, Limit, Model, Sampler};
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use stats::{Seed, Stream};
+use std::sync::Arc;
+
+/// Each lesion gets this share of the vectors.
+const LESION_SHARE: f64 = 0.015;
+
+/// Positions that share their parameter vectors, with one search for each pair.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Lesson {
+    /// By vector, what the network reads of it.
+    pub vectors: Vec<f32>,
+    pub features: Vec<Vec<i8>>,
+    /// By position, then by vector: which of the empty squares was played.
+    pub choices: Vec<Vec<u8>>,
+}
+
+pub struct Teacher {
+    pub model: Arc<Model>,
+    pub rules: Rules,
+    pub region: Region,
+    pub pilots: Pilots,
+    pub(super) pilot: Pilot,
+    /// Built-in models that only hold some of this one's parameters fixed.
+    pub lesions: Vec<Arc<Model>>,
+}
+
+impl Teacher {
+    pub const POSITIONS_A_LESSON: usize = 32;
+
+    pub fn new(model: Arc<Model>, rules: Rules, seed: Seed) -> Self {
+        let region = Region::of(&model);
+        let pilots = Pilots::draw(&model, &region, seed);
+        let is_lesion = |other: &&Arc<Model>| {
+            model.group == Group::Main && other.group == Group::Lesions && !other.held.is_empty()
+        };
+        let lesions = Model::all().iter().filter(is_lesion).cloned().collect();
+        Self { pilot: pilots.of(&model), model, rules, region, pilots, lesions }
+    }
+
+    /// Values of the model, or of one of its lesions.
+    pub(super) fn vector(&self, lesion: Option<&Arc<Model>>, random: &mut Stream) -> Vec<f64> {
+        let mut values = self.region.draw(&self.model, 1.0, random);
+        for (parameter, hold) in lesion.iter().flat_map(|lesion| &lesion.held) {
+            let Hold::Fixed(value) = *hold else { unreachable!("a lesion ties nothing") };
+            values[self.model.index_of(&parameter.name).expect("it is one of the model's")] = value;
+        }
+        values
+    }
+
+    /// A position from a game between two players of the region. Early ones are the commonest, as in a log.
+    pub(super) fn position(&self, seed: Seed) -> Position {
+        const MEAN_ITERATIONS: f64 = 25.0;
+        const LAPSE_RATES: std::ops::Range<f64> = 0.0..0.1;
+        /// Where games never last so long, one move fewer must do.
+        const GAMES_A_LENGTH: usize = 16;
+        let mut random = seed.stream();
+        let longest = [(); 2]
+            .map(|()| random.random_range(0..self.rules.square_count()))
+            .into_iter()
+            .fold(usize::MAX, usize::min);
+        let play = |game: usize| {
+            let players = [(); 2].map(|()| {
+                let mut planner = self.model.planner(&self.region.draw(&self.model, 0.7, &mut random));
+                planner.lapse_rate = random.random_range(LAPSE_RATES);
+                let is_slow = planner.mean_work() > MEAN_ITERATIONS;
+                if is_slow { planner.with_limit(Limit::Geometric(MEAN_ITERATIONS.recip())) } else { planner }
+            });
+            (0..longest - game / GAMES_A_LENGTH).try_fold(Position::empty(self.rules), |position, turn| {
+                let seed = seed.nth(game as u64).nth(turn as u64);
+                let next = position
+                    .after(Sampler::at(&position, |sampler| sampler.choose(&players[turn % 2], seed).0));
+                next.check_in_play().is_ok().then_some(next)
+            })
+        };
+        (0..).find_map(play).expect("a game of no moves cannot end")
+    }
+
+    pub fn lesson(&self, vectors: usize, seed: Seed) -> Lesson {
+        let mut random = seed.named("vectors").stream();
+        let draw =
+            |_| self.vector(self.lesions.get((random.random::<f64>() / LESION_SHARE) as usize), &mut random);
+        let vectors: Vec<Vec<f64>> = (0..vectors).map(draw).collect();
+        let planners: Vec<_> = vectors.iter().map(|values| self.model.planner(values)).collect();
+        let teach = |number: usize| {
+            let seed = seed.nth(number as u64);
+            let position = self.position(seed.named("position"));
+            let choices = Sampler::at(&position, |sampler| {
+                let choose =
+                    |(at, planner)| place(&position, sampler.search(planner, seed.nth(at)).square()) as u8;
+                (0..).zip(&planners).map(choose).collect()
+            });
+            (self.pilot.features(&position), choices)
+        };
+        let (features, choices) = (0..Self::POSITIONS_A_LESSON).into_par_iter().map(teach).unzip();
+        let vectors = vectors.iter().flat_map(|values| self.region.inputs(&self.model, values)).collect();
+        Lesson { vectors, features, choices }
+    }
+}
+
+/// Among the empty squares, in reading order.
+pub(super) fn place(position: &Position, square: game::Square) -> usize {
+    (position.empty_squares().bits() & ((1 << square.index()) - 1)).count_ones() as usize
+}

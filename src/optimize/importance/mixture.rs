@@ -1,0 +1,106 @@
+//! A mixture of Student's t distributions that learns the shape of weighted points.
+
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+use rand_distr::{ChiSquared, StandardNormal};
+use stats::gaussian::{Gaussian, invert};
+use stats::{Stream, effective_count, log_sum_exp};
+
+/// Tails heavier than the target's keep every weight small.
+const FREEDOM: f64 = 6.0;
+/// A component's present mean and scale count as so many points.
+const INERTIA: [f64; 2] = [5.0, 40.0];
+const LEAST_SHARE: f64 = 0.02;
+
+#[derive(Clone)]
+struct Component {
+    share: f64,
+    mean: DVector<f64>,
+    /// Of its scale matrix, lower triangular.
+    root: DMatrix<f64>,
+    whitening: DMatrix<f64>,
+    log_height: f64,
+}
+
+impl Component {
+    fn new(share: f64, mean: DVector<f64>, scale: DMatrix<f64>) -> Self {
+        let identity = DMatrix::identity(mean.len(), mean.len());
+        let root = (scale + &identity * 1e-12).cholesky().map_or(identity.clone(), |factor| factor.l());
+        let whitening = root.solve_lower_triangular(&identity).unwrap_or(identity);
+        Self { share, mean, log_height: share.ln() - root.diagonal().map(f64::ln).sum(), root, whitening }
+    }
+
+    fn log_density(&self, point: &DVector<f64>) -> f64 {
+        let distance = (&self.whitening * (point - &self.mean)).norm_squared();
+        self.log_height - (FREEDOM + point.len() as f64) / 2.0 * (distance / FREEDOM).ln_1p()
+    }
+}
+
+#[derive(Clone)]
+pub struct Mixture(Vec<Component>);
+
+impl Mixture {
+    /// Two components for each mode, set apart along `axis` so that they can follow a ridge that bends.
+    pub fn around(modes: &[Gaussian], axis: usize) -> Self {
+        let pair = |mode: &Gaussian| {
+            let covariance = invert(mode.precision.clone());
+            let apart = covariance.column(axis) / covariance[(axis, axis)].sqrt();
+            [-0.5, 0.5].map(|side| {
+                Component::new(0.5 / modes.len() as f64, &mode.mean + &apart * side, covariance.clone())
+            })
+        };
+        Self(modes.iter().flat_map(pair).collect())
+    }
+
+    /// The component that lies nearest, moved onto this point.
+    pub fn patch(&self, point: &DVector<f64>) -> Self {
+        let nearest = self.0.iter().max_by(|a, b| a.log_density(point).total_cmp(&b.log_density(point)));
+        let root = &nearest.expect("it has components").root;
+        Self(vec![Component::new(1.0, point.clone(), root * root.transpose())])
+    }
+
+    pub fn draw(&self, random: &mut Stream) -> DVector<f64> {
+        let mut left: f64 = random.random();
+        let is_drawn = |component: &&Component| {
+            left -= component.share;
+            left < 0.0
+        };
+        let Component { mean, root, .. } = self.0.iter().find(is_drawn).unwrap_or(&self.0[0]);
+        let stretch = (FREEDOM / random.sample(ChiSquared::new(FREEDOM).expect("it is positive"))).sqrt();
+        mean + root * DVector::from_fn(mean.len(), |_, _| stretch * random.sample::<f64, _>(StandardNormal))
+    }
+
+    /// Up to a constant that is the same for every mixture of this dimension.
+    pub fn log_density(&self, point: &DVector<f64>) -> f64 {
+        log_sum_exp(&Vec::from_iter(self.0.iter().map(|component| component.log_density(point))))
+    }
+
+    /// One step of expectation-maximisation (Cappé, Douc, Guillin, Marin and Robert, 2008).
+    pub fn learn(&mut self, points: &[DVector<f64>], weights: &[f64]) {
+        let whole: Vec<f64> = points.iter().map(|point| self.log_density(point)).collect();
+        let claim = |component: &Component| -> Vec<f64> {
+            let each = points.iter().zip(weights).zip(&whole);
+            each.map(|((point, weight), whole)| {
+                weight * (component.log_density(point) - whole).exp() + 1e-100
+            })
+            .collect()
+        };
+        let (claims, total) = (Vec::from_iter(self.0.iter().map(claim)), weights.iter().sum::<f64>());
+        let floor = LEAST_SHARE * self.0.len() as f64;
+        for (component, claim) in self.0.iter_mut().zip(claims) {
+            let (sum, count) = (claim.iter().sum::<f64>(), effective_count(&claim));
+            let [moving, reshaping] = INERTIA.map(|inertia| count / (count + inertia));
+            let mut mean = &component.mean * (1.0 - moving);
+            points
+                .iter()
+                .zip(&claim)
+                .for_each(|(point, weight)| mean.axpy(moving * weight / sum, point, 1.0));
+            let mut scale = &component.root * component.root.transpose() * (1.0 - reshaping);
+            for (point, weight) in points.iter().zip(&claim) {
+                let gap = point - &mean;
+                scale.ger(reshaping * weight / sum, &gap, &gap, 1.0);
+            }
+            *component = Component::new(LEAST_SHARE + (1.0 - floor) * sum / total, mean, scale);
+        }
+    }
+}
