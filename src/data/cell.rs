@@ -1,6 +1,7 @@
 //! What the text of one cell means: a gap, a number, an id or a column's name.
 
 use super::error::{Fault, quoted, refuse};
+use super::ids::composed;
 use std::borrow::Cow;
 
 pub fn trim(text: &str) -> &str {
@@ -118,7 +119,7 @@ impl Decimals {
     /// An id or label, the same however a program has saved it: `12.0` is `12`, but `007` stays.
     pub fn key(self, text: &str) -> Cow<'_, str> {
         if !text.contains(['.', ',', '+']) || !is_number(text) {
-            return text.into();
+            return composed(text);
         }
         if has_exponent(text) {
             // Spreadsheets round from 12 digits on.

@@ -3,6 +3,7 @@
 use super::cell::{has_exponent, is_missing_id};
 use super::error::{DataError, Fault, Origin, quoted, refuse};
 use super::files::InputFile;
+use super::ids::composed;
 use super::log::{ColumnId, Trial, TrialLog};
 use super::times::{TimeColumn, TimeUnit, median_time};
 use game::{Position, Square};
@@ -164,7 +165,7 @@ impl<'a> Intake<'a> {
         let Draft { position, played, time, fold, participant, labels } = draft;
         let file = log.files.len() as u32 - 1;
         log.trials.push(Trial { row, position, played, rt_ms: time, fold, file, line });
-        log.set_label(row, self.participant, &participant.unwrap_or_default());
+        log.set_label(row, self.participant, &composed(&participant.unwrap_or_default()));
         if let Some(fold) = fold {
             log.set_label(row, self.fold, &fold.to_string());
         }

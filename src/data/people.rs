@@ -1,10 +1,11 @@
 //! Chooses participants by their ids.
 
 use crate::TrialLog;
+use crate::ids::composed;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 
-/// Each entry is an id, or several with commas between. The default is everyone.
+/// Each entry is an id or a range of numbers, or several with commas between. The default is everyone.
 #[derive(Clone, Debug, Default)]
 pub struct People {
     pub wanted: Vec<String>,
@@ -38,19 +39,29 @@ impl People {
     }
 }
 
-fn known_ids<'a>(flag: &str, lists: &'a [String], known: &[&str]) -> Result<HashSet<&'a str>> {
+fn known_ids<'a>(flag: &str, lists: &[String], known: &[&'a str]) -> Result<HashSet<&'a str>> {
     const SHOWN: usize = 10;
-    // An id may itself hold a comma.
-    let split = |list: &'a String| match known.contains(&list.as_str()) {
-        true => vec![list.as_str()],
-        false => list.split(',').map(str::trim).collect(),
-    };
-    let ids: Vec<&str> = lists.iter().flat_map(split).collect();
-    if let Some(unknown) = ids.iter().find(|id| !known.contains(id)) {
-        let shown: Vec<String> = known.iter().take(SHOWN).map(|id| format!("{id:?}")).collect();
-        let more =
-            if known.len() > SHOWN { format!(" and {} more", known.len() - SHOWN) } else { String::new() };
-        bail!("{flag}: the log has no participant {unknown:?}; it has {}{more}", shown.join(", "));
+    let mut ids = HashSet::new();
+    for list in lists.iter().map(|list| composed(list)) {
+        // An id may itself hold a comma.
+        let entries =
+            if known.contains(&&*list) { vec![&*list] } else { list.split(',').map(str::trim).collect() };
+        for entry in entries {
+            let mut meant = known.iter().filter(|&&id| id == entry || is_in_range(id, entry)).peekable();
+            if meant.peek().is_none() {
+                let shown: Vec<String> = known.iter().take(SHOWN).map(|id| format!("{id:?}")).collect();
+                let more = known.len().saturating_sub(SHOWN);
+                let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+                bail!("{flag}: the log has no participant {entry:?}; it has {}{more}", shown.join(", "));
+            }
+            ids.extend(meant);
+        }
     }
-    Ok(ids.into_iter().collect())
+    Ok(ids)
+}
+
+/// Such as `1000..1029`, with both its ends.
+fn is_in_range(id: &str, range: &str) -> bool {
+    let numbers = range.split_once("..").map(|(first, last)| [first, id, last].map(str::parse::<u64>));
+    matches!(numbers, Some([Ok(first), Ok(id), Ok(last)]) if (first..=last).contains(&id))
 }

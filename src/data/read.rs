@@ -2,6 +2,7 @@
 
 use super::error::{DataError, Origin};
 use super::files::{self, InputFile};
+use super::ids::doubtful_ids;
 use super::intake::{Intake, OnInvalid, ReadOptions, Reading};
 use super::layouts;
 use super::log::TrialLog;
@@ -135,7 +136,7 @@ fn take_folds_from_names(log: &mut TrialLog, files: &[InputFile]) -> bool {
 }
 
 fn doubts(log: &TrialLog) -> Vec<String> {
-    let mut doubts = Vec::new();
+    let mut doubts = doubtful_ids(log.column("participant").map(|at| log.distinct(at)).unwrap_or_default());
     let without_fold = log.trials().iter().find(|trial| trial.fold.is_none());
     if let Some(trial) = without_fold.filter(|_| log.column("fold").is_some()) {
         doubts.push(format!("{}: this trial has no fold, though others have", log.origin(trial)));

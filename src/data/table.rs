@@ -2,7 +2,9 @@
 
 use super::cell::{Decimals, column_key, has_exponent, is_missing, is_missing_id, is_number, whole_number};
 use super::error::{DataError, Origin, quoted};
+use super::ids::PARTICIPANT_NAMES;
 use super::sheet::{Header, Sheet, Texts};
+use super::units::PARTICIPANT;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -48,7 +50,10 @@ impl Table {
         if rows.is_empty() {
             return Err(sheet.error("it has a header, but no rows"));
         }
-        let columns = named.iter().map(|&at| header.names[at].clone()).collect();
+        let participant = header.find(PARTICIPANT_NAMES);
+        let name =
+            |&at: &usize| if Some(at) == participant { PARTICIPANT.into() } else { header.names[at].clone() };
+        let columns = named.iter().map(name).collect();
         Ok(Self { origin: sheet.source.clone(), decimals: sheet.decimals, columns, rows })
     }
 

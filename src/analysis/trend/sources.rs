@@ -85,6 +85,8 @@ impl Sources<'_> {
             ));
         }
         let distinct = |name| distinct(table, rows.iter().copied(), name);
+        let doubts = data::doubtful_ids(distinct("participant"));
+        warnings.extend(doubts.iter().map(|doubt| format!("{file}: {doubt}")));
         if distinct("prior").contains("population") {
             warnings.insert(format!(
                 "{file} holds partially pooled fits (prior = population). Pooling pulls every unit toward the \

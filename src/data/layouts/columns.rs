@@ -8,7 +8,6 @@ use crate::sheet::{Header, Sheet};
 use crate::times::{TimeColumn, TimeUnit};
 use game::{Player, Position, Square};
 
-pub const PARTICIPANT: &[&str] = &["participant", "participant_id", "subject", "subject_id", "subj"];
 /// Carried columns that commands know, and that are therefore spelled one way.
 const KNOWN_LABELS: [&str; 7] = ["session", "game", "opponent", "k", "to_move", "trial", "experiment"];
 

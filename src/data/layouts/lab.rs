@@ -1,8 +1,9 @@
 //! The lab's 4 by 9 boards: one bitfield or one string of digits a colour.
 
-use super::columns::{Columns, PARTICIPANT, parse_player};
+use super::columns::{Columns, parse_player};
 use crate::cell::{has_exponent, is_missing, is_rounded, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
+use crate::ids::PARTICIPANT_NAMES;
 use crate::intake::{Intake, MoveFrom, ReadOptions};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
@@ -116,7 +117,7 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
     let columns = Columns {
         header,
         own: [black, white, played].into_iter().chain(colour).chain(header.find(&["board"])).collect(),
-        participant: header.find(PARTICIPANT),
+        participant: header.find(PARTICIPANT_NAMES),
         needs_participant: true,
         fold: header.find(FOLD),
         time: TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit))),

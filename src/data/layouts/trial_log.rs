@@ -1,8 +1,9 @@
 //! Our own layout: `participant,board,move`, and any further columns.
 
-use super::columns::{Columns, PARTICIPANT, parse_player};
+use super::columns::{Columns, parse_player};
 use crate::cell::{is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
+use crate::ids::PARTICIPANT_NAMES;
 use crate::intake::{Intake, Need};
 use crate::sheet::{Header, Sheet};
 use crate::times::TimeUnit;
@@ -25,7 +26,7 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let columns = Columns {
         header: &header,
         own: board.into_iter().chain(played).collect(),
-        participant: header.find(PARTICIPANT),
+        participant: header.find(PARTICIPANT_NAMES),
         needs_participant: need == Need::Moves || !intake.file.is_only_file,
         fold: header.find(&["fold"]),
         time: header.find(&["rt_ms"]).map(|at| (at, Some(TimeUnit::Milliseconds))),
