@@ -63,6 +63,12 @@ impl Effects {
     }
 }
 
+/// One bit of the seed for each of the first 64 axes, and a further seed for each further 64.
+pub fn random_sign(seed: Seed, axis: usize) -> f64 {
+    let word = if axis < 64 { seed } else { seed.nth(axis as u64 / 64) };
+    if word.bits() >> (axis % 64) & 1 == 1 { 1.0 } else { -1.0 }
+}
+
 pub struct Perturbed<'a> {
     pub family: &'a Family<'a>,
     pub point: &'a [f64],
@@ -100,7 +106,7 @@ impl Perturbed<'_> {
                 for half in 0..2 {
                     let seed = seed.nth(half as u64);
                     for (axis, sign) in signs.iter_mut().enumerate() {
-                        *sign = if seed.nth(1).bits() >> (axis % 64) & 1 == 1 { 1.0 } else { -1.0 };
+                        *sign = random_sign(seed.nth(1), axis);
                     }
                     shift.gemv(1.0, &self.shape, &signs, 0.0);
                     let limit = limit(seed);

@@ -60,3 +60,11 @@ fn the_gradient_vanishes_at_the_truth_and_points_back_to_it_from_elsewhere() {
         assert!(distance(&score, score.gradient.clone()) > BY_CHANCE, "{name}");
     }
 }
+
+#[test]
+fn no_two_of_many_axes_are_shifted_alike() {
+    let sign = |draw: usize, axis| perturbed::random_sign(Seed::new(draw as u64), axis);
+    let signs = DMatrix::from_fn(400, 140, sign);
+    let correlations = signs.tr_mul(&signs) / 400.0 - DMatrix::identity(140, 140);
+    assert!(correlations.amax() < 0.3, "{}", correlations.amax());
+}
