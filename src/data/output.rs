@@ -35,13 +35,24 @@ impl Destination {
     fn commit(mut self) -> io::Result<()> {
         self.flush()?;
         if let Self::Staged(file, path) = self {
-            file.as_file().sync_all()?;
+            unless_unsupported(file.as_file().sync_all())?;
             file.persist(&path)?;
             // Makes the rename last through a power cut, where the system can sync a folder.
             let _ = File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all());
         }
         Ok(())
     }
+}
+
+/// Some network shares cannot sync a file. Any other failure, such as a full disk, means that bytes were lost.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    /// ENOTTY and ENOTSUP, for which Rust has no kind.
+    const ON_A_MAC: [i32; 2] = [25, 45];
+    let is_unsupported = |error: &io::Error| {
+        matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || cfg!(target_os = "macos") && error.raw_os_error().is_some_and(|code| ON_A_MAC.contains(&code))
+    };
+    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
 /// A reader that has left, such as `head`, is no error.
@@ -115,4 +126,15 @@ pub fn write_table(table: &dyn Tabular, path: &Path) -> Result<(), DataError> {
     let mut file = CsvFile::create(path, table.header())?;
     table.rows().try_for_each(|row| file.row(row))?;
     file.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_that_cannot_sync_is_no_error_but_a_full_disk_is() {
+        assert!(unless_unsupported(Err(ErrorKind::Unsupported.into())).is_ok());
+        assert!(unless_unsupported(Err(ErrorKind::StorageFull.into())).is_err());
+    }
 }
