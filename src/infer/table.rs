@@ -31,7 +31,9 @@ data::columns! {
     pub struct Diagnostics { r_hat: f64, ess: f64, emulator_nll: f64 }
     pub struct HeldOut { n_test: usize, test_nll: Estimate }
     /// The median and the central 90% of a population.
-    pub struct Spread { model: String, fold: OrBlank<u32>, parameter: String, median: f64, lo: f64, hi: f64 }
+    pub struct Spread {
+        model: String, fold: OrBlank<u32>, parameter: String, median: f64, lo: f64, hi: f64, converged: Option<bool>,
+    }
     pub struct Epoch { fold: OrBlank<u32>, epoch: usize, training_nll: f64, validation_nll: f64, kept: bool }
 }
 
@@ -101,7 +103,7 @@ pub fn is_result_column(name: &str) -> bool {
 }
 
 impl Learnt {
-    pub fn add_population(&mut self, space: &Space, fold: Option<u32>, prior: &Gaussian) {
+    pub fn add_population(&mut self, space: &Space, fold: Option<u32>, prior: &Gaussian, converged: bool) {
         let covariance = invert(prior.precision.clone());
         self.population.get_or_insert_default().extend(space.free().enumerate().map(
             |(axis, (_, parameter))| {
@@ -115,6 +117,7 @@ impl Learnt {
                     median,
                     lo,
                     hi,
+                    converged: Some(converged),
                 }
             },
         ));

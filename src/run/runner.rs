@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail};
 use data::Tables;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -175,6 +176,15 @@ impl Run {
                 (saved_at, saving_time) = (Instant::now(), start.elapsed());
             }
         }
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.observer.warn(text);
+    }
+
+    /// Where the tables will go.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(Folder::path)
     }
 
     /// Adds a weights or model file to the result.

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use stats::gaussian::{Gaussian, invert, map_eigenvalues};
 use stats::{Score, group_by};
 
+const MAX_ROUNDS: usize = 2000;
+
 /// A Gaussian approximation of one unit's log-likelihood: `pull . x - x' information x / 2`. No prior is in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GaussianLikelihood {
@@ -68,24 +70,36 @@ pub fn priors(
         members.retain(|&index| likelihoods[index].is_some());
         let source = Fingerprint::of(&members.iter().map(|&index| &jobs[index].inputs).collect::<Vec<_>>());
         let own: Vec<_> = members.iter().filter_map(|&index| likelihoods[index].as_ref()).collect();
-        let prior = learn(&own, &space.weak_prior());
-        learnt.add_population(space, fold, &prior);
+        let (prior, converged) = learn(&own, &space.weak_prior(), MAX_ROUNDS);
+        if !converged {
+            let fold = fold.map(|fold| format!(" in fold {fold}")).unwrap_or_default();
+            run.warn(&format!(
+                "the population of model {}{fold} has not converged in {MAX_ROUNDS} rounds; the moves say \
+                 little about its spread, so do not interpret that",
+                space.model.name
+            ));
+        }
+        learnt.add_population(space, fold, &prior, converged);
         priors.insert(pool, (prior, Some(source)));
     }
     Ok(Outcome::Done((0..tasks.len()).map(|index| priors[&pool_of(index)].clone()).collect()))
 }
 
-/// The distribution of a further unit. The weak prior holds the mean, and gives the covariance the
-/// worth of a few units, so that a small study stays close to it.
-fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian) -> Gaussian {
-    const ROUNDS: usize = 200;
+/// The distribution of a further unit, and whether it has converged. The weak prior holds the mean, and
+/// gives the covariance the worth of a few units, so that a small study stays close to it.
+fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian, max_rounds: usize) -> (Gaussian, bool) {
+    const ROUNDS_A_CHECK: usize = 200;
+    /// Of the way that is left, relative to the population's own spread.
+    const TOLERANCE: f64 = 0.01;
     const PRIOR_UNITS: f64 = 8.0;
     // The weak prior is wider than any one population.
     let expected_covariance = invert(weak.precision.clone()) * 0.4;
     let (size, units) = (weak.mean.len(), likelihoods.len() as f64);
     let (mut mean, mut covariance) = (weak.mean.clone(), expected_covariance.clone());
     let mut mean_covariance = covariance.clone();
-    for _ in 0..ROUNDS {
+    let mut converged = false;
+    for round in 1..=max_rounds {
+        let (last_mean, last_covariance) = (mean.clone(), covariance.clone());
         let precision = invert(covariance.clone());
         let mut scatter = &expected_covariance * PRIOR_UNITS;
         let (mut mean_precision, mut mean_pull) = (weak.precision.clone(), &weak.precision * &weak.mean);
@@ -102,8 +116,18 @@ fn learn(likelihoods: &[&GaussianLikelihood], weak: &Gaussian) -> Gaussian {
         covariance = scatter / (units + PRIOR_UNITS);
         mean_covariance = invert(mean_precision);
         mean = &mean_covariance * mean_pull;
+        if round % ROUNDS_A_CHECK == 0 {
+            let whitening = map_eigenvalues(precision, f64::sqrt);
+            let widening = &whitening * (&covariance - last_covariance) * &whitening;
+            let step = widening.amax().max((whitening * (&mean - last_mean)).amax());
+            // Where the units say nothing, a round goes only the prior's share of the way.
+            converged = step * (units + PRIOR_UNITS) / PRIOR_UNITS < TOLERANCE;
+            if converged {
+                break;
+            }
+        }
     }
-    Gaussian { mean, precision: invert(covariance + mean_covariance) }
+    (Gaussian { mean, precision: invert(covariance + mean_covariance) }, converged)
 }
 
 #[cfg(test)]
@@ -125,8 +149,21 @@ mod tests {
         let units: Vec<GaussianLikelihood> = (0..1000).map(unit).collect();
         // It expects a variance of 0.4 and the raw fits have 0.5, so 0.25 must come from the method.
         let weak = Gaussian::independent(DVector::zeros(1), &DVector::repeat(1, 1.0));
-        let population = learn(&units.iter().collect::<Vec<_>>(), &weak);
+        let (population, converged) = learn(&units.iter().collect::<Vec<_>>(), &weak, MAX_ROUNDS);
+        assert!(converged);
         assert!((population.mean[0] - 1.0).abs() < 0.06, "{population:?}");
         assert!((population.precision[0].powf(-0.5) - 0.5).abs() < 0.06, "{population:?}");
+    }
+
+    #[test]
+    fn many_vague_units_get_more_rounds_until_they_converge() {
+        let unit = |index: usize| GaussianLikelihood {
+            pull: vec![[-0.22, 0.22][index % 2]],
+            information: vec![0.02],
+        };
+        let units: Vec<GaussianLikelihood> = (0..300).map(unit).collect();
+        let weak = Gaussian::independent(DVector::zeros(1), &DVector::repeat(1, 1.0));
+        let converged = |rounds| learn(&units.iter().collect::<Vec<_>>(), &weak, rounds).1;
+        assert_eq!([200, MAX_ROUNDS].map(converged), [false, true]);
     }
 }

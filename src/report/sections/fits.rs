@@ -122,6 +122,10 @@ fn show_parameters<'a>(page: &mut Page, rows: &[&'a Keyed<FitRow>], keys: &[Stri
 
 fn show_learnt(page: &mut Page, learnt: &Learnt) {
     if let Some(population) = &learnt.population {
+        if population.iter().any(|row| row.converged == Some(false)) {
+            let text = "The moves say little about its spread, so do not interpret that.";
+            page.warn("The population has not converged.", text, "");
+        }
         page.note(
             "Partial pooling shrinks the differences between these fits, so do not test such differences \
              on them.",
