@@ -3,15 +3,20 @@
 use analysis::elo::{Game, Rating, SharedTerm, games_in_log, games_in_table, standings};
 use anyhow::{Result, ensure};
 use data::text::counted;
-use data::{Choice, Frame, Keyed, People, Table, TrialLog};
+use data::{Choice, Frame, Keyed, People, Row, Table, Tabular, TrialLog};
 use run::{Fingerprint, Finished, Outcome, Run, Session};
+use std::path::Path;
 
 pub const UNFINISHED: &str = "unfinished";
+
+/// With it, ratings have the spread that the program Bayeselo gives them.
+const PRIOR_SD: u16 = 500;
+const PRIOR_SD_OF_FIRST_RELEASE: u16 = 350;
 
 pub struct Options {
     pub by: Vec<String>,
     pub steady: Vec<String>,
-    pub prior_sd: u16,
+    pub prior_sd: Option<u16>,
     pub infer_losses: bool,
     /// They are chosen among whole games: dropping their moves from the log would hide the results.
     pub people: People,
@@ -41,7 +46,8 @@ pub fn elo(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Ratings>>> {
-    let Options { by, steady, prior_sd, .. } = options;
+    let Options { by, steady, .. } = options;
+    let prior_sd = options.prior_sd.unwrap_or_else(|| usual_prior_sd(session));
     let keys = further_keys(by)?;
     let mut games = log.map_or(Ok(Vec::new()), |log| games_in_log(log, &keys, options.infer_losses))?;
     for table in results {
@@ -49,13 +55,46 @@ pub fn elo(
     }
     choose(&mut games, &options.people)?;
     let key_names = [&["participant".into()], &keys[..]].concat();
-    let (ratings, summary) = standings(&games, &key_names, steady, (*prior_sd).into())?;
+    let (ratings, summary) = standings(&games, &key_names, steady, prior_sd.into())?;
     tell_of_doubts(&games, &ratings, session);
     let games = list(&games, &keys);
     let fingerprint = Fingerprint::of(&games.iter().map(Keyed::keys).collect::<Vec<_>>());
     let settings =
         serde_json::json!({ "by": by, "steady": steady, "prior_sd": prior_sd, "games": fingerprint });
-    Run::open(session, "elo", &settings)?.finish(Ratings { ratings, games, summary })
+    let run = Run::open(session, "elo", &settings)?;
+    run.folder().map_or(Ok(()), |folder| keep_corrections(&folder.join("games.csv"), &games))?;
+    run.finish(Ratings { ratings, games, summary })
+}
+
+/// A folder with the former default keeps it, so that its command still gives its ratings.
+fn usual_prior_sd(session: &Session) -> u16 {
+    if session.saved_settings("elo").is_none_or(|saved| saved["prior_sd"] != PRIOR_SD_OF_FIRST_RELEASE) {
+        return PRIOR_SD;
+    }
+    session.warn(format_args!(
+        "this folder keeps its --prior-sd of {PRIOR_SD_OF_FIRST_RELEASE}; a new --out gets {PRIOR_SD}, which shrinks \
+         the ratings less"
+    ));
+    PRIOR_SD_OF_FIRST_RELEASE
+}
+
+/// The folder is known to have been made from these `games`, so any difference is the user's work.
+fn keep_corrections(file: &Path, games: &Frame<ListedGame>) -> Result<()> {
+    let is_unchanged = |saved: Table| {
+        let is_same = |(row, game): (Row, &Keyed<ListedGame>)| {
+            game.keys().iter().enumerate().all(|(column, key)| row.text(column) == key)
+        };
+        saved.columns() == games.header()
+            && saved.rows().len() == games.len()
+            && saved.rows().zip(games.iter()).all(is_same)
+    };
+    ensure!(
+        !file.exists() || Table::read(file).is_ok_and(is_unchanged),
+        "{0} has been edited, and this command would overwrite it. To rate the edited games, give --results {0} \
+         in place of the input, and another --out",
+        file.display()
+    );
+    Ok(())
 }
 
 /// The columns of `--by` other than `participant`.
@@ -91,11 +130,17 @@ fn choose(games: &mut Vec<Game>, people: &People) -> Result<()> {
 
 fn tell_of_doubts(games: &[Game], ratings: &Frame<Rating>, session: &Session) {
     let unfinished: Vec<&Game> = games.iter().filter(|game| game.score.is_none()).collect();
-    let finished = counted(games.len() - unfinished.len(), "game");
+    let unopposed: Vec<&Game> =
+        games.iter().filter(|game| game.score.is_some() && game.opponent.is_none()).collect();
+    let finished = counted(games.len() - unfinished.len() - unopposed.len(), "game");
     session.note(format_args!("Rated {} on {finished}", counted(ratings.len(), "player")));
     if let Some(Game { origin, .. }) = unfinished.first() {
         let count = counted(unfinished.len(), "unfinished game");
         session.warn(format_args!("left out {count} (the first is at {origin}); games.csv lists all games"));
+    }
+    if let Some(Game { origin, .. }) = unopposed.first() {
+        let count = counted(unopposed.len(), "game");
+        session.warn(format_args!("left out {count} whose opponent is missing (the first is at {origin})"));
     }
     if let groups @ 2.. = ratings.groups(|player| player.linked_group).len() {
         let is_by_more = ratings.key_names().len() > 1;

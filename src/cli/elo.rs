@@ -1,4 +1,4 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::table::{print_line, print_table};
@@ -30,9 +30,9 @@ pub struct Args {
     /// Players who keep one rating under --by, such as computer opponents: ids, or ranges like 1000..1029
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     steady: Vec<String>,
-    /// Standard deviation of the prior on each rating, in Elo points
-    #[arg(long, value_name = "POINTS", default_value_t = 350, value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    prior_sd: u16,
+    /// Standard deviation of the prior on each rating, in Elo points [default: 500]
+    #[arg(long, value_name = "POINTS", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    prior_sd: Option<u16>,
     /// In a log of one side's moves, count a game as lost if it breaks off where the opponent can win
     #[arg(long)]
     infer_losses: bool,
@@ -62,5 +62,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let [estimate, low, high] = [row.estimate, row.low, row.high].map(whole);
         print_line(format_args!("{}: {estimate} (95% interval {low} to {high})", row.term))?;
     }
-    end(&found.record)
+    super::report::draw_and_end(&found, common)
 }

@@ -3,6 +3,7 @@
 use crate::manifest::{Invocation, Manifest};
 use crate::progress::Observer;
 use crate::shard::Shard;
+use crate::store::visible_entries;
 use stats::Seed;
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -47,7 +48,8 @@ impl Session {
         let folder =
             if let Role::Merge(sources) = &storage.role { sources[0].clone() } else { storage.path(command) };
         // A run that saved nothing gives way to any other.
-        let has_begun = folder.join("jobs").exists() || !matches!(storage.role, Role::Whole | Role::Plan);
+        let has_begun =
+            visible_entries(&folder).ok()?.len() > 1 || !matches!(storage.role, Role::Whole | Role::Plan);
         Some(Manifest::read(&folder).ok().filter(|saved| has_begun && saved.command == command)?.settings)
     }
 

@@ -10,6 +10,7 @@ pub mod regression;
 mod root;
 mod score;
 mod seed;
+mod sparse;
 mod weights;
 
 pub use bootstrap::Bootstrap;
@@ -20,4 +21,5 @@ pub use moments::*;
 pub use root::root;
 pub use score::{Score, Surface};
 pub use seed::{Seed, Stream};
+pub use sparse::SparsePrecision;
 pub use weights::{effective_count, log_sum_exp, shares_of_logs, weighted_quantiles};

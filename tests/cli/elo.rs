@@ -145,7 +145,7 @@ fn bad_results_are_refused_with_their_place() {
         ("1,a,b,won,x", "line 2: the result is \"won\""),
         ("1,a,b,-1,x", "line 2: the result is \"-1\""),
         ("1,a,b,win,red", "line 2: the side is \"red\""),
-        ("1,a,,win,x", "line 2: a finished game needs"),
+        ("1,NA,b,win,x", "line 2: a game needs a participant"),
         ("1,a,b,win,x\n1,b,a,win,o", "line 3: game \"1\" contradicts"),
         ("1,a,b,unfinished,x", "nothing to rate"),
     ] {
@@ -166,4 +166,49 @@ fn the_people_of_the_generalization_experiment_are_rated() {
     let ratings = folder.path().join("elo/ratings.csv");
     assert_eq!(numbers(&ratings, "participant").iter().filter(|&&id| id < 1000.0).count(), 40);
     assert!(numbers(&ratings, "linked_group").iter().all(|&group| group == 1.0));
+}
+
+#[test]
+fn a_missing_opponent_is_no_player() {
+    let folder =
+        folder_with("results.csv", "participant,opponent,result\na,NA,win\nb,,loss\na,b,win\n".into());
+    let said = stderr(&folder, "elo --results results.csv --out elo", 0);
+    assert!(
+        said.contains("left out 2 games whose opponent is missing (the first is at results.csv, line 2)"),
+        "{said}"
+    );
+    assert_eq!(numbers(&folder.path().join("elo/ratings.csv"), "n_games"), [1.0, 1.0]);
+    let page = fs::read_to_string(folder.path().join("elo/report.html")).unwrap();
+    assert!(
+        page.contains("2 ratings from 1 game") && page.contains("deviation of 500") && !page.contains("seed")
+    );
+}
+
+#[test]
+fn game_ids_may_start_again_in_each_session() {
+    for (columns, rows, games) in [
+        ("session", "a,b,win,1,1\nb,a,loss,1,2\nb,a,loss,1,1", 2.0),
+        ("session,opponent_session", "a,b,win,1,1,2\nb,a,loss,1,2,1", 1.0),
+    ] {
+        let folder =
+            folder_with("results.csv", format!("participant,opponent,result,game,{columns}\n{rows}\n"));
+        stderr(&folder, "elo --results results.csv --out elo", 0);
+        assert_eq!(numbers(&folder.path().join("elo/ratings.csv"), "n_games"), [games; 2]);
+    }
+}
+
+#[test]
+fn a_corrected_list_of_games_is_never_overwritten() {
+    let results = "participant,opponent,result\n=a,007,win\n007,=a,unfinished\n";
+    let folder = folder_with("results.csv", results.into());
+    let (command, list) = ("elo --results results.csv --out elo", folder.path().join("elo/games.csv"));
+    stderr(&folder, command, 0);
+    stderr(&folder, command, 0);
+    let corrected = fs::read_to_string(&list).unwrap().replace("unfinished", "loss");
+    fs::write(&list, &corrected).unwrap();
+    assert!(stderr(&folder, command, 1).contains("has been edited"));
+    stderr(&folder, "elo --results elo/games.csv --out elo", 1);
+    assert_eq!(fs::read_to_string(&list).unwrap(), corrected);
+    stderr(&folder, "elo --results elo/games.csv --out corrected", 0);
+    assert_eq!(numbers(&folder.path().join("corrected/ratings.csv"), "wins"), [2.0, 0.0]);
 }

@@ -6,8 +6,8 @@
 use super::record::Score;
 use anyhow::{Context, Result, bail, ensure};
 use game::Player;
-use nalgebra::{DMatrix, DVector};
-use stats::Estimate;
+use nalgebra::DVector;
+use stats::{Estimate, SparsePrecision};
 
 /// Elo points in one unit of log odds.
 const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
@@ -15,9 +15,10 @@ const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
 const ADVANTAGE_SD: f64 = 200.0;
 /// The mode of the draw margin's gamma prior (of shape 2), which keeps it positive when nobody draws.
 const MARGIN_MODE: f64 = 100.0;
-/// The precision matrix is dense: this many players take 200 MB a copy.
-const MAX_PLAYERS: usize = 5000;
+/// The errors take a time that grows with the players times the games: minutes, for this many.
+const MAX_PLAYERS: usize = 100_000;
 const MAX_STEPS: usize = 200;
+const UNDETERMINED: &str = "the ratings are not determined; lower --prior-sd";
 
 /// A finished game between two numbered players, from the first one's point of view.
 #[derive(Clone, Copy, Debug)]
@@ -47,19 +48,13 @@ pub fn rate(players: usize, games: &[Pairing], prior_sd: f64) -> Result<Ratings>
     point[posterior.margin] = MARGIN_MODE / POINTS;
     for _ in 0..MAX_STEPS {
         let (gradient, precision) = posterior.derivatives(&point);
-        let factor = precision.cholesky().context("the ratings are not determined; lower --prior-sd")?;
-        let mut step = factor.solve(&gradient);
+        let mut step = DVector::from_vec(precision.solve(gradient.as_slice()).context(UNDETERMINED)?);
         if step.dot(&gradient) < 1e-9 {
-            let covariance = factor.inverse();
-            let estimate = |index: usize, shared_variance: f64| Estimate {
-                value: POINTS * point[index],
-                se: POINTS * (covariance[(index, index)] - shared_variance).max(0.0).sqrt(),
-            };
-            // Games say nothing about the mean rating, so its variance is the prior's, and is taken out.
-            let variance_of_mean = prior_sd.powi(2) / players as f64;
-            let players = (0..players).map(|player| estimate(player, variance_of_mean)).collect();
-            let advantage = estimate(posterior.advantage, 0.0);
-            return Ok(Ratings { players, advantage, draw_margin: estimate(posterior.margin, 0.0) });
+            let variances = precision.variances(players).context(UNDETERMINED)?;
+            let estimate =
+                |at: usize| Estimate { value: POINTS * point[at], se: POINTS * variances[at].sqrt() };
+            let [advantage, draw_margin] = [posterior.advantage, posterior.margin].map(estimate);
+            return Ok(Ratings { players: (0..players).map(estimate).collect(), advantage, draw_margin });
         }
         // The slack lets the last, tiny steps through the rounding of a long sum.
         let floor = posterior.log_density(&point) * (1.0 + 1e-10) - 1e-10;
@@ -122,25 +117,20 @@ impl Posterior<'_> {
     }
 
     /// The gradient, and the negative of the Hessian.
-    fn derivatives(&self, point: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
-        let mut gradient = DVector::zeros(point.len());
-        let mut precision = DMatrix::zeros(point.len(), point.len());
+    fn derivatives(&self, point: &DVector<f64>) -> (DVector<f64>, SparsePrecision) {
+        let (mut gradient, mut diagonal) = (DVector::zeros(point.len()), vec![0.0; point.len()]);
+        for (index, prior) in self.normal_priors() {
+            (gradient[index], diagonal[index]) = (-prior * point[index], prior);
+        }
+        let (index, margin, draws) = (self.margin, point[self.margin], self.draws());
+        gradient[index] = 2.0 * draws / (2.0 * margin).exp_m1() + 1.0 / margin - POINTS / MARGIN_MODE;
+        diagonal[index] = draws / margin.sinh().powi(2) + margin.powi(-2);
+        let mut precision = SparsePrecision::new(diagonal);
         for factor in self.factors() {
             let probability = logistic(factor, point);
-            for (row, row_weight) in factor {
-                gradient[row] += (1.0 - probability) * row_weight;
-                for (column, weight) in factor {
-                    precision[(row, column)] += probability * (1.0 - probability) * row_weight * weight;
-                }
-            }
+            factor.iter().for_each(|&(index, weight)| gradient[index] += (1.0 - probability) * weight);
+            precision.add(probability * (1.0 - probability), &factor);
         }
-        for (index, prior) in self.normal_priors() {
-            gradient[index] -= prior * point[index];
-            precision[(index, index)] += prior;
-        }
-        let (index, margin) = (self.margin, point[self.margin]);
-        gradient[index] += 2.0 * self.draws() / (2.0 * margin).exp_m1() + 1.0 / margin - POINTS / MARGIN_MODE;
-        precision[(index, index)] += self.draws() / margin.sinh().powi(2) + margin.powi(-2);
         (gradient, precision)
     }
 }
@@ -201,7 +191,7 @@ mod tests {
     #[test]
     fn recovers_strengths_advantage_and_draw_margin() {
         let strengths = [-300.0, -100.0, 0.0, 50.0, 350.0];
-        let ratings = rate(5, &tournament(&strengths, 1000, Seed::new(1)), 350.0).unwrap();
+        let ratings = rate(5, &tournament(&strengths, 1000, Seed::new(1)), 500.0).unwrap();
         let others = [(&ratings.advantage, ADVANTAGE), (&ratings.draw_margin, MARGIN)];
         for (estimate, truth) in ratings.players.iter().zip(strengths).chain(others) {
             println!("{truth}: {estimate:.1?}");
@@ -216,7 +206,7 @@ mod tests {
             let strengths: Vec<f64> =
                 Normal::new(0.0, 200.0).unwrap().sample_iter(seed.stream()).take(12).collect();
             let mean = strengths.iter().sum::<f64>() / 12.0;
-            let ratings = rate(12, &tournament(&strengths, 1, seed), 350.0).unwrap();
+            let ratings = rate(12, &tournament(&strengths, 1, seed), 500.0).unwrap();
             for (estimate, strength) in ratings.players.iter().zip(strengths) {
                 let Interval { low, high, .. } = estimate.within(Z_95);
                 covered += usize::from((low..high).contains(&(strength - mean)));
@@ -230,7 +220,7 @@ mod tests {
     fn an_unbeaten_player_stays_finite_and_gains_with_more_wins() {
         let rating = |score, games| {
             let pairing = Pairing { players: [0, 1], side: None, score };
-            rate(2, &vec![pairing; games], 350.0).unwrap().players[0].value
+            rate(2, &vec![pairing; games], 500.0).unwrap().players[0].value
         };
         assert!(0.0 < rating(Score::Win, 1) && rating(Score::Win, 1) < rating(Score::Win, 1000));
         assert!(rating(Score::Win, 1000) < 1000.0);

@@ -1,7 +1,7 @@
 //! The record of one game, and how a table of results gives it.
 
 use anyhow::{Result, bail, ensure};
-use data::{Origin, Row, Table};
+use data::{Origin, Row, Table, is_missing};
 use game::Player;
 use std::collections::HashMap;
 
@@ -32,7 +32,7 @@ pub struct Seat {
 pub struct Game {
     pub origin: Origin,
     pub participant: Seat,
-    /// Unknown only if the game is unfinished.
+    /// Without one, the game is not rated.
     pub opponent: Option<Seat>,
     pub side: Option<Player>,
     /// `None` if the game is unfinished.
@@ -46,7 +46,7 @@ impl Game {
 }
 
 /// An opponent's keys stand in `opponent_KEY` columns, where the table has them. A game that both players
-/// list, under one `game` id, counts once.
+/// list, under one `game` id and in one session, counts once.
 pub fn games_in_table(table: &Table, keys: &[String]) -> Result<Vec<Game>> {
     let (participant, opponent) = (table.require("participant")?, table.require("opponent")?);
     let (result, side, game_id) = (table.require("result")?, table.column("side"), table.column("game"));
@@ -55,20 +55,26 @@ pub fn games_in_table(table: &Table, keys: &[String]) -> Result<Vec<Game>> {
         keys.iter().map(|key| table.column(&format!("opponent_{key}"))).collect();
 
     let mut games: Vec<Game> = Vec::new();
-    let mut listed_once: HashMap<[String; 3], usize> = HashMap::new();
+    let mut listed_once: HashMap<[String; 5], usize> = HashMap::new();
+    // Game ids often start again in each session.
+    let session = table.column("session");
+    let opponent_session = table.column("opponent_session");
     for row in table.rows() {
-        let cells = |columns: &[usize]| columns.iter().map(|&column| row.key(column).into_owned()).collect();
-        let own = Seat { id: row.key(participant).into_owned(), keys: Some(cells(&own_keys)) };
+        let cell =
+            |column| Some(row.key(column)).filter(|key| !is_missing(key)).unwrap_or_default().into_owned();
+        let cells = |columns: &[usize]| columns.iter().copied().map(cell).collect();
+        let own = Seat { id: cell(participant), keys: Some(cells(&own_keys)) };
         let stated = |keys: &Vec<String>| keys.iter().any(|key| !key.is_empty());
         let other_keys = opponent_keys.as_deref().map(cells).filter(stated);
-        let other = Seat { id: row.key(opponent).into_owned(), keys: other_keys };
+        let other = Seat { id: cell(opponent), keys: other_keys };
         let (origin, score) = (row.origin(), parse_score(row, result)?);
         let side = side.map_or(Ok(None), |column| parse_side(row, column))?;
-        let is_complete = !own.id.is_empty() && (!other.id.is_empty() || score.is_none());
-        ensure!(is_complete, "{origin}: a finished game needs a participant and an opponent");
-        let id = game_id.map(|column| row.key(column).into_owned());
-        if let Some(id) = id.filter(|id| !id.is_empty() && own.id != other.id) {
-            if let Some(index) = listed_once.remove(&[id.clone(), other.id.clone(), own.id.clone()]) {
+        ensure!(!own.id.is_empty(), "{origin}: a game needs a participant");
+        if let Some(id) = game_id.map(cell).filter(|id| !id.is_empty() && own.id != other.id) {
+            let [ours, theirs] =
+                [session, opponent_session.or(session)].map(|at| at.map(cell).unwrap_or_default());
+            let mirrored = [&id, &other.id, &theirs, &own.id, &ours].map(String::clone);
+            if let Some(index) = listed_once.remove(&mirrored) {
                 let first = &mut games[index];
                 ensure!(
                     first.score == score.map(Score::reversed) && (side.is_none() || first.side != side),
@@ -78,7 +84,7 @@ pub fn games_in_table(table: &Table, keys: &[String]) -> Result<Vec<Game>> {
                 first.opponent = Some(own);
                 continue;
             }
-            listed_once.insert([id, own.id.clone(), other.id.clone()], games.len());
+            listed_once.insert([id, own.id.clone(), ours, other.id.clone(), theirs], games.len());
         }
         let opponent = (!other.id.is_empty()).then_some(other);
         games.push(Game { origin, participant: own, opponent, side, score });

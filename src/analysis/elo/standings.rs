@@ -53,7 +53,10 @@ pub fn standings(
         });
         pairings.push(Pairing { players, side: game.side, score });
     }
-    ensure!(!pairings.is_empty(), "no game was played to its end, so there is nothing to rate");
+    ensure!(
+        !pairings.is_empty(),
+        "no game was played to its end against a known opponent, so there is nothing to rate"
+    );
 
     let ratings = rate(identities.len(), &pairings, prior_sd)?;
     let mut records = vec![[0; 3]; identities.len()];

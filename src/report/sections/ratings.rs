@@ -17,11 +17,17 @@ pub fn fill(page: &mut Page, run: &run::Finished<Ratings>) -> anyhow::Result<()>
         let title = format!("{} did not finish.", counted(unfinished, "game"));
         page.warn(&title, "The ratings leave such games out.", "");
     }
+    let unopposed = run.games.iter().filter(|game| game.key("result") != UNFINISHED);
+    let unopposed = unopposed.filter(|game| game.key("opponent").is_empty()).count();
+    if unopposed > 0 {
+        let title = format!("The opponent is missing in {}.", counted(unopposed, "game"));
+        page.warn(&title, "The ratings leave such games out.", "");
+    }
     if run.ratings.groups(|row| row.linked_group).len() > 1 {
         let advice = "Compare ratings only within one linked_group.";
         page.warn("The players fall into groups that never met.", advice, "");
     }
-    let finished = counted(run.games.len() - unfinished, "game");
+    let finished = counted(run.games.len() - unfinished - unopposed, "game");
     page.subtitle = format!("{} from {finished}", counted(players.len(), "rating"));
     page.section("Ratings");
     let plot = ranked("Playing strength", glossary::axis("", "elo"), &players, "player").sized(WIDE, 200.0);
