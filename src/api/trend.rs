@@ -1,15 +1,18 @@
 //! Whether metrics change with session or condition, and how they explain another column.
 
 pub use analysis::trend::explain::Explanation;
+use analysis::trend::provenance::{Doubt, Provenance, Source, carried_warnings};
+pub use analysis::trend::scale::TestScale;
 use analysis::trend::sources::{Series, Sources};
 pub use analysis::trend::testing::{Design, Trends};
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::PARTICIPANT;
 use data::{Frame, Table};
-use run::{Fingerprint, Finished, Outcome, Run, Session};
+use run::{Fingerprint, Finished, Manifest, Outcome, Run, Session};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 const PAPER_METRICS: [&str; 3] = ["planning_depth", "drop_rate", "heuristic_quality"];
 const SESSION: &str = "session";
@@ -20,6 +23,19 @@ pub struct Options {
     pub against: Option<String>,
     pub by: Vec<String>,
     pub model: Option<String>,
+    /// For the methods paragraph.
+    pub runs: Vec<Source>,
+}
+
+/// The runs that wrote these folders, or these tables of a folder. Those without random draws are left out.
+pub fn runs_behind(inputs: &[PathBuf]) -> Vec<Source> {
+    let manifests = inputs.iter().filter_map(|path| {
+        let is_of_run = ["metrics.csv", "params.csv", "units.csv"].iter().any(|table| path.ends_with(table));
+        Manifest::read(if is_of_run { path.parent()? } else { path }).ok()
+    });
+    let runs: BTreeSet<_> =
+        manifests.filter(Manifest::uses_seed).map(|run| (run.command, run.seed)).collect();
+    runs.into_iter().map(|(command, seed)| Source { command, seed }).collect()
 }
 
 /// The inputs are joined on their keys. Within each, the first table that has a column gives it.
@@ -29,7 +45,7 @@ pub fn trend(
     design: &Design,
     session: &Session,
 ) -> Result<Outcome<Finished<Trends>>> {
-    let sources = Sources { inputs, model: options.model.as_deref() };
+    let sources = Sources { inputs, model: options.model.as_deref(), scale: design.scale };
     let predictor = options.against.as_deref().unwrap_or(SESSION);
     let mut metrics = options.metrics.clone();
     if metrics.is_empty() {
@@ -40,10 +56,15 @@ pub fn trend(
     let has_predictor = options.against.is_some() || sources.has(SESSION);
     ensure!(has_predictor, "the input has no `session`; name a predictor with --against");
     let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
-    let series = gather(&sources, &metrics, &keys, session)?;
-    let mut trends =
-        Trends { values: Frame::new(&keys), tests: Frame::default(), coefficients: Frame::default() };
+    let (series, provenance) = gather(&sources, &metrics, &keys, options, session)?;
+    let mut trends = Trends {
+        values: Frame::new(&keys),
+        tests: Frame::default(),
+        coefficients: Frame::default(),
+        provenance,
+    };
     for (metric, series) in metrics.iter().zip(&series) {
+        let metric = &design.scale.label(metric);
         let test = trends.add(metric, series, design).with_context(|| format!("cannot test `{metric}`"))?;
         if test.random_effects == "none" {
             session
@@ -67,13 +88,13 @@ pub fn explain(
     outcome: &str,
     session: &Session,
 ) -> Result<Outcome<Finished<Explanation>>> {
-    let sources = Sources { inputs, model: options.model.as_deref() };
+    let sources = Sources { inputs, model: options.model.as_deref(), scale: TestScale::Raw };
     let usual = PAPER_METRICS.map(String::from);
     let metrics = if options.metrics.is_empty() { &usual[..] } else { &options.metrics };
     let columns = [&[outcome.to_owned()], metrics].concat();
     let within = options.against.as_deref().or(sources.have_beside(&columns, SESSION).then_some(SESSION));
     let keys = keys(&sources, &columns, &options.by, within)?;
-    let series = gather(&sources, &columns, &keys, session)?;
+    let (series, provenance) = gather(&sources, &columns, &keys, options, session)?;
     let explanation = analysis::trend::explain::explain(&series, metrics, &keys, within.is_some())
         .with_context(|| format!("cannot explain `{outcome}`"))?;
     let mentioned: BTreeSet<_> = series.iter().flat_map(Series::keys).collect();
@@ -81,7 +102,7 @@ pub fn explain(
         session.warn(format!("left out {} without `{outcome}` or a metric", counted(incomplete, "unit")));
     }
     let settings = json!({ "explain": outcome, "metrics": metrics, "keys": keys, "within": within });
-    open(session, settings, &series)?.finish(explanation)
+    open(session, settings, &series)?.finish(Explanation { provenance, ..explanation })
 }
 
 /// The participant first and the predictor last. `columns` must all be given at this grain.
@@ -101,11 +122,20 @@ fn keys(sources: &Sources, columns: &[String], by: &[String], against: Option<&s
 }
 
 /// A warning that several columns share is given once.
-fn gather(sources: &Sources, columns: &[String], keys: &[String], session: &Session) -> Result<Vec<Series>> {
+fn gather(
+    sources: &Sources,
+    columns: &[String],
+    keys: &[String],
+    options: &Options,
+    session: &Session,
+) -> Result<(Vec<Series>, Provenance)> {
     let mut warnings = BTreeSet::new();
-    let series = columns.iter().map(|column| sources.series(column, keys, &mut warnings)).collect();
+    let series: Result<_> =
+        columns.iter().map(|column| sources.series(column, keys, &mut warnings)).collect();
+    warnings.extend(series.iter().flat_map(|_| carried_warnings(sources, columns)));
     warnings.iter().for_each(|warning| session.warn(warning));
-    series
+    let warnings = Some(warnings.into_iter().map(|warning| Doubt { warning }).collect());
+    Ok((series?, Provenance { sources: Some(options.runs.iter().cloned().collect()), warnings }))
 }
 
 fn open(session: &Session, analysis: Value, series: &[Series]) -> Result<Run> {

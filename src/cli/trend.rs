@@ -1,16 +1,20 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending, choice};
 use super::output::OutputArgs;
+use super::report::draw_and_end;
 use super::table::{print_line, print_table};
 use anyhow::{Result, ensure};
-use api::trend::{self, Design, Options};
+use api::trend::{self, Design, Options, TestScale, Trends};
 use data::text::{counted, rounded, significant};
 use run::proceed;
 use std::path::PathBuf;
 
+const HEADER: [&str; 9] = ["metric", "term", "estimate", "se", "low", "high", "t", "df", "p_value"];
+
 /// Test whether metrics change with session or condition
 ///
 /// Fits `metric ~ predictor + (1 | participant)` to each metric, after averaging each unit's fold rows, and
-/// tests the predictor by a likelihood ratio. Writes coefficients.csv, tests.csv and values.csv.
+/// tests the predictor by t and F tests with Satterthwaite's degrees of freedom. Writes
+/// coefficients.csv, tests.csv and values.csv.
 ///
 /// With --explain it instead regresses one column, such as elo, on the metrics within each session. That
 /// writes regression.csv, predictions.csv and changes.csv.
@@ -18,6 +22,7 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   planfit trend fits --out trend
   planfit trend fits --metric drop_rate,planning_depth --random-slopes --out trend
+  planfit trend fits --metric stop_prob,drop_rate --scale fitted --out trend
   planfit trend fits groups.csv --against group --reference control --out trend
   planfit trend fits elo --explain elo --out strength")]
 pub struct Args {
@@ -39,6 +44,9 @@ pub struct Args {
     /// Let the effect differ between people; without this, such differences cause false positives
     #[arg(long)]
     random_slopes: bool,
+    /// The scale on which the metrics are averaged and tested
+    #[arg(long, value_name = "SCALE", default_value = "raw", value_parser = choice::<TestScale>())]
+    scale: TestScale,
     /// Rows that agree in these columns and the predictor are averaged [default: participant, and session if any]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', value_parser = column_name)]
     by: Vec<String>,
@@ -47,7 +55,7 @@ pub struct Args {
     model: Option<String>,
     /// Regress this column on the metrics [default metrics: planning_depth, drop_rate, heuristic_quality]
     #[arg(long, value_name = "COLUMN", value_parser = column_name)]
-    #[arg(conflicts_with_all = ["categorical", "reference", "random_slopes"])]
+    #[arg(conflicts_with_all = ["categorical", "reference", "random_slopes", "scale"])]
     explain: Option<String>,
     #[command(flatten)]
     output: OutputArgs,
@@ -62,29 +70,49 @@ fn column_name(text: &str) -> Result<String> {
 pub fn run(args: Args, common: &Common) -> Ending {
     let inputs =
         args.inputs.iter().map(|path| api::input::read_measures(path)).collect::<Result<Vec<_>>>()?;
-    let Args { metric: metrics, against, by, model, categorical, reference, random_slopes, .. } = args;
-    let (options, session) = (Options { metrics, against, by, model }, args.output.session(common)?);
-    let header = ["metric", "term", "estimate", "se", "low", "high", "chi_square", "p_value"];
+    let Args { metric: metrics, against, by, model, categorical, reference, random_slopes, scale, .. } = args;
+    let runs = trend::runs_behind(&args.inputs);
+    let (options, session) = (Options { metrics, against, by, model, runs }, args.output.session(common)?);
     if let Some(outcome) = &args.explain {
         let found = proceed!(trend::explain(&inputs, &options, outcome, &session));
         common.note(format_args!("Wrote {}", found.record.path("regression.csv").display()));
         let rows = found.regression[1..].iter();
         let rows = rows.map(|row| [&[row.term.clone()][..], &row.effect.numbers().map(short)].concat());
-        print_table(&header[1..6], &rows.collect::<Vec<_>>())?;
+        print_table(&HEADER[1..6], &rows.collect::<Vec<_>>())?;
         let percent = 100.0 * found.regression[0].r_squared;
         let units = counted(found.predictions.len(), "unit");
         print_line(format!("The metrics explain {percent:.1}% of the variance in {outcome} over {units}"))?;
-        return end(&found.record);
+        return draw_and_end(&found, common);
     }
-    let design = Design { categorical, reference, random_slopes };
+    let design = Design { categorical, reference, random_slopes, scale };
     let trends = proceed!(trend::trend(&inputs, &options, &design, &session));
     common.note(format_args!("Wrote {} and tests.csv", trends.record.path("coefficients.csv").display()));
-    let rows = trends.slopes().map(|(row, test)| {
-        let test = test.map(|test| [test.chi_square, test.p_value].map(short)).unwrap_or_default();
+    print_tests(&trends)?;
+    if let Some(command) = trends.better_command() {
+        common.note(format_args!(
+            "These tests take each fit as exact. A better test fits the effect to the moves themselves:\n  {command}"
+        ));
+    }
+    draw_and_end(&trends, common)
+}
+
+fn print_tests(trends: &Trends) -> Result<()> {
+    let rows = trends.slopes().map(|row| {
+        let test =
+            row.test.as_ref().map(|test| [test.t, row.df, test.p_value].map(short)).unwrap_or_default();
         [&[row.metric.clone(), row.term.clone()][..], &row.effect.numbers().map(short), &test].concat()
     });
-    print_table(&header, &rows.collect::<Vec<_>>())?;
-    end(&trends.record)
+    print_table(&HEADER, &rows.collect::<Vec<_>>())?;
+    let joint = trends.joint_tests().filter_map(|test| {
+        let own = test.f_test.as_ref()?;
+        let numbers = [own.f, test.df as f64, own.df_denominator, test.p_value].map(short);
+        Some([&[test.metric.clone()][..], &numbers].concat())
+    });
+    if let rows @ [_, ..] = &joint.collect::<Vec<_>>()[..] {
+        print_line(format_args!("\nAll levels of {} together:", trends.tests[0].predictor))?;
+        print_table(&["metric", "f", "df", "df_denominator", "p_value"], rows)?;
+    }
+    Ok(())
 }
 
 /// Four significant digits, without zeros at the end.

@@ -42,7 +42,7 @@ const WORKS: [(&str, &str); 7] = [
          In Computers and Games (pp. 212–224). Springer.",
     ),
     (
-        "2021)",
+        "van Opheusden et al. (2021)",
         "van Opheusden, B., Galbiati, G., Kuperwajs, I., Bnaya, Z., Li, Y., & Ma, W. J. (2021). Revealing \
          the impact of expertise on human planning with a two-player board game.",
     ),
@@ -144,7 +144,8 @@ pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
         let search = match fit["optimizer"].as_str() {
             _ if exact.len() == models.len() => "Fisher scoring on the exact likelihood".into(),
             Some("mcs") => format!(
-                "multilevel coordinate search (Huyer & Neumaier, 1999) with at most {} evaluations of the likelihood",
+                "planfit’s own version of multilevel coordinate search (Huyer & Neumaier, 1999), which allows for \
+                 noise, with at most {} evaluations of the likelihood",
                 shown(&fit["mcs"]["evaluations"])
             ),
             _ => scoring,
@@ -195,7 +196,8 @@ fn for_shell(word: &str) -> String {
 /// Ends the page.
 pub fn section(page: &mut Page, manifest: &run::Manifest) {
     let version = &manifest.planfit;
-    page.say(format!("The analysis used planfit {version} with seed {}.", manifest.seed));
+    let seed = if manifest.uses_seed() { format!(" with seed {}", manifest.seed) } else { String::new() };
+    page.say(format!("The analysis used planfit {version}{seed}."));
     let paragraph = page.methods.join(" ");
     page.section("Methods");
     page.text(&paragraph);

@@ -76,6 +76,11 @@ impl Manifest {
         Ok(write_atomically(&folder.join(FILE), text.as_bytes())?)
     }
 
+    /// Whether the seed can change the results.
+    pub fn uses_seed(&self) -> bool {
+        !["elo", "trend"].contains(&self.command.as_str())
+    }
+
     /// All that decides results, other than the data.
     pub(super) fn identity(&self) -> impl Serialize {
         (&self.command, self.seed, &self.settings)

@@ -1,4 +1,4 @@
-use crate::{column, numbers, planfit, reference_data};
+use crate::{assert_says, column, exits_with, numbers, planfit, reference_data};
 use std::fmt::Write;
 use std::fs;
 use tempfile::TempDir;
@@ -148,4 +148,86 @@ fn the_published_fits_give_the_papers_slopes_and_agree_with_statsmodels() {
             assert!((found / expected - 1.0).abs() < 1e-4, "{metric}: {found}, not {expected}");
         }
     }
+}
+
+fn folder_with(table: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("t.csv"), table).unwrap();
+    folder
+}
+
+#[test]
+fn two_people_against_two_get_the_t_test() {
+    let folder = folder_with("participant,score,group\n1,1,a\n2,3,a\n3,6,b\n4,8,b\n");
+    stderr(&folder, "trend t.csv --metric score --against group --out trend", 0);
+    // With two degrees of freedom, p = 1 - t / sqrt(2 + t²), and here t² = 12.5.
+    for file in ["trend/tests.csv", "trend/coefficients.csv"] {
+        let p = *numbers(&folder.path().join(file), "p_value").last().unwrap();
+        assert!((p - (1.0 - (12.5f64 / 14.5).sqrt())).abs() < 1e-6, "{p}");
+    }
+}
+
+#[test]
+fn unbalanced_data_give_the_tests_of_lmertest() {
+    let row = |unit: usize| {
+        let (person, session) = (unit / 4, unit % 4);
+        let slope = 0.2 + wobble(person + 30);
+        format!(
+            "{person},{session},{:.3}\n",
+            2.0 * wobble(person) + slope * session as f64 + wobble(unit + 50)
+        )
+    };
+    let rows: String = (0..32).filter(|unit| unit % 7 != 3 && unit % 9 != 2).map(row).collect();
+    let folder = folder_with(&format!("participant,session,y\n{rows}"));
+    // F, its denominator's degrees of freedom and p, from anova() of lmerTest 3.1.3.
+    for (flag, expected) in [
+        ("", [0.814049, 16.0249, 0.380288]),
+        ("--categorical", [0.393697, 13.1699, 0.759625]),
+        ("--random-slopes", [0.0941262, 6.82969, 0.768138]),
+    ] {
+        let said = exits_with(0, folder.path(), &format!("trend t.csv --metric y {flag} --out run{flag}"));
+        assert_eq!(said.contains("All levels of session together"), flag == "--categorical");
+        assert!(!said.contains("planfit effects"));
+        for (name, expected) in ["f", "df_denominator", "p_value"].into_iter().zip(expected) {
+            let found = numbers(&folder.path().join(format!("run{flag}/tests.csv")), name)[0];
+            assert!((found / expected - 1.0).abs() < 1e-3, "{flag} {name}: {found}, not {expected}");
+        }
+    }
+}
+
+#[test]
+fn parameters_are_averaged_and_tested_on_their_fitted_scale() {
+    let rows = "1,1,0.001,0,1\n1,2,0.1,0,1\n2,1,0.02,0.1,2\n3,1,0.3,1,4\n";
+    let rows: String = rows.lines().map(|row| format!("{row},{}\n", &row[..1])).collect();
+    let folder = folder_with(&format!("participant,fold,stop_prob,drop_rate,elo,age\n{rows}"));
+    stderr(&folder, "trend t.csv --metric stop_prob,drop_rate,elo --against age --scale fitted --out own", 0);
+    assert_eq!(
+        column(&folder.path().join("own/tests.csv"), "metric"),
+        ["log(stop_prob)", "logit(drop_rate)", "elo"]
+    );
+    let values = numbers(&folder.path().join("own/values.csv"), "value");
+    assert!((values[0] - 0.01f64.ln()).abs() < 1e-9 && (values[5] - 101f64.ln()).abs() < 1e-9, "{values:?}");
+    let said = stderr(&folder, "trend t.csv --metric drop_rate --against age --scale log", 1);
+    assert_says(&said, "line 2: log(drop_rate) does not exist for 0");
+}
+
+#[test]
+fn the_fits_warnings_and_seed_reach_the_output_and_the_report() {
+    let folder = study("none", 1);
+    let fits = folder.path().join("fits");
+    let warnings = "1,main,restarts disagree; at a bound: w_3 drop_rate\n2,main,at a bound: w_3\n3,main,\n";
+    fs::write(fits.join("params.csv"), format!("participant,model,warnings\n{warnings}")).unwrap();
+    let manifest = include_str!("runs/format-1/run.json").replace("\"seed\": 1", "\"seed\": 77");
+    fs::write(fits.join("run.json"), manifest).unwrap();
+    let said = stderr(&folder, "trend fits --out trend", 0);
+    exits_with(0, folder.path(), "report trend --out again");
+    let page = fs::read_to_string(folder.path().join("again/report.html")).unwrap();
+    for text in [&said, &page] {
+        assert_eq!(text.matches("params.csv: 1 of 3 fits carry the warning").count(), 2, "{text}");
+        for expected in ["restarts disagree", "at a bound: drop_rate", "all ~ session + (1 | participant)"] {
+            assert_says(text, expected);
+        }
+    }
+    assert_says(&page, "“planfit fit” with seed 77");
+    assert!(!page.contains("seed 1"));
 }

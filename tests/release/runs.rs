@@ -10,6 +10,11 @@ use std::time::{Duration, SystemTime};
 /// Later jobs rest on these, so a run that was cut never lacks one of them alone.
 const POOLED_STAGES: [&str; 5] = ["boards", "network", "population", "solve", "values"];
 
+/// Results that were wrong in a release: a command, its table and the columns. The p-values and degrees of
+/// freedom of `trend` were those of large, balanced samples.
+const CORRECTED: [(&str, &str, &[&str]); 2] =
+    [("trend", "tests.csv", &["p_value"]), ("trend", "coefficients.csv", &["df", "low", "high"])];
+
 fn delete_results(run: &Path) {
     for file in ["csv", "weights"].iter().flat_map(|extension| files_of_type(run, extension)) {
         fs::remove_file(file).unwrap();
@@ -20,7 +25,14 @@ fn compare_tables(run: &Path, released: &Path, compare: impl Fn(&Table, &Table))
     let files = files_of_type(released, "csv");
     assert!(!files.is_empty(), "{} has no tables", released.display());
     for file in files {
-        compare(&Table::read(&run.join(name(&file))), &Table::read(&file));
+        let (found, mut expected) = (Table::read(&run.join(name(&file))), Table::read(&file));
+        found.assert_has_columns_of(&expected);
+        for (command, table, columns) in CORRECTED {
+            if manifest(released)["command"] == command && name(&file) == table {
+                expected.remove_columns(columns);
+            }
+        }
+        compare(&found, &expected);
     }
     assert_eq!(manifest(run)["finished"], true, "{}", run.display());
 }

@@ -27,6 +27,13 @@ impl Table {
         self.rows.iter().map(|row| &row[index]).collect()
     }
 
+    pub fn remove_columns(&mut self, names: &[&str]) {
+        let is_kept: Vec<bool> = self.header.iter().map(|name| !names.contains(&name)).collect();
+        for row in self.rows.iter_mut().chain([&mut self.header]) {
+            *row = row.iter().zip(&is_kept).filter_map(|(cell, &is_kept)| is_kept.then_some(cell)).collect();
+        }
+    }
+
     pub fn assert_has_columns_of(&self, released: &Self) {
         for name in &released.header {
             assert!(!self.column(name).is_empty() || released.rows.is_empty(), "{} is empty", self.name);

@@ -3,6 +3,7 @@
 //! Each session gets its own multiple regression, so that no slope is owed to the trend across sessions.
 //! The slopes are then averaged, and predict every unit with one intercept.
 
+use super::provenance::Provenance;
 use super::sources::Series;
 use super::testing::{Effect, levels};
 use anyhow::{Context, Result, ensure};
@@ -21,7 +22,7 @@ data::columns! {
 
 data::tables! {
     pub struct Explanation {
-        regression: Frame<Weight>, predictions: Frame<Prediction>, changes: Option<Changes>,
+        regression: Frame<Weight>, predictions: Frame<Prediction>, changes: Option<Changes>, provenance: Provenance,
     }
 }
 
@@ -54,7 +55,8 @@ pub fn explain(series: &[Series], metrics: &[String], keys: &[String], within: b
     let terms = metrics.iter().cloned().zip(slopes.iter().map(Effect::of));
     let weight = |(term, effect)| Weight { term, effect, r_squared, n_units: units.len() };
     let regression = [("intercept".into(), intercept)].into_iter().chain(terms).map(weight).collect();
-    Ok(Explanation { regression, predictions, changes: changes(&units, &sessions, metrics, &slopes) })
+    let changes = changes(&units, &sessions, metrics, &slopes);
+    Ok(Explanation { regression, predictions, changes, provenance: Provenance::default() })
 }
 
 fn least_squares(units: &Units) -> Result<Vec<Coefficient>> {
@@ -74,7 +76,7 @@ fn mean_slopes(units: &Units, sessions: &[&str]) -> Result<Vec<Coefficient>> {
     let fits = sessions.iter().copied().map(fit).collect::<Result<Vec<_>>>()?;
     let slope = |metric: usize| {
         let estimate = Estimate::mean(fits.iter().map(|slopes| slopes[metric].estimate.value));
-        Coefficient { estimate, degrees_of_freedom: fits.len() - 1, person_sd: None }
+        Coefficient { estimate, degrees_of_freedom: (fits.len() - 1) as f64, person_sd: None }
     };
     Ok((0..fits[0].len()).map(slope).collect())
 }

@@ -1,5 +1,6 @@
 //! Gathers one value a unit from tables of metrics, parameters and ratings.
 
+use super::scale::TestScale;
 use anyhow::{Context, Result, ensure};
 use data::{Row, Table};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -17,6 +18,8 @@ pub struct Sources<'a> {
     pub inputs: &'a [Vec<Table>],
     /// Chooses among the rows of tables that have such a column.
     pub model: Option<&'a str>,
+    /// Rows are put on it before they are averaged.
+    pub scale: TestScale,
 }
 
 impl Sources<'_> {
@@ -62,7 +65,7 @@ impl Sources<'_> {
         let rows = self.rows_of_model(table, keys)?;
         let mut values: BTreeMap<Vec<String>, Vec<f64>> = BTreeMap::new();
         let mut folds = HashSet::new();
-        let mut incomplete = 0;
+        let (scale, mut incomplete) = (self.scale.of(metric), 0);
         for &row in &rows {
             let unit: Option<Vec<String>> = readers.iter().map(|read| read(row)).collect();
             let Some((unit, value)) = unit.zip(row.number(column)?) else {
@@ -75,7 +78,14 @@ impl Sources<'_> {
                     keys.join(" and ")
                 ));
             }
-            values.entry(unit).or_default().push(value);
+            let scaled = scale.map_or(value, |scale| scale.coordinate(value));
+            ensure!(
+                scaled.is_finite(),
+                "{}: {} does not exist for {value}; choose another --scale",
+                row.origin(),
+                self.scale.label(metric)
+            );
+            values.entry(unit).or_default().push(scaled);
         }
         if incomplete > 0 {
             warnings.insert(format!(

@@ -1,5 +1,7 @@
 //! Tests each metric for an effect of one predictor.
 
+use super::provenance::{Provenance, is_fitted};
+use super::scale::TestScale;
 use super::sources::Series;
 use anyhow::{Result, ensure};
 use data::frame::Exact;
@@ -14,6 +16,8 @@ pub struct Design {
     pub categorical: bool,
     pub reference: Option<String>,
     pub random_slopes: bool,
+    #[serde(skip_serializing_if = "TestScale::is_raw")]
+    pub scale: TestScale,
 }
 
 fn number(level: &str) -> Option<f64> {
@@ -73,22 +77,30 @@ impl<'a> Coding<'a> {
 data::columns! {
     /// A coefficient with its 95% interval.
     pub struct Effect { estimate: f64, se: f64, low: f64, high: f64 }
-    pub struct Term { metric: String, term: String, effect: Effect, df: usize, participant_sd: f64 }
+    pub struct Term {
+        metric: String, term: String, effect: Effect, df: f64, participant_sd: f64, test: Option<TTest>,
+    }
+    pub struct TTest { t: f64, p_value: f64 }
     /// Of all a predictor's terms together.
     pub struct Test {
         metric: String, predictor: String, random_effects: String, n_participants: usize, n_units: usize,
         chi_square: f64, df: usize, p_value: f64, loglik: f64, residual_sd: f64, singular: bool,
+        /// In a folder of planfit 0.1.0 there is none, and the p-value is that of the chi-square.
+        f_test: Option<FTest>,
     }
+    pub struct FTest { f: f64, df_denominator: f64 }
     pub struct Value { metric: String, value: Exact }
 }
 
 data::tables! {
-    pub struct Trends { values: Frame<Value>, tests: Frame<Test>, coefficients: Frame<Term> }
+    pub struct Trends {
+        values: Frame<Value>, tests: Frame<Test>, coefficients: Frame<Term>, provenance: Provenance,
+    }
 }
 
 impl Effect {
     pub(super) fn of(&Coefficient { estimate, degrees_of_freedom, .. }: &Coefficient) -> Self {
-        let interval = estimate.t_interval(degrees_of_freedom as f64);
+        let interval = estimate.t_interval(degrees_of_freedom);
         Self { estimate: estimate.value, se: estimate.se, low: interval.low, high: interval.high }
     }
 
@@ -122,7 +134,15 @@ impl Trends {
         for (term, coefficient) in coding.terms(&predictor).into_iter().zip(&fit.coefficients) {
             let (effect, df) = (Effect::of(coefficient), coefficient.degrees_of_freedom);
             let participant_sd = coefficient.person_sd.unwrap_or(f64::NAN);
-            self.coefficients.extend([Term { metric: metric.into(), term, effect, df, participant_sd }]);
+            let test = Some(TTest { t: effect.estimate / effect.se, p_value: coefficient.p_value() });
+            self.coefficients.extend([Term {
+                metric: metric.into(),
+                term,
+                effect,
+                df,
+                participant_sd,
+                test,
+            }]);
         }
         self.tests.extend([Test {
             metric: metric.into(),
@@ -131,21 +151,30 @@ impl Trends {
             n_participants: people.len(),
             n_units: series.len(),
             chi_square: fit.chi_square,
-            df: fit.coefficients.len() - 1,
-            p_value: fit.p_value,
+            df: fit.test.numerator,
+            p_value: fit.test.p_value(),
             loglik: fit.log_likelihood,
             residual_sd: fit.residual_sd,
             singular: fit.singular,
+            f_test: Some(FTest { f: fit.test.f, df_denominator: fit.test.denominator }),
         }]);
         Ok(&self.tests[self.tests.len() - 1])
     }
 
-    /// Each term but the intercepts. A metric's test stands once, beside its first term.
-    pub fn slopes(&self) -> impl Iterator<Item = (&Keyed<Term>, Option<&Keyed<Test>>)> {
-        self.tests.iter().flat_map(|test| {
-            let own =
-                self.coefficients.iter().filter(|row| row.metric == test.metric && row.term != "intercept");
-            own.take(test.df).enumerate().map(move |(at, term)| (term, (at == 0).then_some(test)))
-        })
+    /// Each term but the intercepts.
+    pub fn slopes(&self) -> impl Iterator<Item = &Keyed<Term>> {
+        self.coefficients.iter().filter(|row| row.term != "intercept")
+    }
+
+    /// The tests that say more than a single term's own: those of three or more levels.
+    pub fn joint_tests(&self) -> impl Iterator<Item = &Keyed<Test>> {
+        self.tests.iter().filter(|test| test.df > 1 || test.f_test.is_none())
+    }
+
+    /// The command that tests the same on the moves themselves, if the metrics come from fits.
+    pub fn better_command(&self) -> Option<String> {
+        let test = self.tests.iter().find(|test| is_fitted(TestScale::metric_in(&test.metric)))?;
+        let formula = run::slurm::quote(&format!("all ~ {} + (1 | participant)", test.predictor));
+        (test.predictor != "model").then(|| format!("planfit effects moves.csv --formula {formula}"))
     }
 }

@@ -1,5 +1,6 @@
 //! Metrics by session or condition, and playing strength by metrics.
 
+use analysis::trend::provenance::Provenance;
 use analysis::trend::testing::{Value, levels};
 use anyhow::{Context, Result};
 use api::trend::{Explanation, Trends};
@@ -93,13 +94,7 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
         let text = "A variance between people was estimated as 0, or a correlation as 1 or −1.";
         page.warn(&format!("The fit of {} is singular.", test.metric), text, "");
     }
-    let lines = run.slopes().map(|(row, test)| {
-        let test = test.map(|test| [brief(test.chi_square), test.df.to_string(), p_value(test.p_value)]);
-        let names = [row.metric.clone(), row.term.clone()];
-        [&names[..], &row.effect.numbers().map(brief), &test.unwrap_or_default()].concat()
-    });
-    let header = ["Metric", "Term", "Estimate", "SE", "95% from", "to", "χ²", "df", "p"];
-    page.table(&header, 2, &lines.collect::<Vec<_>>());
+    tables_of_tests(page, run, predictor);
     let coding = if is_numeric { "as a number" } else { "as a factor" };
     page.say(format!(
         "We regressed {metrics} on {predictor} ({coding}) in {people}, after averaging the rows of each unit."
@@ -114,11 +109,62 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
         let whose = if rows.len() == run.tests.len() { "each".into() } else { listed(&metrics) };
         page.say(format!("For {whose} we used {model}."));
     }
-    page.say(
-        "Estimates are from restricted maximum likelihood, and p-values from likelihood-ratio tests, \
-         without correction for multiple tests.",
-    );
+    if run.tests.iter().any(|test| test.metric.starts_with("logit(")) {
+        page.say("The logit of a rate r is ln((r + 0.01) / (1.01 − r)), which is finite at 0 and 1.");
+    }
+    let tests = match run.tests[0].f_test {
+        Some(_) => "t and F tests with Satterthwaite’s degrees of freedom",
+        None => "likelihood-ratio tests",
+    };
+    page.say(format!(
+        "Estimates are from restricted maximum likelihood, and p-values from {tests}, without correction \
+         for multiple tests."
+    ));
+    provenance(page, &run.provenance);
     Ok(())
+}
+
+fn tables_of_tests(page: &mut Page, run: &Trends, predictor: &str) {
+    let lines = run.slopes().map(|row| {
+        let test = row.test.as_ref().map(|test| [brief(test.t), freedom(row.df), p_value(test.p_value)]);
+        let names = [row.metric.clone(), row.term.clone()];
+        [&names[..], &row.effect.numbers().map(brief), &test.unwrap_or_default()].concat()
+    });
+    let header = ["Metric", "Term", "Estimate", "SE", "95% from", "to", "t", "df", "p"];
+    page.table(&header, 2, &lines.collect::<Vec<_>>());
+    let joint = run.joint_tests().map(|test| {
+        let statistic = match &test.f_test {
+            Some(own) => format!("F({}, {}) = {}", test.df, freedom(own.df_denominator), brief(own.f)),
+            None => format!("χ²({}) = {}", test.df, brief(test.chi_square)),
+        };
+        vec![test.metric.clone(), statistic, p_value(test.p_value)]
+    });
+    if let lines @ [_, ..] = &joint.collect::<Vec<_>>()[..] {
+        page.table(&["Metric", &format!("Test of {predictor} as a whole"), "p"], 2, lines);
+    }
+    if run.tests[0].f_test.is_none() {
+        let advice = "With few people they are too small. Repeat the command to get t and F tests.";
+        page.warn("These p-values come from likelihood ratios.", advice, "");
+    }
+    if let Some(command) = run.better_command() {
+        let purpose =
+            "These tests take each fit as exact. A better test fits the effect to the moves themselves:";
+        page.command(purpose, &command);
+    }
+}
+
+fn freedom(degrees: f64) -> String {
+    fixed(degrees, 1).trim_end_matches(".0").into()
+}
+
+fn provenance(page: &mut Page, Provenance { sources, warnings }: &Provenance) {
+    for doubt in warnings.as_deref().unwrap_or_default() {
+        page.warn("In the input:", &format!("{}.", doubt.warning), "");
+    }
+    if let Some(runs @ [_, ..]) = sources.as_deref() {
+        let runs = runs.iter().map(|run| format!("“planfit {}” with seed {}", run.command, run.seed));
+        page.say(format!("The values came from {}.", listed(&runs.collect::<Vec<_>>())));
+    }
 }
 
 pub fn of_regression(page: &mut Page, run: &Finished<Explanation>) -> Result<()> {
@@ -147,5 +193,6 @@ pub fn of_regression(page: &mut Page, run: &Finished<Explanation>) -> Result<()>
     let within = within.map(|key| format!(" within each {key}, and averaged the slopes")).unwrap_or_default();
     page.say(format!("Following van Opheusden et al. (2021), we regressed {outcome} on {metrics}{within}."));
     page.frame(&run.regression, 1);
+    provenance(page, &run.provenance);
     Ok(())
 }

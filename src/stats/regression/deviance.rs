@@ -53,11 +53,12 @@ impl Model<'_> {
         Ok(self.at(minimize(&deviance, &starts, 1e-14 * self.observations as f64)?.as_slice()))
     }
 
-    fn triangle(&self) -> impl Iterator<Item = (usize, usize)> {
+    /// The places of the entries of L.
+    pub fn triangle(&self) -> impl Iterator<Item = (usize, usize)> {
         (0..self.random).flat_map(|row| (0..=row).map(move |column| (row, column)))
     }
 
-    fn at(&self, entries: &[f64]) -> Solution {
+    pub fn at(&self, entries: &[f64]) -> Solution {
         let (random, width) = (self.random, self.people[0].nrows());
         let size = random + width;
         // Each entry of L adds a multiple of one column of Z to one column of Z L.

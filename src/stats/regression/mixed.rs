@@ -1,10 +1,11 @@
-//! A linear mixed model: estimates by restricted maximum likelihood, and a likelihood-ratio test.
+//! A linear mixed model: estimates by restricted maximum likelihood, and t and F tests.
 
 use super::deviance::{Criterion, MAX_SPREAD, Model};
+use super::satterthwaite::Satterthwaite;
 use crate::{Estimate, mean, standard_deviation};
 use anyhow::{Context, Result, ensure};
 use nalgebra::{DMatrix, DVector};
-use statrs::distribution::{ChiSquared, ContinuousCDF};
+use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 /// Each further random slope adds a whole row to the covariance that must be searched for.
 const MAX_RANDOM_TERMS: usize = 4;
@@ -28,10 +29,33 @@ pub enum RandomEffects {
 #[derive(Clone, Copy, Debug)]
 pub struct Coefficient {
     pub estimate: Estimate,
-    /// Of the t distribution behind the interval.
-    pub degrees_of_freedom: usize,
+    /// Of the t distribution behind its test and its interval.
+    pub degrees_of_freedom: f64,
     /// Its standard deviation across people, if it is random.
     pub person_sd: Option<f64>,
+}
+
+impl Coefficient {
+    /// Two-sided.
+    pub fn p_value(&self) -> f64 {
+        let f = (self.estimate.value / self.estimate.se).powi(2);
+        FTest { f, numerator: 1, denominator: self.degrees_of_freedom }.p_value()
+    }
+}
+
+/// A statistic and its two degrees of freedom.
+#[derive(Clone, Copy, Debug)]
+pub struct FTest {
+    pub f: f64,
+    pub numerator: usize,
+    pub denominator: f64,
+}
+
+impl FTest {
+    pub fn p_value(&self) -> f64 {
+        let null = FisherSnedecor::new(self.numerator as f64, self.denominator);
+        null.ok().filter(|_| !self.f.is_nan()).map_or(f64::NAN, |null| null.sf(self.f))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +69,8 @@ pub struct MixedFit {
     pub log_likelihood: f64,
     /// Twice what they add to it.
     pub chi_square: f64,
-    pub p_value: f64,
+    /// Of all the predictors together.
+    pub test: FTest,
 }
 
 /// Fits the observations of each person. All have the same predictors, of which there is at least one.
@@ -57,7 +82,7 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
         RandomEffects::Intercepts => 1,
         RandomEffects::Slopes => fixed,
     };
-    let freedom = degrees_of_freedom(people, fixed, effects)?;
+    check_size(people, fixed, effects)?;
 
     // Standard scores keep the search and the cross products well scaled in any units.
     let response = Scale::of(all.iter().map(|row| row.response)).context("all its values are the same")?;
@@ -74,9 +99,9 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
     };
     let people: Vec<DMatrix<f64>> = people.iter().map(cross_products).collect();
     let observations = all.len();
-    let solve = |fixed, criterion| Model { people: &people, observations, fixed, random, criterion }.solve();
+    let model = |fixed, criterion| Model { people: &people, observations, fixed, random, criterion };
 
-    let restricted = solve(fixed, Criterion::Restricted)?;
+    let restricted = model(fixed, Criterion::Restricted).solve()?;
     let information = restricted.products.view((0, 0), (fixed, fixed)).into_owned().cholesky();
     let information = information.filter(|factor| factor.l_dirty().diagonal().min() > 1e-6);
     let information = information.context("one predictor is a combination of the others")?;
@@ -92,47 +117,48 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
     let mut estimates: DVector<f64> =
         &to_units * information.solve(&restricted.products.column(fixed).rows(0, fixed));
     estimates[0] += response.mean;
-    let covariance = &to_units * information.inverse() * to_units.transpose() * restricted.residual_variance;
+    let errors = Satterthwaite::new(&model(fixed, Criterion::Restricted), &restricted, &to_units);
     let spread =
         to_units.view((0, 0), (random, random)) * &restricted.spread * restricted.residual_variance.sqrt();
     let coefficient = |index: usize| Coefficient {
-        estimate: Estimate { value: estimates[index], se: covariance[(index, index)].sqrt() },
-        degrees_of_freedom: freedom[usize::from(index > 0)],
+        estimate: Estimate { value: estimates[index], se: errors.covariance[(index, index)].sqrt() },
+        degrees_of_freedom: errors.of_contrast(&DVector::from_fn(fixed, |at, _| f64::from(at == index))),
         person_sd: (index < random).then(|| spread.row(index).norm()),
     };
 
-    let full = solve(fixed, Criterion::MaximumLikelihood)?.deviance;
-    let chi_square = (solve(1, Criterion::MaximumLikelihood)?.deviance - full).max(0.0);
+    let (f, denominator) = errors.of_slopes(&estimates);
+    let full = model(fixed, Criterion::MaximumLikelihood).solve()?.deviance;
+    let chi_square = (model(1, Criterion::MaximumLikelihood).solve()?.deviance - full).max(0.0);
     Ok(MixedFit {
         coefficients: (0..fixed).map(coefficient).collect(),
         residual_sd: response.sd * restricted.residual_variance.sqrt(),
         singular: (0..random).any(|index| restricted.spread[(index, index)].abs() < 1e-3),
         log_likelihood: -0.5 * full - observations as f64 * response.sd.ln(),
         chi_square,
-        p_value: ChiSquared::new((fixed - 1) as f64)?.sf(chi_square),
+        test: FTest { f, numerator: fixed - 1, denominator },
     })
 }
 
-/// For the intercept and for the slopes, after checking that the data can carry the model.
-fn degrees_of_freedom(people: &[Vec<Observation>], fixed: usize, kind: RandomEffects) -> Result<[usize; 2]> {
+/// Whether the data can carry the model.
+fn check_size(people: &[Vec<Observation>], fixed: usize, kind: RandomEffects) -> Result<()> {
     let (count, observations) = (people.len(), people.iter().map(Vec::len).sum::<usize>());
     let changes = |rows: &&Vec<Observation>| rows.iter().any(|row| row.predictors != rows[0].predictors);
     let changing = people.iter().filter(changes).count();
-    let freedom = match kind {
-        RandomEffects::None => [observations.saturating_sub(fixed); 2],
-        RandomEffects::Intercepts if changing == 0 => [count.saturating_sub(fixed); 2],
-        RandomEffects::Intercepts => [count - 1, (observations + 1).saturating_sub(count + fixed)],
+    let is_enough = match kind {
+        RandomEffects::None => observations > fixed,
+        RandomEffects::Intercepts if changing == 0 => count > fixed,
+        RandomEffects::Intercepts => count > 1 && observations >= count + fixed,
         RandomEffects::Slopes => {
             ensure!(fixed <= MAX_RANDOM_TERMS, "random slopes take at most {MAX_RANDOM_TERMS} levels");
             ensure!(
                 changing >= 2 && observations > count * fixed,
                 "random slopes need a predictor that changes within people, and more than {fixed} values a person"
             );
-            [count - 1, changing - 1]
+            true
         }
     };
-    ensure!(!freedom.contains(&0), "too few values ({observations}) or people ({count}) for this model");
-    Ok(freedom)
+    ensure!(is_enough, "too few values ({observations}) or people ({count}) for this model");
+    Ok(())
 }
 
 struct Scale {
@@ -150,90 +176,5 @@ impl Scale {
 
     fn score(&self, value: f64) -> f64 {
         (value - self.mean) / self.sd
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Seed;
-    use rand_distr::{Distribution, StandardNormal};
-
-    /// Five sessions a person, with no mean slope. Intercepts and residuals have a deviation of 1.
-    fn null_study(seed: u64, people: usize, slope_sd: f64) -> Vec<Vec<Observation>> {
-        let mut stream = Seed::new(seed).stream();
-        let mut normal = || -> f64 { StandardNormal.sample(&mut stream) };
-        let person = |_| {
-            let (intercept, slope) = (normal(), slope_sd * normal());
-            let mut response = |at: f64| intercept + slope * (at - 3.0) + normal();
-            let session = |at| Observation { predictors: vec![at], response: response(at) };
-            [1.0, 2.0, 3.0, 4.0, 5.0].map(session).to_vec()
-        };
-        (0..people).map(person).collect()
-    }
-
-    fn false_positive_rate(studies: u64, slope_sd: f64, effects: RandomEffects) -> f64 {
-        let rejects =
-            |&seed: &u64| fit_mixed(&null_study(seed, 30, slope_sd), effects).unwrap().p_value < 0.05;
-        let rejected = (0..studies).filter(rejects).count();
-        println!("slope SD {slope_sd}, {effects:?}: {rejected} of {studies} rejected");
-        rejected as f64 / studies as f64
-    }
-
-    #[test]
-    fn one_null_in_twenty_is_rejected() {
-        assert!((0.035..0.065).contains(&false_positive_rate(6000, 0.0, RandomEffects::Intercepts)));
-    }
-
-    #[test]
-    fn when_slopes_differ_only_random_slopes_keep_that_rate() {
-        assert!(false_positive_rate(400, 0.5, RandomEffects::Intercepts) > 0.12);
-        assert!((0.025..0.085).contains(&false_positive_rate(400, 0.5, RandomEffects::Slopes)));
-    }
-
-    fn assert_close(found: f64, expected: f64) {
-        assert!((found - expected).abs() < 1e-4 * expected.abs(), "{found} is not {expected}");
-    }
-
-    #[test]
-    fn two_sessions_give_the_paired_t_test() {
-        let mut people = null_study(3, 12, 0.0);
-        people.iter_mut().for_each(|rows| rows.truncate(2));
-        let gains: Vec<f64> = people.iter().map(|rows| rows[1].response - rows[0].response).collect();
-        let fit = fit_mixed(&people, RandomEffects::Intercepts).unwrap();
-        let (slope, se) = (fit.coefficients[1].estimate, standard_deviation(&gains) / 12f64.sqrt());
-        assert_close(slope.value, mean(&gains));
-        assert_close(slope.se, se);
-        let interval = slope.t_interval(fit.coefficients[1].degrees_of_freedom as f64);
-        assert_close(interval.high - slope.value, 2.200_985 * se);
-        assert_close(fit.chi_square, 12.0 * (1.0 + (mean(&gains) / se).powi(2) / 11.0).ln());
-    }
-
-    #[test]
-    fn balanced_random_slopes_give_the_t_test_of_each_persons_slope() {
-        let people = null_study(4, 20, 1.0);
-        let own_slope = |rows: &Vec<Observation>| {
-            rows.iter().map(|row| (row.predictors[0] - 3.0) * row.response / 10.0).sum()
-        };
-        let slopes: Vec<f64> = people.iter().map(own_slope).collect();
-        let slope = fit_mixed(&people, RandomEffects::Slopes).unwrap().coefficients[1].estimate;
-        assert_close(slope.value, mean(&slopes));
-        assert_close(slope.se, standard_deviation(&slopes) / 20f64.sqrt());
-    }
-
-    #[test]
-    fn data_that_cannot_carry_the_model_are_refused() {
-        let refusal = |change: fn(usize, &mut Observation), people: usize| {
-            let mut study = null_study(5, people, 0.0);
-            for (person, rows) in study.iter_mut().enumerate() {
-                rows.iter_mut().for_each(|row| change(person, row));
-            }
-            fit_mixed(&study, RandomEffects::Intercepts).unwrap_err().to_string()
-        };
-        assert!(refusal(|_, row| row.response = 0.1, 6).contains("are the same"));
-        assert!(refusal(|person, row| row.response = person as f64, 6).contains("exactly"));
-        assert!(refusal(|_, row| row.response = row.predictors[0], 6).contains("exactly"));
-        assert!(refusal(|_, row| row.predictors.push(2.0 * row.predictors[0]), 6).contains("combination"));
-        assert!(refusal(|_, _| (), 1).contains("too few"));
     }
 }

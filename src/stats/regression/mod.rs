@@ -2,6 +2,9 @@
 
 mod deviance;
 mod mixed;
+mod satterthwaite;
 mod simplex;
+#[cfg(test)]
+mod tests;
 
-pub use mixed::{Coefficient, MixedFit, Observation, RandomEffects, fit_mixed};
+pub use mixed::{Coefficient, FTest, MixedFit, Observation, RandomEffects, fit_mixed};
