@@ -3,10 +3,14 @@ use super::output::reads_standard_input;
 use super::table::print_line;
 use super::{Cli, run_within};
 use anyhow::{Context, ensure};
-use run::slurm::{Submission, array_limit, quote};
+use data::text::counted;
+use run::slurm::{Submission, array_limit, check_option, quote};
 use run::{Manifest, Outcome, Pause, Role};
 use std::path::absolute;
 use std::process::Command;
+
+/// Clusters count each task against a user's limit on submitted jobs, which is often a few hundred.
+const USUAL_TASKS: usize = 100;
 
 /// Spread a command over a Slurm cluster
 ///
@@ -21,9 +25,12 @@ pub struct Args {
     /// Submit the scripts too
     #[arg(long)]
     submit: bool,
-    /// Most tasks in an array [default: one a job, within the cluster's limit]
+    /// Most tasks in an array [default: one a job, up to 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     tasks: Option<u32>,
+    /// Most tasks that run at once [default: as many as the cluster allows]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    throttle: Option<u32>,
     /// Cores for each task [default: --threads, or 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     cpus: Option<u16>,
@@ -44,10 +51,8 @@ pub struct Args {
     command: Vec<String>,
 }
 
-/// sbatch would take a bare word for the script to run.
-fn sbatch_option(text: &str) -> Result<String, &'static str> {
-    let option = text.starts_with('-').then(|| text.to_owned());
-    option.ok_or("write the whole option, as in --sbatch=--account=lab")
+fn sbatch_option(text: &str) -> anyhow::Result<String> {
+    check_option(text).map(|()| text.into())
 }
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
@@ -70,10 +75,17 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
 
     let limit = array_limit();
     ensure!(limit > 0, "this cluster allows no job arrays; submit the command as one job, or with --shard");
-    let asked = args.tasks.map_or(usize::MAX, |tasks| tasks as usize).min(plan.jobs.max(1));
+    let asked = args.tasks.map_or(USUAL_TASKS, |tasks| tasks as usize).min(plan.jobs.max(1));
     if asked > limit {
         common.note(format_args!("an array may have {limit} tasks here, so each takes several jobs"));
     }
+    let tasks = asked.min(limit);
+    let submitted = tasks * (1 + usize::from(plan.pooled)) + 1;
+    common.note(format_args!(
+        "{} in {}; with the other steps, Slurm counts {submitted} submitted jobs",
+        counted(plan.jobs, "job"),
+        counted(tasks, "task")
+    ));
     let named = [("time", args.time), ("mem", args.mem), ("partition", args.partition)];
     let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
     let submission = Submission {
@@ -81,7 +93,8 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
         command: Manifest::read(&plan.folder)?.repeat,
         folder: absolute(&plan.folder)?,
         pooled: plan.pooled,
-        tasks: asked.min(limit),
+        tasks,
+        throttle: args.throttle,
         cpus,
         options: named.chain(args.sbatch).collect(),
     };

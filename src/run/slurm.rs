@@ -12,6 +12,29 @@ const DEFAULT_ARRAY_LIMIT: usize = 1000;
 /// `set -eu` comes first, because sbatch looks for `#SBATCH` lines only above the first command.
 const PREAMBLE: &str = "#!/bin/sh\n# Written by `planfit slurm`.\nset -eu\n";
 
+/// Submits one step. Half a run is of no use in the queue, so a refusal takes the earlier steps back.
+const SUBMIT: &str = r#"
+queued=
+submit() {
+    script=$1
+    shift
+    if id=$(sbatch --parsable "$@" "$script"); then
+        id=${id%%;*}
+        queued="$queued $id"
+        echo "submitted $script as job $id"
+        return
+    fi
+    echo "sbatch refused $script. Each task counts against a limit on submitted jobs;" \
+        "if that is the cause, repeat planfit slurm with fewer --tasks." >&2
+    if [ -n "$queued" ] && scancel $queued; then
+        echo "cancelled job$queued, so nothing of this run is queued" >&2
+    elif [ -n "$queued" ]; then
+        echo "job$queued is still queued; end it with: scancel$queued" >&2
+    fi
+    exit 1
+}
+"#;
+
 pub struct Submission {
     pub program: PathBuf,
     pub command: Invocation,
@@ -19,8 +42,10 @@ pub struct Submission {
     pub folder: PathBuf,
     pub pooled: bool,
     pub tasks: usize,
+    /// The most tasks of an array that run at once.
+    pub throttle: Option<u32>,
     pub cpus: u16,
-    /// Further options for every call of sbatch.
+    /// Further options for sbatch. A dependency is for the first call, and all others are for every call.
     pub options: Vec<String>,
 }
 
@@ -39,28 +64,45 @@ impl Submission {
         };
         let one_task = format!("--cpus-per-task=1 {}", log_option(&logs, "%x-%j.log")?);
         let in_array = log_option(&logs, "%x-%A_%a.log")?;
-        let array = format!("--array=1-{} --cpus-per-task={} {in_array}", self.tasks, self.cpus);
+        let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        let array = format!("--array=1-{}{throttle} --cpus-per-task={} {in_array}", self.tasks, self.cpus);
         let mut steps =
             vec![("jobs", shard(""), &array), ("merge", format!("{start} merge {folder}\n"), &one_task)];
         if self.pooled {
             steps.insert(0, ("pooled", shard(" --pooled-only"), &array));
         }
 
-        let mut submit = format!("{PREAMBLE}cd {}\n", quote_path(&scripts)?);
+        let mut submit = format!("{PREAMBLE}cd {}\n{SUBMIT}", quote_path(&scripts)?);
+        let (dependencies, options): (Vec<_>, Vec<_>) =
+            self.options.iter().cloned().partition(|option| is_option(option, "-d", "--dep", "--dependency"));
+        let (first_wait, options) = (quote_all(&dependencies), quote_all(&options));
         for (index, (name, script, resources)) in steps.into_iter().enumerate() {
             write_atomically(&scripts.join(format!("{name}.sh")), script)?;
             // After one failed task, `afterok` would leave the next step pending for ever.
-            let wait = if index == 0 { "" } else { " --dependency=\"afterany:$id\"" };
-            let options = quote_all(&self.options);
-            submit += &format!(
-                "\nid=$(sbatch --parsable --job-name=planfit-{name} {resources}{wait}{options} {name}.sh)\n\
-                 id=${{id%%;*}}\necho \"submitted {name}.sh as job $id\"\n"
-            );
+            let wait = if index == 0 { &first_wait } else { " --dependency=\"afterany:$id\"" };
+            submit += &format!("\nsubmit {name}.sh --job-name=planfit-{name} {resources}{wait}{options}\n");
         }
         let path = scripts.join("submit.sh");
         write_atomically(&path, submit)?;
         Ok(path)
     }
+}
+
+/// Refuses an option of sbatch that would break the run.
+pub fn check_option(option: &str) -> Result<()> {
+    // sbatch would take a bare word for the script to run.
+    ensure!(option.starts_with('-'), "write the whole option, as in --sbatch=--account=lab");
+    ensure!(
+        !is_option(option, "-a", "--ar", "--array"),
+        "planfit sets the array; size it with --tasks, and limit the tasks that run at once with --throttle"
+    );
+    Ok(())
+}
+
+/// sbatch takes any abbreviation of a long option, down to the `shortest` that is clear.
+fn is_option(option: &str, short: &str, shortest: &str, long: &str) -> bool {
+    let name = option.split_once('=').map_or(option, |(name, _)| name);
+    option.starts_with(short) || name.starts_with(shortest) && long.starts_with(name)
 }
 
 /// Slurm reads patterns in the whole path, and a task whose log cannot be opened dies without a word.

@@ -19,7 +19,10 @@ fn a_pooled_run_on_a_real_slurm_equals_the_local_one() {
     let cluster = Cluster::start();
     let folder = folder_with_log(3);
     let (folder, run) = (folder.path(), folder.path().join(AWKWARD));
-    let mut submit = planfit(folder, &format!("slurm --submit --time 5 {POOLED_FIT} --out"));
+    let mut submit = planfit(
+        folder,
+        &format!("slurm --submit --time 5 --throttle 1 --sbatch=--dependency=singleton {POOLED_FIT} --out"),
+    );
     let notes = stderr(submit.arg(AWKWARD).env("SLURM_CONF", cluster.configuration()).assert().success());
     assert_says(&notes, "an array may have 2 tasks here");
     cluster.wait_for_jobs();
@@ -62,12 +65,62 @@ fn the_scripts_keep_names_as_text_and_carry_the_seed() {
 }
 
 #[test]
-fn an_array_stays_within_the_default_limit() {
+fn an_array_is_small_unless_asked_and_stays_within_the_default_limit() {
     let folder = folder_with_log(1001);
-    without_slurm(folder.path(), &format!("slurm --mem 1G {FIT} --threads 3")).assert().success();
-    let script = fs::read_to_string(folder.path().join("planfit-fit/slurm/submit.sh")).unwrap();
-    assert_says(&script, "--array=1-1000 --cpus-per-task=3");
-    assert_says(&script, r#"--dependency="afterany:$id" --mem=1G merge.sh"#);
+    for (flags, array) in [("", "1-100"), ("--tasks 5000 --throttle 20", "1-1000%20")] {
+        without_slurm(folder.path(), &format!("slurm {flags} {FIT} --threads 3")).assert().success();
+        let script = fs::read_to_string(folder.path().join("planfit-fit/slurm/submit.sh")).unwrap();
+        assert_says(&script, &format!("--array={array} --cpus-per-task=3"));
+    }
+}
+
+/// Puts an sbatch that takes `room` jobs, and an scancel, into the folder. Both note their calls in `calls`.
+fn mock_slurm(folder: &Path, room: usize) {
+    let note = format!(
+        "#!/bin/sh\nPATH=/usr/bin:/bin\ncd '{}'\necho \"${{0##*/}} $*\" >> calls\n",
+        folder.display()
+    );
+    let sbatch = format!("{note}id=$(grep -c . calls)\n[ $id -le {room} ] && echo \"$id;cluster\"\n");
+    for (name, text) in [("sbatch", sbatch), ("scancel", note)] {
+        // A file that this process had open for writing could be "busy" for another test's child.
+        let mut write = assert_cmd::Command::new("sh");
+        write
+            .args(["-c", "cat > $0 && chmod +x $0", name])
+            .current_dir(folder)
+            .write_stdin(text)
+            .assert()
+            .success();
+    }
+}
+
+#[test]
+fn the_users_dependency_holds_back_the_first_step_and_ours_the_others() {
+    for option in ["--dependency=afterok:77", "--dep=afterok:77", "-dafterok:77"] {
+        let folder = folder_with_log(2);
+        mock_slurm(folder.path(), 3);
+        let command = format!("slurm --submit --mem 1G --sbatch={option} {POOLED_FIT}");
+        without_slurm(folder.path(), &command).assert().success();
+        let calls = fs::read_to_string(folder.path().join("calls")).unwrap();
+        let ends: Vec<&str> = calls.lines().map(|call| call.split_once(".log ").unwrap().1).collect();
+        assert_eq!(ends[0], format!("{option} --mem=1G pooled.sh"));
+        assert_eq!(
+            ends[1..],
+            ["--dependency=afterany:1 --mem=1G jobs.sh", "--dependency=afterany:2 --mem=1G merge.sh"]
+        );
+    }
+}
+
+#[test]
+fn a_refused_step_takes_the_earlier_ones_out_of_the_queue() {
+    let folder = folder_with_log(2);
+    mock_slurm(folder.path(), 2);
+    let said = stderr(without_slurm(folder.path(), &format!("slurm --submit {POOLED_FIT}")).assert().code(1));
+    for expected in
+        ["counts 5 submitted jobs", "sbatch refused merge.sh", "fewer --tasks", "cancelled job 1 2"]
+    {
+        assert_says(&said, expected);
+    }
+    assert!(fs::read_to_string(folder.path().join("calls")).unwrap().ends_with("scancel 1 2\n"));
 }
 
 #[test]
@@ -81,6 +134,8 @@ fn what_cannot_work_on_a_cluster_is_refused_at_once() {
         ("slurm merge fits", 1, "not on each other"),
         ("slurm fit log.csv --submit", 2, "--submit"),
         ("slurm --sbatch account fit log.csv", 2, "write the whole option"),
+        ("slurm --sbatch=--array=1-5 fit log.csv", 2, "--throttle"),
+        ("slurm --sbatch=-a1-5 fit log.csv", 2, "--throttle"),
         ("slurm --submit fit log.csv", 1, "sbatch failed"),
     ] {
         assert_says(&stderr(without_slurm(folder.path(), arguments).assert().code(status)), problem);
