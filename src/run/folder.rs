@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use data::{Tabular, write_atomically, write_table};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// Held for the whole run: shared by shards, otherwise exclusive.
 const RUN_LOCK: &str = ".run.lock";
@@ -112,9 +113,14 @@ fn lock_file(path: &Path) -> Result<File> {
 
 /// Clears what a killed process was writing. Left there, it would only take up room.
 fn remove_unfinished_files(folder: &Path) {
+    /// Where locks hold only within a node, as on Lustre with `localflock`, a newer file may still be in use.
+    const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        if name.to_str().is_some_and(|name| name.starts_with(".planfit-") && name.ends_with(".tmp")) {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if name.to_str().is_some_and(|name| name.starts_with(".planfit-") && name.ends_with(".tmp"))
+            && age().is_some_and(|age| age > ABANDONED_AFTER)
+        {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -1,6 +1,7 @@
 //! `run.json`: what a run was asked, and how to repeat it.
 
 use anyhow::{Context, Result, ensure};
+use data::text::printable;
 use data::write_atomically;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,6 +38,24 @@ impl Invocation {
     /// Splits the arguments where another flag can go: before any `--`.
     pub fn split_at_end_of_flags(&self) -> (&[String], &[String]) {
         self.arguments.split_at(self.arguments.iter().take_while(|word| *word != "--").count())
+    }
+
+    /// Says how the parameter values on this saved command line differ from those on the `wanted` one.
+    pub(super) fn other_values(&self, wanted: &Self) -> Option<String> {
+        ["--set", "--against-set"].into_iter().find_map(|flag| {
+            let [saved, wanted] = [self, wanted].map(|line| line.values_of(flag));
+            let change = || format!("other parameter values: {flag} was {saved} there and is {wanted} now");
+            (saved != wanted).then(change)
+        })
+    }
+
+    fn values_of(&self, flag: &str) -> String {
+        let words = self.split_at_end_of_flags().0;
+        let separate = words.windows(2).filter(|pair| pair[0] == flag).map(|pair| pair[1].as_str());
+        let joined = words.iter().filter_map(|word| word.strip_prefix(flag)?.strip_prefix('='));
+        let mut values: Vec<String> = separate.chain(joined).map(printable).collect();
+        values.sort();
+        if values.is_empty() { "not given".into() } else { values.join(" ") }
     }
 }
 

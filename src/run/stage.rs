@@ -10,7 +10,7 @@ use crate::shard::dearest_first;
 use crate::store::{Encoded, Label, Store};
 use anyhow::{Result, ensure};
 use data::text::{counted, printable};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Which later jobs need a stage's results.
@@ -38,15 +38,16 @@ impl Stage<'_> {
         let (Executor { name, jobs, observer, .. }, path) = (&self.executor, self.folder.path());
         let (store, pooled) = (Store::new(path, name), self.pools != Pools::None);
         let sources = if let Role::Merge(sources) = self.role { sources.as_slice() } else { &[] };
-        self.check(path)?;
-        sources.iter().try_for_each(|source| self.check(source))?;
-        let complete = jobs.iter().all(|job| store.has(&job.name));
+        let files = store.list()?;
+        let complete = jobs.iter().all(|job| files.has(&job.name));
+        let (mut wanted, is_last) = self.wanted(pooled, complete);
+        self.check(path, &wanted, manifest)?;
+        sources.iter().try_for_each(|source| self.check(source, &wanted, manifest))?;
         self.folder.record(manifest, complete && Manifest::read(path)?.finished)?;
         if matches!(self.role, Role::Plan) && !(pooled && complete) {
             let plan = Plan { folder: path.into(), jobs: jobs.len(), pooled };
             return Ok(Outcome::Paused(Pause::Planned(plan)));
         }
-        let (mut wanted, is_last) = self.wanted(pooled, complete);
         let mut results: Vec<_> = jobs.iter().map(|_| None).collect();
         for &index in &wanted {
             results[index] = self.load(&self.executor.labels[index], &store, sources)?;
@@ -90,11 +91,20 @@ impl Stage<'_> {
         }
     }
 
-    /// Refuses a folder whose saved jobs are not among those that are asked for now.
-    fn check(&self, folder: &Path) -> Result<()> {
+    /// Refuses a folder whose saved jobs are not among those that are asked for now. The jobs of other shards
+    /// are left to those, and to the merge.
+    fn check(&self, folder: &Path, wanted: &[usize], manifest: &Manifest) -> Result<()> {
         let (jobs, store) = (self.executor.jobs, Store::new(folder, self.executor.name));
         let asked: HashMap<&str, _> = jobs.iter().map(|job| (job.name.as_str(), &job.inputs)).collect();
-        let saved = store.labels()?;
+        // Listed first: a later stage that has begun shows that this one was complete before.
+        let later = Store::stages(folder)?.into_iter().filter(|stage| !self.entered.contains(stage));
+        let later = later.map(|stage| Store::new(folder, &stage).list()).collect::<Result<Vec<_>>>()?;
+        let (files, wanted) = (store.list()?, HashSet::<&usize>::from_iter(wanted));
+        let mut to_read = files.clone();
+        (0..jobs.len())
+            .filter(|index| !wanted.contains(index))
+            .for_each(|at| to_read.leave_out(&jobs[at].name));
+        let saved = store.labels(&to_read)?;
         let refuse = |problem: &str, names: Vec<&String>| {
             let (folder, list) = (folder.display(), listing(&names));
             let advice = "Its results are untouched; give another --out";
@@ -106,20 +116,21 @@ impl Stage<'_> {
         };
         refuse("holds jobs from a run with other settings", saved_where(&|label| label.run != *self.run))?;
         let changed = saved_where(&|job| asked.get(&*job.name).is_some_and(|&inputs| *inputs != job.inputs));
-        refuse("holds results from other data", changed)?;
+        let other_values = Manifest::read(folder)?.repeat.other_values(&manifest.repeat);
+        let other =
+            other_values.unwrap_or_else(|| "other data, such as a changed log or parameter file".into());
+        refuse(&format!("holds results from {other}"), changed)?;
         let unasked = saved_where(&|label| !asked.contains_key(label.name.as_str()));
         refuse("holds results that this command does not ask for, and new tables would lose them", unasked)?;
-        let later = Store::stages(folder)?.into_iter().filter(|stage| !self.entered.contains(stage));
-        let later: Vec<Store> = later.map(|stage| Store::new(folder, &stage)).collect();
         let name = |&index: &usize| &jobs[index].name;
         let is_in_use =
-            |pool: &&&[usize]| pool.iter().any(|index| later.iter().any(|store| store.has(name(index))));
+            |pool: &&&[usize]| pool.iter().any(|index| later.iter().any(|files| files.has(name(index))));
         let mut added: Vec<&String> = match self.pools {
             Pools::Several(pools) => pools.iter().filter(is_in_use).copied().flatten().map(name).collect(),
             Pools::One if !later.is_empty() => jobs.iter().map(|job| &job.name).collect(),
             _ => Vec::new(),
         };
-        added.retain(|name| !store.has(name));
+        added.retain(|name| !files.has(name));
         refuse("holds a pooled run, to which nothing can be added", added)
     }
 

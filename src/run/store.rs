@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use data::write_atomically;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -56,6 +57,24 @@ impl Encoded {
     }
 }
 
+fn file_of(name: &str) -> String {
+    format!("{}{EXTENSION}", Fingerprint::of(name))
+}
+
+/// The files of a stage at one moment, sound or not.
+#[derive(Clone)]
+pub struct JobFiles(HashSet<String>);
+
+impl JobFiles {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(&file_of(name))
+    }
+
+    pub fn leave_out(&mut self, name: &str) {
+        self.0.remove(&file_of(name));
+    }
+}
+
 pub struct Store {
     pub folder: PathBuf,
 }
@@ -75,7 +94,14 @@ impl Store {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{}{EXTENSION}", Fingerprint::of(name)))
+        self.folder.join(file_of(name))
+    }
+
+    /// One look at the folder. On a cluster, that is far cheaper than a look for each job.
+    pub fn list(&self) -> Result<JobFiles> {
+        Ok(JobFiles(
+            visible_entries(&self.folder)?.into_iter().filter(|file| file.ends_with(EXTENSION)).collect(),
+        ))
     }
 
     /// Whether the job has a file, sound or not.
@@ -83,10 +109,10 @@ impl Store {
         self.path(name).exists()
     }
 
-    /// The labels of all saved jobs that are legible.
-    pub fn labels(&self) -> Result<Vec<Label>> {
+    /// The labels in those of the files that are legible.
+    pub fn labels(&self, files: &JobFiles) -> Result<Vec<Label>> {
         let mut labels = Vec::new();
-        for file in visible_entries(&self.folder)?.iter().filter(|file| file.ends_with(EXTENSION)) {
+        for file in &files.0 {
             let path = self.folder.join(file);
             let mut line = Vec::new();
             File::open(&path)

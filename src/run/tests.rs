@@ -199,11 +199,13 @@ fn a_damaged_or_half_written_file_is_replaced() {
         *bytes.last_mut().unwrap() ^= 2;
         fs::write(job_file(folder, 1), bytes).unwrap();
         fs::write(job_file(folder, 2), "{\"name\":").unwrap();
-        let unfinished = folder.join("jobs/fit/.planfit-abc.tmp");
-        fs::write(&unfinished, "{").unwrap();
+        let [unfinished, of_other_node] =
+            ["abc", "def"].map(|name| folder.join(format!("jobs/fit/.planfit-{name}.tmp")));
+        fs::File::create(&unfinished).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        fs::write(&of_other_node, "{").unwrap();
         let results = whole(folder).stage("fit", &jobs(1..=3), |_, _| Ok(0));
         assert_eq!(done(results), [Some(0), Some(0), Some(9)]);
-        assert!(!unfinished.exists());
+        assert!(!unfinished.exists() && of_other_node.exists());
     });
 }
 

@@ -65,3 +65,16 @@ fn a_shard_outside_its_count_is_bad_usage() {
     let folder = folder_with_log(1);
     assert_says(&exits_with(2, folder.path(), &format!("{FIT} --shard 0/4")), "I from 1 to N");
 }
+
+#[test]
+fn a_shard_opens_only_its_own_jobs() {
+    let folder = folder_with_log(2);
+    let folder = folder.path();
+    exits_with(0, folder, &format!("{FIT} --out split --shard 1/2"));
+    // Nobody can read a folder as a file.
+    let job = fs::read_dir(folder.join("split/jobs/fit")).unwrap().next().unwrap().unwrap().path();
+    fs::remove_file(&job).unwrap();
+    fs::create_dir(&job).unwrap();
+    exits_with(0, folder, &format!("{FIT} --out split --shard 2/2"));
+    assert_says(&exits_with(1, folder, &format!("{FIT} --out split --shard 1/2")), "cannot read");
+}
