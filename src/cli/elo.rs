@@ -1,6 +1,7 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
+use super::report::draw_and_end;
 use super::table::{print_line, print_table};
 use api::elo::{Options, elo};
 use data::Table;
@@ -62,5 +63,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let [estimate, low, high] = [row.estimate, row.low, row.high].map(whole);
         print_line(format_args!("{}: {estimate} (95% interval {low} to {high})", row.term))?;
     }
-    super::report::draw_and_end(&found, common)
+    draw_and_end(&found, common)
 }

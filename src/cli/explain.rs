@@ -2,7 +2,7 @@ use super::common::Common;
 use super::player::{PlayerArgs, draw_board};
 use super::table::{print_line, print_table};
 use analysis::explanation::{Branch, HeldPattern, Reasoning, Shown};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use api::explain::{Options, explain};
 use data::text::counted;
 use data::write_atomically;
@@ -35,7 +35,7 @@ pub struct Args {
     /// How many moves deep to show it
     #[arg(long, value_name = "N", default_value_t = 8)]
     plies: u8,
-    /// Also draw it all into this SVG file; with -, only onto standard output
+    /// Also draw it all into this SVG file, which replaces only an earlier such picture; with -, only onto standard output
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -43,6 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
+    args.svg.as_deref().map_or(Ok(()), check_replaceable)?;
     let options = Options {
         k: args.k.into(),
         to_move: args.to_move.as_deref().and_then(Player::named),
@@ -69,6 +70,16 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         Some(reasoning) => print_reasoning(&explanation.position, reasoning),
         None => Ok(print_line("\nThis model does not search.")?),
     }
+}
+
+fn check_replaceable(path: &Path) -> Result<()> {
+    let is_replaceable = |text: String| text.is_empty() || report::explanation::is_picture(&text);
+    ensure!(
+        path == Path::new("-") || !path.is_file() || std::fs::read_to_string(path).is_ok_and(is_replaceable),
+        "{} exists already, and is not a picture from `planfit explain`; give --svg another name",
+        path.display()
+    );
+    Ok(())
 }
 
 fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {

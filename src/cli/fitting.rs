@@ -6,7 +6,7 @@ use infer::{Effort, FitOptions, Optimizer, Prior, Setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Preset {
-    /// As published: multilevel coordinate search with up to 4,000 evaluations, and no prior
+    /// The published budget: our multilevel coordinate search with up to 4,000 evaluations, and no prior
     Paper,
 }
 

@@ -1,7 +1,8 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
+use super::report::draw_and_end;
 use super::table::print_columns;
 use data::text::fixed;
 use run::proceed;
@@ -34,5 +35,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let session = args.output.session(common)?;
     let scores = proceed!(api::loglik::loglik(&log, &parameters, args.average, args.repeats, &session));
     print_columns(&scores.summary, &[], |number| fixed(number, 3))?;
-    end(&scores.record)
+    draw_and_end(&scores, common)
 }

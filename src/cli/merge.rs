@@ -1,5 +1,5 @@
 use super::common::Common;
-use super::output::reads_standard_input;
+use super::output::{folder_name, reads_standard_input};
 use super::{Cli, run_within};
 use anyhow::{Context, ensure};
 use run::{Manifest, Role};
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// Folder that gets all the jobs and the tables [default: the first DIR]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = folder_name())]
     out: Option<PathBuf>,
     /// Folder from which the command's relative paths start [default: the one where it ran, if that
     /// exists, else this one]

@@ -1,7 +1,8 @@
-use super::common::{Common, Ending, choice, end, parse_size};
+use super::common::{Common, Ending, choice, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
+use super::report::draw_and_end;
 use super::table::print_table;
 use anyhow::Result;
 use api::metrics::{MetricsRow, ProbeSet, metrics};
@@ -58,7 +59,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     };
     let derived = proceed!(metrics(&parameters, &probes, args.effort, &args.output.session(common)?));
     print(&derived.metrics)?;
-    end(&derived.record)
+    draw_and_end(&derived, common)
 }
 
 fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> {

@@ -2,6 +2,7 @@
 
 use super::common::Common;
 use anyhow::{Context, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use run::{Invocation, Role, Session, Shard, Storage};
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ const HEADING: &str = "Output";
 #[derive(clap::Args, Clone, Debug)]
 pub struct OutputArgs {
     /// Folder for the results; the same command resumes a run that was cut short [default: planfit-COMMAND]
-    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    #[arg(long, value_name = "DIR", value_parser = folder_name(), help_heading = HEADING)]
     out: Option<PathBuf>,
     /// Do only share I of N (counted from 1) of the jobs; `planfit merge` then writes the tables
     #[arg(long, value_name = "I/N", help_heading = HEADING)]
@@ -35,6 +36,14 @@ impl OutputArgs {
         let storage = Some(Storage { folder: self.out.clone(), role, invocation });
         Ok(Session { storage, ..common.session() })
     }
+}
+
+/// Elsewhere `-` means standard output, which cannot take a folder.
+pub fn folder_name() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("the results are several files, which cannot go to standard output; name a folder"),
+        false => Ok(path),
+    })
 }
 
 /// Whether a command line names standard input, or a pipe that only this process has.

@@ -1,8 +1,9 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::parse_range;
+use super::report::draw_and_end;
 use super::table::{print_columns, print_line, print_table};
 use api::recover::{Options, recover};
 use data::text::fixed;
@@ -81,5 +82,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
         print_line("The share of each true model's people whom each fitted model predicts best:")?;
         print_table(&header, &lines)?;
     }
-    end(&recovery.record)
+    draw_and_end(&recovery, common)
 }

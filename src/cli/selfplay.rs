@@ -1,7 +1,8 @@
-use super::common::{Common, Ending, end, parse_size};
+use super::common::{Common, Ending, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
+use super::report::draw_and_end;
 use super::table::{print_columns, print_line};
 use api::selfplay::{Options, selfplay};
 use data::text::counted;
@@ -60,5 +61,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
     print_columns(&played.trials.tallies(), &[], |number| number.to_string())?;
     let (games, path) = (counted(played.trials.games.len(), "game"), played.record.path("trials.csv"));
     print_line(format_args!("{games} in {}", path.display()))?;
-    end(&played.record)
+    draw_and_end(&played, common)
 }

@@ -1,7 +1,8 @@
-use super::common::{Common, Ending, choice, end};
+use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
+use super::report::draw_and_end;
 use super::table::{print_columns, print_table};
 use analysis::prediction::task::Side;
 use analysis::prediction::trials::PredictedTrials;
@@ -108,7 +109,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     } else {
         print_columns(&predictions.summary, &[], |number| fixed(number, 3))?;
     }
-    end(&predictions.record)
+    draw_and_end(&predictions, common)
 }
 
 /// For a log that holds nothing to compare with.

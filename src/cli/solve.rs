@@ -1,6 +1,7 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
+use super::report::draw_and_end;
 use super::table::{print_columns, print_line, print_table};
 use api::solve::{Count, Options, count_positions, solve};
 use data::text::fixed;
@@ -58,7 +59,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let mut line = [rows, cols, k].map(|n| n.to_string()).to_vec();
         line.extend([format!("{:.4e}", positions.value), format!("{:.1e}", positions.se)]);
         print_table(&size.count.header(), &[line])?;
-        return end(&size.record);
+        return draw_and_end(&size, common);
     }
     let log = args.trials.read(common, Need::Boards)?;
     let limits = SolverLimits { nodes: args.nodes, memory_mib: args.memory };
@@ -72,5 +73,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
         print_line("")?;
         print_columns(blunders, &columns, |number| fixed(number, 3))?;
     }
-    end(&solved.record)
+    draw_and_end(&solved, common)
 }

@@ -1,7 +1,8 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::{ParameterArgs, parse_setting};
+use super::report::draw_and_end;
 use super::simulate::SampleArgs;
 use super::table::{print_columns, print_line, print_table};
 use analysis::statistics::Summary;
@@ -86,7 +87,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         print_line("")?;
         print_columns(&top, &columns, |number| fixed(number, 3))?;
     }
-    end(&result.record)
+    draw_and_end(&result, common)
 }
 
 fn print_side_by_side(summary: &Frame<Summary>) -> std::io::Result<()> {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use data::{Cell, Tabular, write_atomically};
 use std::path::{Path, PathBuf};
 
+pub const FILE: &str = "report.html";
 /// The folder of the figures' own files, beside the page.
 const FIGURES: &str = "figures";
 const STYLE: &str = include_str!("page.css");
@@ -138,7 +139,7 @@ impl Page {
 
     /// Writes the page and its figures into a folder, and gives the page's path.
     pub fn write(&self, out: &Path) -> Result<PathBuf> {
-        let (path, figures) = (out.join("report.html"), out.join(FIGURES));
+        let (path, figures) = (out.join(FILE), out.join(FIGURES));
         let needed = if self.files.is_empty() { out } else { &figures };
         std::fs::create_dir_all(needed)
             .with_context(|| format!("cannot make the folder {}; --out takes another", needed.display()))?;

@@ -7,6 +7,7 @@ use draw::svg::{Anchor, Font, Paint, Point, Svg};
 use draw::text;
 use game::{Player, Position, SquareSet};
 
+const FIRST_CAPTION: &str = "Move probabilities (%)";
 const SIDE: f64 = 32.0;
 const LINE: f64 = 18.0;
 const GAP: f64 = 24.0;
@@ -15,7 +16,7 @@ const LEFT: Font = Font::new(12.0, Anchor::Start);
 pub fn draw(explanation: &Explanation, title: &str) -> String {
     let Explanation { position, probabilities, reasoning } = explanation;
     let heat = Board { position: *position, heat: probabilities, marked: &[], side: SIDE }.draw();
-    let mut rows = vec![vec![captioned("Move probabilities (%)", &heat)]];
+    let mut rows = vec![vec![captioned(FIRST_CAPTION, &heat)]];
     if let Some(reasoning) = reasoning {
         rows[0].push(captioned("One search: its principal variation", &variation(position, reasoning)));
         let present = patterns(position, &reasoning.patterns);
@@ -40,6 +41,11 @@ pub fn draw(explanation: &Explanation, title: &str) -> String {
     }
     (svg.width, svg.height) = (svg.width + GAP / 2.0, svg.height + GAP / 2.0);
     svg.finish(title)
+}
+
+/// Whether a file's text came from [`draw`]. A drawing program that saves it again changes its first tag.
+pub fn is_picture(text: &str) -> bool {
+    text.starts_with("<svg xmlns=\"http://www.w3.org/2000/svg\" width=") && text.contains(FIRST_CAPTION)
 }
 
 fn captioned(caption: &str, picture: &Svg) -> Svg {

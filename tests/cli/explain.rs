@@ -109,3 +109,14 @@ fn a_game_in_a_real_terminal_becomes_a_trial_log() {
         planfit(folder.path(), arguments).assert().success();
     }
 }
+
+#[test]
+fn a_picture_replaces_only_an_earlier_one() {
+    let folder = folder();
+    let command = format!("explain {BOARD} --params params.csv --participant sim2 --samples 10 --svg");
+    let before = fs::read(folder.path().join("params.csv")).unwrap();
+    for (file, status) in [("why.svg", 0), ("why.svg", 0), ("params.csv", 1)] {
+        planfit(folder.path(), &format!("{command} {file}")).assert().code(status);
+    }
+    assert_eq!(fs::read(folder.path().join("params.csv")).unwrap(), before);
+}

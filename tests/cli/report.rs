@@ -1,4 +1,4 @@
-//! `report`, and the reports that `fit` and `crossval` write.
+//! `report`, and the reports that the other commands write.
 
 mod browser;
 mod content;
@@ -45,15 +45,37 @@ fn fit_and_crossval_draw_their_results_and_say_where() {
 }
 
 #[test]
+fn an_extended_run_gets_a_new_report() {
+    let log = include_str!("../../data/example.csv");
+    let folder =
+        folder_with(&[("log.csv", log), ("params.csv", include_str!("../../data/example-params.csv"))]);
+    for (people, expected) in [("sim1", "1 participant"), ("sim1,sim2", "2 participants")] {
+        let flags = format!("--samples 2 --participant {people} --out run");
+        exits_with(0, folder.path(), &format!("simulate log.csv --params params.csv {flags}"));
+        assert_says(&words(&page(&folder.path().join("run"))), expected);
+    }
+}
+
+#[test]
+fn a_report_cites_only_the_works_that_it_names() {
+    let cited = |run: &str| {
+        let page = page(&runs::RUNS.folder.join(run));
+        ["Prystawski, B.", "van Opheusden, B., Galbiati"].map(|work| page.contains(work))
+    };
+    assert_eq!(["agents", "simulate"].map(cited), [[true, false], [false, true]]);
+}
+
+#[test]
 fn a_failure_to_draw_neither_loses_nor_fails_the_fit() {
     let folder = folder_with(&[("log.csv", TINY_LOG)]);
     let folder = folder.path();
     exits_with(0, folder, &format!("fit {TINY_FIT} --shard 1/1"));
     assert_says(&exits_with(1, folder, "report run"), "has no results yet");
     fs::write(folder.join("run/figures"), "in the way").unwrap();
+    fs::write(folder.join("run/report.html"), "of an earlier run").unwrap();
     let said = exits_with(0, folder, &format!("fit {TINY_FIT}"));
     assert_says(&said, "warning: the tables are saved, but not the report");
-    assert!(folder.join("run/params.csv").exists());
+    assert!(folder.join("run/params.csv").exists() && !folder.join("run/report.html").exists());
     assert_says(&fs::read_to_string(folder.join("run/run.json")).unwrap(), "\"finished\": true");
     assert_says(&exits_with(1, folder, "report run"), "cannot make the folder");
 }

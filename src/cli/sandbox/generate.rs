@@ -1,5 +1,6 @@
 use super::args::RulesArgs;
-use crate::common::{Common, Ending, end};
+use crate::common::{Common, Ending};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line, table::print_table};
 use tasks::sandbox::{api::generate::generate, generate::Wanted};
 
@@ -47,5 +48,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
     print_table(&["board", "shortest win", "starts with", "picture"], &lines)?;
     let count = data::text::counted(lines.len() / 2, "puzzle");
     print_line(format_args!("{count} in {}", made.record.path("boards.csv").display()))?;
-    end(&made.record)
+    draw_and_end(&made, common)
 }

@@ -1,7 +1,8 @@
 //! The commands for the AlphaZero network.
 
 use super::args::{RulesArgs, read_boards};
-use crate::common::{Common, Ending, end};
+use crate::common::{Common, Ending};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line, table::print_table};
 use clap::value_parser;
 use std::path::PathBuf;
@@ -48,7 +49,7 @@ pub fn train(args: TrainArgs, common: &Common) -> Ending {
          won {wins}, drew {draws}, lost {losses}."
     ))?;
     print_line(format_args!("Weights: {}", trained.record.path(WEIGHTS_FILE).display()))?;
-    end(&trained.record)
+    draw_and_end(&trained, common)
 }
 
 /// Play trained networks against plain Monte Carlo tree search, with and without the shutter
@@ -101,5 +102,5 @@ pub fn contest(args: MatchArgs, common: &Common) -> Ending {
     let key =
         "The network's share of wins, with 95% intervals. They hold for these boards and these weights.";
     print_line(key)?;
-    end(&matches.record)
+    draw_and_end(&matches, common)
 }

@@ -1,7 +1,8 @@
 //! The commands that read a log of people's actions.
 
 use super::args::{BootstrapArg, ExponentArg, LogArgs};
-use crate::common::{Common, Ending, end};
+use crate::common::{Common, Ending};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line, table::print_table};
 use data::{Cell, Table, text::fixed};
 use std::path::PathBuf;
@@ -60,7 +61,7 @@ pub fn fit(args: FitArgs, common: &Common) -> Ending {
     print_table(&["strategy", "shutter", "loglik", "cv_loglik", "aic", "share"], &Vec::from_iter(lines))?;
     let highest = stats::Estimate::mean(fits.participants.iter().map(|person| person.highest_loglik.0)).value;
     print_line(format_args!("Each person's likeliest strategy, with a shutter: loglik {highest:.3}"))?;
-    end(&fits.record)
+    draw_and_end(&fits, common)
 }
 
 /// Measure search size, entropy, shutter size, success and missed wins, with bootstrap intervals
@@ -105,7 +106,7 @@ pub fn stats(args: StatsArgs, common: &Common) -> Ending {
         vec![row.measure.clone(), row.group.clone(), Cell::from(row.n.0).to_string(), estimate, lo, hi]
     });
     print_table(&["measure", "group", "n", "estimate", "lo", "hi"], &Vec::from_iter(lines))?;
-    end(&measured.record)
+    draw_and_end(&measured, common)
 }
 
 /// Write the placements as a trial log on standard output, for `planfit crossval` and the other commands

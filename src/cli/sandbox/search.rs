@@ -1,5 +1,6 @@
 use super::args::{BoardArgs, ExponentArg};
-use crate::common::{Common, Ending, choice, end, number_in};
+use crate::common::{Common, Ending, choice, number_in};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line, table::print_table};
 use data::{Cell, text::counted, text::fixed};
 use tasks::sandbox::api::search::{Options, search};
@@ -71,7 +72,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     });
     print_table(&["board", "complexity", "shortest win", "starts with"], &Vec::from_iter(lines))?;
     searches.sweep.iter().try_for_each(print_sweep)?;
-    end(&searches.record)
+    draw_and_end(&searches, common)
 }
 
 fn print_sweep(sweep: &Sweep) -> std::io::Result<()> {

@@ -1,5 +1,6 @@
 use super::args::{BoardArgs, ExponentArg};
-use crate::common::{Common, Ending, choice, end, number_in};
+use crate::common::{Common, Ending, choice, number_in};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line, table::print_table};
 use anyhow::ensure;
 use data::text::{counted, fixed};
@@ -120,5 +121,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
     }
     let placements = counted(made.participants.iter().map(|row| row.n_placements).sum(), "placement");
     print_line(format_args!("{placements} in {}", made.record.path("actions.csv").display()))?;
-    end(&made.record)
+    draw_and_end(&made, common)
 }

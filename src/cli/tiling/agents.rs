@@ -1,6 +1,7 @@
 use super::args::{AgentArgs, LogArgs, PuzzlesArg};
-use crate::common::{Common, Ending, end, number_in};
+use crate::common::{Common, Ending, number_in};
 use crate::output::OutputArgs;
+use crate::report::draw_and_end;
 use crate::table::{print_columns, print_line, print_table};
 use anyhow::Result;
 use data::{Tabular, text::fixed};
@@ -52,7 +53,7 @@ pub fn simulate(args: SimulateArgs, common: &Common) -> Ending {
     let (entries, options) = (args.puzzles.read()?, args.runs.read()?);
     let run = proceed!(performance::simulate(&entries, &options, args.log, &args.output.session(common)?));
     print(&run.performance)?;
-    end(&run.record)
+    draw_and_end(&run, common)
 }
 
 /// Set people beside the agents: do they find the same puzzles hard?
@@ -78,7 +79,7 @@ pub fn compare(args: CompareArgs, common: &Common) -> Ending {
     print(&run.performance)?;
     print_line("\nCorrelations with the people's mean log score, across puzzles, with 95% intervals:")?;
     print_columns(&run.correlations, &[], |number| fixed(number, 2))?;
-    end(&run.record)
+    draw_and_end(&run, common)
 }
 
 fn print(Performance { summary, .. }: &Performance) -> std::io::Result<()> {
@@ -115,5 +116,5 @@ pub fn fit(args: FitArgs, common: &Common) -> Ending {
     print_line(
         "One rate for everybody, with its 90% interval. Each person's is in params.csv, and decides share_best.",
     )?;
-    end(&lapses.record)
+    draw_and_end(&lapses, common)
 }

@@ -1,5 +1,6 @@
 use super::args::GeneratorArg;
-use crate::common::{Common, Ending, choice, end};
+use crate::common::{Common, Ending, choice};
+use crate::report::draw_and_end;
 use crate::{output::OutputArgs, table::print_line};
 use clap::value_parser;
 use run::proceed;
@@ -47,5 +48,5 @@ pub fn run(args: Args, common: &Common) -> Ending {
         best.episodes, best.validation_score, first.validation_score
     ))?;
     print_line(format_args!("Weights: {}", run.record.path(WEIGHTS_FILE).display()))?;
-    end(&run.record)
+    draw_and_end(&run, common)
 }

@@ -133,6 +133,7 @@ pub static RUNS: LazyLock<Runs> = LazyLock::new(|| {
     let mut figures = Vec::new();
     for (name, command, names) in kinds() {
         exits_with(0, &folder, &format!("{command} --out {name}"));
+        assert!(folder.join(name).join("report.html").exists(), "{name} drew no report of its own");
         figures.push((name, names.split_whitespace().collect()));
     }
     super::content::write_many_models(&folder.join("many"), 30, 20);

@@ -131,3 +131,18 @@ fn another_run_is_refused_and_the_results_still_open() {
     }
     exits_with(0, folder, "loglik log.csv --params planfit-fit --model no-tree");
 }
+
+#[test]
+fn a_changed_value_is_named_and_standard_output_is_no_folder() {
+    let folder = folder_with_log(1);
+    let folder = folder.path();
+    exits_with(0, folder, &format!("{FIT} --out fits"));
+    let command = "loglik log.csv --params fits --repeats 1";
+    exits_with(0, folder, &format!("{command} --set lapse_rate=0.5"));
+    let said = exits_with(1, folder, &format!("{command} --set=lapse_rate=0.4"));
+    assert_says(&said, "other parameter values: --set was lapse_rate=0.5 there and is lapse_rate=0.4 now");
+    for command in [command, "report fits", "merge fits"] {
+        assert_says(&exits_with(2, folder, &format!("{command} --out -")), "name a folder");
+    }
+    assert!(!folder.join("-").exists());
+}
