@@ -1,6 +1,7 @@
 //! Metrics, statistics and ratings.
 
 pub mod comparison;
+pub mod design;
 pub mod elo;
 pub mod explanation;
 pub mod metrics;

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod convert;
 pub mod crossval;
+pub mod design;
 pub mod elo;
 pub mod emulate;
 pub mod explain;

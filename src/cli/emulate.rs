@@ -52,7 +52,7 @@ pub struct Args {
     output: OutputArgs,
 }
 
-fn count(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+pub fn count(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(range)
 }
 

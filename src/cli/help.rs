@@ -2,7 +2,8 @@
 
 use clap::Command;
 
-const GROUPS: [(&str, &[&str]); 7] = [
+const GROUPS: [(&str, &[&str]); 8] = [
+    ("Plan a study", &["design"]),
     ("Prepare your data", &["example", "check", "convert"]),
     ("Fit and compare models", &["fit", "crossval", "loglik", "recover", "models", "emulate"]),
     ("Study the results", &["report", "metrics", "trend", "simulate", "stats", "explain"]),
@@ -12,8 +13,8 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Get help", &["help", "completions"]),
 ];
 
-/// These have one job, or none. A subcommand has its parent's name before it.
-const UNSHARDED: [&str; 5] = ["elo", "trend", "sandbox stats", "sandbox train", "tiling train"];
+/// These have one job, none, or too little work for a cluster. A subcommand has its parent's name before it.
+const UNSHARDED: [&str; 6] = ["design", "elo", "trend", "sandbox stats", "sandbox train", "tiling train"];
 const POOLED: [&str; 7] = ["fit", "emulate", "crossval", "recover", "metrics", "simulate", "sandbox search"];
 
 fn hide_idle_flags(command: Command, name: &str) -> Command {

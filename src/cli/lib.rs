@@ -5,6 +5,7 @@ mod common;
 mod completions;
 mod convert;
 mod crossval;
+mod design;
 mod elo;
 mod emulate;
 mod example;
@@ -66,6 +67,7 @@ enum Command {
     Selfplay(selfplay::Args),
     Metrics(metrics::Args),
     Recover(recover::Args),
+    Design(design::Args),
     Emulate(emulate::Args),
     Convert(convert::Args),
     Check(check::Args),
@@ -135,6 +137,7 @@ fn run(Cli { command, common }: Cli) -> Ending {
         Command::Selfplay(args) => selfplay::run(args, &common),
         Command::Metrics(args) => metrics::run(args, &common),
         Command::Recover(args) => recover::run(args, &common),
+        Command::Design(args) => design::run(args, &common),
         Command::Emulate(args) => emulate::run(args, &common),
         Command::Convert(args) => convert::run(args, &common).map(Outcome::Done),
         Command::Check(args) => check::run(args, &common).map(Outcome::Done),

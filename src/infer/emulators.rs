@@ -8,7 +8,7 @@ use game::Rules;
 use likelihood::emulated::{Boards, Emulator};
 use model::Model;
 use run::Session;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 pub const FILE: &str = "model.emulator";
@@ -26,6 +26,40 @@ pub fn read(path: &Path) -> Result<Emulator, DataError> {
     let path = if path.is_dir() { path.join(FILE) } else { path.into() };
     let bytes = std::fs::read(&path).map_err(|error| format!("cannot read it: {error}"));
     bytes.and_then(|bytes| Emulator::parse(&bytes)).map_err(|cause| DataError::at(Origin::file(&path), cause))
+}
+
+/// The user's emulators, each of which must serve one of the models, and then the built-in ones.
+fn load(paths: &[PathBuf], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Arc<Boards>>> {
+    let mut emulators = Vec::new();
+    for path in paths {
+        let emulator = read(path)?;
+        ensure!(
+            models.iter().any(|model| emulator.coverage(model, rules).is_some()),
+            "{} emulates model {}{} on a board of {}, which this run does not fit; `planfit emulate` trains another",
+            path.display(),
+            emulator.model.name,
+            if emulator.model.text.is_some() { ", as its file was then," } else { "" },
+            emulator.board()
+        );
+        emulators.push(Arc::new(Boards::new(emulator.into())));
+    }
+    emulators.extend(built_in().map(|emulator| Boards::new(emulator).into()));
+    Ok(emulators)
+}
+
+/// Each model's space and emulator, for work that cannot do without one. `paths` are the user's emulators.
+pub fn require(models: &[Arc<Model>], rules: Rules, paths: &[PathBuf]) -> Result<Vec<(Space, Arc<Boards>)>> {
+    for model in models {
+        ensure!(
+            model.searches(),
+            "model {} does not search, so no emulator covers it; choose another",
+            model.name
+        );
+        model.check_board(rules)?;
+    }
+    let emulators = load(paths, models, rules)?;
+    let with_emulator = |space| find(&space, &[rules], &emulators).map(|(boards, _)| (space, boards));
+    Space::of_all(models, &FitOptions::default())?.into_iter().map(with_emulator).collect()
 }
 
 /// The first emulator that serves this fit, or why none does.
@@ -87,20 +121,7 @@ impl FitOptions {
             return Ok((self.method(optimizer)?, spaces));
         }
 
-        let mut emulators = Vec::new();
-        for path in &self.emulators {
-            let emulator = read(path)?;
-            ensure!(
-                models.iter().any(|model| emulator.coverage(model, games[0]).is_some()),
-                "{} emulates model {}{} on a board of {}, which this run does not fit; `planfit emulate` trains another",
-                path.display(),
-                emulator.model.name,
-                if emulator.model.text.is_some() { ", as its file was then," } else { "" },
-                emulator.board()
-            );
-            emulators.push(Arc::new(Boards::new(emulator.into())));
-        }
-        emulators.extend(built_in().map(|emulator| Boards::new(emulator).into()));
+        let emulators = load(&self.emulators, models, games[0])?;
         let (mut sampled, mut others) = (Vec::new(), Vec::new());
         for space in spaces.iter_mut().filter(|space| space.model.searches()) {
             match find(space, &games, &emulators) {

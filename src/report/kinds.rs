@@ -39,6 +39,7 @@ reports! {
     "loglik", api::scores::Likelihoods, "Likelihoods", sections::comparison::of_loglik;
     "emulate", api::emulate::Emulation, "Emulator", sections::emulation::fill;
     "recover", api::recover::Recovery, "Recovery", sections::recovery::fill;
+    "design", api::design::Design, "Designed positions", sections::design::fill;
 
     // Predictions and games
     "simulate", api::simulate::Predictions, "Predictions", sections::predictions::fill;

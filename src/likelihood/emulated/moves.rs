@@ -54,6 +54,29 @@ impl Boards {
             .collect()
     }
 
+    /// Gives any position's probabilities, with lapses: by empty square in reading order, then by vector.
+    pub fn for_vectors(
+        self: Arc<Self>,
+        model: &Model,
+        vectors: &[Vec<f64>],
+    ) -> impl Fn(&Position) -> Vec<Vec<f32>> + use<> {
+        let players = players(&self.emulator, model, vectors);
+        let lapse_rates =
+            Vec::from_iter(vectors.iter().map(|values| model.planner(values).lapse_rate as f32));
+        move |position| {
+            let (canonical, squares) = (Canonical::of(position), 0..position.empty_squares().len());
+            let (rows, uniform) = (self.rows(&canonical.image), (squares.len() as f32).recip());
+            let on_image =
+                self.emulator.towers().probabilities(&rows, std::slice::from_ref(&squares), &players);
+            let of_square = |square| {
+                let searched =
+                    &on_image[place(&canonical.image, canonical.square(square)) * lapse_rates.len()..];
+                searched.iter().zip(&lapse_rates).map(|(own, rate)| own + rate * (uniform - own)).collect()
+            };
+            position.empty_squares().iter().map(of_square).collect()
+        }
+    }
+
     /// `report` hears the share of the work that is done.
     pub fn moves<'a>(
         &'a self,

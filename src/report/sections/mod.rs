@@ -2,6 +2,7 @@
 
 mod calibration;
 pub mod comparison;
+pub mod design;
 pub mod emulation;
 pub mod fits;
 pub mod games;

@@ -1,0 +1,147 @@
+//! Chooses the trials whose answers tell most about a target: planning depth, a parameter, or the model.
+//!
+//! The measure is how well the best linear rule predicts the target from the answers, across simulated people
+//! from the whole prior. Unlike Fisher information it is not local, so it counts telling the deep mode from
+//! the shallow one, and it needs no gradient of the target.
+
+pub mod candidates;
+mod people;
+mod regression;
+
+pub use people::{People, Target};
+
+use game::{Position, Square, SquareSet};
+use rayon::prelude::*;
+use regression::{Answers, Regression};
+use serde::{Deserialize, Serialize};
+use stats::{Seed, correlation, mean};
+
+/// Raised whenever the same settings would give another design, so that a run is never resumed across it.
+pub const DESIGN_VERSION: u32 = 1;
+/// The options of a choice are two of this many most probable moves.
+const PLAUSIBLE_MOVES: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub position: Position,
+    /// Without them, the move is free.
+    pub options: Option<SquareSet>,
+}
+
+/// What a candidate would tell if it were the only trial.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Merit {
+    pub gain: f32,
+    pub options: Option<SquareSet>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Chosen {
+    /// Into the shortlist.
+    pub index: usize,
+    /// The index of each common move, and its probability among people below and above the target's mean.
+    pub moves: Vec<(usize, [f64; 2])>,
+}
+
+pub struct Designer<'a> {
+    people: &'a People,
+    /// By person, less their mean.
+    targets: Vec<f32>,
+    mean: f64,
+    for_choices: bool,
+    seed: Seed,
+}
+
+impl<'a> Designer<'a> {
+    pub fn new(people: &'a People, targets: &[f64], for_choices: bool, seed: Seed) -> Self {
+        let mean = mean(targets);
+        let targets = targets.iter().map(|target| (target - mean) as f32).collect();
+        Self { people, targets, mean, for_choices, seed }
+    }
+
+    /// A choice gets its best options, on the guess that their odds are those of a free move.
+    pub fn screen(&self, position: &Position) -> Merit {
+        if !self.for_choices {
+            let answers = Answers::new(self.people.emulate(position));
+            return Merit { gain: answers.gain(&self.targets), options: None };
+        }
+        let moves = self.likeliest(position);
+        let pairs =
+            moves.iter().enumerate().flat_map(|(at, one)| moves[..at].iter().map(move |to| [one, to]));
+        let merit = |[(first, own), (second, other)]: [&(Square, Vec<f32>); 2]| {
+            let shares = own.iter().zip(other).map(|(own, other)| own / (own + other));
+            let answers = Answers::of_choice([*first, *second], shares.collect());
+            Merit {
+                gain: answers.gain(&self.targets),
+                options: Some(SquareSet::from_iter([*first, *second])),
+            }
+        };
+        pairs.map(merit).max_by(|a, b| a.gain.total_cmp(&b.gain)).expect("a candidate has two empty squares")
+    }
+
+    fn likeliest(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
+        let mut moves = self.people.emulate(position);
+        moves.sort_by_cached_key(|(_, each)| std::cmp::Reverse(each.iter().sum::<f32>().to_bits()));
+        moves.truncate(PLAUSIBLE_MOVES);
+        moves
+    }
+
+    /// A trial that is not designed. A choice is between the two most probable moves.
+    pub fn ordinary(&self, position: Position) -> Trial {
+        let best_two = || self.likeliest(&position).iter().take(2).map(|&(square, _)| square).collect();
+        Trial { position, options: self.for_choices.then(best_two) }
+    }
+
+    /// The emulator knows only free moves, so a choice takes one real search for each person.
+    fn answers(&self, trial: &Trial) -> Answers {
+        let Some(options) = trial.options else { return Answers::new(self.people.emulate(&trial.position)) };
+        let options = Vec::from_iter(options.iter());
+        let played = self.people.play(trial, self.seed.named(&trial.position.to_string()));
+        let took_first = played.into_iter().map(|square| f32::from(square == options[0]));
+        Answers::of_choice([options[0], options[1]], took_first.collect())
+    }
+
+    /// Each next trial is the one that tells most about what those before it leave unexplained.
+    pub fn select(&self, shortlist: &[Trial], count: usize, report: &dyn Fn(f64)) -> Vec<Chosen> {
+        const BATCH: usize = 32;
+        let mut left = Vec::new();
+        for batch in shortlist.chunks(BATCH) {
+            let places = left.len()..left.len() + batch.len();
+            left.par_extend(places.into_par_iter().map(|index| (index, self.answers(&shortlist[index]))));
+            report(0.8 * left.len() as f64 / shortlist.len() as f64);
+        }
+        let mut regression = Regression::new(&self.targets, 0);
+        let choose = |done: usize| {
+            report(0.8 + 0.2 * done as f64 / count as f64);
+            let gains: Vec<f32> = left.par_iter().map(|(_, own)| own.gain(&regression.residuals)).collect();
+            let best = (0..left.len()).max_by(|&a, &b| gains[a].total_cmp(&gains[b]));
+            let (index, answers) = left.remove(best.expect("the shortlist is long enough"));
+            regression.add(&answers, &[]);
+            Chosen { index, moves: answers.by_side(&self.targets) }
+        };
+        (0..count).map(choose).collect()
+    }
+
+    /// Lets other people answer by real searches. After each trial: how their estimates correlate with their
+    /// `truths`, and the share that lie on the right side of the mean.
+    pub fn check(
+        &self,
+        trials: &[Trial],
+        (people, truths): (&People, &[f64]),
+        seed: Seed,
+        report: &dyn Fn(f64),
+    ) -> Vec<[f64; 2]> {
+        let mut regression = Regression::new(&self.targets, truths.len());
+        let after = |(done, trial): (usize, &Trial)| {
+            report(done as f64 / trials.len() as f64);
+            regression.add(&self.answers(trial), &people.play(trial, seed.nth(done as u64)));
+            let estimates = Vec::from_iter(regression.estimates.iter().copied().map(f64::from));
+            let is_right = |(&estimate, &truth): (&f64, &f64)| (estimate > 0.0) == (truth > self.mean);
+            let right = Vec::from_iter(estimates.iter().zip(truths).map(is_right).map(f64::from));
+            // Answers that everybody shares tell nothing.
+            let varies = estimates.iter().any(|&estimate| estimate != estimates[0]);
+            [if varies { correlation(&estimates, truths) } else { 0.0 }, mean(&right)]
+        };
+        trials.iter().enumerate().map(after).collect()
+    }
+}

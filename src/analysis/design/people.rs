@@ -1,0 +1,126 @@
+//! The simulated people for whom a design is made.
+
+use super::Trial;
+use crate::metrics::depth::mean_depth;
+use crate::recover::draw_from_prior;
+use anyhow::{Result, bail, ensure};
+use game::{Position, Square};
+use infer::Space;
+use likelihood::emulated::Boards;
+use model::{Model, Planner, Sampler};
+use rayon::prelude::*;
+use stats::Seed;
+use std::sync::Arc;
+
+/// Of real searches, for one person's depth. Their error is about a fifth of the spread between people.
+const DEPTH_SEARCHES: usize = 64;
+
+/// What a design is to tell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Depth,
+    /// By its index in the model.
+    Parameter(usize),
+    /// Which of two made the moves.
+    Model,
+}
+
+impl Target {
+    pub const DEPTH: &str = "planning_depth";
+
+    pub fn new(name: Option<&str>, models: &[Arc<Model>]) -> Result<Self> {
+        let model = match (models, name) {
+            ([model], _) => model,
+            ([_, _], None) => return Ok(Self::Model),
+            ([_, _], Some(_)) => {
+                bail!("with two models, the design tells them apart; leave out --target, or name one model")
+            }
+            _ => bail!("--model names {} models; give one, or two to tell apart", models.len()),
+        };
+        let names = Vec::from_iter(model.parameters.iter().map(|parameter| &*parameter.name)).join(", ");
+        match name.unwrap_or(Self::DEPTH) {
+            Self::DEPTH => {
+                let has_tree = model.planner(&model.typical_values()).mean_work() > 1.0;
+                ensure!(
+                    has_tree,
+                    "model {} has no planning depth to measure; --target takes {names}",
+                    model.name
+                );
+                Ok(Self::Depth)
+            }
+            name => match model.index_of(name) {
+                Some(index) => Ok(Self::Parameter(index)),
+                None => bail!(
+                    "--target: model {} has no parameter `{name}`; give {} or one of {names}",
+                    model.name,
+                    Self::DEPTH
+                ),
+            },
+        }
+    }
+}
+
+type Emulation = Box<dyn Fn(&Position) -> Vec<Vec<f32>> + Send + Sync>;
+
+pub struct People {
+    /// Those of the first model come first.
+    pub planners: Vec<Planner>,
+    /// By person: the model's place, and the parameters on the scales on which they are fitted.
+    truths: Vec<(usize, Vec<f64>)>,
+    /// By model.
+    emulations: Vec<Emulation>,
+}
+
+impl People {
+    /// From the weak prior, equally many of each model.
+    pub fn draw(models: &[(Space, Arc<Boards>)], count: usize, seed: Seed) -> Result<Self> {
+        let mut people = Self { planners: Vec::new(), truths: Vec::new(), emulations: Vec::new() };
+        for (place, (space, boards)) in models.iter().enumerate() {
+            let (model, seed) = (&space.model, seed.nth(place as u64));
+            let vectors = draw_from_prior(space, count / models.len(), seed)?;
+            for values in &vectors {
+                let coordinates =
+                    model.parameters.iter().zip(values).map(|(own, &value)| own.scale.coordinate(value));
+                people.truths.push((place, coordinates.collect()));
+                people.planners.push(model.planner(values));
+            }
+            people.emulations.push(Box::new(boards.clone().for_vectors(model, &vectors)));
+        }
+        Ok(people)
+    }
+
+    /// By person. Depth is measured on `probes`.
+    pub fn targets(&self, target: Target, probes: &[Position], seed: Seed) -> Vec<f64> {
+        let of = |person: usize| match target {
+            Target::Depth => {
+                mean_depth(probes, &self.planners[person..=person], DEPTH_SEARCHES, seed.nth(person as u64))
+                    .value
+            }
+            Target::Parameter(index) => self.truths[person].1[index],
+            Target::Model => self.truths[person].0 as f64,
+        };
+        (0..self.planners.len()).into_par_iter().map(of).collect()
+    }
+
+    /// Each empty square's probabilities, by person.
+    pub(super) fn emulate(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
+        let mut moves = Vec::from_iter(position.empty_squares().iter().map(|square| (square, Vec::new())));
+        for emulation in &self.emulations {
+            moves.iter_mut().zip(emulation(position)).for_each(|((_, each), more)| each.extend(more));
+        }
+        moves
+    }
+
+    /// Each person's answer, from a real search.
+    pub(super) fn play(&self, trial: &Trial, seed: Seed) -> Vec<Square> {
+        /// People who share a sampler.
+        const BATCH: usize = 50;
+        let batch = |(number, planners): (usize, &[Planner])| {
+            Sampler::offering(&trial.position, trial.options, |sampler| {
+                let choose = |(at, planner)| sampler.choose(planner, seed.nth(number as u64).nth(at)).0;
+                (0..).zip(planners).map(choose).collect::<Vec<_>>()
+            })
+        };
+        self.planners.par_chunks(BATCH).enumerate().flat_map_iter(batch).collect()
+    }
+}

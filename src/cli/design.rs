@@ -1,0 +1,76 @@
+use super::common::{Common, Ending, parse_size};
+use super::emulate::count;
+use super::input::{Need, TrialArgs};
+use super::output::OutputArgs;
+use super::table::{print_columns, print_line};
+use api::design::{Options, design};
+use data::Frame;
+use data::text::{counted, fixed};
+use infer::models::ModelChoice;
+use run::proceed;
+
+/// Choose the positions that tell most about planning depth, a parameter or the model
+///
+/// Picks positions for an experiment in which everybody makes one move on each board. They come from
+/// simulated games, or from TRIALS, and no two are alike. Writes positions.csv, a log that `recover` and
+/// `simulate` take; gain.csv, which compares them with ordinary positions; and a report with the boards.
+/// The defaults take about a CPU-minute.
+#[derive(clap::Args)]
+#[command(
+    mut_arg("trials", |arg| arg.required(false).help("Trial logs whose positions are the candidates [default: simulated games]")),
+    after_help = "Examples:
+  planfit design --positions 60 --out depth
+  planfit recover depth/positions.csv --people 100 --effort quick
+  planfit design moves.csv --positions 40 --target drop_rate --out attention
+  planfit design --positions 80 --model main,no-tree --choices --out tree"
+)]
+pub struct Args {
+    /// How many positions to choose
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = count(1..=300))]
+    positions: usize,
+    /// What to measure: planning_depth, or one of the model's parameters [default: planning_depth]
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// The model, or two to tell apart: names from `planfit models`, or model files
+    #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',')]
+    model: Vec<ModelChoice>,
+    /// Offer two moves on each board, in the columns option_1 and option_2
+    #[arg(long)]
+    choices: bool,
+    /// The most positions to try; the time grows with them
+    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = count(1..=1_000_000))]
+    candidates: usize,
+    /// Simulated people for whom the positions are chosen; half as many others test them
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = count(100..=10_000), hide_short_help = true)]
+    people: usize,
+    /// Size of the board in simulated games
+    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size, conflicts_with = "trials")]
+    board: [usize; 2],
+    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
+    #[arg(long, value_name = "FILE")]
+    emulator: Vec<std::path::PathBuf>,
+    #[command(flatten)]
+    trials: TrialArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: Args, common: &Common) -> Ending {
+    const ROWS_SHOWN: usize = 4;
+    let Args { positions, target, choices, candidates, people, emulator: emulators, trials, .. } = args;
+    let filters = [&trials.people.participant, &trials.people.exclude];
+    anyhow::ensure!(
+        trials.is_given() || filters.iter().all(|ids| ids.is_empty()),
+        "--participant and --exclude choose from a log; give TRIALS, or leave them out"
+    );
+    let (models, rules) = (ModelChoice::all(&args.model)?, trials.rules(args.board)?);
+    let log = trials.is_given().then(|| trials.read(common, Need::Boards)).transpose()?;
+    let options = Options { models, target, positions, choices, candidates, people, rules, emulators };
+    let designed = proceed!(design(log.as_ref(), &options, &args.output.session(common)?));
+    let some = designed.gain.iter().rev().step_by(positions.div_ceil(ROWS_SHOWN)).rev();
+    print_line("How well simulated people's answers tell the truth, by a simple linear rule:")?;
+    print_columns(&some.map(|row| (**row).clone()).collect::<Frame<_>>(), &[], |number| fixed(number, 2))?;
+    let path = designed.record.path("positions.csv");
+    print_line(format_args!("{} in {}", counted(positions, "position"), path.display()))?;
+    super::report::draw_and_end(&designed, common)
+}
