@@ -1,11 +1,14 @@
 //! A large, sparse precision matrix, solved by conjugate gradients.
 
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 use std::array::from_fn;
 use std::collections::BTreeMap;
 
 /// So many systems share each pass over the matrix.
 const LANES: usize = 8;
+/// The largest matrix that is inverted whole.
+const MAX_HUBS: usize = 3000;
 
 /// A positive diagonal, plus a sum of outer products.
 pub struct SparsePrecision {
@@ -41,6 +44,16 @@ impl SparsePrecision {
     /// The variance of each unknown, to one part in 100,000. The first `centred` are taken relative to their mean.
     pub fn variances(&self, centred: usize) -> Option<Vec<f64>> {
         let (rows, size) = (Rows::of(self), self.prior.len());
+        let hubs = rows.hubs();
+        if hubs.len() <= MAX_HUBS.min(size / 4) {
+            let mean: Vec<f64> =
+                (0..size).map(|row| f64::from(row < centred) / centred.max(1) as f64).collect();
+            let with_mean = self.solve(&mean)?;
+            let of_mean: f64 = mean.iter().zip(&with_mean).map(|(weight, own)| weight * own).sum();
+            let mut variances = rows.variances_through(&hubs)?;
+            (0..centred).for_each(|row| variances[row] += of_mean - 2.0 * with_mean[row]);
+            return Some(variances);
+        }
         let weight = |unknown: usize, row: usize| {
             f64::from(unknown == row) - if unknown.max(row) < centred { 1.0 / centred as f64 } else { 0.0 }
         };
@@ -73,6 +86,51 @@ impl Rows {
             }
         }
         Self { entries, inverse_diagonal, inverse_prior: prior.iter().map(|own| own.recip()).collect() }
+    }
+
+    /// Unknowns that hold an end of every link, in rising order: the computers, if people play only those.
+    fn hubs(&self) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.entries.len()).collect();
+        rows.sort_by_key(|&row| self.entries[row].len());
+        let mut is_hub = vec![false; rows.len()];
+        for row in rows {
+            if !is_hub[row] {
+                self.entries[row].iter().for_each(|&(column, _)| is_hub[column] = column != row);
+            }
+        }
+        (0..is_hub.len()).filter(|&row| is_hub[row]).collect()
+    }
+
+    /// The diagonal of the inverse. Given the hubs, the other unknowns are independent, so only the hubs'
+    /// Schur complement is inverted.
+    fn variances_through(&self, hubs: &[usize]) -> Option<Vec<f64>> {
+        let place = |row: usize| hubs.binary_search(&row).ok();
+        let links = |row: usize| -> Vec<(usize, f64)> {
+            self.entries[row].iter().filter_map(|&(column, value)| Some((place(column)?, value))).collect()
+        };
+        let mut complement = DMatrix::<f64>::zeros(hubs.len(), hubs.len());
+        for (row, scale) in self.inverse_diagonal.iter().enumerate() {
+            let (links, own) = (links(row), place(row));
+            for &(first, left) in &links {
+                match own {
+                    Some(hub) => complement[(first, hub)] += left,
+                    None => links
+                        .iter()
+                        .for_each(|&(second, right)| complement[(second, first)] -= scale * left * right),
+                }
+            }
+        }
+        let covariance = complement.cholesky()?.inverse();
+        let variance = |(row, scale): (usize, &f64)| {
+            if let Some(hub) = place(row) {
+                return covariance[(hub, hub)];
+            }
+            let links = links(row);
+            let with =
+                |first| links.iter().map(|&(second, right)| covariance[(second, first)] * right).sum::<f64>();
+            scale + scale * scale * links.iter().map(|&(first, left)| left * with(first)).sum::<f64>()
+        };
+        Some(self.inverse_diagonal.iter().enumerate().map(variance).collect())
     }
 
     /// Gives b' A⁻¹ b for each lane's b, within a relative `tolerance`. The solutions are the sums of the
@@ -124,17 +182,24 @@ impl Rows {
 mod tests {
     use super::*;
     use crate::Seed;
-    use nalgebra::{DMatrix, DVector};
+    use nalgebra::DVector;
 
     #[test]
     fn solutions_and_variances_are_those_of_the_dense_inverse() {
-        // A long chain is the hardest case. The last unknown touches all the others, and one link is missing.
+        // A long chain is the hardest case for conjugate gradients.
+        assert!(hubs_after_comparison(|link| link + 1) > 15);
+        // Seven hubs form a ring, and the others hang on them.
+        assert!(hubs_after_comparison(|link| (link + 1) % 7) <= 8);
+    }
+
+    /// Each unknown is linked to its `partner`, but for one. The last unknown touches all the others.
+    fn hubs_after_comparison(partner: fn(usize) -> usize) -> usize {
         let (size, prior) = (61, 0.003);
         let mut sparse = SparsePrecision::new(vec![prior; size]);
         let mut dense = DMatrix::from_diagonal_element(size, size, prior);
         for link in (0..size - 2).filter(|&link| link != 40) {
             let weight = 50.0 * Seed::new(link as u64).uniform().powi(3);
-            let terms = [(link, 1.0), (link + 1, -1.0), (size - 1, (link % 3) as f64 - 1.0)];
+            let terms = [(link, 1.0), (partner(link), -1.0), (size - 1, (link % 3) as f64 - 1.0)];
             sparse.add(weight, &terms);
             let mut vector = DVector::zeros(size);
             terms.iter().for_each(|&(at, entry)| vector[at] = entry);
@@ -149,5 +214,6 @@ mod tests {
             let expected = covariance[(unknown, unknown)] - of_mean;
             assert!((found / expected - 1.0).abs() < 1e-5, "{unknown}: {found}, not {expected}");
         }
+        Rows::of(&sparse).hubs().len()
     }
 }

@@ -15,7 +15,7 @@ const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
 const ADVANTAGE_SD: f64 = 200.0;
 /// The mode of the draw margin's gamma prior (of shape 2), which keeps it positive when nobody draws.
 const MARGIN_MODE: f64 = 100.0;
-/// The errors take a time that grows with the players times the games: minutes, for this many.
+/// Without a small pool of common opponents, the errors take a time that grows as players times games.
 const MAX_PLAYERS: usize = 100_000;
 const MAX_STEPS: usize = 200;
 const UNDETERMINED: &str = "the ratings are not determined; lower --prior-sd";
