@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use data::text::counted;
 use data::{Choice, Frame, Keyed, People, Row, Table, Tabular, TrialLog};
 use run::{Fingerprint, Finished, Outcome, Run, Session};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub const UNFINISHED: &str = "unfinished";
@@ -117,14 +118,17 @@ fn further_keys(by: &[String]) -> Result<Vec<String>> {
 }
 
 fn choose(games: &mut Vec<Game>, people: &People) -> Result<()> {
-    let plays = |game: &Game, id: &str| game.seats().any(|seat| seat.id == id);
-    let [wanted, unwanted] = [&people.wanted, &people.unwanted]
-        .map(|lists| lists.iter().flat_map(|list| list.split(',')).map(str::trim).collect::<Vec<_>>());
-    for id in wanted.iter().chain(&unwanted) {
-        ensure!(games.iter().any(|game| plays(game, id)), "no game has the player {id:?}");
+    if people.are_all() {
+        return Ok(());
     }
-    let any_plays = |game: &Game, ids: &[&str]| ids.iter().any(|id| plays(game, id));
-    games.retain(|game| (wanted.is_empty() || any_plays(game, &wanted)) && !any_plays(game, &unwanted));
+    let known: BTreeSet<&str> = games.iter().flat_map(Game::seats).map(|seat| &*seat.id).collect();
+    let known = Vec::from_iter(known);
+    let wanted = People { unwanted: Vec::new(), ..people.clone() }.choose(&known)?;
+    let allowed = People { wanted: Vec::new(), ..people.clone() }.choose(&known)?;
+    games.retain(|game| {
+        game.seats().any(|seat| wanted.contains(&seat.id))
+            && game.seats().all(|seat| allowed.contains(&seat.id))
+    });
     Ok(())
 }
 
@@ -142,6 +146,7 @@ fn tell_of_doubts(games: &[Game], ratings: &Frame<Rating>, session: &Session) {
         let count = counted(unopposed.len(), "game");
         session.warn(format_args!("left out {count} whose opponent is missing (the first is at {origin})"));
     }
+    data::doubtful_ids(ratings.iter().map(Keyed::participant)).iter().for_each(|doubt| session.warn(doubt));
     if let groups @ 2.. = ratings.groups(|player| player.linked_group).len() {
         let is_by_more = ratings.key_names().len() > 1;
         let advice = if is_by_more { ". Name opponents of constant strength with --steady" } else { "" };

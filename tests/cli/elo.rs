@@ -212,3 +212,19 @@ fn a_corrected_list_of_games_is_never_overwritten() {
     stderr(&folder, "elo --results elo/games.csv --out corrected", 0);
     assert_eq!(numbers(&folder.path().join("corrected/ratings.csv"), "wins"), [2.0, 0.0]);
 }
+
+#[test]
+fn a_second_spelling_of_a_player_brings_a_warning() {
+    let folder = folder_with("results.csv", "participant,opponent,result\nAnn,b,win\nb,ann,win\n".into());
+    let said = stderr(&folder, "elo --results results.csv --out elo", 0);
+    let page = fs::read_to_string(folder.path().join("elo/report.html")).unwrap();
+    assert!(said.contains("look alike") && page.contains("look alike"), "{said}");
+}
+
+#[test]
+fn players_are_chosen_by_ranges_too() {
+    let results = "participant,opponent,result\n1,10,win\n2,11,win\n2,12,loss\n3,10,win\n";
+    let folder = folder_with("results.csv", results.into());
+    stderr(&folder, "elo --results results.csv --participant 1..2 --exclude 12..20 --out elo", 0);
+    assert_eq!(numbers(&folder.path().join("elo/ratings.csv"), "participant"), [1.0, 10.0, 2.0, 11.0]);
+}

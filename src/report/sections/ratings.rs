@@ -23,6 +23,9 @@ pub fn fill(page: &mut Page, run: &run::Finished<Ratings>) -> anyhow::Result<()>
         let title = format!("The opponent is missing in {}.", counted(unopposed, "game"));
         page.warn(&title, "The ratings leave such games out.", "");
     }
+    for doubt in data::doubtful_ids(run.ratings.iter().map(data::Keyed::participant)) {
+        page.warn("In the input:", &format!("{doubt}."), "");
+    }
     if run.ratings.groups(|row| row.linked_group).len() > 1 {
         let advice = "Compare ratings only within one linked_group.";
         page.warn("The players fall into groups that never met.", advice, "");
