@@ -10,10 +10,12 @@ use std::time::{Duration, SystemTime};
 /// Later jobs rest on these, so a run that was cut never lacks one of them alone.
 const POOLED_STAGES: [&str; 5] = ["boards", "network", "population", "solve", "values"];
 
-/// Results that were wrong in a release: a command, its table and the columns. The p-values and degrees of
-/// freedom of `trend` were those of large, balanced samples.
-const CORRECTED: [(&str, &str, &[&str]); 2] =
-    [("trend", "tests.csv", &["p_value"]), ("trend", "coefficients.csv", &["df", "low", "high"])];
+/// What `trend` got wrong in 0.1.0: a table, its columns, and a cell of each row concerned. All p-values were
+/// those of large samples. The degrees of freedom were wrong for intercepts, and in the two singular fits.
+const CORRECTED: [(&str, &[&str], &[&str]); 2] = [
+    ("tests.csv", &["p_value"], &["session"]),
+    ("coefficients.csv", &["df", "low", "high"], &["intercept", "drop_rate", "heuristic_quality"]),
+];
 
 fn delete_results(run: &Path) {
     for file in ["csv", "weights"].iter().flat_map(|extension| files_of_type(run, extension)) {
@@ -26,10 +28,10 @@ fn compare_tables(run: &Path, released: &Path, compare: impl Fn(&Table, &Table))
     assert!(!files.is_empty(), "{} has no tables", released.display());
     for file in files {
         let (found, mut expected) = (Table::read(&run.join(name(&file))), Table::read(&file));
-        found.assert_has_columns_of(&expected);
-        for (command, table, columns) in CORRECTED {
-            if manifest(released)["command"] == command && name(&file) == table {
-                expected.remove_columns(columns);
+        let manifest = manifest(released);
+        for (table, columns, marks) in CORRECTED {
+            if manifest["planfit"] == "0.1.0" && manifest["command"] == "trend" && name(&file) == table {
+                expected.take_cells_of(&found, columns, marks);
             }
         }
         compare(&found, &expected);

@@ -27,10 +27,14 @@ impl Table {
         self.rows.iter().map(|row| &row[index]).collect()
     }
 
-    pub fn remove_columns(&mut self, names: &[&str]) {
-        let is_kept: Vec<bool> = self.header.iter().map(|name| !names.contains(&name)).collect();
-        for row in self.rows.iter_mut().chain([&mut self.header]) {
-            *row = row.iter().zip(&is_kept).filter_map(|(cell, &is_kept)| is_kept.then_some(cell)).collect();
+    /// Only in these columns, and in the rows that hold one of the `marks`.
+    pub fn take_cells_of(&mut self, other: &Self, columns: &[&str], marks: &[&str]) {
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            if row.iter().any(|cell| marks.contains(&cell)) {
+                let cell =
+                    |(name, own)| if columns.contains(&name) { other.column(name)[index] } else { own };
+                *row = self.header.iter().zip(&*row).map(cell).collect();
+            }
         }
     }
 
