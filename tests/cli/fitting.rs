@@ -172,6 +172,8 @@ fn the_published_method_improves_on_its_start() {
     assert!(end < start, "{end} against {start}");
     let setting = |name| column(&folder.path().join("fit/params.csv"), name);
     assert_eq!([setting("optimizer"), setting("prior")], [["mcs"], ["none"]]);
+    let page = std::fs::read_to_string(folder.path().join("fit/report.html")).unwrap();
+    assert!(page.contains("own version of multilevel coordinate search"));
 }
 
 #[test]

@@ -58,30 +58,32 @@ fn with_six_people_one_null_in_twenty_is_rejected() {
 #[test]
 fn when_slopes_differ_only_random_slopes_keep_that_rate() {
     let study = |seed| null_study(seed, 10, 0.5);
-    assert!(false_positive_rate(400, RandomEffects::Intercepts, &study) > 0.12);
+    let ignoring = false_positive_rate(400, RandomEffects::Intercepts, &study);
+    println!("slopes differ, random intercepts: {:.1}", 100.0 * ignoring);
+    assert!(ignoring > 0.12);
     assert!((0.025..0.085).contains(&false_positive_rate(400, RandomEffects::Slopes, &study)));
 }
 
+/// Prints the table of docs/validation.md.
 #[test]
-#[ignore = "a measurement for docs/validation.md"]
-fn false_positive_rates() {
+#[ignore = "takes two minutes"]
+fn with_dropout_the_rate_holds_for_6_10_and_20_people() {
     use RandomEffects::{Intercepts, Slopes};
-    for (name, coding, slope_sd, effects) in [
-        ("two groups", GROUP, 0.0, Intercepts),
-        ("age", AGE, 0.0, Intercepts),
-        ("session", SESSION, 0.0, Intercepts),
-        ("five levels", LEVELS, 0.0, Intercepts),
-        ("slopes differ, random slopes", SESSION, 0.5, Slopes),
-        ("slopes equal, random slopes", SESSION, 0.0, Slopes),
-        ("slopes differ, random intercepts", SESSION, 0.5, Intercepts),
+    // A variance of slopes that is 0 can only be overestimated, which makes that test cautious.
+    for (name, coding, slope_sd, effects, studies, least) in [
+        ("two groups", GROUP, 0.0, Intercepts, 5000, 4.0),
+        ("age", AGE, 0.0, Intercepts, 5000, 4.0),
+        ("session", SESSION, 0.0, Intercepts, 5000, 4.0),
+        ("five levels", LEVELS, 0.0, Intercepts, 5000, 4.0),
+        ("slopes differ, random slopes", SESSION, 0.5, Slopes, 2500, 4.0),
+        ("slopes equal, random slopes", SESSION, 0.0, Slopes, 2500, 0.0),
     ] {
-        for shape in [std::convert::identity, with_dropout] {
-            let rates = [6, 10, 20].map(|people| {
-                let study = |seed| coded(shape(null_study(seed, people, slope_sd)), coding);
-                100.0 * false_positive_rate(5000, effects, &study)
-            });
-            println!("{name}: {rates:.1?}");
-        }
+        let rates = [6, 10, 20].map(|people| {
+            let study = |seed| coded(with_dropout(null_study(seed, people, slope_sd)), coding);
+            100.0 * false_positive_rate(studies, effects, &study)
+        });
+        println!("{name}: {rates:.2?}");
+        assert!(rates.iter().all(|rate| (least..6.0).contains(rate)));
     }
 }
 
