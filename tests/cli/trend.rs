@@ -231,3 +231,14 @@ fn the_fits_warnings_and_seed_reach_the_output_and_the_report() {
     assert_says(&page, "“planfit fit” with seed 77");
     assert!(!page.contains("seed 1"));
 }
+
+#[test]
+fn a_warning_of_a_parameter_reaches_the_metrics_that_rest_on_it() {
+    let rows = "1,20,9,0.1,at a bound: stop_prob\n2,30,4,0.3,\n3,40,5,0.2,\n";
+    let folder = folder_with(&format!("participant,age,planning_depth,drop_rate,warnings\n{rows}"));
+    let is_carried = ["planning_depth", "drop_rate"].map(|metric| {
+        let command = format!("trend t.csv --against age --metric {metric} --out {metric}");
+        stderr(&folder, &command, 0).contains("at a bound: stop_prob")
+    });
+    assert_eq!(is_carried, [true, false]);
+}

@@ -6,6 +6,7 @@ use data::text::printable;
 use data::{Frame, Table, is_missing};
 use infer::Warning;
 use stats::group_by;
+use std::collections::BTreeSet;
 
 data::columns! {
     /// A run behind the values.
@@ -19,11 +20,20 @@ data::tables! {
     pub struct Provenance { sources: Option<Frame<Source>>, warnings: Option<Frame<Doubt>> }
 }
 
+/// The parameters on which a metric mostly rests, if it is computed from a fit.
+fn parameters_behind(metric: &str) -> &'static [&'static str] {
+    match metric {
+        "planning_depth" | "planning_depth_minus_1" | "depth_as_published" => {
+            &["stop_prob", "prune_threshold"]
+        }
+        "heuristic_quality" => &["w_center", "w_2conn", "w_2unconn", "w_3"],
+        _ => &[],
+    }
+}
+
 /// Whether the values are estimates from fits of a model, whose errors `trend` does not see.
 pub(super) fn is_fitted(metric: &str) -> bool {
-    const DERIVED: [&str; 4] =
-        ["planning_depth", "planning_depth_minus_1", "depth_as_published", "heuristic_quality"];
-    DERIVED.contains(&metric) || fitted_scale(metric).is_some()
+    !parameters_behind(metric).is_empty() || fitted_scale(metric).is_some()
 }
 
 /// Sums up the column `warnings` in every table of each input that gives one of the metrics.
@@ -38,13 +48,15 @@ fn warnings_of(table: &Table, model: Option<&str>, metrics: &[String]) -> Vec<St
     let chosen = table.column("model").zip(model);
     let rows = table.rows().filter(|row| chosen.is_none_or(|(column, model)| row.key(column) == model));
     let cells: Vec<&str> = rows.map(|row| row.text(column)).collect();
+    let behind = metrics.iter().flat_map(|metric| parameters_behind(metric)).copied();
+    let tested: BTreeSet<&str> = metrics.iter().map(String::as_str).chain(behind).collect();
     let mut found = Vec::new();
     for text in cells.iter().flat_map(|cell| cell.split("; ")).filter(|text| !is_missing(text)) {
         match Warning::parse(text).first() {
-            // One that names parameters matters only where they are tested.
+            // One that names parameters matters only where they, or metrics that rest on them, are tested.
             Some(warning) if !warning.mark().is_empty() => {
-                let concerned = metrics.iter().filter(|metric| warning.concerns(metric));
-                found.extend(concerned.map(|metric| format!("{}: {metric}", warning.title())));
+                let concerned = tested.iter().filter(|name| warning.concerns(name));
+                found.extend(concerned.map(|name| format!("{}: {name}", warning.title())));
             }
             _ => found.push(printable(text)),
         }
