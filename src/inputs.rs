@@ -35,7 +35,11 @@ impl Trials {
     }
 
     fn load(read: &dyn Fn(&ReadOptions) -> Result<Loaded, DataError>) -> Result<Self, Error> {
-        let read = |need| read(&ReadOptions { need, ..ReadOptions::default() });
+        let read = |need| {
+            let mut loaded = read(&ReadOptions { need, ..ReadOptions::default() })?;
+            loaded.warnings.extend(data::computer_players(&loaded.log));
+            Ok::<_, DataError>(loaded)
+        };
         match read(Need::Moves) {
             Ok(loaded) => Ok(Self { loaded, lacks_moves: None }),
             Err(cause) => {
@@ -86,7 +90,12 @@ impl Parameters {
 
     /// From a parameter file or a run's folder. It needs a `model` only if it holds several.
     pub fn read(path: impl AsRef<Path>, model: Option<&Model>) -> Result<Self, Error> {
-        Self::of(ParameterFile::read(path.as_ref()), model)
+        Self::of(ParameterFile::read(path.as_ref(), model.map(|model| model.0.name.as_str())), model)
+    }
+
+    /// Reasons to doubt that the parameters were read as you meant them.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     pub(crate) fn of(file: anyhow::Result<ParameterFile>, model: Option<&Model>) -> Result<Self, Error> {

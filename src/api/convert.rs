@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use data::text::counted;
-use data::{Cell, Frame, LabForm, Table, TrialLog};
+use data::{Cell, Frame, LabForm, ParameterTable, Table, TrialLog};
 use run::Session;
+use std::path::PathBuf;
 
 /// A column to add to rows of parameters.
 #[derive(Clone)]
@@ -36,17 +37,42 @@ pub fn lab_log(log: &TrialLog, session: &Session) -> Result<impl Iterator<Item =
     Ok(rows)
 }
 
+/// Reads each, and gives it the column `model` if that is stated.
+pub fn read_params(paths: &[PathBuf], model: Option<&str>, session: &Session) -> Result<Vec<Table>> {
+    let files = paths.iter().map(|path| data::read_params(path, model)).collect::<Result<Vec<_>, _>>()?;
+    files.iter().find_map(ParameterTable::warning).into_iter().for_each(|warning| session.warn(warning));
+    let mut tables = Vec::from_iter(files.into_iter().map(|file| file.table));
+    for (table, model) in tables.iter_mut().filter_map(|table| Some((table, model?))) {
+        table.add_key("model", model);
+        let column = table.require("model")?;
+        if let Some(row) = table.rows().find(|row| !row.text(column).eq_ignore_ascii_case(model)) {
+            bail!("{}: this row is of the model {:?}; leave out --model", row.origin(), row.text(column));
+        }
+    }
+    Ok(tables)
+}
+
+/// Sandbox logs in our layout.
+pub fn actions(paths: &[PathBuf], session: &Session) -> Result<Frame<Verbatim>> {
+    let tables = paths.iter().map(|path| data::read_actions(path)).collect::<Result<Vec<_>, _>>()?;
+    let all = Table::join(tables.first().context("give a sandbox log")?.origin(), &tables);
+    let mut table = Frame::new(all.columns());
+    all.rows().for_each(|row| {
+        table.push(&Vec::from_iter((0..all.columns().len()).map(|at| row.text(at))), Verbatim {})
+    });
+    session.note(format_args!("Read {} of a sandbox log", counted(table.len(), "action")));
+    Ok(table)
+}
+
 /// The rows of all tables, under each combination of the keys. The last key changes fastest.
 pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame<Verbatim>> {
     let first = tables.first().context("give a table of parameters")?;
-    if let Some(other) = tables.iter().find(|table| table.columns() != first.columns()) {
-        bail!("{}: its columns differ from those of {}", other.origin(), first.origin());
-    }
+    let first = &Table::join(first.origin(), tables);
     for (index, Key { name, .. }) in keys.iter().enumerate() {
         let is_new = first.column(name).is_none() && keys[..index].iter().all(|key| key.name != *name);
         ensure!(is_new, "--key {name}: there is a column of that name already");
     }
-    let rows: Vec<_> = tables.iter().flat_map(Table::rows).collect();
+    let rows: Vec<_> = first.rows().collect();
     let combinations = keys.iter().fold(1_usize, |count, key| count.saturating_mul(key.values.len()));
     ensure!(
         keys.is_empty() || combinations == rows.len(),
@@ -65,6 +91,8 @@ pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame
         table.push(&Vec::from_iter(added.chain(own)), Verbatim {});
     }
     session.note(format_args!("Read {} of parameters", counted(rows.len(), "row")));
+    let ids = first.column("participant").map(|at| data::doubtful_ids(rows.iter().map(|row| row.key(at))));
+    ids.into_iter().flatten().for_each(|doubt| session.warn(doubt));
     if rows.len() > 1 && keys.is_empty() && first.column("participant").is_none() {
         let example = "--key participant=1..40 --key fold=1..5";
         session.warn(format_args!("the rows do not say whose they are; add that as in {example}"));

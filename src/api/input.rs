@@ -15,6 +15,7 @@ pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Sess
     let whose = count.map(|count| format!(" of {}", counted(count, "participant"))).unwrap_or_default();
     session.note(format!("Read {}{whose} from {name}: {recognised}", counted(log.trials().len(), "trial")));
     people.filter(&mut log)?;
+    data::computer_players(&log).into_iter().for_each(|warning| session.warn(warning));
     Ok(log)
 }
 

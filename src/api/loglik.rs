@@ -24,6 +24,7 @@ pub fn loglik(
     session: &Session,
 ) -> Result<Outcome<Finished<Likelihoods>>> {
     ensure!(repeats > 0, "--repeats must be at least 1");
+    log.require_memory(700)?;
     let assignment = parameters.assign(log, average)?;
     for &row in assignment.groups.iter().flat_map(|group| &group.rows) {
         let planner = parameters.planner(row);

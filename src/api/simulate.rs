@@ -56,6 +56,8 @@ pub fn simulate(
     session: &Session,
 ) -> Result<Outcome<Finished<Predictions>>> {
     ensure!(options.sampling.samples > 0, "--samples must be at least 1");
+    // The results have a row for each empty square.
+    log.require_memory(log.trials().first().map_or(0, |trial| 60 * trial.position.rules().square_count()))?;
     let models = [(parameters, parameters.assign(log, options.average)?)];
     let (assignment, warn) = (&models[0].1, |text: &str| session.warn(text));
     let mut tasks = read_tasks(log, options.values_for.or(options.solve.then_some(Side::Mover)), warn)?;

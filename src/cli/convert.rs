@@ -2,7 +2,9 @@ use super::common::Common;
 use super::input::{Need, TrialArgs};
 use anyhow::ensure;
 use api::convert::{self, Key};
-use data::{LabForm, Table, write_lab_rows, write_table};
+use data::{Content, LabForm, write_lab_rows, write_table};
+use model::Model;
+use std::sync::Arc;
 
 /// Rewrite trials or parameters in planfit's layout or the lab's, to standard output
 ///
@@ -11,28 +13,44 @@ use data::{LabForm, Table, write_lab_rows, write_table};
 ///   planfit trial log   header with participant, board, move; optionally rt_ms, fold and more
 ///   lab, named columns  header with black, white, move; also the paper's raw_data.csv
 ///   lab, bitfields      no header: black, white, colour, move, time, [fold,] participant
-///   lab, strings        no header: participant, colour, black, white, move, time
-///   psiTurk events      trialdata.csv
-///   web task JSON       one file a person, with a list `free_play`
-///   parameters          a header with their names, or bare rows of 10 or 58 numbers
+///   lab, strings        no header: participant, colour, black, white, move, time, [fold];
+///                       also the web site's choices, ratings and games
+///   web experiment      psiTurk's trialdata.csv, or its events as a JSON list
+///   web task JSON       a list `free_play`, in one file a person or in a database's export
+///   parameters          a header with their names, also the paper's released fits; rows of
+///                       bare numbers (see --model); the lab's folders of fits; ninarow's JSON
+///   sandbox events      the logs of Amir et al., for `planfit sandbox`
+///
+/// For any other table with one row per move, name its columns with --columns ROLE=NAME,...
+///
+///   board               one string, row by row from the top left; without it, games are replayed
+///   move                a square such as b2, or its number; or else move_row (from the top) and move_col
+///   participant         or else x_player and o_player, who moves first and who second
+///   game, session, fold, to_move, rt_ms, rt_s
 #[derive(clap::Args)]
 #[command(
     verbatim_doc_comment,
     after_help = "Examples:
   planfit convert raw_data.csv > trials.csv
   planfit convert splits/ --skip-invalid > trials.csv
+  planfit convert states.csv --board-size 3x3 --k 3 --columns board=state,participant=user
+  planfit convert list.csv --board-size 9x9 --k 5 --columns game=id,move_row=row,move_col=col
   planfit convert trials.csv --to lab > trials.tsv
   planfit convert params.tsv --key participant=0..39 --key fold=1..5 > params.csv
+  planfit convert params.tsv --model no-drop > params.csv
   planfit convert results/ --to params-58 > params.tsv",
     mut_arg("trials", |arg| arg.value_name("FILE").help("Logs or parameters: files, folders, or - for standard input"))
 )]
 pub struct Args {
-    /// What to write [default: trials, or params for a parameter file]
+    /// What to write [default: planfit's layout for what the input holds]
     #[arg(long, value_name = "LAYOUT")]
     to: Option<Target>,
     /// Add a key column to parameter rows; with several, the last changes fastest
     #[arg(long, value_name = "NAME=A,B|NAME=1..5", value_parser = parse_key)]
     key: Vec<Key>,
+    /// The model of parameters that do not name it, which decides the order of bare numbers [default: main]
+    #[arg(long, value_name = "NAME", value_parser = Model::named)]
+    model: Option<Arc<Model>>,
     #[command(flatten)]
     input: TrialArgs,
 }
@@ -51,6 +69,8 @@ enum Target {
     /// The lab's rows of 58 numbers
     #[value(name = "params-58")]
     Params58,
+    /// planfit's sandbox log
+    Actions,
 }
 
 fn parse_key(text: &str) -> Result<Key, String> {
@@ -75,23 +95,38 @@ fn parse_key(text: &str) -> Result<Key, String> {
     Ok(Key { name: name.trim().to_owned(), values })
 }
 
+impl Args {
+    fn usual_target(&self) -> Target {
+        if !self.key.is_empty() || self.model.is_some() {
+            return Target::Params;
+        }
+        let mut contents = self.input.paths.iter().map(|path| Content::of(path));
+        let first = self.input.own_layout().is_none().then(|| contents.next()).flatten();
+        match first.filter(|&first| first != Content::Trials && contents.all(|other| other == first)) {
+            Some(Content::Parameters) => Target::Params,
+            Some(Content::SandboxEvents) => Target::Actions,
+            _ => Target::Trials,
+        }
+    }
+}
+
 pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
-    let is_params = || !args.key.is_empty() || args.input.paths.iter().all(|path| data::holds_params(path));
-    let target = args.to.unwrap_or_else(|| if is_params() { Target::Params } else { Target::Trials });
-    ensure!(args.key.is_empty() || target == Target::Params, "--key goes only with --to params");
+    let target = args.to.unwrap_or_else(|| args.usual_target());
     let (input, session, out) = (&args.input, &common.session(), "-".as_ref());
-    let lab_params = |form| convert::lab_params(&read_params(input)?, form, session);
+    let is_trials = matches!(target, Target::Trials | Target::Lab);
+    ensure!(args.key.is_empty() || target == Target::Params, "--key goes only with --to params");
+    ensure!(args.model.is_none() || !(is_trials || target == Target::Actions), "--model is for parameters");
+    let unfiltered = input.people.people().are_all() && !input.skip_invalid;
+    ensure!(is_trials || unfiltered, "--participant, --exclude and --skip-invalid are only for trials");
+    let params =
+        || convert::read_params(&input.paths, args.model.as_ref().map(|model| &*model.name), session);
+    let lab_params = |form| convert::lab_params(&params()?, form, session);
     Ok(match target {
         Target::Trials => write_table(&input.read(common, Need::Boards)?, out),
         Target::Lab => write_lab_rows(convert::lab_log(&input.read(common, Need::Moves)?, session)?, out),
-        Target::Params => write_table(&convert::params(&read_params(input)?, &args.key, session)?, out),
+        Target::Params => write_table(&convert::params(&params()?, &args.key, session)?, out),
         Target::Params10 => write_lab_rows(lab_params(LabForm::Short)?, out),
         Target::Params58 => write_lab_rows(lab_params(LabForm::Long)?, out),
+        Target::Actions => write_table(&convert::actions(&input.paths, session)?, out),
     }?)
-}
-
-fn read_params(input: &TrialArgs) -> anyhow::Result<Vec<Table>> {
-    let unfiltered = input.people.people().are_all() && !input.skip_invalid;
-    ensure!(unfiltered, "--participant, --exclude and --skip-invalid are for trials, not for parameters");
-    Ok(input.paths.iter().map(|path| data::read_params(path)).collect::<Result<_, _>>()?)
 }

@@ -1,10 +1,13 @@
 //! The arguments with which every command takes trials.
 
-use super::common::{Common, choice};
+use super::common::{Common, choice, parse_size};
 use anyhow::{anyhow, bail};
 pub use data::Need;
 use data::text::counted;
-use data::{ColumnSix, DataError, MoveFrom, Origin, People, ReadOptions, TimeUnit, TrialLog};
+use data::{
+    Choice, ColumnSix, DataError, MoveFrom, Origin, OwnLayout, ParticipantFrom, People, ReadOptions, Role,
+    TimeUnit, TrialLog,
+};
 use game::Rules;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -38,11 +41,39 @@ pub struct TrialArgs {
     /// Keep the practice games of psiTurk files
     #[arg(long, help_heading = HEADING)]
     keep_practice: bool,
+    /// Name each participant after their folder or file, whatever the rows say
+    #[arg(long, value_name = "WHAT", help_heading = HEADING, value_parser = choice::<ParticipantFrom>())]
+    participant_from: Option<ParticipantFrom>,
+    /// Name the columns of a table in a layout of your own (`planfit convert --help` lists the roles)
+    #[arg(long, value_name = "ROLE=NAME,...", value_delimiter = ',', help_heading = HEADING, value_parser = parse_column)]
+    columns: Vec<(Role, String)>,
+    /// Size of the board in such a table
+    #[arg(long, value_name = "ROWSxCOLS", help_heading = HEADING, value_parser = parse_size)]
+    board_size: Option<[usize; 2]>,
+    /// Number of the first square, row and column in such a table [default: the one that the moves show]
+    #[arg(long, value_name = "0|1", help_heading = HEADING, value_parser = clap::value_parser!(u8).range(0..=1))]
+    count_from: Option<u8>,
+}
+
+fn parse_column(text: &str) -> Result<(Role, String), String> {
+    let column =
+        text.split_once('=').and_then(|(role, name)| Some((Role::named(role.trim())?, name.trim().into())));
+    let roles = Vec::from_iter(Role::ALL.iter().map(|(role, ..)| role.name())).join(", ");
+    column.ok_or(format!("write it as ROLE=NAME, such as board=pre_state; the roles are {roles}"))
 }
 
 impl TrialArgs {
     pub fn is_given(&self) -> bool {
         !self.paths.is_empty()
+    }
+
+    pub fn own_layout(&self) -> Option<OwnLayout> {
+        let is_stated = !self.columns.is_empty() || self.board_size.is_some() || self.count_from.is_some();
+        is_stated.then(|| OwnLayout {
+            columns: self.columns.clone(),
+            size: self.board_size,
+            count_from: self.count_from,
+        })
     }
 
     /// Of an empty board, where no log gives them.
@@ -81,9 +112,17 @@ impl TrialArgs {
             [path] => Origin::file(path).to_string(),
             paths => format!("{} paths", paths.len()),
         };
-        let Self { time_unit, move_from, column_six, keep_practice, .. } = *self;
-        let options =
-            ReadOptions { need, k: self.k.map(usize::from), time_unit, move_from, column_six, keep_practice };
+        let Self { time_unit, move_from, column_six, keep_practice, participant_from, .. } = *self;
+        let options = ReadOptions {
+            need,
+            k: self.k.map(usize::from),
+            time_unit,
+            move_from,
+            column_six,
+            keep_practice,
+            participant_from,
+            own_layout: self.own_layout(),
+        };
         let loaded = data::read_trials(&self.paths, &options, on_invalid)?;
         api::input::chosen_trials(loaded, &name, &self.people.people(), &common.session())
     }

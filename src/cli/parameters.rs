@@ -1,9 +1,11 @@
 //! The flags that give parameter values.
 
+use crate::terminal::Terminal;
 use infer::Setting;
 use infer::models::ModelChoice;
 use infer::parameters::Parameters;
-use std::path::PathBuf;
+use run::Observer;
+use std::path::{Path, PathBuf};
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as drop_rate=0.2")?;
@@ -32,7 +34,7 @@ pub struct ParameterArgs {
     #[arg(long, value_name = "FILE", required_unless_present_any = ["set", "model"])]
     params: Option<PathBuf>,
     /// A name from `planfit models`, or a model file [default: the one that --params names, else main]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = ModelChoice::beside_params)]
     model: Option<ModelChoice>,
     /// Give or override one value; repeat for more
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
@@ -41,6 +43,13 @@ pub struct ParameterArgs {
 
 impl ParameterArgs {
     pub fn read(&self) -> anyhow::Result<Parameters> {
-        Parameters::read(self.params.as_deref(), self.model.as_ref(), &self.set)
+        read(self.params.as_deref(), self.model.as_ref(), &self.set)
     }
+}
+
+/// Shows the warnings too.
+pub fn read(path: Option<&Path>, model: Option<&ModelChoice>, set: &[Setting]) -> anyhow::Result<Parameters> {
+    let parameters = Parameters::read(path, model, set)?;
+    parameters.warnings.iter().for_each(|warning| Terminal::new(false).warn(warning));
+    Ok(parameters)
 }

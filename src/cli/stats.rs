@@ -58,7 +58,7 @@ struct RivalArgs {
     #[arg(long, value_name = "FILE", requires = "ParameterArgs")]
     against: Option<PathBuf>,
     /// Like --model, for the second model
-    #[arg(long, value_name = "NAME", requires = "against")]
+    #[arg(long, value_name = "NAME", requires = "against", value_parser = ModelChoice::beside_params)]
     against_model: Option<ModelChoice>,
     /// Like --set, for the second model
     #[arg(long, value_name = "NAME=VALUE", requires = "against", value_parser = parse_setting)]
@@ -67,7 +67,7 @@ struct RivalArgs {
 
 impl RivalArgs {
     fn read(&self) -> Result<Option<Parameters>> {
-        let read = |path| Parameters::read(Some(path), self.against_model.as_ref(), &self.against_set);
+        let read = |path| super::parameters::read(Some(path), self.against_model.as_ref(), &self.against_set);
         let parameters = self.against.as_deref().map(read).transpose();
         parameters.context("the second model, whose flags are --against-model and --against-set")
     }

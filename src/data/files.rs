@@ -2,12 +2,14 @@
 
 use super::cell::is_digits;
 use super::error::{DataError, Origin, is_standard_stream};
+use super::intake::ParticipantFrom;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "json", "xlsx"];
 const MAX_DEPTH: usize = 8;
+pub const USUAL_FOLDS: u64 = 5;
 pub const MAX_LAB_FOLDS: u64 = 10;
 
 #[derive(Debug)]
@@ -20,11 +22,15 @@ pub struct InputFile {
     /// A `.txt` that was found in a folder, not named by the user, may as well be notes.
     pub may_be_notes: bool,
     pub is_only_file: bool,
+    pub is_named_after_folder: bool,
 }
 
 #[derive(Debug)]
 pub struct FoldFile {
+    /// From 1, even where the files count from 0.
     pub number: u32,
+    /// The whole that it was split from, `data.csv`, stands beside it.
+    pub was_split: bool,
     /// Another fold of the same folder.
     pub sibling: PathBuf,
 }
@@ -33,7 +39,12 @@ impl InputFile {
     pub fn new(path: PathBuf, in_folder: bool) -> Self {
         let participant = if is_standard_stream(&path) { "stdin".into() } else { stem(&path) };
         let may_be_notes = in_folder && extension(&path) == "txt";
-        Self { path, participant, fold: None, may_be_notes, is_only_file: true }
+        Self { path, participant, fold: None, may_be_notes, is_only_file: true, is_named_after_folder: false }
+    }
+
+    fn name_after_folder(&mut self) {
+        let folder = self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        (self.participant, self.is_named_after_folder) = (folder_name(folder), true);
     }
 }
 
@@ -42,18 +53,21 @@ pub struct Found {
     pub files: Vec<InputFile>,
     /// Files beside the folds of a participant, such as the lab's `data.csv` with the same moves.
     pub left_out: Vec<PathBuf>,
+    /// Folders whose files are numbered like folds, but count as people.
+    pub numbered: Vec<PathBuf>,
 }
 
-pub fn find(paths: &[PathBuf]) -> Result<Found, DataError> {
+pub fn find(paths: &[PathBuf], naming: Option<ParticipantFrom>) -> Result<Found, DataError> {
     let mut found = Found::default();
-    let several_folders = paths.iter().filter(|path| path.is_dir()).count() > 1;
+    let by_folder = naming == Some(ParticipantFrom::Folder);
+    let are_people = by_folder || paths.iter().filter(|path| path.is_dir()).count() > 1;
     for path in paths {
         if is_standard_stream(path) || !path.is_dir() {
             found.files.push(InputFile::new(path.clone(), false));
             continue;
         }
         let before = found.files.len();
-        found.add_folder(path, 0, several_folders || is_digits(&folder_name(path)))?;
+        found.add_folder(path, 0, are_people || is_digits(&folder_name(path)))?;
         if found.files.len() == before {
             let cause = format!("the folder holds no log (.{}, or .gz of those)", EXTENSIONS.join(", ."));
             return Err(DataError::at(Origin::file(path), cause));
@@ -66,6 +80,12 @@ pub fn find(paths: &[PathBuf]) -> Result<Found, DataError> {
             return Err(DataError::at(Origin::file(&file.path), cause));
         }
         file.is_only_file = is_only_file;
+        if naming == Some(ParticipantFrom::File) {
+            file.fold = None;
+        }
+        if by_folder || file.fold.is_some() {
+            file.name_after_folder();
+        }
     }
     tell_namesakes_apart(&mut found.files);
     Ok(found)
@@ -77,24 +97,25 @@ impl Found {
         if depth > MAX_DEPTH {
             return Err(refuse(format!("folders are nested deeper than the limit of {MAX_DEPTH}")));
         }
-        let entries = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
-        let mut entries: Vec<PathBuf> =
-            entries.map_err(|error| refuse(format!("cannot list it: {error}")))?;
-        entries.retain(|path| !name(path).starts_with(['.', '~']) && name(path) != "__MACOSX");
-        entries.sort_by_cached_key(|path| (natural_order(&name(path)), path.clone()));
-        let (folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
+        let entries = entries(folder).map_err(|error| refuse(format!("cannot list it: {error}")))?;
+        let (mut folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
         files.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
 
         let folds: Vec<&PathBuf> = files.iter().filter(|path| is_digits(&stem(path))).collect();
-        if may_be_participant && are_folds(&folds) {
+        let was_split = files.iter().any(|path| stem(path) == "data");
+        if (may_be_participant || was_split) && are_folds(&folds) {
             for (index, &path) in folds.iter().enumerate() {
                 let sibling = folds[(index + 1) % folds.len()].clone();
-                let fold = Some(FoldFile { number: index as u32 + 1, sibling });
-                let participant = folder_name(folder);
-                self.files.push(InputFile { participant, fold, ..InputFile::new(path.clone(), true) });
+                let fold = Some(FoldFile { number: index as u32 + 1, was_split, sibling });
+                self.files.push(InputFile { fold, ..InputFile::new(path.clone(), true) });
             }
             self.left_out.extend(files.iter().filter(|path| !folds.contains(path)).cloned());
+            // There ninarow keeps the same folds in an older layout.
+            self.left_out.extend(folders.extract_if(.., |inner| was_split && name(inner) == "legacy"));
         } else {
+            self.numbered.extend(
+                (folds.len() == USUAL_FOLDS as usize && are_folds(&folds)).then(|| folder.to_owned()),
+            );
             self.files.extend(files.into_iter().map(|path| InputFile::new(path, true)));
         }
         // A folder with a `run.json` holds our own results.
@@ -105,9 +126,19 @@ impl Found {
     }
 }
 
+/// Those that are not hidden, with `p2` before `p10`.
+pub fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut entries =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    entries.retain(|path| !name(path).starts_with(['.', '~']) && name(path) != "__MACOSX");
+    entries.sort_by_cached_key(|path| (natural_order(&name(path)), path.clone()));
+    Ok(entries)
+}
+
 fn are_folds(numbered: &[&PathBuf]) -> bool {
+    let first = usize::from(numbered.first().is_some_and(|path| stem(path) != "0"));
     let in_place = |(index, path): (usize, &&PathBuf)| {
-        stem(path) == (index + 1).to_string() && extension(path) != "json"
+        stem(path) == (index + first).to_string() && extension(path) != "json"
     };
     (2..=MAX_LAB_FOLDS).contains(&(numbered.len() as u64)) && numbered.iter().enumerate().all(in_place)
 }
@@ -115,7 +146,7 @@ fn are_folds(numbered: &[&PathBuf]) -> bool {
 /// `a/log.csv` and `b/log.csv` are two people, `a/log` and `b/log`.
 fn tell_namesakes_apart(files: &mut [InputFile]) {
     let home = |file: &InputFile| {
-        let folders = file.path.ancestors().nth(if file.fold.is_some() { 2 } else { 1 });
+        let folders = file.path.ancestors().nth(if file.is_named_after_folder { 2 } else { 1 });
         folders.unwrap_or(Path::new("")).to_owned()
     };
     let mut homes: HashMap<String, HashSet<PathBuf>> = HashMap::new();
@@ -136,7 +167,7 @@ fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn folder_name(folder: &Path) -> String {
+pub fn folder_name(folder: &Path) -> String {
     if folder.file_name().is_some() { name(folder) } else { name(&folder.canonicalize().unwrap_or_default()) }
 }
 
@@ -145,11 +176,11 @@ fn without_gz(path: &Path) -> PathBuf {
     if is_gz { path.with_extension("") } else { path.to_owned() }
 }
 
-fn stem(path: &Path) -> String {
+pub fn stem(path: &Path) -> String {
     without_gz(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

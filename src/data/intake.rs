@@ -1,15 +1,19 @@
 //! Takes trials from a layout, checks them, and adds them to the log.
 
 use super::cell::{has_exponent, is_missing_id};
+use super::decode::require_memory;
 use super::error::{DataError, Fault, Origin, quoted, refuse};
 use super::files::InputFile;
 use super::ids::composed;
+use super::layouts::OwnLayout;
 use super::log::{ColumnId, Trial, TrialLog};
 use super::times::{TimeColumn, TimeUnit, median_time};
 use game::{Position, Square};
 use std::borrow::Cow;
 
 const MAX_TRIALS: usize = 100_000_000;
+/// The memory for labels is checked anew after so many.
+const CHECKED_LABELS: usize = 1 << 18;
 
 /// What a command needs of each trial.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +38,13 @@ crate::choice! {
     }
 }
 
+crate::choice! {
+    pub enum ParticipantFrom {
+        Folder = "folder",
+        File = "file",
+    }
+}
+
 /// What the user has stated. The rest is worked out from each file.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -43,6 +54,9 @@ pub struct ReadOptions {
     pub move_from: Option<MoveFrom>,
     pub column_six: Option<ColumnSix>,
     pub keep_practice: bool,
+    /// It outranks the ids in the rows.
+    pub participant_from: Option<ParticipantFrom>,
+    pub own_layout: Option<OwnLayout>,
 }
 
 /// Hears of each bad row or file, and ends the reading by giving the error back.
@@ -88,6 +102,9 @@ pub struct Reading {
     /// Trials met, valid or not.
     pub rows: usize,
     pub warnings: Vec<String>,
+    /// The first, and how many.
+    pub negative_times: Option<(Origin, usize)>,
+    unchecked_labels: usize,
 }
 
 /// The reading of one file.
@@ -140,9 +157,50 @@ impl<'a> Intake<'a> {
 
     /// The id for a file that names nobody.
     pub fn participant_from_path(&mut self) -> &'a str {
-        let source = if self.file.fold.is_some() { "folder" } else { "file" };
-        self.note(format!("participant from the {source}'s name"));
+        let source = if self.file.is_named_after_folder { "folder" } else { "file" };
+        let finding = format!("participant from the {source}'s name");
+        if !self.findings.contains(&finding) {
+            self.note(finding);
+        }
         &self.file.participant
+    }
+
+    /// Refuses at once what is too large. Room made in one step needs half of what growing would.
+    pub fn expect_trials(&mut self, count: usize) -> Result<(), DataError> {
+        let refuse = |fault: Fault| fault.at(self.origin.clone());
+        if self.reading.log.trials.len() + count > MAX_TRIALS {
+            return Err(refuse(format!("it passes the limit of {MAX_TRIALS} trials; split it").into()));
+        }
+        let per_trial = size_of::<Trial>() + size_of::<u32>() * self.reading.log.label_columns().len();
+        let trials = &mut self.reading.log.trials;
+        if trials.capacity() - trials.len() < count {
+            let more = count.max(trials.len() / 8);
+            require_memory(more * per_trial).map_err(refuse)?;
+            trials.reserve_exact(more);
+        }
+        Ok(())
+    }
+
+    /// That of the trial that was added last.
+    pub fn row(&self) -> usize {
+        self.reading.rows
+    }
+
+    /// For what is learnt only after a trial, such as the result of its game.
+    pub fn set_label(&mut self, row: usize, column: ColumnId, text: &str) {
+        self.reading.log.set_label(row, column, text);
+    }
+
+    /// Marks the game of the last trial, if it is still open, as lost by this participant.
+    pub fn lose_on_time(&mut self, loser: &str) {
+        let (opponent, result, log) = (self.column("opponent"), self.column("result"), &mut self.reading.log);
+        let Some(&last) = log.trials[self.first_trial..].last() else { return };
+        let is_open = last.played.is_some_and(|square| last.position.after(square).check_in_play().is_ok());
+        if is_open && log.code(&last, result) == 0 {
+            let is_own = log.label(&last, self.participant) == loser;
+            log.set_label(last.row, result, if is_own { "loss" } else { "win" });
+            log.set_label(last.row, opponent, if is_own { "" } else { loser });
+        }
     }
 
     /// Reports a fault in something that is not itself a trial.
@@ -153,16 +211,25 @@ impl<'a> Intake<'a> {
     pub fn add(&mut self, line: u32, draft: Result<Draft, Fault>) -> Result<(), DataError> {
         self.reading.rows += 1;
         let row = self.reading.rows;
+        let named = self.options.participant_from.map(|_| Cow::from(&self.file.participant));
+        let draft = draft.map(|draft| Draft { participant: named.or(draft.participant), ..draft });
         let draft = match draft.and_then(|draft| draft.check(self.options.need).map(|()| draft)) {
             Ok(draft) => draft,
             Err(fault) => return self.reject(line, fault),
         };
-        let log = &mut self.reading.log;
-        if row > MAX_TRIALS || log.trials.try_reserve(1).is_err() {
-            let cause = format!("too many trials: the limit is {MAX_TRIALS}, or what fits in memory");
-            return Err(DataError::at(self.origin.at(line), cause));
+        let Draft { position, played, mut time, fold, participant, labels } = draft;
+        self.expect_trials(1)?;
+        self.reading.unchecked_labels += labels.len() + 2;
+        if self.reading.unchecked_labels > CHECKED_LABELS {
+            self.reading.unchecked_labels = 0;
+            let growth = self.reading.log.growth() + 80 * CHECKED_LABELS;
+            require_memory(growth).map_err(|fault| fault.at(self.origin.clone()))?;
         }
-        let Draft { position, played, time, fold, participant, labels } = draft;
+        // A computer's clock can be set back.
+        if time.take_if(|time| *time < 0.0).is_some() {
+            self.reading.negative_times.get_or_insert_with(|| (self.origin.at(line), 0)).1 += 1;
+        }
+        let log = &mut self.reading.log;
         let file = log.files.len() as u32 - 1;
         log.trials.push(Trial { row, position, played, rt_ms: time, fold, file, line });
         log.set_label(row, self.participant, &composed(&participant.unwrap_or_default()));

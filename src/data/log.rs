@@ -3,7 +3,7 @@
 use super::cell::column_key;
 use super::error::Origin;
 use game::{Observation, Position, Square};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A position that is still in play, and the legal move that was made in it.
@@ -39,20 +39,28 @@ struct Labels {
 }
 
 impl Labels {
+    fn code(&self, row: usize) -> u32 {
+        self.code_by_row.get(row).copied().unwrap_or(0)
+    }
+
     fn get(&self, row: usize) -> &str {
-        match self.code_by_row.get(row) {
-            None | Some(0) => "",
-            Some(&code) => &self.texts[code as usize - 1],
+        match self.code(row) {
+            0 => "",
+            code => &self.texts[code as usize - 1],
         }
     }
 
-    fn set(&mut self, row: usize, text: &str) {
-        let code = self.code_by_text.get(text).copied().unwrap_or_else(|| {
+    fn set(&mut self, row: usize, text: &str, expected_rows: usize) {
+        let as_above = (self.get(row - 1) == text).then(|| self.code(row - 1));
+        let code = as_above.or_else(|| self.code_by_text.get(text).copied()).unwrap_or_else(|| {
             let text: Arc<str> = text.into();
             self.texts.push(text.clone());
             self.code_by_text.insert(text, self.texts.len() as u32);
             self.texts.len() as u32
         });
+        if self.code_by_row.capacity() <= row {
+            self.code_by_row.reserve_exact(expected_rows.max(row + row / 8) + 1 - self.code_by_row.len());
+        }
         if self.code_by_row.len() <= row {
             self.code_by_row.resize(row + 1, 0);
         }
@@ -66,6 +74,8 @@ pub struct TrialLog {
     pub(super) files: Vec<Origin>,
     names: Vec<String>,
     labels: Vec<Labels>,
+    /// By [`column_key`].
+    columns: HashMap<String, ColumnId>,
 }
 
 impl TrialLog {
@@ -81,8 +91,21 @@ impl TrialLog {
 
     /// Ignores letter case, and takes spaces for underscores.
     pub fn column(&self, name: &str) -> Option<ColumnId> {
-        let key = column_key(name);
-        self.names.iter().position(|known| column_key(known) == key).map(ColumnId)
+        self.columns.get(&column_key(name)).copied()
+    }
+
+    pub(super) fn column_name(&self, column: ColumnId) -> &str {
+        &self.names[column.0]
+    }
+
+    /// A small number that stands for the label in its column; 0 for a blank.
+    pub(super) fn code(&self, trial: &Trial, column: ColumnId) -> u32 {
+        self.labels[column.0].code(trial.row)
+    }
+
+    /// The memory that the labels take when they next outgrow what they have.
+    pub(super) fn growth(&self) -> usize {
+        self.labels.iter().map(|labels| 80 * labels.texts.len()).sum()
     }
 
     pub fn label(&self, trial: &Trial, column: ColumnId) -> &str {
@@ -91,12 +114,22 @@ impl TrialLog {
 
     /// A column's distinct labels, in the order of the trials.
     pub fn distinct(&self, column: ColumnId) -> Vec<&str> {
-        let mut seen = HashSet::new();
-        self.trials.iter().map(|trial| self.label(trial, column)).filter(|&text| seen.insert(text)).collect()
+        let mut seen = vec![false; self.labels[column.0].texts.len() + 1];
+        let is_first =
+            |trial: &&Trial| !std::mem::replace(&mut seen[self.code(trial, column) as usize], true);
+        self.trials.iter().filter(is_first).map(|trial| self.label(trial, column)).collect()
     }
 
     pub fn origin(&self, trial: &Trial) -> Origin {
         self.files[trial.file as usize].at(trial.line)
+    }
+
+    /// Refuses work whose results, of so many bytes for each trial, would not fit.
+    pub fn require_memory(&self, per_trial: usize) -> anyhow::Result<()> {
+        crate::memory::require(self.trials.len().saturating_mul(per_trial)).map_err(|shortage| {
+            let advice = "choose fewer with --participant, or allow more memory";
+            anyhow::anyhow!("the results for {} trials need {shortage}; {advice}", self.trials.len())
+        })
     }
 
     /// Keeps the trials whose label in this column passes.
@@ -110,19 +143,24 @@ impl TrialLog {
         self.column(name).unwrap_or_else(|| {
             self.names.push(name.to_owned());
             self.labels.push(Labels::default());
-            ColumnId(self.names.len() - 1)
+            *self.columns.entry(column_key(name)).or_insert(ColumnId(self.names.len() - 1))
         })
     }
 
     pub(super) fn set_label(&mut self, row: usize, column: ColumnId, text: &str) {
         if !text.is_empty() {
-            self.labels[column.0].set(row, text);
+            self.labels[column.0].set(row, text, self.trials.capacity());
         }
     }
 
     /// Ends the reading: earlier column ids no longer hold.
     pub(super) fn drop_blank_columns(&mut self) {
         let columns = self.names.drain(..).zip(self.labels.drain(..));
-        (self.names, self.labels) = columns.filter(|(_, labels)| !labels.texts.is_empty()).unzip();
+        let is_filled = |labels: &Labels| {
+            !labels.texts.is_empty() && self.trials.iter().any(|trial| labels.code(trial.row) > 0)
+        };
+        (self.names, self.labels) = columns.filter(|(_, labels)| is_filled(labels)).unzip();
+        self.columns =
+            self.names.iter().enumerate().map(|(at, name)| (column_key(name), ColumnId(at))).collect();
     }
 }

@@ -1,14 +1,17 @@
 //! The one way in for trials: from paths or rows to a checked log.
 
+use super::decode::require_memory;
+use super::doubts::doubts;
 use super::error::{DataError, Origin};
 use super::files::{self, InputFile};
-use super::ids::doubtful_ids;
 use super::intake::{Intake, OnInvalid, ReadOptions, Reading};
 use super::layouts;
 use super::log::TrialLog;
+use super::parts::Parts;
+use super::repeats::BYTES_PER_KEY;
 use super::sheet::{Sheet, Texts};
+use super::text::counted;
 use stats::group_by;
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub struct Loaded {
@@ -25,8 +28,9 @@ pub fn read_trials(
     options: &ReadOptions,
     on_invalid: OnInvalid,
 ) -> Result<Loaded, DataError> {
-    let found = files::find(paths)?;
+    let found = files::find(paths, options.participant_from)?;
     let mut reading = Reading::default();
+    let mut parts = Parts { files: Vec::new(), participant: reading.log.add_column("participant") };
     let mut kinds = Vec::new();
     for file in &found.files {
         let before = reading.log.trials.len();
@@ -41,13 +45,16 @@ pub fn read_trials(
                 on_invalid(error)?;
             }
         }
+        parts.files.resize(reading.log.files.len(), file);
     }
-    let counted = |(kind, files): (String, Vec<_>)| match kinds.len() {
+    let looking_for_copies = require_memory(BYTES_PER_KEY * reading.log.trials.len());
+    looking_for_copies.map_err(|fault| fault.at(Origin::named("the log")))?;
+    let with_count = |(kind, files): (String, Vec<_>)| match kinds.len() {
         1 => kind,
         _ => format!("{kind} ({} of {} files)", files.len(), found.files.len()),
     };
-    let mut recognised: Vec<_> = group_by(&kinds, |&kind| kind.clone()).into_iter().map(counted).collect();
-    if take_folds_from_names(&mut reading.log, &found.files) {
+    let mut recognised: Vec<_> = group_by(&kinds, |&kind| kind.clone()).into_iter().map(with_count).collect();
+    if parts.take_folds_from_names(&mut reading.log) {
         recognised.push("folds from the files' names".into());
     }
     if let Some(example) = found.left_out.first() {
@@ -55,6 +62,17 @@ pub fn read_trials(
         let doubt =
             format!("left out {count} files that stand beside numbered fold files, such as {example}");
         reading.warnings.push(doubt);
+    }
+    reading.warnings.extend(parts.drop_copies(&mut reading.log));
+    reading.warnings.extend(parts.shared_id(&reading.log));
+    let is_named_by_files = recognised.iter().any(|kind| kind.contains("participant from the file's name"));
+    if let Some(folder) =
+        found.numbered.first().filter(|_| is_named_by_files && options.participant_from.is_none())
+    {
+        let advice = "if they are one person's folds, give --participant-from folder";
+        reading
+            .warnings
+            .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
     Ok(finish(reading, recognised.join("; ")))
 }
@@ -73,7 +91,13 @@ pub fn read_trial_rows(
     Ok(finish(reading, recognised.unwrap_or_default()))
 }
 
-fn finish(Reading { mut log, mut warnings, .. }: Reading, recognised: String) -> Loaded {
+fn finish(Reading { mut log, mut warnings, negative_times, .. }: Reading, recognised: String) -> Loaded {
+    warnings.extend(negative_times.map(|(first, count)| {
+        format!(
+            "left {} blank, and kept the moves (the first is at {first})",
+            counted(count, "negative response time")
+        )
+    }));
     log.drop_blank_columns();
     warnings.extend(doubts(&log));
     Loaded { log, recognised, warnings }
@@ -87,71 +111,26 @@ pub(super) fn read_sheet(
     reading: &mut Reading,
     on_invalid: OnInvalid,
 ) -> Result<Option<String>, DataError> {
-    let (name, read) = match layouts::recognise(sheet) {
-        Ok(layout) => layout,
-        Err(_) if file.may_be_notes => {
-            reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.source));
-            return Ok(None);
-        }
-        Err(error) => return Err(error),
-    };
+    let (name, read) =
+        match options.own_layout.as_ref().map_or_else(|| layouts::recognise(sheet), |_| Ok(layouts::OWN)) {
+            Ok(layout) => layout,
+            Err(_) if file.may_be_notes => {
+                reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.source));
+                return Ok(None);
+            }
+            Err(error) => return Err(error),
+        };
     let before = reading.rows;
     let mut intake = Intake::new(file, sheet.source.clone(), options, reading, on_invalid);
     intake.note(name);
     intake.findings.extend(sheet.remark.clone());
+    if options.participant_from.is_some() {
+        intake.participant_from_path();
+    }
     read(sheet, &mut intake)?;
     let findings = intake.findings.join(", ");
     if reading.rows == before {
         return Err(sheet.error("it holds no trials"));
     }
     Ok(Some(findings))
-}
-
-/// Numbered files are folds only if they hold no folds themselves, and one person between them.
-fn take_folds_from_names(log: &mut TrialLog, files: &[InputFile]) -> bool {
-    let fold_files = files.iter().filter_map(|file| {
-        Some((Origin::file(&file.path).to_string(), (file.path.parent()?, file.fold.as_ref()?.number)))
-    });
-    let by_name: HashMap<_, _> = fold_files.collect();
-    let places: Vec<_> = log.files.iter().map(|origin| by_name.get(&origin.to_string()).copied()).collect();
-    let (participant, fold) = (log.add_column("participant"), log.add_column("fold"));
-    let mut trials = std::mem::take(&mut log.trials);
-    let folder = |file: u32| places[file as usize].map(|(folder, _)| folder);
-    let mut taken = false;
-    for group in trials.chunk_by_mut(|a, b| folder(a.file) == folder(b.file)) {
-        let person = log.label(&group[0], participant);
-        if folder(group[0].file).is_none()
-            || group.iter().any(|trial| trial.fold.is_some() || log.label(trial, participant) != person)
-        {
-            continue;
-        }
-        for trial in group {
-            trial.fold = places[trial.file as usize].map(|(_, number)| number);
-            log.set_label(trial.row, fold, &trial.fold.unwrap_or_default().to_string());
-        }
-        taken = true;
-    }
-    log.trials = trials;
-    taken
-}
-
-fn doubts(log: &TrialLog) -> Vec<String> {
-    let mut doubts = doubtful_ids(log.column("participant").map(|at| log.distinct(at)).unwrap_or_default());
-    let without_fold = log.trials().iter().find(|trial| trial.fold.is_none());
-    if let Some(trial) = without_fold.filter(|_| log.column("fold").is_some()) {
-        doubts.push(format!("{}: this trial has no fold, though others have", log.origin(trial)));
-    }
-    if let (Some(participant), Some(experiment)) = (log.column("participant"), log.column("experiment")) {
-        let mut first_seen_in = HashMap::new();
-        let reused = log.trials().iter().find(|trial| {
-            let this = log.label(trial, experiment);
-            *first_seen_in.entry(log.label(trial, participant)).or_insert(this) != this
-        });
-        if let Some(trial) = reused {
-            let (origin, id) = (log.origin(trial), log.label(trial, participant));
-            let advice = "if those are different people, fit with --by participant,experiment";
-            doubts.push(format!("{origin}: participant {id:?} is in several experiments; {advice}"));
-        }
-    }
-    doubts
 }

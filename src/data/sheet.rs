@@ -2,6 +2,7 @@
 
 use super::cell::{Decimals, column_key, is_number};
 use super::error::{DataError, Fault, Origin, quoted, refuse};
+use super::margins::Margins;
 use super::records::{Cells, Record, Records};
 use super::{decode, workbook};
 use either::Either;
@@ -25,7 +26,10 @@ pub struct Sheet {
     pub decimals: Decimals,
     /// A guess that the user should hear of.
     pub remark: Option<String>,
+    /// At least the number of records.
+    pub row_count: usize,
     content: Content,
+    margins: Margins,
 }
 
 enum Content {
@@ -44,10 +48,16 @@ impl Sheet {
         let sheet = decode::unpack(bytes).and_then(|bytes| {
             if workbook::is_workbook(&bytes) {
                 let (cells, remark) = workbook::read(&bytes)?;
-                return Self::new(source.counted_in("row"), Content::Workbook(cells), remark);
+                return Self::new(
+                    source.counted_in("row"),
+                    cells.records().count(),
+                    Content::Workbook(cells),
+                    remark,
+                );
             }
-            let (text, remark) = decode::to_text(bytes)?;
-            Self::new(source.clone(), Content::Text { delimiter: find_delimiter(&text), text }, remark)
+            let (mut text, remark) = decode::to_text(bytes)?;
+            let rows = decode::count_filled_lines(&mut text)?;
+            Self::new(source.clone(), rows, Content::Text { delimiter: find_delimiter(&text), text }, remark)
         });
         sheet.map_err(|fault| fault.at(source.clone()))
     }
@@ -65,18 +75,39 @@ impl Sheet {
         for (line, row) in (GIVEN_HEADER + 1..).zip(rows) {
             (0..).zip(row).for_each(|(at, text)| cells.push(line, at, text.as_ref()));
         }
-        Self::new(source.clone(), Content::Given(cells), None).map_err(|fault| fault.at(source))
+        Self::new(source.clone(), cells.records().count(), Content::Given(cells), None)
+            .map_err(|fault| fault.at(source))
     }
 
-    fn new(source: Origin, content: Content, remark: Option<String>) -> Result<Self, Fault> {
-        let mut sheet = Self { source, decimals: Decimals::Point, remark, content };
+    fn new(
+        source: Origin,
+        row_count: usize,
+        content: Content,
+        remark: Option<String>,
+    ) -> Result<Self, Fault> {
+        let mut sheet = Self {
+            source,
+            decimals: Decimals::Point,
+            remark,
+            row_count,
+            content,
+            margins: Margins::default(),
+        };
         let sample = sheet.sample();
         if sample.is_empty() {
             refuse!("the file is empty");
         }
         let has_semicolons = matches!(sheet.content, Content::Text { delimiter: b';', .. });
         sheet.decimals = Decimals::shown_by(sample.iter().flat_map(Record::filled), has_semicolons);
+        if !matches!(sheet.content, Content::Given(_)) {
+            sheet.margins = Margins::of(&sheet);
+        }
         Ok(sheet)
+    }
+
+    /// Refuses at once a sheet whose rows would not fit, at so many bytes each.
+    pub fn require_memory(&self, per_row: usize) -> Result<(), DataError> {
+        decode::require_memory(self.row_count.saturating_mul(per_row)).map_err(|fault| self.error(fault))
     }
 
     pub fn error(&self, cause: impl Into<Fault>) -> DataError {
@@ -94,12 +125,13 @@ impl Sheet {
 
     /// The rows that are not blank.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {
-        match &self.content {
+        let records = match &self.content {
             Content::Text { text, delimiter } => Either::Left(Records::new(text, *delimiter)),
             Content::Workbook(cells) | Content::Given(cells) => {
                 Either::Right(cells.records().filter(|row| !row.is_blank()))
             }
-        }
+        };
+        records.filter_map(|record| self.margins.remove_from(record))
     }
 
     pub fn records_from(&self, line: u32) -> impl Iterator<Item = Record<'_>> + Clone {

@@ -6,18 +6,68 @@ use super::ids::PARTICIPANT_NAMES;
 use super::sheet::{Header, Sheet, Texts};
 use super::units::PARTICIPANT;
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
+
+/// In a table, and as much again for what a command makes of it.
+const BYTES_PER_CELL: usize = 2 * 64;
 
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(super) origin: Origin,
-    pub(super) decimals: Decimals,
-    pub(super) columns: Vec<String>,
+    origin: Origin,
+    decimals: Decimals,
+    columns: Vec<String>,
+    /// By [`column_key`].
+    places: HashMap<String, usize>,
     /// Each row's line and cells.
     pub(super) rows: Vec<(u32, Vec<String>)>,
 }
 
 impl Table {
+    pub(super) fn new(
+        origin: Origin,
+        decimals: Decimals,
+        columns: Vec<String>,
+        rows: Vec<(u32, Vec<String>)>,
+    ) -> Self {
+        let places = columns.iter().enumerate().rev().map(|(at, name)| (column_key(name), at)).collect();
+        Self { origin, decimals, columns, places, rows }
+    }
+
+    /// The rows of all, counted anew, and blank in the columns that their own table lacks.
+    pub fn join(origin: Origin, tables: &[Self]) -> Self {
+        let names = stats::group_by(tables.iter().flat_map(Self::columns), |name| column_key(name));
+        let columns: Vec<String> = names.iter().map(|(_, spellings)| spellings[0].clone()).collect();
+        let mut rows = Vec::new();
+        for table in tables {
+            let places: Vec<_> = columns.iter().map(|name| table.column(name)).collect();
+            let cells = |row: Row| {
+                places.iter().map(|at| at.map(|at| row.key(at).into()).unwrap_or_default()).collect()
+            };
+            rows.extend(table.rows().map(cells));
+        }
+        Self::new(origin, Decimals::Point, columns, (1..).zip(rows).collect())
+    }
+
+    /// Puts a column of one value first, unless the table has that column.
+    pub fn add_key(&mut self, name: &str, value: &str) {
+        if self.column(name).is_none() {
+            self.places.values_mut().for_each(|at| *at += 1);
+            self.places.insert(column_key(name), 0);
+            self.columns.insert(0, name.into());
+            self.rows.iter_mut().for_each(|(_, cells)| cells.insert(0, value.into()));
+        }
+    }
+
+    /// Does nothing if there is no such column, or another has the new name.
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        if let Some(at) = self.column(old).filter(|&at| self.column(new).is_none_or(|other| other == at)) {
+            self.places.remove(&column_key(old));
+            self.places.insert(column_key(new), at);
+            self.columns[at] = new.into();
+        }
+    }
+
     /// A table has at least one row.
     pub fn read(path: &Path) -> Result<Self, DataError> {
         Self::from_sheet(&Sheet::read(path)?)
@@ -42,7 +92,10 @@ impl Table {
 
     pub(super) fn under(header: &Header, sheet: &Sheet) -> Result<Self, DataError> {
         let named: Vec<usize> = (0..header.names.len()).filter(|&at| !header.names[at].is_empty()).collect();
-        let mut rows = Vec::new();
+        sheet.require_memory(
+            (named.len() + 1) * BYTES_PER_CELL + sheet.text().len() / sheet.row_count.max(1),
+        )?;
+        let mut rows = Vec::with_capacity(sheet.row_count);
         for record in sheet.records_from(header.first_data_line) {
             header.check(&record).map_err(|fault| fault.at(sheet.origin(&record)))?;
             rows.push((record.line, named.iter().map(|&at| record.cell(at).to_owned()).collect()));
@@ -54,7 +107,7 @@ impl Table {
         let name =
             |&at: &usize| if Some(at) == participant { PARTICIPANT.into() } else { header.names[at].clone() };
         let columns = named.iter().map(name).collect();
-        Ok(Self { origin: sheet.source.clone(), decimals: sheet.decimals, columns, rows })
+        Ok(Self::new(sheet.source.clone(), sheet.decimals, columns, rows))
     }
 
     /// The file as a whole.
@@ -68,8 +121,7 @@ impl Table {
 
     /// Ignores letter case, and takes spaces for underscores.
     pub fn column(&self, name: &str) -> Option<usize> {
-        let key = column_key(name);
-        self.columns.iter().position(|column| column_key(column) == key)
+        self.places.get(&column_key(name)).copied()
     }
 
     pub fn require(&self, name: &str) -> Result<usize, DataError> {

@@ -91,7 +91,7 @@ fn write_moves(moves: &[Move], path: &Path) {
     writer.finish().unwrap();
 }
 
-const SAMPLES: [&str; 8] = [
+const SAMPLES: [&str; 11] = [
     "participant,board,move,rt_ms,fold,k,to_move\n1,x../.../...,b2,900,1,3,o\n\"a\",xo./.../...,c1,1.5E+03,2,3,x\n",
     "0\t0\tBlack\t4\t900\t1\t7\n4\t0\tWhite\t1024\t800\t2\t8\n",
     "0;0;0;4;0,9;17\n4;0;1;1024;1,8;18\n",
@@ -99,6 +99,9 @@ const SAMPLES: [&str; 8] = [
     "7,1,000000000000000000000000000000000001,000000000000000000000000000000000000,0,900\n",
     r#"a,1,5,"{""event_type"":""user move"",""event_info"":{""bp"":""000000000000000000000000000000000000"",""wp"":""000000000000000000000000000000000000"",""tile"":3}}""#,
     r#"{"free_play":[{"solution":"13-22-14","player_color":"black","all_move_RT":[1200,900]},null]}"#,
+    r#"{"a":{"free_play":{"2":{"solution":"13-22","player_color":"white","level":7,"result":"tie"}}}}"#,
+    r#"[[[0,"000000000000000000000000000000000000","000000000000000000000000000000000000",3,1001]]]"#,
+    "7,0,000000000000000000000000000000000000,000000000000000000000000000000000000,3,900,3.0,4.0,0.0,-1.0\n",
     "2\t0.01\t0.2\t0.02\t1\t0.8\t1\t0.3\t2.5\t15\n",
 ];
 
@@ -128,7 +131,7 @@ fn the_samples_that_get_damaged_are_sound() {
         let (log, skipped) = read_leniently(sample.as_bytes()).unwrap();
         assert!(skipped == 0 && !log.trials().is_empty(), "{sample}");
     }
-    assert_eq!(params::from_sheet(&sheet(params.as_bytes()).unwrap()).unwrap().rows().len(), 1);
+    assert_eq!(params::from_sheet(&sheet(params.as_bytes()).unwrap(), None).unwrap().table.rows().len(), 1);
 }
 
 proptest! {
@@ -144,7 +147,7 @@ proptest! {
             },
             Err(error) => prop_assert!(error.to_string().starts_with("log")),
         }
-        if let Ok(table) = sheet(&bytes).and_then(|sheet| params::from_sheet(&sheet)) {
+        if let Ok(ParameterTable { table, .. }) = sheet(&bytes).and_then(|sheet| params::from_sheet(&sheet, None)) {
             for row in table.rows() {
                 prop_assert!((0..table.columns().len()).flat_map(|at| row.number(at)).flatten().all(f64::is_finite));
             }
@@ -197,10 +200,10 @@ proptest! {
         let text = values.map(|value| value.to_string()).join("\t");
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("params.tsv");
-        let table = params::from_sheet(&sheet(text.as_bytes()).unwrap()).unwrap();
+        let table = params::from_sheet(&sheet(text.as_bytes()).unwrap(), None).unwrap().table;
         let form = if long { LabForm::Long } else { LabForm::Short };
         write_lab_rows(lab_params(&table, form).unwrap(), &path).unwrap();
-        let table = read_params(&path).unwrap();
+        let table = read_params(&path, None).unwrap().table;
         let row = table.rows().next().unwrap();
         prop_assert_eq!(std::array::from_fn(|at| row.number(at).unwrap().unwrap()), values);
     }

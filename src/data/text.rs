@@ -2,7 +2,23 @@
 
 /// To so many significant digits.
 pub fn rounded(number: f64, digits: usize) -> f64 {
+    rounded_by_scaling(number, digits).unwrap_or_else(|| rounded_as_text(number, digits))
+}
+
+fn rounded_as_text(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// Many times quicker. It answers only where the error of scaling cannot change a bit of the result.
+fn rounded_by_scaling(number: f64, digits: usize) -> Option<f64> {
+    if number == 0.0 || !number.is_finite() {
+        return Some(number);
+    }
+    let least = 10_u64.pow(digits.min(12) as u32 - 1) as f64;
+    let mut exact_powers = std::iter::successors(Some(1.0), |power| Some(10.0 * power)).take(23);
+    let scale = exact_powers.find(|power| number.abs() * power >= least)?;
+    let (scaled, whole) = (number * scale, (number * scale).round());
+    (digits <= 12 && scaled.abs() < 10.0 * least && (scaled - whole).abs() < 0.499).then(|| whole / scale)
 }
 
 pub fn fixed(number: f64, decimals: usize) -> String {
@@ -36,4 +52,22 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
 /// Names come from the log, and must not steer the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_by_scaling_gives_the_bits_of_rounding_as_text() {
+        for draw in 0..20_000 {
+            let (share, size) = (stats::Seed::new(draw).uniform() - 0.5, 10_f64.powi(draw as i32 % 40 - 25));
+            // Also numbers that end in a 5, and those beside a power of ten.
+            for number in [share * size, rounded_as_text(share * size, 7), size.next_down(), size] {
+                for digits in [1, 6, 12] {
+                    assert_eq!(rounded(number, digits), rounded_as_text(number, digits), "{number}");
+                }
+            }
+        }
+    }
 }

@@ -54,8 +54,11 @@ pub struct TimeColumn {
 impl TimeColumn {
     pub fn parse(&mut self, text: &str, decimals: Decimals) -> Result<Option<f64>, Fault> {
         let Some(time) = decimals.number(text, "the response time")? else { return Ok(None) };
-        if !(0.0..1e15).contains(&time) {
+        if time >= 1e15 {
             refuse!("the response time is {time:?}; leave the cell empty if it is unknown");
+        }
+        if time < 0.0 {
+            return Ok(Some(time));
         }
         if is_grouped(text) {
             self.grouped = true;

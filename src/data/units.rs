@@ -20,9 +20,12 @@ impl<'a> Keys<'a> {
     pub fn new(log: &'a TrialLog, names: &[impl AsRef<str>]) -> Result<Self> {
         let mut keys = Self { log, names: Vec::new(), columns: Vec::new() };
         for name in names.iter().map(AsRef::as_ref) {
-            let known = log.label_columns().join(", ");
-            log.column(name)
-                .with_context(|| format!("the log has no column `{name}` to group by; it has: {known}"))?;
+            log.column(name).with_context(|| {
+                format!(
+                    "the log has no column `{name}` to group by; it has: {}",
+                    log.label_columns().join(", ")
+                )
+            })?;
             keys = keys.and(name);
         }
         Ok(keys)
@@ -36,9 +39,7 @@ impl<'a> Keys<'a> {
     /// Adds a column, if the log has it.
     pub fn and(mut self, name: &str) -> Self {
         if let Some(column) = self.log.column(name).filter(|column| !self.columns.contains(column)) {
-            let spelled =
-                self.log.label_columns().iter().find(|known| self.log.column(known) == Some(column));
-            self.names.extend(spelled.cloned());
+            self.names.push(self.log.column_name(column).into());
             self.columns.push(column);
         }
         self
@@ -66,7 +67,11 @@ impl<'a> Keys<'a> {
 
     pub fn units(&self) -> Vec<Unit<'a>> {
         let unit = |(keys, trials): (Vec<&'a str>, _)| Unit { name: self.describe(&keys), keys, trials };
-        group_by(self.log.trials(), |trial| self.of(trial)).into_iter().map(unit).collect()
+        let agree = |a: &Trial, b: &Trial| {
+            self.columns.iter().all(|&at| self.log.code(a, at) == self.log.code(b, at))
+        };
+        let stretches = group_by(self.log.trials().chunk_by(agree), |stretch| self.of(&stretch[0]));
+        stretches.into_iter().map(|(keys, own)| unit((keys, own.into_iter().flatten().collect()))).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The cells of an .xlsx workbook.
 
-use super::decode::{MAX_FILE_BYTES, too_large};
+use super::decode::{MAX_FILE_BYTES, require_memory, too_large};
 use super::error::{Fault, quoted, refuse};
 use super::records::Cells;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
@@ -49,9 +49,16 @@ fn is_table(cells: &Cells) -> bool {
 fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cells, Fault> {
     let damaged = |error| format!("the workbook is damaged: {error}");
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let (mut cells, mut last) = (Cells::default(), None);
-    while let Some(cell) = reader.next_cell().map_err(damaged)? {
-        let (text, (row, column)) = (cell_text(cell.get_value()), cell.get_position());
+    let (mut cells, mut last, mut checked) = (Cells::default(), None, 0);
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (text, (row, column)) = (cell_text(&cell.value), cell.pos);
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            refuse!(
+                "row {} holds a formula that was never calculated, as when a script writes the workbook; \
+                 open it in a spreadsheet and save it again",
+                u64::from(row) + 1
+            );
+        }
         if text.is_empty() {
             continue;
         }
@@ -61,6 +68,10 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cells, F
         cells.push(row + 1, column, &text.replace(['\n', '\r'], " "));
         if cells.bytes() as u64 > MAX_FILE_BYTES {
             return Err(too_large());
+        }
+        if cells.bytes() > 2 * checked {
+            checked = cells.bytes();
+            require_memory(3 * checked)?;
         }
     }
     cells.drop_left_margin();

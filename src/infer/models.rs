@@ -14,6 +14,8 @@ use std::sync::Arc;
 pub enum ModelChoice {
     BuiltIn(Vec<Arc<Model>>),
     File(PathBuf),
+    /// Not built in, but the folder of the parameters may keep its file.
+    Stored(String),
 }
 
 impl std::str::FromStr for ModelChoice {
@@ -29,6 +31,14 @@ impl std::str::FromStr for ModelChoice {
 }
 
 impl ModelChoice {
+    /// As [`str::parse`], for a flag that stands beside `--params`.
+    pub fn beside_params(text: &str) -> Result<Self, UnknownModel> {
+        let name = text.trim().to_ascii_lowercase();
+        text.parse().or_else(
+            |unknown| if Model::is_valid_name(&name) { Ok(Self::Stored(name)) } else { Err(unknown) },
+        )
+    }
+
     pub fn one(&self) -> Result<Arc<Model>> {
         match &Self::all(std::slice::from_ref(self))?[..] {
             [model] => Ok(model.clone()),
@@ -43,6 +53,7 @@ impl ModelChoice {
             match choice {
                 Self::BuiltIn(members) => models.extend_from_slice(members),
                 Self::File(path) => models.push(read(path)?),
+                Self::Stored(name) => models.push(Model::named(name)?),
             }
         }
         let first = |(name, same): (_, Vec<Arc<Model>>)| {

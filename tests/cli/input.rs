@@ -2,12 +2,17 @@
 
 mod folders;
 mod layouts;
+mod limits;
+mod own_columns;
 mod params;
 mod refusals;
+mod repeats;
 mod resavings;
+mod web;
 
 use crate::planfit;
 use std::fs;
+use std::io::Write;
 
 /// Three made-up moves, which the tests write in every layout.
 const LOG: &str = "participant,board,move,rt_ms,fold
@@ -43,6 +48,12 @@ impl Outcome {
     }
 
     #[track_caller]
+    fn has_no_warning(self) -> Self {
+        assert!(self.status == Some(0) && !self.err.contains("warning"), "{}", self.err);
+        self
+    }
+
+    #[track_caller]
     fn refuses(self, words: &str) -> Self {
         assert_eq!((self.status, self.out.as_str()), (Some(1), ""), "{}", self.err);
         self.says(words)
@@ -62,6 +73,16 @@ fn run(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], arguments: &str) -> Outcom
 
 fn convert(content: impl AsRef<[u8]>, flags: &str) -> Outcome {
     run(&[("log.csv", content)], &format!("convert log.csv {flags}"))
+}
+
+fn string(squares: &[usize]) -> String {
+    (0..36).map(|square| if squares.contains(&square) { '1' } else { '0' }).collect()
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
 }
 
 /// A log with only its first columns.

@@ -2,19 +2,20 @@
 
 use super::record::{Game, Score, Seat};
 use anyhow::{Context, Result, ensure};
-use data::{ColumnId, Trial, TrialLog};
+use data::{Choice, ColumnId, Trial, TrialLog};
 use game::{Player, Position};
 use std::collections::HashMap;
 
 /// The games of a log whose trials all have a move, in the order of their first rows.
 ///
-/// A log of one side's moves never shows that side losing. `infer_losses` takes a game as lost if it
+/// A game that its last board does not decide takes its `result` from that column, where there is one. Else
+/// a log of one side's moves never shows that side losing. `infer_losses` takes a game as lost if it
 /// breaks off where the opponent can win at once; without it such a game is an error.
 pub fn games_in_log(log: &TrialLog, keys: &[String], infer_losses: bool) -> Result<Vec<Game>> {
     let required = |name: &str| log.column(name).with_context(|| format!("the log has no column `{name}`"));
     let (participant, opponent) = (required("participant")?, log.column("opponent"));
     let keys = keys.iter().map(|name| required(name)).collect::<Result<_>>()?;
-    let replay = Replay { log, participant, opponent, keys, infer_losses };
+    let replay = Replay { log, participant, opponent, result: log.column("result"), keys, infer_losses };
     let mut records = Vec::from_iter(replay.batches().into_iter().flat_map(|batch| replay.split(batch)));
     records.sort_by_key(|moves| moves[0].row);
     records.iter().map(|moves| replay.game(moves)).collect()
@@ -24,6 +25,7 @@ struct Replay<'a> {
     log: &'a TrialLog,
     participant: ColumnId,
     opponent: Option<ColumnId>,
+    result: Option<ColumnId>,
     keys: Vec<ColumnId>,
     infer_losses: bool,
 }
@@ -90,10 +92,11 @@ impl<'a> Replay<'a> {
         let opponent = reply.map(|trial| seat(trial)).or(named);
 
         let end = after(last);
-        let mut score = final_score(end, side);
-        if score.is_none() && reply.is_none() {
-            score = self.score_after_unseen_reply(end, last)?;
-        }
+        let score = match (final_score(end, side), self.stated_score(moves)) {
+            (None, Some(stated)) => stated,
+            (None, None) if reply.is_none() => self.score_after_unseen_reply(end, last)?,
+            (shown, _) => shown,
+        };
         ensure!(
             score.is_none() || opponent.is_some(),
             "{}: this game has only one side's moves, and no `opponent` names the other",
@@ -101,6 +104,18 @@ impl<'a> Replay<'a> {
         );
         let origin = self.log.origin(first);
         Ok(Game { origin, participant: seat(first), opponent, side: Some(side), score })
+    }
+
+    /// For the first mover, if the rows that have a `result` agree on it, each from its own mover's side.
+    /// `Some(None)` is a game that is said to be unfinished.
+    fn stated_score(&self, moves: &[&Trial]) -> Option<Option<Score>> {
+        let (column, side) = (self.result?, moves[0].position.mover());
+        let mut stated = moves.iter().filter_map(|trial| match self.log.label(trial, column) {
+            "unfinished" => Some(None),
+            text if trial.position.mover() == side => Score::named(text).map(Some),
+            text => Score::named(text).map(|score| Some(score.reversed())),
+        });
+        stated.next().filter(|&first| stated.all(|other| other == first))
     }
 
     fn score_after_unseen_reply(&self, end: Position, last: &Trial) -> Result<Option<Score>> {

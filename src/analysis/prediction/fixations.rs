@@ -50,6 +50,10 @@ fn join(table: &Table, log: &TrialLog) -> Result<impl Fn(Row) -> Result<Option<u
             Some(row) => vec![line.key(row).into()],
             None => shared.iter().map(|&(at, _)| line.key(at).into()).collect(),
         };
+        if row.is_some() && key[0] == "0" {
+            let cause = "`row` is 0, but the trials count from 1; add 1 to that column, or every fixation goes to the trial before its own";
+            bail!(DataError::at(line.origin(), cause));
+        }
         let Some(places) = places.get(&key) else { return Ok(None) };
         if let count @ 2.. = places.len() {
             let advice = "add `row`, or give both files a column that tells them apart";

@@ -3,6 +3,8 @@
 pub mod disagreement;
 mod moves;
 mod sources;
+mod tables;
 
 pub use moves::{STATISTICS, Statistics};
-pub use sources::{DescribedTrial, Mean, Sources, Summary};
+pub use sources::{DescribedTrial, Mean, Summary};
+pub use tables::{MeanByPieces, MoveStatistics, describe};

@@ -25,7 +25,7 @@ pub struct LogArgs {
 impl LogArgs {
     /// There is at least one person.
     pub fn read(&self, common: &Common) -> Result<Log> {
-        let (puzzles, actions) = (read_boards(&self.boards, &[])?, Table::read(&self.actions)?);
+        let (puzzles, actions) = (read_boards(&self.boards, &[])?, data::read_actions(&self.actions)?);
         let mut log = Log::read(&actions, puzzles)?;
         let (placements, people) =
             (counted(log.count(), "placement"), counted(log.people.len(), "participant"));

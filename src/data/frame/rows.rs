@@ -129,6 +129,7 @@ impl<R: Columns> Frame<R> {
         let keys: Vec<usize> = (0..start).filter(|&at| !names[at].is_empty()).collect();
         let mut frame = Self::new(&keys.iter().map(|&at| &names[at]).collect::<Vec<_>>());
         let own_names = names[start..].into();
+        sheet.require_memory(2 * size_of::<Keyed<R>>() + 16 * names.len())?;
         for record in sheet.records_from(header.first_data_line) {
             let origin = sheet.origin(&record);
             header.check(&record).map_err(|fault| fault.at(origin.clone()))?;

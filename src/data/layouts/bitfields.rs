@@ -4,7 +4,7 @@ use super::columns::{implied_header, parse_player};
 use super::lab;
 use crate::cell::{is_number, whole_number};
 use crate::error::DataError;
-use crate::files::MAX_LAB_FOLDS;
+use crate::files::{MAX_LAB_FOLDS, USUAL_FOLDS};
 use crate::intake::{ColumnSix, Intake, MoveFrom};
 use crate::records::Record;
 use crate::sheet::Sheet;
@@ -16,7 +16,6 @@ pub fn recognises(sheet: &Sheet) -> bool {
 
 const COLUMNS: [&str; 8] = ["black", "white", "color", "move", "time", "fold", "participant", "trial"];
 const SIXTH: usize = 5;
-const USUAL_FOLDS: u64 = 5;
 
 /// It is loose, so that a bad colour or a number with separators is refused with its cause.
 fn has_shape(row: &Record) -> bool {

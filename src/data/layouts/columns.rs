@@ -3,6 +3,7 @@
 use crate::cell::{column_key, is_missing, is_number, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::intake::{Draft, Intake};
+use crate::log::ColumnId;
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
 use crate::times::{TimeColumn, TimeUnit};
@@ -14,18 +15,13 @@ const KNOWN_LABELS: [&str; 7] = ["session", "game", "opponent", "k", "to_move", 
 /// The header for a file that has none, and whose first trial is the first row that is no title.
 pub fn implied_header(sheet: &Sheet, names: &[&str]) -> Result<Header, DataError> {
     let first = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no trials"))?;
-    // R names such columns V1, V2, ... and pandas 0, 1, ...
-    let numbered = |prefix: &str, start: usize| {
-        first.filled().zip(start..).all(|(name, number)| name == format!("{prefix}{number}"))
-    };
-    let is_made_up = numbered("V", 1) || numbered("", 0);
-    if !is_made_up && !first.filled().any(is_number) {
+    if !first.filled().any(is_number) {
         let cause =
             format!("these column names are not known; use those that apply of `{}`", names.join(","));
         return Err(DataError::at(sheet.origin(&first), cause));
     }
     let names = names.iter().map(|&name| name.to_owned()).collect();
-    Ok(Header::of_names(sheet, names, first.line + u32::from(is_made_up)))
+    Ok(Header::of_names(sheet, names, first.line))
 }
 
 pub fn parse_player(text: &str) -> Result<Option<Player>, Fault> {
@@ -48,6 +44,21 @@ fn parse_fold(text: &str) -> Result<Option<u32>, Fault> {
     }
 }
 
+/// What a layout reads from a row itself.
+pub struct Play {
+    pub position: Position,
+    pub played: Option<Square>,
+    /// Where no one column holds it.
+    pub participant: Option<String>,
+    pub labels: Vec<(ColumnId, String)>,
+}
+
+impl Play {
+    pub fn new(position: Position, played: Option<Square>) -> Self {
+        Self { position, played, participant: None, labels: Vec::new() }
+    }
+}
+
 /// The part that each column plays. Those that play none are carried through.
 pub struct Columns<'a> {
     pub header: &'a Header,
@@ -62,11 +73,12 @@ pub struct Columns<'a> {
 }
 
 impl Columns<'_> {
+    /// `play` gives `None` for a row that is no trial.
     pub fn read(
         &self,
         sheet: &Sheet,
         intake: &mut Intake,
-        board_and_move: impl Fn(&Record) -> Result<(Position, Option<Square>), Fault>,
+        mut play: impl FnMut(&Record, &mut Intake) -> Result<Option<Play>, Fault>,
     ) -> Result<(), DataError> {
         let (time, time_unit) = self.time.unzip();
         let mut carried = Vec::new();
@@ -80,18 +92,27 @@ impl Columns<'_> {
         let unnamed = self.participant.is_none() && self.needs_participant;
         let owner = unnamed.then(|| intake.participant_from_path());
         let mut times = TimeColumn::default();
+        let above = sheet.records().take_while(|row| row.line < self.header.first_data_line).count();
+        intake.expect_trials(sheet.row_count.saturating_sub(above))?;
         for record in sheet.records_from(self.header.first_data_line) {
             let cell = |column: Option<usize>| column.map_or("", |at| record.cell(at));
             let key = |at: usize| sheet.decimals.key(record.cell(at));
-            let draft = self.header.check(&record).and_then(|()| {
-                let (position, played) = board_and_move(&record)?;
+            let Some(play) = self.header.check(&record).and_then(|()| play(&record, intake)).transpose()
+            else {
+                continue;
+            };
+            let draft = play.and_then(|Play { position, played, participant, labels }| {
+                let own = labels.into_iter().map(|(column, text)| (column, text.into()));
                 Ok(Draft {
                     position,
                     played,
                     time: times.parse(cell(time), sheet.decimals)?,
                     fold: parse_fold(cell(self.fold))?,
-                    participant: self.participant.map(key).or(owner.map(Into::into)),
-                    labels: carried.iter().map(|&(at, column)| (column, key(at))).collect(),
+                    participant: participant
+                        .map(Into::into)
+                        .or(self.participant.map(key))
+                        .or(owner.map(Into::into)),
+                    labels: carried.iter().map(|&(at, column)| (column, key(at))).chain(own).collect(),
                 })
             });
             // Files that were joined end to end repeat their header.

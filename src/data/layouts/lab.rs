@@ -1,6 +1,6 @@
 //! The lab's 4 by 9 boards: one bitfield or one string of digits a colour.
 
-use super::columns::{Columns, parse_player};
+use super::columns::{Columns, Play, parse_player};
 use crate::cell::{has_exponent, is_missing, is_rounded, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
@@ -12,7 +12,7 @@ use game::{BoardError, Player, Position, Rules, Square, SquareSet};
 
 pub const BLACK: &[&str] = &["black", "black_pieces", "bp"];
 pub const WHITE: &[&str] = &["white", "white_pieces", "wp"];
-const MOVE: &[&str] = &["move", "tile", "zet"];
+const MOVE: &[&str] = &["move", "tile", "zet", "response"];
 const COLOUR: &[&str] = &["color", "colour", "user_color", "player_color"];
 const FOLD: &[&str] = &["fold", "cross_validation_group", "group"];
 const TIMES: [(&[&str], Option<TimeUnit>); 3] = [
@@ -23,6 +23,12 @@ const TIMES: [(&[&str], Option<TimeUnit>); 3] = [
 const SQUARES: usize = Rules::FOUR_IN_A_ROW.square_count();
 /// Enough rows to tell how a file writes its boards and moves.
 const EVIDENCE_ROWS: usize = 10_000;
+const EVIDENCE_CELLS: usize = 1_000_000;
+/// In place of the colour, where a player ran out of time.
+const TIME_OUT: [&str; 2] = ["2", "-1"];
+/// The `status` of a move in a game, and of the rows that hold a game's start, a rating or a choice.
+const IN_A_GAME: [&str; 3] = ["playing", "win", "draw"];
+const NO_MOVE: [&str; 4] = ["ready", "eval", "afc2", "2afc"];
 
 pub fn rules(options: &ReadOptions) -> Result<Rules, BoardError> {
     let usual = Rules::FOUR_IN_A_ROW;
@@ -106,7 +112,21 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
     };
     let colour = header.find(COLOUR);
     let rules = rules(intake.options).map_err(|error| sheet.error(error))?;
-    let rows: Vec<Record> = sheet.records_from(header.first_data_line).take(EVIDENCE_ROWS).collect();
+    let status = header.find(&["status"]).filter(|_| header.find(&["response"]) == Some(played));
+    let is_computer = header.find(&["is_comp"]);
+    let is_time_out = |row: &Record| {
+        colour.is_some_and(|at| TIME_OUT.contains(&&*sheet.decimals.key(row.cell(at))))
+            && is_board_string(row.cell(black))
+    };
+    let is_any = |row: &Record, at: usize, texts: &[&str]| {
+        texts.iter().any(|text| sheet.decimals.key(row.cell(at)).eq_ignore_ascii_case(text))
+    };
+    let is_other = |row: &Record| {
+        status.is_some_and(|at| is_any(row, at, &NO_MOVE))
+            || is_computer.is_some_and(|at| is_any(row, at, &["1", "true"]))
+    };
+    let moves = sheet.records_from(header.first_data_line).filter(|row| !is_time_out(row) && !is_other(row));
+    let rows: Vec<Record> = moves.take(EVIDENCE_ROWS.min(EVIDENCE_CELLS / header.names.len())).collect();
     let evidence = Evidence { sheet, rows: &rows, boards: [black, white], played };
     let move_from = evidence.holds_strings()?.then(|| evidence.move_from(usual, intake)).transpose()?;
     intake.note(match move_from {
@@ -122,7 +142,30 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
         fold: header.find(FOLD),
         time: TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit))),
     };
-    columns.read(sheet, intake, |record| {
+    let (mut has_time_outs, mut has_others, mut lost) = (false, false, SquareSet::EMPTY);
+    columns.read(sheet, intake, |record, intake| {
+        let pieces = || [black, white].map(|at| pieces_from_string(record.cell(at)).unwrap_or_default());
+        let occupied = || pieces()[0] | pieces()[1];
+        if is_time_out(record) {
+            (has_time_outs, lost) = (true, occupied());
+            // On an empty board the last trial was another game's.
+            if let Some(at) = columns.participant.filter(|_| !lost.is_empty()) {
+                intake.lose_on_time(&sheet.decimals.key(record.cell(at)));
+            }
+            return Ok(None);
+        }
+        // A click that came just too late may still play on in the lost game.
+        if lost.len() > 1 && occupied().contains_all(lost) {
+            return Ok(None);
+        }
+        lost = SquareSet::EMPTY;
+        if is_other(record) {
+            has_others = true;
+            return Ok(None);
+        }
+        if let Some(at) = status.filter(|&at| !is_any(record, at, &IN_A_GAME)) {
+            refuse!("the status is {}, but that of a move is playing, win or draw", quoted(record.cell(at)));
+        }
         let (black, white, played) = (record.cell(black), record.cell(white), record.cell(played));
         if is_missing(played) {
             refuse!("the move is missing");
@@ -133,8 +176,18 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
             }
             None => (bitfield(black, "black")?, bitfield(white, "white")?, square_from_bit(played)?),
         };
-        Ok((position(rules, black, white, colour.map_or("", |at| record.cell(at)))?, Some(square)))
-    })
+        Ok(Some(Play::new(
+            position(rules, black, white, colour.map_or("", |at| record.cell(at)))?,
+            Some(square),
+        )))
+    })?;
+    if has_time_outs {
+        intake.note("time-outs are lost games and no trials");
+    }
+    if has_others {
+        intake.note("rows left out whose `status` is no move in a game, or whose `is_comp` is 1");
+    }
+    Ok(())
 }
 
 /// The first rows of a file, from which its way of writing boards and moves is judged.
@@ -174,14 +227,22 @@ impl Evidence<'_> {
         }
     }
 
+    /// Those that land on a piece, or whose mirror image is what the next board gains.
     fn illegal_moves(&self, from: MoveFrom) -> usize {
-        let is_illegal = |row: &&Record| {
-            let square = square_from_number(row.cell(self.played), from);
-            let holds =
-                |square, at| pieces_from_string(row.cell(at)).is_ok_and(|pieces| pieces.contains(square));
-            square.is_ok_and(|square| self.boards.iter().any(|&at| holds(square, at)))
+        let pieces =
+            |row: &Record| self.boards.map(|at| pieces_from_string(row.cell(at)).unwrap_or_default());
+        let is_illegal = |&(at, row): &(usize, &Record)| {
+            let Ok(square) = square_from_number(row.cell(self.played), from) else { return false };
+            let ([black, white], mirrored) = (pieces(row), Square::new(SQUARES - 1 - square.index()));
+            let gained = |[later_black, later_white]: [SquareSet; 2]| {
+                let follows = later_black.contains_all(black) && later_white.contains_all(white);
+                Some((later_black | later_white) - (black | white)).filter(|new| follows && new.len() <= 2)
+            };
+            let new = self.rows.get(at + 1).map(pieces).and_then(gained);
+            (black | white).contains(square)
+                || new.is_some_and(|new| new.contains(mirrored) && !new.contains(square))
         };
-        self.rows.iter().filter(is_illegal).count()
+        self.rows.iter().enumerate().filter(is_illegal).count()
     }
 
     /// Counted from the wrong end, many moves land on pieces. Going against the layout's habit takes
@@ -191,8 +252,9 @@ impl Evidence<'_> {
         let wins = |from, own: usize, other: usize| other >= 3 * own + if from == usual { 1 } else { 3 };
         let sides = [(MoveFrom::Left, left, right), (MoveFrom::Right, right, left)];
         let shown = sides.into_iter().find_map(|(from, own, other)| wins(from, own, other).then_some(from));
-        let counts =
-            format!("{left} moves land on a piece if counted from the left, and {right} from the right");
+        let counts = format!(
+            "{left} moves do not fit the boards if counted from the left, and {right} from the right"
+        );
         let from = intake.options.move_from.or(shown).ok_or_else(|| {
             self.sheet.error(format!(
                 "cannot tell from which end of the board's string `move` counts: {counts}; \

@@ -20,5 +20,12 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
             header.names[at] = ours.to_owned();
         }
     }
-    lab::read(sheet, &header, MoveFrom::Right, intake)
+    // The paper's release counts from the right, and the older tables with `response` from the left.
+    let usual = if header.find(&["move", "response"]).is_some_and(|at| Some(at) == header.find(&["response"]))
+    {
+        MoveFrom::Left
+    } else {
+        MoveFrom::Right
+    };
+    lab::read(sheet, &header, usual, intake)
 }

@@ -1,70 +1,109 @@
-//! The web experiment's `trialdata.csv`: participant, a counter, a time, and an event in JSON.
+//! The web experiment's events: psiTurk's `trialdata.csv`, with participant, a counter, a time and an event in
+//! JSON; or the list of events that the experiment saves when it runs by itself.
 
 use super::lab;
+use super::web::{self, GameColumns, text};
+use crate::cell::whole_number;
 use crate::error::{DataError, Fault};
 use crate::intake::{Draft, Intake, MoveFrom};
 use crate::records::Record;
 use crate::sheet::Sheet;
 use game::{Position, Rules, Square};
 use serde_json::Value;
-use std::borrow::Cow;
 use std::collections::HashMap;
+
+const EVENT: usize = 3;
 
 pub fn recognises(sheet: &Sheet) -> bool {
     let is_event = |cell: &str| cell.starts_with('{') && cell.contains("\"event_type\"");
     sheet.sample().iter().any(|row| is_event(row.cell(EVENT)))
 }
 
-const EVENT: usize = 3;
-
-/// Where one participant stands. Their events may be mixed with those of others.
-#[derive(Default)]
-struct Progress {
-    games: u32,
-    in_practice: bool,
-    turn_began: Option<f64>,
+pub fn recognises_list(sheet: &Sheet) -> bool {
+    web::opens_with(sheet, "[{") && sheet.text().contains("\"event_type\"")
 }
 
 pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+    let is_title = |row: &Record| row.fault.is_none() && !row.filled().any(|cell| cell.contains('{'));
+    let records = sheet.records().skip_while(is_title);
+    let mut events = records.map(|row| (row.line, sheet.decimals.key(row.cell(0)).into(), parse_event(&row)));
+    read_events(sheet, &mut events, intake)
+}
+
+pub fn read_list(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
+    intake.count_in("event");
+    let list: Vec<Value> = serde_json::from_value(web::parse(sheet)?).map_err(|error| sheet.error(error))?;
+    // The experiment calls everybody "test" unless it is made to ask.
+    let named = |event: &Value| {
+        Some(text(&event["credentials"]).into_owned()).filter(|id| !["", "test"].contains(&&**id))
+    };
+    let owner =
+        if list.iter().any(|event| named(event).is_some()) { "" } else { intake.participant_from_path() };
+    let mut events =
+        (1..).zip(list).map(|(number, event)| (number, named(&event).unwrap_or(owner.into()), Ok(event)));
+    read_events(sheet, &mut events, intake)
+}
+
+/// One participant's present game. Their events may be mixed with those of others.
+#[derive(Default)]
+struct Progress {
+    game: Option<u64>,
+    in_practice: bool,
+    level: String,
+    turn_began: Option<f64>,
+    rows: Vec<usize>,
+}
+
+/// Each event comes with its line and its participant.
+fn read_events(
+    sheet: &Sheet,
+    events: &mut dyn Iterator<Item = (u32, String, Result<Value, Fault>)>,
+    intake: &mut Intake,
+) -> Result<(), DataError> {
     let rules = lab::rules(intake.options).map_err(|error| sheet.error(error))?;
-    let (game, practice) = (intake.column("game"), intake.column("practice"));
+    let (columns, practice) = (GameColumns::new(intake), intake.column("practice"));
     let keep_practice = intake.options.keep_practice;
     let mut people: HashMap<String, Progress> = HashMap::new();
     let mut left_out = false;
-    let is_title = |row: &Record| row.fault.is_none() && !row.filled().any(|cell| cell.contains('{'));
-    for record in sheet.records().skip_while(is_title) {
-        let event = match parse_event(&record) {
+    for (line, participant, event) in events {
+        let event = match event {
             Ok(event) => event,
             Err(fault) => {
-                intake.reject(record.line, fault)?;
+                intake.reject(line, fault)?;
                 continue;
             }
         };
-        let participant = sheet.decimals.key(record.cell(0));
-        let progress = people.entry(participant.to_string()).or_default();
+        let progress = people.entry(participant.clone()).or_default();
         let (info, time) = (&event["event_info"], text(&event["event_time"]).parse::<f64>().ok());
         match text(&event["event_type"]).to_lowercase().as_str() {
+            // It may come twice for one game, the second time with the details.
             "start game" => {
                 let in_practice = matches!(&*text(&info["is_practice"]).to_lowercase(), "true" | "1");
-                *progress = Progress { games: progress.games + 1, in_practice, turn_began: None };
+                let before = whole_number(&text(&info["game_num"])).or(progress.game).unwrap_or(0);
+                let (game, level) = (Some(before.saturating_add(1)), text(&info["level"]).into());
+                *progress = Progress { game, in_practice, level, ..Progress::default() };
             }
             "your turn" => progress.turn_began = time,
             "user move" if progress.in_practice && !keep_practice => left_out = true,
             "user move" => {
                 let taken = time.zip(progress.turn_began.take()).map(|(end, start)| end - start);
-                let mut labels = Vec::new();
-                labels.extend((progress.games > 0).then(|| (game, progress.games.to_string().into())));
+                let mut labels = columns.labels(progress.game, &progress.level, "unfinished");
                 labels.extend(keep_practice.then(|| (practice, progress.in_practice.to_string().into())));
                 let draft = board_and_move(rules, info).map(|(position, square)| Draft {
                     position,
                     played: Some(square),
-                    // A browser's clock can be set back.
-                    time: taken.filter(|taken| (0.0..f64::INFINITY).contains(taken)),
+                    time: taken.filter(|taken| taken.is_finite()),
                     fold: None,
-                    participant: Some(participant),
+                    participant: Some(participant.into()),
                     labels,
                 });
-                intake.add(record.line, draft)?;
+                intake.add(line, draft)?;
+                progress.rows.push(intake.row());
+            }
+            kind @ ("end game" | "user win" | "opponent win" | "draw") => {
+                let result =
+                    if kind == "end game" { web::result(&info["result"]) } else { web::result(&kind.into()) };
+                progress.rows.drain(..).for_each(|row| intake.set_label(row, columns.result, result));
             }
             _ => {}
         }
@@ -80,15 +119,6 @@ fn parse_event(record: &Record) -> Result<Value, Fault> {
     record.check_split()?;
     Ok(serde_json::from_str(record.cell(EVENT))
         .map_err(|error| format!("the event is not valid JSON: {error}"))?)
-}
-
-/// A value that the experiment writes now as a number, now as a string.
-fn text(value: &Value) -> Cow<'_, str> {
-    match value {
-        Value::Null => "".into(),
-        Value::String(text) => text.trim().into(),
-        other => other.to_string().into(),
-    }
 }
 
 fn board_and_move(rules: Rules, info: &Value) -> Result<(Position, Square), Fault> {

@@ -1,6 +1,6 @@
 //! Our own layout: `participant,board,move`, and any further columns.
 
-use super::columns::{Columns, parse_player};
+use super::columns::{Columns, Play, parse_player};
 use crate::cell::{is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
@@ -34,7 +34,7 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     if columns.participant.is_none() && need == Need::Moves && intake.file.is_only_file {
         intake.warn("there is no column `participant`, so all moves count as one person's");
     }
-    columns.read(sheet, intake, |record| {
+    columns.read(sheet, intake, |record, _| {
         let cell = |column: Option<usize>| column.map_or("", |at| record.cell(at));
         if is_missing(cell(board)) {
             refuse!("the board is missing");
@@ -45,11 +45,11 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
         let position =
             Position::parse(picture, run_length(cell(k), stated_k)?, parse_player(cell(to_move))?)?;
         let square = (!is_missing(cell(played))).then(|| position.rules().parse_square(cell(played)));
-        Ok((position, square.transpose()?))
+        Ok(Some(Play::new(position, square.transpose()?)))
     })
 }
 
-fn run_length(cell: &str, stated: Option<usize>) -> Result<usize, Fault> {
+pub fn run_length(cell: &str, stated: Option<usize>) -> Result<usize, Fault> {
     if is_missing(cell) {
         return Ok(stated.unwrap_or(Rules::FOUR_IN_A_ROW.k()));
     }

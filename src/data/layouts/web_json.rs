@@ -1,8 +1,9 @@
-//! The newer web task: one JSON file a person, with each game's moves by both players.
+//! The newer web task: each game's moves by both players, in one JSON file a person or in a database's export.
 
 use super::columns::parse_player;
 use super::lab;
-use crate::cell::trim;
+use super::web::{self, GameColumns, text};
+use crate::cell::whole_number;
 use crate::error::{DataError, Fault};
 use crate::intake::{Draft, Intake, MoveFrom};
 use crate::sheet::Sheet;
@@ -12,12 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub fn recognises(sheet: &Sheet) -> bool {
-    trim(sheet.text()).starts_with('{')
-}
-
-#[derive(Deserialize)]
-struct Saved {
-    free_play: Vec<Value>,
+    web::opens_with(sheet, "{") && !crate::params::are_in(sheet)
 }
 
 #[derive(Deserialize)]
@@ -26,66 +22,107 @@ struct Game {
     player_color: Value,
     #[serde(rename = "all_move_RT")]
     times: Option<Vec<Option<f64>>>,
+    #[serde(default)]
+    level: Value,
+    #[serde(default)]
+    result: Value,
+}
+
+/// Each `free_play` at any depth, with the name of what holds it.
+fn find_people<'a>(value: &'a Value, name: Option<&'a str>, people: &mut Vec<(Option<&'a str>, &'a Value)>) {
+    match value.get("free_play") {
+        Some(games) => people.push((name, games)),
+        None => value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, inner)| find_people(inner, Some(key), people)),
+    }
+}
+
+/// Counted from 1. The database saves a list with gaps as an object.
+fn numbered(games: &Value) -> Option<Vec<(u32, &Value)>> {
+    let number = |key: &str| u32::try_from(whole_number(key)?).ok()?.checked_add(1);
+    let mut games: Vec<_> = match games {
+        Value::Array(games) => (1..).zip(games).collect(),
+        Value::Object(games) => {
+            games.iter().map(|(key, game)| Some((number(key)?, game))).collect::<Option<_>>()?
+        }
+        _ => games.as_null().map(|()| Vec::new())?,
+    };
+    games.retain(|(_, game)| !game.is_null());
+    games.sort_by_key(|&(number, _)| number);
+    Some(games)
 }
 
 pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     intake.count_in("game");
-    let saved: Saved = serde_json::from_str(trim(sheet.text())).map_err(|error| {
-        sheet.error(format!("it is not the web task's JSON, with a list `free_play`: {error}"))
-    })?;
+    let (saved, mut people) = (web::parse(sheet)?, Vec::new());
+    find_people(&saved, None, &mut people);
+    let unknown = || sheet.error("it is not the web task's JSON, with a list `free_play`");
+    if people.is_empty() {
+        return Err(unknown());
+    }
     let rules = lab::rules(intake.options).map_err(|error| sheet.error(error))?;
-    let participant = intake.participant_from_path();
-    let game_column = intake.column("game");
-    for (game, number) in saved.free_play.iter().zip(1..).filter(|(game, _)| !game.is_null()) {
-        let game = Game::deserialize(game).map_err(Fault::from);
-        let (moves, mut times) = match game.and_then(|game| Ok((own_moves(&game, rules)?, game.times))) {
-            Ok((moves, times)) => (moves, times.unwrap_or_default()),
-            Err(fault) => {
-                intake.reject(number, fault)?;
-                continue;
-            }
-        };
-        if !times.is_empty() && times.len() != moves.len() {
-            let counts = format!("{} times for {} moves", times.len(), moves.len());
-            intake.warn(format!("game {number} has {counts}, so they are left out"));
-            times.clear();
-        }
-        for (index, (position, square)) in moves.into_iter().enumerate() {
-            let time = times.get(index).copied().flatten();
-            let (played, participant) = (Some(square), Some(participant.into()));
-            let labels = vec![(game_column, number.to_string().into())];
-            let draft = match time {
-                Some(time) if !(0.0..1e15).contains(&time) => {
-                    Err(Fault(format!("a response time is {time:?}")))
+    let columns = GameColumns::new(intake);
+    for (name, games) in people {
+        let participant = name.unwrap_or_else(|| intake.participant_from_path());
+        let whose = name.map(|name| format!("of {name:?} ")).unwrap_or_default();
+        for (number, game) in numbered(games).ok_or_else(unknown)? {
+            let game = Game::deserialize(game).map_err(Fault::from);
+            let ((moves, shown), game) = match game.and_then(|game| Ok((own_moves(&game, rules)?, game))) {
+                Ok(read) => read,
+                Err(Fault(cause)) => {
+                    intake.reject(number, Fault(whose.clone() + &cause))?;
+                    continue;
                 }
-                _ => Ok(Draft { position, played, time, fold: None, participant, labels }),
             };
-            intake.add(number, draft)?;
+            let mut times = game.times.unwrap_or_default();
+            if !times.is_empty() && times.len() != moves.len() {
+                let counts = format!("{} times for {} moves", times.len(), moves.len());
+                intake.warn(format!("game {number} {whose}has {counts}, so they are left out"));
+                times.clear();
+            }
+            let labels = columns.labels(
+                Some(number.into()),
+                &text(&game.level),
+                shown.unwrap_or(web::result(&game.result)),
+            );
+            for (index, (position, square)) in moves.into_iter().enumerate() {
+                let (played, participant, labels) = (Some(square), Some(participant.into()), labels.clone());
+                let draft = match times.get(index).copied().flatten() {
+                    Some(time @ 1e15..) => Err(Fault(format!("a response time is {time:?}"))),
+                    time => Ok(Draft { position, played, time, fold: None, participant, labels }),
+                };
+                intake.add(number, draft)?;
+            }
         }
     }
     intake.settle_times(&TimeColumn::default(), None)
 }
 
-/// Replays a game, and keeps the participant's moves. One illegal move spoils it all.
-fn own_moves(game: &Game, rules: Rules) -> Result<Vec<(Position, Square)>, Fault> {
+type Moves = Vec<(Position, Square)>;
+
+/// Replays a game, and keeps the participant's moves and the result, if the last board shows one.
+/// One illegal move spoils it all.
+fn own_moves(game: &Game, rules: Rules) -> Result<(Moves, Option<&'static str>), Fault> {
     let solution = game.solution.as_deref().unwrap_or_default().trim();
-    if solution.is_empty() {
-        return Ok(Vec::new());
+    if ["", "root"].contains(&solution) {
+        return Ok((Vec::new(), None));
     }
-    let colour =
-        game.player_color.as_str().map_or_else(|| game.player_color.to_string(), |name| name.trim().into());
-    let player = parse_player(&colour)?.ok_or("`player_color` is missing")?;
+    let player = parse_player(&text(&game.player_color))?.ok_or("`player_color` is missing")?;
     let mut position = Position::empty(rules);
     let mut moves = Vec::new();
-    for (text, ply) in solution.split_terminator('-').zip(1..) {
+    for (number, ply) in solution.split_terminator('-').zip(1..) {
         let square =
-            legal_square(&position, text).map_err(|Fault(cause)| format!("at move {ply}, {cause}"))?;
+            legal_square(&position, number).map_err(|Fault(cause)| format!("at move {ply}, {cause}"))?;
         if position.mover() == player {
             moves.push((position, square));
         }
         position = position.after(square);
     }
-    Ok(moves)
+    let decided = position.winner().map(|winner| if winner == player { "win" } else { "loss" });
+    Ok((moves, decided.or(position.empty_squares().is_empty().then_some("draw"))))
 }
 
 fn legal_square(position: &Position, text: &str) -> Result<Square, Fault> {

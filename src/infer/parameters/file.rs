@@ -19,6 +19,10 @@ pub struct ParameterFile {
     pub draws: Option<Frame<Draw>>,
     /// The name of the probes of a fit's metrics, which tells its game.
     pub probes: Option<String>,
+    /// A guess that was made in reading it.
+    pub(super) warning: Option<String>,
+    /// The lab's tools wrote it, so a few of its rows may be damaged.
+    pub(super) is_from_lab: bool,
     /// Model and weights files are looked for here first, and then in the folder.
     files: BTreeMap<String, Vec<u8>>,
     folder: Option<PathBuf>,
@@ -30,18 +34,29 @@ fn probes_of(metrics: Table) -> Option<String> {
 
 impl ParameterFile {
     pub fn new(table: Table) -> Self {
-        Self { table, folds: None, draws: None, probes: None, files: BTreeMap::new(), folder: None }
+        Self {
+            table,
+            folds: None,
+            draws: None,
+            probes: None,
+            warning: None,
+            is_from_lab: false,
+            files: BTreeMap::new(),
+            folder: None,
+        }
     }
 
-    /// `path` is a file, or a run's folder.
-    pub fn read(path: &Path) -> Result<Self> {
-        let (file, folds) = (Self::new(read_params(path)?), path.join("folds.csv"));
+    /// `path` is a file or a folder. Numbers without names are taken for those of `model`.
+    pub fn read(path: &Path, model: Option<&str>) -> Result<Self> {
+        let (read, folds) = (read_params(path, model)?, path.join("folds.csv"));
         Ok(Self {
+            warning: read.warning(),
+            is_from_lab: read.is_from_lab,
             folds: folds.is_file().then(|| Table::read(&folds)).transpose()?,
             draws: Tables::load("draws", path)?,
             probes: Table::read(&path.join("metrics.csv")).ok().and_then(probes_of),
             folder: Some(if path.is_dir() { path } else { path.parent().unwrap_or(path) }.into()),
-            ..file
+            ..Self::new(read.table)
         })
     }
 
@@ -57,6 +72,8 @@ impl ParameterFile {
             folds: table("folds").transpose()?,
             probes: table("metrics").transpose()?.and_then(probes_of),
             draws,
+            warning: None,
+            is_from_lab: false,
             files: run.record.files.clone(),
             folder: run.record.folder.clone(),
         })

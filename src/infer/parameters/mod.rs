@@ -1,6 +1,7 @@
 //! The checked rows of a parameter file.
 
 mod assignment;
+mod doubts;
 mod file;
 
 pub use assignment::{Assignment, Group};
@@ -47,12 +48,20 @@ pub struct Parameters {
     pub rows: Vec<ParameterRow>,
     networks: Vec<NetworkFile>,
     pub file: Option<ParameterFile>,
+    /// Reasons to doubt that the file was read as it was meant.
+    pub warnings: Vec<String>,
 }
 
 impl Parameters {
     pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
-        let (file, wanted) =
-            (path.map(ParameterFile::read).transpose()?, wanted.map(ModelChoice::one).transpose()?);
+        let (own, stored) = match wanted {
+            Some(ModelChoice::Stored(name)) => (None, Some(name)),
+            other => (other.map(ModelChoice::one).transpose()?, None),
+        };
+        let name = own.as_ref().map(|model| &model.name).or(stored).map(String::as_str);
+        let file = path.map(|path| ParameterFile::read(path, name)).transpose()?;
+        let saved = file.as_ref().zip(stored).map(|(file, name)| file.saved_model(name)).transpose()?;
+        let wanted = own.or(saved.flatten()).map(Ok).or_else(|| wanted.map(ModelChoice::one)).transpose()?;
         match file {
             Some(file) => Self::of_file(file, wanted, settings),
             None => Self::of_values(wanted.unwrap_or(Model::main()), settings),
@@ -71,7 +80,7 @@ impl Parameters {
             value.with_context(|| format!("{name} has no value; give --params FILE, or --set {name}=VALUE"))
         });
         let rows = vec![ParameterRow { values: values.collect::<Result<_>>()?, ..ParameterRow::default() }];
-        Ok(Self { model, labels: Vec::new(), rows, networks: Vec::new(), file: None })
+        Ok(Self { model, labels: Vec::new(), rows, networks: Vec::new(), file: None, warnings: Vec::new() })
     }
 
     pub fn of_file(
@@ -80,11 +89,22 @@ impl Parameters {
         settings: &[Setting],
     ) -> Result<Self> {
         let saved = file.draws.take();
-        let (table, (model, rows)) = (&file.table, rows_of_model(&file, wanted)?);
+        let (table, (model, mut rows)) = (&file.table, rows_of_model(&file, wanted)?);
         let overrides = Setting::values(settings, &model, &[])?;
+        let needed = Vec::from_iter(
+            model.parameters.iter().zip(&overrides).filter_map(|(own, given)| given.is_none().then_some(own)),
+        );
+        doubts::check_multiplier(table, &needed)?;
+        let mut warnings = Vec::from_iter(file.warning.clone());
+        warnings.extend(doubts::unused_columns(table, &model, &rows));
+        warnings.extend(doubts::ids(table));
+        if file.is_from_lab {
+            warnings.extend(doubts::drop_damaged_rows(table, &needed, &mut rows));
+        }
         let labels: Vec<usize> =
             (0..table.columns().len()).filter(|&at| !is_result_column(&table.columns()[at])).collect();
-        let (mut networks, draws) = (Vec::new(), draws_of(saved.as_ref(), table, &model, &overrides, &rows)?);
+        let (mut networks, draws) =
+            (Vec::new(), draws_of(saved.as_ref(), table, &model, &overrides, &rows, &mut warnings)?);
         let mut draws = draws.into_iter();
         let read_row = |row: Row| -> Result<ParameterRow> {
             let value = |(parameter, given): (&Parameter, &Option<f64>)| {
@@ -103,7 +123,7 @@ impl Parameters {
         };
         let rows = rows.into_iter().map(read_row).collect::<Result<_>>()?;
         let labels = labels.iter().map(|&at| table.columns()[at].clone()).collect();
-        Ok(Self { model, labels, rows, networks, file: Some(file) })
+        Ok(Self { model, labels, rows, networks, file: Some(file), warnings })
     }
 
     /// Says so, if predictions will be averages over draws.
@@ -151,6 +171,7 @@ impl Parameters {
 
     pub fn check_board(&self, rules: Rules) -> Result<()> {
         self.model.check_board(rules)?;
+        doubts::check_memory((0..self.rows.len()).map(|row| self.planner(row)), rules)?;
         Ok(self.networks.iter().try_for_each(|file| file.weights.check_grid(rules.into()))?)
     }
 }
@@ -198,11 +219,13 @@ fn draws_of(
     model: &Model,
     overrides: &[Option<f64>],
     rows: &[Row],
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<Vec<f64>>>> {
     let Some(draws) = draws else { return Ok(Vec::new()) };
     let own = draws.iter().filter(|draw| draw.head.model.eq_ignore_ascii_case(&model.name));
     let by_keys: HashMap<_, _> = group_by(own, |draw| draw.keys()).into_iter().collect();
     let keys = draws.key_names().iter().map(|name| table.require(name)).collect::<Result<Vec<_>, _>>()?;
+    warnings.extend(doubts::edited_draws(table, rows, by_keys.values()));
     let of_row = |row: &Row| {
         let (keys, fault) = (Vec::from_iter(keys.iter().map(|&at| row.text(at).to_owned())), |cause| {
             DataError::at(row.origin(), cause)

@@ -1,12 +1,8 @@
-use super::{EMPTY_BOARD, LOG, Outcome, convert, first_columns, run};
+use super::{EMPTY_BOARD, LOG, Outcome, convert, first_columns, run, string};
 use crate::{planfit, reference_data};
 use std::fs;
 
 const SEVEN_COLUMNS: &str = "0\t0\tBlack\t4\t1500\t1\t007\n4\t0\tWhite\t8589934592\t980.5\t2\tZoë\n4\t8589934592\tBlack\t8192\t\t1\t007\n";
-
-fn string(squares: &[usize]) -> String {
-    (0..36).map(|square| if squares.contains(&square) { '1' } else { '0' }).collect()
-}
 
 /// Squares 2 and 33 mirror each other, so the second move is legal from one end only.
 fn strings(moves: [usize; 3]) -> String {
@@ -48,6 +44,7 @@ fn the_published_logs_read_whole_and_convert_both_ways() {
     run("convert hvh.csv --to lab").gives(&text("hvh.tsv"));
     run("convert learning.csv").gives(&text("learning.csv"));
     run("check generalization-games.csv").says("14248 trials").says("counted from the left");
+    run("check time-pressure-games.csv").says("time-outs are lost games");
 }
 
 #[test]
@@ -111,46 +108,62 @@ fn the_legal_moves_tell_from_which_end_strings_count() {
 }
 
 #[test]
-fn psiturk_events_give_times_and_leave_practice_out() {
-    let event = |kind: &str, time: u32, info: &str| {
-        let json = format!(r#"{{"event_type": "{kind}", "event_time": {time}, "event_info": {{{info}}}}}"#);
-        format!("w1:a1,0,{time},\"{}\"\n", json.replace('"', "\"\""))
-    };
-    let tile = |tile: &str| {
-        format!(r#""bp": "{0}", "wp": "{0}", "user_color": "black", "tile": {tile}"#, string(&[]))
-    };
-    let events = [
-        event("show instructions", 0, ""),
-        event("start game", 10, r#""is_practice": true"#),
-        event("user move", 500, &tile("0")),
-        event("start game", 1000, r#""is_practice": false"#),
-        event("your turn", 1100, ""),
-        event("user move", 1800, &tile("\"2\"")),
-    ]
-    .concat();
-    convert(&events, "")
-        .gives(&format!("participant,board,move,rt_ms,game\nw1:a1,{EMPTY_BOARD},c4,700,2\n"))
-        .says("practice games left out");
-    convert(&events, "--keep-practice").gives(&format!(
-        "participant,board,move,rt_ms,game,practice\n\
-         w1:a1,{EMPTY_BOARD},a4,,1,true\nw1:a1,{EMPTY_BOARD},c4,700,2,false\n"
-    ));
+fn strings_may_have_a_fold_or_the_older_names() {
+    // No move lands on a piece from either end, but the second board shows the first move.
+    let (none, black, white) = (string(&[]), string(&[2]), string(&[30]));
+    let expected = format!(
+        "participant,board,move,rt_ms,fold\n7,{EMPTY_BOARD},c4,1500,1\n7,..x....../........./........./...o.....,e3,900,2\n"
+    );
+    convert(format!("7,0,{none},{none},2,1500,1\n7,0,{black},{white},13,900,2\n"), "").gives(&expected);
+    let older = format!(
+        "subject,is_comp,status,bp,wp,response,rt\n7,0,playing,{none},{none},2,1500\n7,1,playing,{black},{none},30,0\n\
+         7,0,playing,{black},{white},13,900\n7,0,eval,{none},{none},5,700\n"
+    );
+    assert_eq!(first_columns(&convert(older, "").says("rows left out").out, 4), first_columns(&expected, 4));
 }
 
 #[test]
-fn the_web_task_gives_the_participants_own_moves() {
-    let json = r#"{"free_play": [
-        {"solution": "2-33-13", "player_color": "black", "all_move_RT": [1200, 900]}, null,
-        {"solution": "2-33-13", "player_color": "White", "all_move_RT": [800]}]}"#;
-    run(&[("ann.json", json)], "convert ann.json").gives(
-        "participant,board,move,rt_ms,game
-ann,........./........./........./.........,c4,1200,1
-ann,..x....../........./........./......o..,e3,900,1
-ann,..x....../........./........./.........,g1,800,3
-",
-    );
-    convert(json.replacen("13", "33", 1), "").refuses("log.csv, game 1: at move 3, square 33 is occupied");
-    convert(json.replace("[800]", "[800, 1]"), "").says("game 3 has 2 times for 1 moves");
+fn the_sites_choices_and_ratings_are_neither_moves_nor_parameters() {
+    let (start, board) =
+        (format!("7,0,{},{}", string(&[2]), string(&[33])), "..x....../........./........./......o..");
+    convert(format!("{start},13,4100,0.0,13.0,-1.0,1.0\n"), "").gives(&format!(
+        "participant,board,move,rt_ms,option_1,option_2,choice,value_1,value_2\n7,{board},e3,4100,a4,e3,e3,-1,1\n"
+    ));
+    convert(format!("{start},2,4100,-1.0\n{start},7,900,1.0\n"), "")
+        .gives(&format!("participant,board,rt_ms,rating,value\n7,{board},4100,2,-1\n7,{board},900,7,1\n"));
+}
+
+#[test]
+fn players_whose_times_are_all_zero_are_read_with_a_warning() {
+    let rows = ["3,700", "1004,0", "3,0", "1001,0"].map(|row| format!("{row},{EMPTY_BOARD}\n"));
+    let log = format!("participant,rt_ms,board\n{}", rows.concat());
+    assert_eq!(convert(&log, "").says("give --exclude 1001..1004").out.lines().count(), 5);
+    assert_eq!(convert(&log, "--exclude 1001..1004").has_no_warning().out.lines().count(), 3);
+    convert(log.replace("700", "0"), "").has_no_warning();
+}
+
+#[test]
+fn the_sandboxs_events_become_actions() {
+    let events = [
+        "start,,0",
+        "clickPos_practice,1_1_1,400",
+        "start,,1000",
+        "clickPos,0_4_1,1900",
+        "click,,1900",
+        "clickPos,5_1_2,2500",
+        "undoPos,0_4_1,3000",
+        "reset,,3500",
+        "undoPos,0_4_1,3600",
+    ];
+    let rows = events.map(|event| format!("u,6,hard,full,{event}\n")).concat();
+    let log = format!("userid,boardSize,boardType,condition,key,value,time\n{rows}");
+    let actions = ["1,place,X,e6,900", "2,place,O,b1,1500", "3,undo,O,b1,2000", "4,reset,,,2500"];
+    let actions = actions.map(|action| format!("u,6_hard_full,{action}\n")).concat();
+    convert(&log, "").gives(&format!("participant,board,step,action,player,square,time_ms\n{actions}"));
+    convert(log.replace("5_1_2", "6_1_2"), "").refuses("line 7: the click is \"6_1_2\"");
+    let files =
+        [("log.csv", &*log), ("boards.csv", "board,rows,cols,k,x_cells,o_cells\n6_hard_full,6,6,4,a1,a2\n")];
+    run(&files, "sandbox export log.csv --boards boards.csv --no-folds").says("Read 2 placements");
 }
 
 #[test]

@@ -7,7 +7,6 @@ fn a_bad_row_is_refused_with_its_line_and_cause() {
         ("1,xxxx...../ooo....../........./.........,a1,1,1", "the game is already over"),
         ("1,xx......./........./........./.........,a1,1,1", "impossible piece counts"),
         ("1,BOARD,j1,1,1", "\"j1\" is not a square"),
-        ("1,BOARD,a1,-5,1", "the response time is -5"),
         ("1,BOARD,a1,inf,1", "the response time is \"inf\", which is not a plain, finite number"),
         ("1,BOARD,a1,\"1,500\",1", "the response time is 1,500, which could be a decimal"),
         ("1,BOARD,a1,1,0", "the fold is \"0\""),
@@ -57,14 +56,22 @@ fn a_file_that_would_be_misread_is_refused_despite_skip_invalid() {
 }
 
 #[test]
-fn input_past_the_limits_is_refused() {
-    convert("x".repeat(18_000_000), "").refuses("a line is longer than the limit of 16 MB");
-    convert(format!("board\n{}\n", ["............"; 12].join("/")), "").refuses("at most 128 squares");
+fn a_negative_time_is_left_blank_with_a_warning() {
+    convert(LOG.replace("e3,", "e3,-76"), "")
+        .gives(LOG)
+        .says("1 negative response time blank")
+        .says("line 4");
+}
 
-    let folder = tempfile::tempdir().unwrap();
-    // The file is sparse, and takes no room.
-    std::fs::File::create(folder.path().join("huge.csv")).unwrap().set_len(4_000_000_001).unwrap();
-    super::Outcome::of(&mut crate::planfit(folder.path(), "check huge.csv")).refuses("limit of 4 GB");
+#[test]
+fn check_names_the_command_for_a_file_that_is_no_trial_log() {
+    for (content, advice) in [
+        ("participant,board,action,square\n1,A,place,a1\n1,A,undo,a1\n", "`planfit sandbox stats"),
+        ("participant,puzzle,piece,square\n1,A,2,a1\n", "`planfit tiling`"),
+        ("participant,w_3,w_4\n1,2,9\n", "parameters, not trials"),
+    ] {
+        run(&[("log.csv", content)], "check log.csv").refuses(advice);
+    }
 }
 
 #[test]

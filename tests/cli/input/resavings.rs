@@ -1,16 +1,9 @@
-use super::{EMPTY_BOARD, LOG, Outcome, convert};
+use super::{EMPTY_BOARD, LOG, Outcome, convert, gzip};
 use crate::planfit;
-use std::io::Write;
 use std::path::Path;
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
-}
-
-fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(text.as_bytes()).unwrap();
-    encoder.finish().unwrap()
 }
 
 fn each_line(change: impl Fn(usize, &str) -> String) -> String {
@@ -59,9 +52,33 @@ fn the_habits_of_spreadsheets_and_data_frames_change_nothing() {
         format!("sep=;\n{}", LOG.replace(',', ";")),
         each_line(|_, line| format!("\"{}\"", line.replace(',', "\", \""))),
         each_line(|index, line| if index == 0 { format!(",{line}") } else { format!("{index},{line}") }),
+        each_line(|index, line| {
+            let cells = line.replace(',', "\t");
+            if index == 0 { cells } else { format!("\"{index}\"\t{cells}") }
+        }),
     ] {
         convert(text, "").gives(LOG);
     }
+}
+
+#[test]
+fn names_and_row_numbers_that_a_data_frame_made_up_are_no_data() {
+    let trials = "0,0,Black,4,1500,1,31\n0,0,Black,1,900,2,32\n";
+    let parameters = "6,0.03,0.25,0.05,0.5,0.7,1.2,0.4,3,12\n".repeat(2);
+    for (rows, width) in [(trials, 7), (&parameters, 10)] {
+        let clean = convert(rows, "").out;
+        assert_eq!(clean.lines().count(), 3);
+        let pandas = Vec::from_iter((0..width).map(|at| at.to_string())).join(",");
+        let r = Vec::from_iter((1..=width).map(|at| format!("\"V{at}\""))).join(",");
+        let numbered: String = rows.lines().zip(1..).map(|(row, at)| format!("{at},{row}\n")).collect();
+        convert(format!("{pandas}\n{rows}"), "").gives(&clean);
+        for header in [format!(",{pandas}"), format!("\"\",{r}"), r] {
+            convert(format!("{header}\n{numbered}"), "").gives(&clean);
+        }
+    }
+    // Here it could as well be the last name that is missing.
+    convert("participant,w_3,w_4\n1,2.5,7,1\n2,3.5,8,1\n", "--to params")
+        .refuses("line 2: the row has 4 cells");
 }
 
 #[test]
@@ -76,6 +93,8 @@ fn a_workbook_is_read_from_its_sheet_of_data() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     Outcome::of(&mut planfit(&fixtures, "convert trials.xlsx")).gives(LOG).says("sheet \"Moves\"");
     Outcome::of(&mut planfit(&fixtures, "convert rounded.xlsx")).refuses("row 3: a spreadsheet has taken");
+    Outcome::of(&mut planfit(&fixtures, "convert uncalculated.xlsx"))
+        .refuses("row 3 holds a formula that was never");
 }
 
 #[test]

@@ -119,6 +119,7 @@ fn faulty_fixations_are_refused() {
         ("x,y\n1,1", "which trial"),
         ("participant,x,y\na,1,1", "line 2: this fixation fits 2 trials"),
         ("row,participant,x,y\n1,b,1,1", "it has \"b\" where its trial (log.csv, line 2) has \"a\""),
+        ("row,x,y\n0,1,1\n1,1,1", "line 2: `row` is 0, but the trials count from 1"),
         ("row,x,y\n3,1,1", "no fixation belongs to a trial"),
         ("row,x,y\n1,640,480", "give x and y in squares"),
         ("row,x,y,duration_ms\n1,1,1,-5", "line 2: duration_ms must be"),
