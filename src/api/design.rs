@@ -1,6 +1,6 @@
 //! Chooses the positions for an experiment, and tests them against ordinary ones.
 
-use analysis::design::{DESIGN_VERSION, Designer, Merit, People, Target, Trial, candidates};
+use analysis::design::{DESIGN_VERSION, Designer, Merit, People, Target, Trial, candidates, unlike_earlier};
 use analysis::metrics::Probes;
 use analysis::selfplay::Start;
 use anyhow::{Result, ensure};
@@ -60,6 +60,7 @@ pub fn design(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Design>>> {
+    ensure!(options.positions > 0 && options.people >= 4, "a design needs a position and at least 4 people");
     let (rules, seed) = (log.map_or(options.rules, |log| log.trials()[0].position.rules()), session.seed());
     if let Some(log) = log {
         check_boards(log, |own| {
@@ -78,7 +79,8 @@ pub fn design(
     let of_games = || candidates::of_games(&people.planners, rules, games, seed.named("games"));
     let pool = candidates::shuffled(log.map_or_else(of_games, of_log), seed.named("order"));
     let tried: Vec<Start> = candidates::distinct(&pool).take(options.candidates).collect();
-    ensure_enough(tried.len(), options, "")?;
+    let unlike = tried.iter().map(|start| start.position).filter(unlike_earlier());
+    ensure_enough(unlike.take(options.positions).count(), options, "")?;
 
     let settings = json!({
         "design": DESIGN_VERSION, "models": Vec::from_iter(options.models.iter().map(|model| identity(model))),
@@ -182,8 +184,8 @@ fn ensure_enough(available: usize, options: &Options, advice: &str) -> Result<()
 /// The candidates that tell most on their own and are unlike each other, and their rows in the log.
 fn shortlist(tried: &[Start], merits: &[Merit], options: &Options) -> (Vec<Trial>, Vec<Option<usize>>) {
     // Each choice on the list costs a real search for every person.
-    let length = if options.choices { 100 } else { 1000 } + 3 * options.positions;
-    let (mut ranked, mut is_new) = (Vec::from_iter(tried.iter().zip(merits)), candidates::unlike_earlier());
+    let length = if options.choices { 100 } else { 500 } + 3 * options.positions;
+    let (mut ranked, mut is_new) = (Vec::from_iter(tried.iter().zip(merits)), unlike_earlier());
     ranked.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
     let kept = ranked.into_iter().filter(|(start, _)| is_new(&start.position)).take(length);
     kept.map(|(start, merit)| (Trial { position: start.position, options: merit.options }, start.row)).unzip()

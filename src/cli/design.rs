@@ -12,7 +12,7 @@ use run::proceed;
 /// Choose the positions that tell most about planning depth, a parameter or the model
 ///
 /// Picks positions for an experiment in which everybody makes one move on each board. They come from
-/// simulated games, or from TRIALS, and no two are alike. Writes positions.csv, a log that `recover` and
+/// simulated games, or from TRIALS, and no two are alike. Writes positions.csv, a log that `recover`, `power` and
 /// `simulate` take; gain.csv, which compares them with ordinary positions; and a report with the boards.
 /// The defaults take about a CPU-minute.
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options = Options { models, target, positions, choices, candidates, people, rules, emulators };
     let designed = proceed!(design(log.as_ref(), &options, &args.output.session(common)?));
     let some = designed.gain.iter().rev().step_by(positions.div_ceil(ROWS_SHOWN)).rev();
-    print_line("How well simulated people's answers tell the truth, by a simple linear rule:")?;
+    print_line("How well a linear rule recovers the truth from new simulated people's answers:")?;
     print_columns(&some.map(|row| (**row).clone()).collect::<Frame<_>>(), &[], |number| fixed(number, 2))?;
     let path = designed.record.path("positions.csv");
     print_line(format_args!("{} in {}", counted(positions, "position"), path.display()))?;

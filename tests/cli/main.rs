@@ -1,5 +1,6 @@
 //! Tests of the real binary, one file a subject.
 
+mod design;
 mod elo;
 mod explain;
 mod fitting;

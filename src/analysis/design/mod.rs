@@ -1,13 +1,15 @@
 //! Chooses the trials whose answers tell most about a target: planning depth, a parameter, or the model.
 //!
 //! The measure is how well the best linear rule predicts the target from the answers, across simulated people
-//! from the whole prior. Unlike Fisher information it is not local, so it counts telling the deep mode from
-//! the shallow one, and it needs no gradient of the target.
+//! from the whole prior. It chooses as well as Fisher information does, and needs no gradient, so it also serves
+//! for a choice between models and for answers that only real searches give.
 
 pub mod candidates;
+mod likeness;
 mod people;
 mod regression;
 
+pub use likeness::unlike_earlier;
 pub use people::{People, Target};
 
 use game::{Position, Square, SquareSet};

@@ -30,6 +30,11 @@ pub fn recover(log: &TrialLog, options: &Options, session: &Session) -> Result<O
         ensure!(!models.is_empty(), "{cause}; choose another model");
         session.warn(format_args!("{cause}, so it is left out"));
     }
+    if log.column("option_1").is_some() {
+        session.warn(
+            "the simulated people move freely: option_1 and option_2 are ignored, since no fit takes choices",
+        );
+    }
     let (method, spaces) = options.fit.settle("recover", &models, log, session)?;
     let ranges =
         spaces.iter().map(|space| options.ranges(&space.model, &models)).collect::<Result<Vec<_>>>()?;

@@ -78,13 +78,13 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
     let [designed, ordinary] = [last.designed, last.ordinary].map(|score| fixed(score, 2));
     let count = counted(last.positions, "designed position");
     page.section("Expected gain");
-    page.text(&match target {
-        Some(name) => format!("With {count}, estimated and true {name} correlate at {designed}."),
-        None => {
-            format!("With {count}, the share of people who are assigned to the right model is {designed}.")
-        }
+    let score = target.map_or("the share who are assigned to the right model is".into(), |name| {
+        format!("estimated and true {name} correlate at")
     });
-    page.text(&format!("With as many ordinary positions, it is {ordinary}."));
+    page.text(&format!(
+        "For simulated people who answer {count}, {score} {designed}. With as many ordinary positions, the figure is \
+         {ordinary}."
+    ));
     if last.designed <= last.ordinary {
         let advice = "Give more candidates than positions, or choose a target that moves can show.";
         page.warn("These positions are no better than ordinary ones.", advice, "");
@@ -106,7 +106,11 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
          the same games{}, and their line is the mean of {ORDINARY_SETS} sets. The estimates come from a linear rule{}.",
         shown(&settings["people"][1]),
         if has_options { ", with the two most probable moves on offer" } else { "" },
-        if has_options { "" } else { "; planfit recover positions.csv tells how well a whole fit does" },
+        if has_options {
+            ""
+        } else {
+            ", and a whole fit does better: planfit recover positions.csv tells how well"
+        },
     );
     let legend = [("Designed", Style::MODEL), ("Ordinary", Style::RANDOM)];
     page.figure(Figure::new("gain", vec![plot.draw()], &caption).with_legend(legend));
