@@ -68,8 +68,8 @@ pub fn design(
             Ok(())
         })?;
     }
-    let target = Target::new(options.target.as_deref(), &options.models)?;
     let models = infer::emulators::require(&options.models, rules, &options.emulators)?;
+    let target = Target::new(options.target.as_deref(), &options.models)?;
     let people = People::draw(&models, options.people, seed.named("people"))?;
     let newcomers = People::draw(&models, options.people / 2, seed.named("newcomers"))?;
     let of_log = |log: &TrialLog| {
@@ -101,7 +101,7 @@ pub fn design(
     let designer = Designer::new(&people, &targets[0], options.choices, seed.named("answers"));
     let merits =
         proceed!(stages.all("candidates", &Vec::from_iter(tried.chunks(CANDIDATES_A_JOB)), |part, _| {
-            part.par_iter().map(|start| designer.screen(&start.position)).collect::<Vec<_>>()
+            part.par_iter().map(|start| designer.screen(start.position)).collect::<Vec<_>>()
         }));
     let (shortlist, rows) = shortlist(&tried, &merits.concat(), options);
     ensure_enough(shortlist.len(), options, ", with another --out")?;
@@ -113,7 +113,7 @@ pub fn design(
             None => chosen.iter().map(|own| shortlist[own.index]).collect(),
             Some(number) => {
                 let own = pool.iter().cycle().skip(number * options.positions).take(options.positions);
-                own.map(|start| designer.ordinary(start.position)).collect()
+                own.map(|start| designer.trial(start.position)).collect()
             }
         };
         designer.check(&trials, (&newcomers, &targets[1]), seed.named("test").nth(set as u64), report)

@@ -37,8 +37,8 @@ pub struct Args {
     /// Offer two moves on each board, in the columns option_1 and option_2
     #[arg(long)]
     choices: bool,
-    /// The most positions to try; the time grows with them
-    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = count(1..=1_000_000))]
+    /// The most positions to try; the time grows with them. With --choices, the default is 3000
+    #[arg(long, value_name = "N", default_value_t = 8000, default_value_if("choices", "true", "3000"), value_parser = count(1..=1_000_000))]
     candidates: usize,
     /// Simulated people for whom the positions are chosen; half as many others test them
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = count(100..=10_000), hide_short_help = true)]

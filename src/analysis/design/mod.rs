@@ -13,6 +13,8 @@ pub use likeness::unlike_earlier;
 pub use people::{People, Target};
 
 use game::{Position, Square, SquareSet};
+use model::Planner;
+use people::play;
 use rayon::prelude::*;
 use regression::{Answers, Regression};
 use serde::{Deserialize, Serialize};
@@ -20,8 +22,8 @@ use stats::{Seed, correlation, mean};
 
 /// Raised whenever the same settings would give another design, so that a run is never resumed across it.
 pub const DESIGN_VERSION: u32 = 1;
-/// The options of a choice are two of this many most probable moves.
-const PLAUSIBLE_MOVES: usize = 5;
+/// So many people from each end of the target screen a choice.
+const EXTREMES: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Trial {
@@ -45,62 +47,66 @@ pub struct Chosen {
     pub moves: Vec<(usize, [f64; 2])>,
 }
 
+fn centred(targets: &[f64]) -> Vec<f32> {
+    let mean = mean(targets);
+    targets.iter().map(|target| (target - mean) as f32).collect()
+}
+
+/// The emulator knows only free moves, so a choice takes one real search for each person.
+fn choices(planners: &[Planner], trial: &Trial, seed: Seed) -> Answers {
+    let played = play(planners, trial, seed.named(&trial.position.to_string()));
+    let takers = |option| (option, played.iter().map(|&square| f32::from(square == option)).collect());
+    Answers::new(trial.options.into_iter().flat_map(SquareSet::iter).map(takers).collect())
+}
+
 pub struct Designer<'a> {
     people: &'a People,
     /// By person, less their mean.
     targets: Vec<f32>,
     mean: f64,
+    /// Those who screen choices, and their targets less their own mean.
+    extremes: (Vec<Planner>, Vec<f32>),
     for_choices: bool,
     seed: Seed,
 }
 
 impl<'a> Designer<'a> {
     pub fn new(people: &'a People, targets: &[f64], for_choices: bool, seed: Seed) -> Self {
-        let mean = mean(targets);
-        let targets = targets.iter().map(|target| (target - mean) as f32).collect();
-        Self { people, targets, mean, for_choices, seed }
+        let mut ranked = Vec::from_iter(people.planners.iter().cloned().zip(targets.iter().copied()));
+        ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let end = EXTREMES.min(ranked.len() / 2);
+        ranked.drain(end..ranked.len() - end);
+        let (planners, own): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
+        let extremes = (planners, centred(&own));
+        Self { people, targets: centred(targets), mean: mean(targets), extremes, for_choices, seed }
     }
 
-    /// A choice gets its best options, on the guess that their odds are those of a free move.
-    pub fn screen(&self, position: &Position) -> Merit {
-        if !self.for_choices {
-            let answers = Answers::new(self.people.emulate(position));
-            return Merit { gain: answers.gain(&self.targets), options: None };
-        }
-        let moves = self.likeliest(position);
-        let pairs =
-            moves.iter().enumerate().flat_map(|(at, one)| moves[..at].iter().map(move |to| [one, to]));
-        let merit = |[(first, own), (second, other)]: [&(Square, Vec<f32>); 2]| {
-            let shares = own.iter().zip(other).map(|(own, other)| own / (own + other));
-            let answers = Answers::of_choice([*first, *second], shares.collect());
-            Merit {
-                gain: answers.gain(&self.targets),
-                options: Some(SquareSet::from_iter([*first, *second])),
-            }
+    /// The odds of two free moves are no guide to a choice between them, since an offered move is never pruned.
+    pub fn screen(&self, position: Position) -> Merit {
+        let trial = self.trial(position);
+        let gain = match trial.options {
+            None => self.answers(&trial).gain(&self.targets),
+            Some(_) => choices(&self.extremes.0, &trial, self.seed.named("screen")).gain(&self.extremes.1),
         };
-        pairs.map(merit).max_by(|a, b| a.gain.total_cmp(&b.gain)).expect("a candidate has two empty squares")
+        Merit { gain, options: trial.options }
     }
 
-    fn likeliest(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
-        let mut moves = self.people.emulate(position);
-        moves.sort_by_cached_key(|(_, each)| std::cmp::Reverse(each.iter().sum::<f32>().to_bits()));
-        moves.truncate(PLAUSIBLE_MOVES);
-        moves
-    }
-
-    /// A trial that is not designed. A choice is between the two most probable moves.
-    pub fn ordinary(&self, position: Position) -> Trial {
-        let best_two = || self.likeliest(&position).iter().take(2).map(|&(square, _)| square).collect();
+    /// A choice is between the two most probable moves.
+    pub fn trial(&self, position: Position) -> Trial {
+        let best_two = || {
+            let total = |(square, each): (Square, Vec<f32>)| (square, each.iter().sum::<f32>());
+            let mut moves = Vec::from_iter(self.people.emulate(&position).into_iter().map(total));
+            moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+            moves.iter().take(2).map(|&(square, _)| square).collect()
+        };
         Trial { position, options: self.for_choices.then(best_two) }
     }
 
-    /// The emulator knows only free moves, so a choice takes one real search for each person.
     fn answers(&self, trial: &Trial) -> Answers {
-        let Some(options) = trial.options else { return Answers::new(self.people.emulate(&trial.position)) };
-        let options = Vec::from_iter(options.iter());
-        let played = self.people.play(trial, self.seed.named(&trial.position.to_string()));
-        let took_first = played.into_iter().map(|square| f32::from(square == options[0]));
-        Answers::of_choice([options[0], options[1]], took_first.collect())
+        match trial.options {
+            None => Answers::new(self.people.emulate(&trial.position)),
+            Some(_) => choices(&self.people.planners, trial, self.seed),
+        }
     }
 
     /// Each next trial is the one that tells most about what those before it leave unexplained.
@@ -136,7 +142,7 @@ impl<'a> Designer<'a> {
         let mut regression = Regression::new(&self.targets, truths.len());
         let after = |(done, trial): (usize, &Trial)| {
             report(done as f64 / trials.len() as f64);
-            regression.add(&self.answers(trial), &people.play(trial, seed.nth(done as u64)));
+            regression.add(&self.answers(trial), &play(&people.planners, trial, seed.nth(done as u64)));
             let estimates = Vec::from_iter(regression.estimates.iter().copied().map(f64::from));
             let is_right = |(&estimate, &truth): (&f64, &f64)| (estimate > 0.0) == (truth > self.mean);
             let right = Vec::from_iter(estimates.iter().zip(truths).map(is_right).map(f64::from));

@@ -110,17 +110,17 @@ impl People {
         }
         moves
     }
+}
 
-    /// Each person's answer, from a real search.
-    pub(super) fn play(&self, trial: &Trial, seed: Seed) -> Vec<Square> {
-        /// People who share a sampler.
-        const BATCH: usize = 50;
-        let batch = |(number, planners): (usize, &[Planner])| {
-            Sampler::offering(&trial.position, trial.options, |sampler| {
-                let choose = |(at, planner)| sampler.choose(planner, seed.nth(number as u64).nth(at)).0;
-                (0..).zip(planners).map(choose).collect::<Vec<_>>()
-            })
-        };
-        self.planners.par_chunks(BATCH).enumerate().flat_map_iter(batch).collect()
-    }
+/// Each person's answer, from a real search.
+pub(super) fn play(planners: &[Planner], trial: &Trial, seed: Seed) -> Vec<Square> {
+    /// People who share a sampler.
+    const BATCH: usize = 50;
+    let batch = |(number, planners): (usize, &[Planner])| {
+        Sampler::offering(&trial.position, trial.options, |sampler| {
+            let choose = |(at, planner)| sampler.choose(planner, seed.nth(number as u64).nth(at)).0;
+            (0..).zip(planners).map(choose).collect::<Vec<_>>()
+        })
+    };
+    planners.par_chunks(BATCH).enumerate().flat_map_iter(batch).collect()
 }

@@ -66,11 +66,6 @@ impl Answers {
         Self(answers.into_iter().chain([rare]).map(centred).filter(|answer| answer.share > 0.0).collect())
     }
 
-    pub fn of_choice([first, second]: [Square; 2], of_first: Vec<f32>) -> Self {
-        let of_second = of_first.iter().map(|probability| 1.0 - probability).collect();
-        Self::new(vec![(first, of_first), (second, of_second)])
-    }
-
     /// The variance of `targets`, whose mean is 0, that the answer alone explains.
     pub fn gain(&self, targets: &[f32]) -> f32 {
         self.0.iter().map(|answer| answer.covariance(targets).powi(2) / answer.share).sum()

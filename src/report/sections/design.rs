@@ -65,7 +65,7 @@ pub fn fill(page: &mut Page, run: &Finished<Design>) -> Result<()> {
         shown(&settings["people"][0]),
         methods::model(settings),
         if has_options {
-            "A neural emulator screened the candidates, and the choices came from searches of the model itself."
+            "The options were the two most probable moves, and the choices came from searches of the model itself."
         } else {
             "Their move probabilities came from a neural emulator."
         },
@@ -103,9 +103,8 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
     let has_options = settings["choices"] == true;
     let caption = format!(
         "A test on {} new simulated people, who answered by real searches. Ordinary positions are drawn at random from \
-         the same games{}, and their line is the mean of {ORDINARY_SETS} sets. The estimates come from a linear rule{}.",
+         the same games, and their line is the mean of {ORDINARY_SETS} sets. The estimates come from a linear rule{}.",
         shown(&settings["people"][1]),
-        if has_options { ", with the two most probable moves on offer" } else { "" },
         if has_options {
             ""
         } else {
