@@ -2,6 +2,7 @@
 
 pub mod comparison;
 pub mod design;
+pub mod effects;
 pub mod elo;
 pub mod explanation;
 pub mod metrics;

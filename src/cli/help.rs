@@ -3,10 +3,10 @@
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 8] = [
-    ("Plan a study", &["design"]),
+    ("Plan a study", &["power", "design"]),
     ("Prepare your data", &["example", "check", "convert"]),
     ("Fit and compare models", &["fit", "crossval", "loglik", "recover", "models", "emulate"]),
-    ("Study the results", &["report", "metrics", "trend", "simulate", "stats", "explain"]),
+    ("Study the results", &["report", "metrics", "effects", "trend", "simulate", "stats", "explain"]),
     ("Play and rate games", &["solve", "elo", "selfplay", "play"]),
     ("Analyse other tasks", &["sandbox", "tiling"]),
     ("Spread a long run", &["slurm", "merge"]),
@@ -15,7 +15,8 @@ const GROUPS: [(&str, &[&str]); 8] = [
 
 /// These have one job, none, or too little work for a cluster. A subcommand has its parent's name before it.
 const UNSHARDED: [&str; 6] = ["design", "elo", "trend", "sandbox stats", "sandbox train", "tiling train"];
-const POOLED: [&str; 7] = ["fit", "emulate", "crossval", "recover", "metrics", "simulate", "sandbox search"];
+const POOLED: [&str; 9] =
+    ["effects", "power", "fit", "emulate", "crossval", "recover", "metrics", "simulate", "sandbox search"];
 
 fn hide_idle_flags(command: Command, name: &str) -> Command {
     let is_idle = |flag: &str| match flag {

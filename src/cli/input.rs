@@ -63,6 +63,11 @@ fn parse_column(text: &str) -> Result<(Role, String), String> {
 }
 
 impl TrialArgs {
+    /// One log, read as by default.
+    pub fn of(path: PathBuf) -> Self {
+        Self { paths: vec![path], ..Self::default() }
+    }
+
     pub fn is_given(&self) -> bool {
         !self.paths.is_empty()
     }

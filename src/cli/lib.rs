@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod crossval;
 mod design;
+mod effects;
 mod elo;
 mod emulate;
 mod example;
@@ -22,6 +23,7 @@ mod output;
 mod parameters;
 mod play;
 mod player;
+mod power;
 mod recover;
 mod report;
 mod sandbox;
@@ -73,6 +75,8 @@ enum Command {
     Check(check::Args),
     Solve(solve::Args),
     Elo(elo::Args),
+    Effects(effects::Args),
+    Power(power::Args),
     Trend(trend::Args),
     Report(report::Args),
     Sandbox(sandbox::Args),
@@ -143,6 +147,8 @@ fn run(Cli { command, common }: Cli) -> Ending {
         Command::Check(args) => check::run(args, &common).map(Outcome::Done),
         Command::Solve(args) => solve::run(args, &common),
         Command::Elo(args) => elo::run(args, &common),
+        Command::Effects(args) => effects::run(args, &common),
+        Command::Power(args) => power::run(args, &common),
         Command::Trend(args) => trend::run(args, &common),
         Command::Report(args) => report::run(args, &common).map(Outcome::Done),
         Command::Sandbox(args) => sandbox::run(args, &common),

@@ -18,6 +18,10 @@ pub struct Vector<Head> {
 }
 
 impl<Head> Vector<Head> {
+    pub fn new(head: Head, names: Arc<[String]>, values: Vec<f64>) -> Self {
+        Self { head, names, values }
+    }
+
     pub fn values(&self) -> impl Iterator<Item = (&str, f64)> {
         self.names[self.names.len() - self.values.len()..]
             .iter()
@@ -51,33 +55,34 @@ impl<Head: Columns> Columns for Vector<Head> {
     }
 }
 
-/// Named as R's package posterior names them.
+/// The chain, the iteration within it and the draw, each from 1. They are named as in R's package posterior.
 #[derive(Clone, Debug, Default)]
-pub struct Place {
-    pub model: String,
-    /// The chain, the iteration within it and the draw, each from 1.
-    pub numbers: [u32; 3],
-}
+pub struct Numbers(pub [u32; 3]);
 
-impl Place {
+impl Numbers {
     const NAMES: [&str; 3] = [".chain", ".iteration", ".draw"];
+
+    /// Of the draw with this index, where chains of this `length` follow one another.
+    pub fn of(at: usize, length: usize) -> Self {
+        Self([at / length, at % length, at].map(|from_0| from_0 as u32 + 1))
+    }
 }
 
-impl Columns for Place {
+impl Columns for Numbers {
     fn put(&self, _: &str, out: Sink) {
-        self.model.put("model", out);
-        self.numbers.iter().zip(Self::NAMES).for_each(|(number, name)| number.put(name, out));
+        self.0.iter().zip(Self::NAMES).for_each(|(number, name)| number.put(name, out));
     }
 
     fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
         let [chain, iteration, draw] = Self::NAMES.map(|name| saved.get(name));
-        Ok(Self { model: saved.get("model")?, numbers: [chain?, iteration?, draw?] })
+        Ok(Self([chain?, iteration?, draw?]))
     }
 }
 
 pub type Draw = Vector<Place>;
 
 data::columns! {
+    pub struct Place { model: String, numbers: Numbers }
     /// `advantage` is its log-likelihood minus that of the other mode.
     pub struct Mode { model: String, mode: String, probability: f64, advantage: Estimate }
 }
@@ -105,10 +110,7 @@ impl<R> Fitted<'_, R> {
             let spread =
                 |values: &[f64]| places.iter().map(|place| place.map_or(f64::NAN, |at| values[at])).collect();
             for (at, values) in posterior.draws.iter().enumerate() {
-                let head = Place {
-                    model: model.name.clone(),
-                    numbers: [at / length, at % length, at].map(|from_0| from_0 as u32 + 1),
-                };
+                let head = Place { model: model.name.clone(), numbers: Numbers::of(at, length) };
                 draws.push(&keys, Vector { head, names: names.clone(), values: spread(values) });
             }
             for (own, name) in posterior.modes.iter().zip(["deep", "shallow"]) {

@@ -84,6 +84,11 @@ impl Space {
         Ok(Self { model, fixed, given_starts, emulation: None })
     }
 
+    /// If its posterior is sampled: the emulator, and its divergence from this model.
+    pub fn emulator(&self) -> Option<(&likelihood::emulated::Emulator, f64)> {
+        self.emulation.as_ref().map(|(boards, divergence)| (&*boards.emulator, *divergence))
+    }
+
     /// Each free parameter, with its index in the model.
     pub fn free(&self) -> impl Iterator<Item = (usize, &Parameter)> {
         self.model.parameters.iter().enumerate().filter(|&(index, _)| self.fixed[index].is_none())
@@ -93,6 +98,11 @@ impl Space {
     pub fn limit(&self) -> Option<(usize, &Parameter)> {
         let parameters = self.free().map(|(_, parameter)| parameter).enumerate();
         parameters.into_iter().find(|(_, parameter)| Parameter::SEARCH_LIMITS.contains(&&*parameter.name))
+    }
+
+    /// The axis that says how many lines the search keeps.
+    pub fn pruning(&self) -> Option<usize> {
+        self.free().position(|(_, parameter)| parameter.name == "prune_threshold")
     }
 
     /// The lowest and the highest value that a fit can give each of the model's parameters.

@@ -9,6 +9,9 @@ fn wiring(inner: usize, columns: usize) -> Wiring {
 
 /// Adds `left` times `right` to `sums`. `left` has `inner` columns, and `right` as many rows.
 pub fn add_product(left: &[f32], inner: usize, right: &[f32], sums: &mut [f32]) {
+    if left.len() == inner {
+        return kernel::propagate_row(left, right, sums);
+    }
     kernel::propagate(&wiring(inner, right.len() / inner), left, right, sums);
 }
 
@@ -25,7 +28,7 @@ pub fn transposed(matrix: &[f32], columns: usize) -> Vec<f32> {
 
 /// For arguments up to 0, to about a millionth. Unlike the system's, it vectorises and is the same everywhere.
 #[inline(always)]
-fn exp(argument: f32) -> f32 {
+pub(crate) fn exp(argument: f32) -> f32 {
     /// Adding it rounds to a whole number, which then stands in the lowest bits.
     const ROUNDER: f32 = 12_582_912.0;
     let power = (if argument > -60.0 { argument } else { -60.0 }) * std::f32::consts::LOG2_E;

@@ -13,6 +13,12 @@ pub fn propagate(wiring: &Wiring, inputs: &[f32], weights: &[f32], sums: &mut [f
     run(Propagate { wiring, inputs, weights, sums, masks: Vec::new() }, wiring.outputs.channels);
 }
 
+/// The same sums as [`propagate`] for one row of a matrix, which could not repay a copy of the weights.
+pub fn propagate_row(inputs: &[f32], weights: &[f32], sums: &mut [f32]) {
+    let channels = sums.len();
+    run(PropagateRow { inputs, weights, sums, active: vec![0; inputs.len()] }, channels);
+}
+
 /// Adds the derivatives by the weights to `gradient`, given those by the outputs.
 pub fn weight_gradient(wiring: &Wiring, inputs: &[f32], slopes: &[f32], gradient: &mut [f32]) {
     run(WeightGradient { wiring, inputs, slopes, gradient, masks: Vec::new() }, wiring.outputs.channels);
@@ -73,6 +79,40 @@ impl<const N: usize> Block<N> {
                 *sum = factor.mul_add(value, *sum);
             }
             mask &= mask - 1;
+        }
+        *sums = held;
+    }
+}
+
+struct PropagateRow<'a> {
+    inputs: &'a [f32],
+    weights: &'a [f32],
+    sums: &'a mut [f32],
+    active: Vec<usize>,
+}
+
+impl Product for PropagateRow<'_> {
+    #[inline(always)]
+    fn find_masks(&mut self) {
+        let mut count = 0;
+        for (at, &value) in self.inputs.iter().enumerate() {
+            self.active[count] = at;
+            count += usize::from(value != 0.0);
+        }
+        self.active.truncate(count);
+    }
+
+    #[inline(always)]
+    fn panel<const N: usize>(&mut self, start: usize) {
+        let channels = self.sums.len();
+        let sums: &mut [f32; N] =
+            self.sums[start..].first_chunk_mut().expect("the panel lies within the row");
+        let mut held = *sums;
+        for &at in &self.active {
+            let (factor, weights) = (self.inputs[at], &self.weights[at * channels + start..][..N]);
+            for (sum, &weight) in held.iter_mut().zip(weights) {
+                *sum = factor.mul_add(weight, *sum);
+            }
         }
         *sums = held;
     }

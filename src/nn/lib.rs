@@ -3,6 +3,7 @@
 //! Every sum has a fixed order and every product is fused, so neither the threads nor the CPU's vector
 //! instructions can change a result.
 
+pub mod choices;
 pub mod dense;
 mod kernel;
 mod layer;

@@ -177,6 +177,25 @@ impl Tower {
         Trace { inputs, sets, streams, inner, outputs }
     }
 
+    /// The derivatives by the inputs, given those by the outputs. It is for a tower without sets.
+    pub fn by_inputs(&self, turned: &[f32], trace: &Trace, by_output: &[f32]) -> Vec<f32> {
+        let pass_back = |layer: Dense, slopes: &[f32]| {
+            let mut passed = vec![0.0; slopes.len() / layer.outputs * layer.inputs];
+            add_product(slopes, layer.outputs, &turned[layer.matrix()], &mut passed);
+            passed
+        };
+        let layers = self.layers();
+        let mut slopes = pass_back(layers[layers.len() - 1], by_output);
+        for (number, block) in layers[1..].chunks_exact(self.layers_a_block()).enumerate().rev() {
+            silence(&mut slopes, &trace.streams[number + 1]);
+            let mut by_hidden = pass_back(block[1], &slopes);
+            silence(&mut by_hidden, &trace.inner[number][1]);
+            add(&mut slopes, &pass_back(block[0], &by_hidden));
+        }
+        silence(&mut slopes, &trace.streams[0]);
+        pass_back(layers[0], &slopes)
+    }
+
     /// The derivatives by the weights, given those by the outputs.
     pub fn backward(&self, turned: &[f32], trace: &Trace, by_output: &[f32]) -> Vec<f32> {
         let (layers, half, mut gradient) = (self.layers(), self.width / 2, vec![0.0; turned.len()]);

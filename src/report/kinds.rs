@@ -48,7 +48,9 @@ reports! {
     "solve", api::solve::Solved, "Exact values", sections::solved::of_positions;
     "solve", api::solve::GameSize, "Size of the game", sections::solved::of_count;
 
-    // Ratings and trends
+    // Ratings, trends and effects
+    "effects", api::effects::Effects, "Effects", sections::effects::fill;
+    "power", api::power::Power, "Power", sections::power::fill;
     "elo", api::elo::Ratings, "Playing strength", sections::ratings::fill;
     "trend", api::trend::Trends, "Trends", sections::trend::of_trends;
     "trend", api::trend::Explanation, "Regression on the metrics", sections::trend::of_regression;

@@ -155,6 +155,11 @@ pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
     if (1..models.len()).contains(&exact.len()) {
         page.say(format!("For {}, the likelihood is exact, and was maximised directly.", listed(&exact)));
     }
+    limits(page, fit);
+}
+
+/// The bounds and the values that the user gave.
+pub fn limits(page: &mut Page, fit: &Value) {
     for (name, ends) in fit["bounds"].as_object().into_iter().flatten() {
         page.say(format!("We bounded {name} between {}.", shown(ends)));
     }

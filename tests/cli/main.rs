@@ -1,6 +1,7 @@
 //! Tests of the real binary, one file a subject.
 
 mod design;
+mod effects;
 mod elo;
 mod explain;
 mod fitting;

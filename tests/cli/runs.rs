@@ -30,6 +30,12 @@ fn log(participants: usize) -> String {
     rows.fold("participant,board,move,k\n".to_owned(), |text, row| text + &row)
 }
 
+/// On the standard board, for which there are emulators.
+fn few_real_moves() -> String {
+    let lines = include_str!("../../data/example.csv").lines().step_by(20);
+    Vec::from_iter(lines).join("\n")
+}
+
 fn folder_with_log(participants: usize) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("log.csv"), log(participants)).unwrap();

@@ -48,7 +48,7 @@ pub fn edited_draws<'a>(
     let was_sampled =
         table.column("r_hat").is_some_and(|at| rows.iter().any(|row| !is_missing(row.text(at))));
     let is_whole = |draws: &Vec<&Keyed<Draw>>| {
-        let mut numbers = Vec::from_iter(draws.iter().map(|draw| draw.head.numbers[2] as usize));
+        let mut numbers = Vec::from_iter(draws.iter().map(|draw| draw.head.numbers.0[2] as usize));
         numbers.sort_unstable();
         numbers.into_iter().eq(1..=draws.len())
     };

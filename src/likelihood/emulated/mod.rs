@@ -10,6 +10,7 @@
 
 mod emulator;
 mod features;
+mod gradient;
 mod learner;
 mod lesson;
 mod moves;
@@ -19,6 +20,7 @@ mod validation;
 
 pub use emulator::{Coverage, Emulator};
 pub use features::Pilots;
+pub use gradient::{Differentiable, EmulatedMove, EmulatedPosition};
 pub use learner::Learner;
 pub use lesson::{Lesson, Teacher};
 pub use moves::{Boards, EmulatedMoves};

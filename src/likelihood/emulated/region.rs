@@ -16,7 +16,7 @@ const WIDE: [f64; 2] = [0.15, 1.6];
 const DEEPEST: (f64, [f64; 2]) = (0.12, [0.0002, 0.01]);
 /// A vector lies in the region if its squared distance from the centre, for each axis, is less on average.
 const FURTHEST: f64 = 4.0;
-const LAPSE_RATE: &str = "lapse_rate";
+pub(super) const LAPSE_RATE: &str = "lapse_rate";
 
 /// One parameter, on the scale on which it is fitted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,9 +25,15 @@ pub struct Axis {
     /// Into the model's parameters.
     pub index: usize,
     centre: f64,
-    spread: f64,
+    pub(super) spread: f64,
     /// Values, not coordinates.
     pub bounds: [f64; 2],
+}
+
+impl Axis {
+    pub(super) fn input(&self, coordinate: f64) -> f32 {
+        ((coordinate - self.centre) / self.spread) as f32
+    }
 }
 
 /// All parameters but the lapse rate.
@@ -61,10 +67,9 @@ impl Region {
 
     /// What the network reads of the model's `values`.
     pub fn inputs(&self, model: &Model, values: &[f64]) -> impl Iterator<Item = f32> {
-        self.0.iter().map(|axis| {
-            let coordinate = model.parameters[axis.index].scale.coordinate(values[axis.index]);
-            ((coordinate - axis.centre) / axis.spread) as f32
-        })
+        self.0
+            .iter()
+            .map(|axis| axis.input(model.parameters[axis.index].scale.coordinate(values[axis.index])))
     }
 
     /// `skipped` names parameters that a covered lesion holds.

@@ -97,10 +97,6 @@ impl<'a> Sampler<'a> {
     pub fn log_weights(&self) -> Vec<f64> {
         self.draws.iter().map(|draw| draw.log_density - draw.log_cover).collect()
     }
-
-    pub fn log_evidence(&self) -> f64 {
-        log_sum_exp(&self.log_weights())
-    }
 }
 
 /// Each chain resamples its own share of the weighted points, in a random order. The copies of a heavy point

@@ -37,7 +37,8 @@ fn two_boxes_weigh_their_modes_rightly_and_chains_follow_the_weights() {
     let points: Vec<_> = sides.iter().flat_map(|side| &side.points).collect();
     let weights = shares_of_logs(&sides.each_ref().map(Sampler::log_weights).concat());
     assert!(effective_count(&weights) > 3000.0, "{}", effective_count(&weights));
-    let left = (sides[0].log_evidence() - sides[1].log_evidence()).exp();
+    let evidence = sides.each_ref().map(|side| stats::log_sum_exp(&side.log_weights()));
+    let left = (evidence[0] - evidence[1]).exp();
     assert!((left - 0.25).abs() < 0.015, "{left}");
 
     let draws = chains(&weights, 4, 500, Seed::new(2)).concat();

@@ -3,11 +3,13 @@
 mod calibration;
 pub mod comparison;
 pub mod design;
+pub mod effects;
 pub mod emulation;
 pub mod fits;
 pub mod games;
 mod move_number;
 mod posteriors;
+pub mod power;
 mod predicted_trials;
 pub mod predictions;
 pub mod ratings;

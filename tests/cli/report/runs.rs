@@ -55,6 +55,12 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
         ("trend", "trend fit --metric drop_rate,w_3".into(), "trend"),
         ("conditions", "trend fit --metric drop_rate --categorical".into(), "trend"),
         ("regression", "trend fit --explain w_3 --metric drop_rate".into(), "regression"),
+        (
+            "effects",
+            "effects few.csv --formula all~session+(1|participant) --versus all~(1|participant) --effort quick".into(),
+            "checks-1 effects-1",
+        ),
+        ("differs", "effects few.csv --differs-by session --set w_4=9 --effort quick".into(), "checks-1 effects-1"),
         ("elo", "elo log.csv".into(), "ratings"),
         ("solve", "solve log.csv --played-only --nodes 200".into(), "blunders positions"),
         ("count", "solve --count-positions 4x4 --samples 100".into(), ""),

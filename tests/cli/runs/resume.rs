@@ -4,8 +4,10 @@ use super::*;
 fn a_training_resumes_from_its_checkpoint_and_ends_like_an_unbroken_one() {
     let folder = folder_with_log(30);
     let folder = folder.path();
+    fs::write(folder.join("games.csv"), few_real_moves()).unwrap();
     for (name, command) in [
         ("convnet", "fit log.csv --model convnet"),
+        ("effects", "effects games.csv --formula all~(1|participant) --model no-tree --effort quick"),
         ("zero", "sandbox train --board 3x3 --k 3 --games 41 --simulations 3 --test-games 2"),
         ("tiling", "tiling train --episodes 300 --puzzles 5 --validation 2"),
     ] {
@@ -20,7 +22,7 @@ fn a_training_resumes_from_its_checkpoint_and_ends_like_an_unbroken_one() {
             }
             child.kill().unwrap();
             child.wait().unwrap();
-            has_checkpoint() && saved_jobs(&cut) == 0
+            has_checkpoint() && saved_jobs(&cut) <= usize::from(name == "effects")
         });
         assert!(tries.next().is_some(), "{name} saved no checkpoint");
         assert_says(

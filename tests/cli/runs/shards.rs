@@ -78,3 +78,21 @@ fn a_shard_opens_only_its_own_jobs() {
     exits_with(0, folder, &format!("{FIT} --out split --shard 2/2"));
     assert_says(&exits_with(1, folder, &format!("{FIT} --out split --shard 1/2")), "cannot read");
 }
+
+#[test]
+fn chains_spread_over_shards() {
+    const EFFECTS: &str = "effects games.csv --formula all~(1|participant) --model no-tree --effort quick";
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("games.csv"), few_real_moves()).unwrap();
+    exits_with(0, folder, &format!("{EFFECTS} --out whole"));
+    for shard in 1..=3 {
+        exits_with(0, folder, &format!("{EFFECTS} --shard {shard}/3 --out split"));
+    }
+    assert!(!folder.join("split/effects.csv").exists());
+    exits_with(0, folder, "merge split");
+    assert!(
+        folder.join("split/effects.csv").exists()
+            && files(&folder.join("split")) == files(&folder.join("whole"))
+    );
+}

@@ -5,7 +5,7 @@
 //! What does need one is an error that favours one mode in move after move.
 
 use super::sides::{Correction, Modes, log_likelihoods};
-use crate::{Space, Task};
+use crate::Task;
 use likelihood::Replay;
 use likelihood::emulated::EmulatedMoves;
 use likelihood::ibs::{Allocation, Nll};
@@ -33,6 +33,8 @@ pub fn scores(
 }
 
 pub struct Comparison {
+    /// Of the deep mode, and of the shallow one.
+    pub vectors: [Vec<f64>; 2],
     /// The log-likelihood of the deep mode minus that of the shallow one, as the fit uses it.
     pub advantage: Estimate,
     pub correction: Correction,
@@ -40,10 +42,6 @@ pub struct Comparison {
     pub is_measured: bool,
     /// Whether real searches show a larger error than the emulator's validation allows.
     pub is_surprise: bool,
-}
-
-pub fn vectors(space: &Space, modes: &Modes) -> [Vec<f64>; 2] {
-    modes.points.each_ref().map(|point| space.values(point.as_slice()))
 }
 
 /// `divergence` is the emulator's, per move. An error of that size has a variance of twice as much in one
@@ -55,7 +53,10 @@ pub fn compare(
     divergence: f64,
     repeats: f64,
 ) -> Comparison {
-    let (count, vectors) = (task.observations.len() as f64, vectors(task.space, modes));
+    let (count, vectors) = (
+        task.observations.len() as f64,
+        modes.points.each_ref().map(|point| task.space.values(point.as_slice())),
+    );
     let [scattered, systematic] =
         [4.0 * divergence * count, (divergence * count).powi(2)].map(|part| part * modes.separation.powi(2));
     let (emulated, expected) = (log_likelihoods(moves, &vectors), scattered + systematic);
@@ -76,5 +77,5 @@ pub fn compare(
     let left = |variance: f64| (variance * (1.0 - variance / whole)).sqrt();
     let correction = Correction { shift: error * expected / whole, doubt: left(systematic) };
     let advantage = Estimate { value: emulated[0] - emulated[1] + correction.shift, se: left(expected) };
-    Comparison { advantage, correction, is_measured, is_surprise }
+    Comparison { vectors, advantage, correction, is_measured, is_surprise }
 }

@@ -96,19 +96,18 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
     let (terms, [worth, kept]) = (terms(space, &moves), method.draws());
     let sides = Sides::adapt(space, &terms, prior, seed.named("sample"));
     report(0.35);
-    let compared = sides.modes.as_ref().map(|modes| {
-        (check::vectors(space, modes), check::compare(task, &moves, modes, divergence, method.repeats))
-    });
+    let compared =
+        sides.modes.as_ref().map(|modes| check::compare(task, &moves, modes, divergence, method.repeats));
     report(0.5);
     let (sample, shares) =
-        sides.finish(compared.as_ref().map(|(_, found)| found.correction).unwrap_or_default(), worth);
+        sides.finish(compared.as_ref().map(|found| found.correction).unwrap_or_default(), worth);
     report(0.6);
 
     let chains = chains(&sample.weights, CHAINS, kept / CHAINS, seed.named("chains"));
     let trace =
         |axis| chains.iter().map(|chain| chain.iter().map(|&at| sample.points[at][axis]).collect()).collect();
     let traces: Vec<Vec<Vec<f64>>> = (0..prior.mean.len()).map(trace).collect();
-    // As they are written, so that a later command predicts with the very same vectors.
+    // As they are written, so that a result in memory equals one that is read back.
     let written = |point: &DVector<f64>| {
         space.values(point.as_slice()).into_iter().map(|value| rounded(value, 6)).collect()
     };
@@ -119,11 +118,11 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
     let covariance = sample.moments().1;
     let summary::Marginals { intervals, shrinkage, at_bound } =
         summary::marginals(space, &sample, &covariance);
-    let modes = compared.iter().flat_map(|(vectors, found)| {
+    let modes = compared.iter().flat_map(|found| {
         let advantage =
             |sign: f64| stats::Estimate { value: sign * found.advantage.value, ..found.advantage };
         [(0, 1.0), (1, -1.0)].map(|(at, sign)| Mode {
-            values: vectors[at].clone(),
+            values: found.vectors[at].clone(),
             probability: shares[at],
             advantage: advantage(sign),
         })
@@ -154,10 +153,10 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
             .then_some(Warning::NoBetterThanChance),
         (count < Warning::MOVES_A_PARAMETER * free).then_some(Warning::TooFewMoves),
         (!is_mixed).then_some(Warning::ChainsDisagree),
-        (compared.as_ref().is_some_and(|(_, found)| found.is_measured)
+        (compared.as_ref().is_some_and(|found| found.is_measured)
             && shares.iter().all(|&share| share > MOST_SHARE_OF_OTHER_MODE))
         .then_some(Warning::ModeInDoubt),
-        (is_off || compared.is_some_and(|(_, found)| found.is_surprise)).then_some(Warning::EmulatorIsOff),
+        (is_off || compared.is_some_and(|found| found.is_surprise)).then_some(Warning::EmulatorIsOff),
         (predicting.iter().filter(is_outside).count() as f64 > MOST_SHARE_OUTSIDE * predicting.len() as f64)
             .then_some(Warning::OutsideTraining),
         at_bound,

@@ -110,8 +110,7 @@ impl<'a> Sides<'a> {
             };
             let mut starts = [(&usual[side], 0.25), (&usual[1], 0.75)].map(start).to_vec();
             // A deep search of very few lines can be a mode of its own.
-            let pruning = space.free().position(|(_, parameter)| parameter.name == "prune_threshold");
-            starts.extend(pruning.filter(|_| side == 0).map(|pruning| {
+            starts.extend(space.pruning().filter(|_| side == 0).map(|pruning| {
                 let mut narrow = starts[0].clone();
                 narrow[pruning] = 0.75 * target.lower[pruning] + 0.25 * target.upper[pruning];
                 narrow

@@ -1,0 +1,173 @@
+//! What, other than a true effect, could lie behind an estimate.
+
+use super::checks::Checked;
+use super::regression::Regression;
+use super::sampling::{Posterior, Summary};
+use likelihood::emulated::Emulator;
+use optimize::hierarchy::Coefficient;
+use stats::{Estimate, standard_deviation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Doubt {
+    ChainsDisagree,
+    Borderline,
+    PeopleIgnored,
+    PeopleDiffer,
+    LeftOut,
+    AtBound,
+    EmulatorShifts,
+    EmulatorIsOff,
+    OutsideTraining,
+    NoBetterThanChance,
+}
+
+impl Doubt {
+    /// Its title; and what it means, with what to do.
+    pub fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::ChainsDisagree => [
+                "chains disagree",
+                "R-hat is above 1.05, or there are fewer than 100 effective draws, so another --seed may give another result; raise --effort",
+            ],
+            Self::Borderline => [
+                "borderline",
+                "the interval ends so near 0 that another --seed may put 0 on its other side; report p_sign, or raise --effort",
+            ],
+            Self::PeopleIgnored => [
+                "people are taken to be alike",
+                "a formula has no random intercept, so intervals are too narrow; add + (1 | participant)",
+            ],
+            Self::PeopleDiffer => [
+                "people differ in this effect",
+                "they differ more than the formula allows, and the interval may hold 0 once it does; add a random slope, as in (1 + x | participant)",
+            ],
+            Self::LeftOut => [
+                "other parameters lack this term",
+                "a change in those would show up here, even with the wrong sign; give the term to `all`",
+            ],
+            Self::AtBound => [
+                "people pile up at a bound",
+                "the bound may hide a change, or pass it to other parameters; see whether the result stands with a wider --bound",
+            ],
+            Self::EmulatorShifts => [
+                "the emulator's error could be the cause",
+                "on moves from real searches the emulator shifts this effect by emulator_shift, which is enough to matter; do not rest a conclusion on it",
+            ],
+            Self::EmulatorIsOff => [
+                "the emulator disagrees with real searches",
+                "the posterior may be wrong; train a better emulator with `planfit emulate`, or compare with `planfit fit --optimizer scoring`",
+            ],
+            Self::OutsideTraining => [
+                "outside the emulator's training",
+                "many people lie where the emulator has seen few examples, so the posterior may be wrong; do not rest a conclusion on it",
+            ],
+            Self::NoBetterThanChance => [
+                "no better than chance",
+                "the parameters mean nothing; check that the moves were read the right way up",
+            ],
+        }
+    }
+}
+
+/// An effect, and the reasons not to trust it.
+pub struct Finding {
+    pub summary: Summary,
+    /// How far the emulator's error moves the estimate.
+    pub emulator_shift: Estimate,
+    pub doubts: Vec<Doubt>,
+}
+
+/// Of the people's draws.
+const MOST_SHARE: f64 = 0.25;
+/// So many standard errors are no accident.
+const CLEAR: f64 = 3.0;
+
+/// The linear predictors of every cell in some of the draws.
+fn points(posterior: &Posterior) -> Vec<Vec<f64>> {
+    const POINTS: usize = 20_000;
+    let regression = posterior.population.regression;
+    let cells = &regression.design.cells;
+    let snapshots =
+        posterior.snapshots.iter().step_by((posterior.snapshots.len() * cells.len()).div_ceil(POINTS));
+    snapshots.flat_map(|at| cells.iter().map(|cell| regression.point(cell, at))).collect()
+}
+
+fn are_many<T>(all: &[T], test: impl Fn(&T) -> bool) -> bool {
+    all.iter().filter(|own| test(own)).count() as f64 > MOST_SHARE * all.len() as f64
+}
+
+/// Those that concern every effect. `divergence` is the emulator's, and `chance` the NLL of random play.
+pub fn of_whole(
+    posterior: &Posterior,
+    checked: &Checked,
+    (emulator, divergence): (&Emulator, f64),
+    chance: f64,
+) -> Vec<Doubt> {
+    const MOST_NLL_ERROR: f64 = 0.05;
+    let regression @ Regression { space, design, links, .. } = posterior.population.regression;
+    let is_outside = |point: &Vec<f64>| {
+        let values = emulator.own_values(&space.model, &space.values(&regression.coordinates(point.clone())));
+        !emulator.region().holds(&emulator.model, &values, &space.model.held)
+    };
+    let has_intercept = |axis| design.random.contains(&Coefficient { axis, column: 0 });
+    let (real, emulated) = checked.nll();
+    let doubts = [
+        (design.people.len() > 1 && !(0..links.len()).all(has_intercept), Doubt::PeopleIgnored),
+        (
+            divergence > MOST_NLL_ERROR || (real.value - emulated).abs() > MOST_NLL_ERROR + CLEAR * real.se,
+            Doubt::EmulatorIsOff,
+        ),
+        (are_many(&points(posterior), is_outside), Doubt::OutsideTraining),
+        (emulated > chance - MOST_NLL_ERROR, Doubt::NoBetterThanChance),
+    ];
+    doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)).collect()
+}
+
+/// By effect.
+pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
+    /// The standard error of an end of a 95% interval, as a multiple of that of the mean.
+    const ERROR_OF_END: f64 = 2.67;
+    let (population, points) = (&posterior.population, points(posterior));
+    let Regression { design, links, space, .. } = population.regression;
+    let piles_up =
+        |axis: usize| (0..2).any(|end| are_many(&points, |point| links[axis].is_at(end, point[axis])));
+    let (piled, names) = (Vec::from_iter((0..links.len()).map(piles_up)), population.names());
+    let (of_people, of_replicates) = (posterior.scores(), checked.pulls());
+    let finding = |effect: usize| {
+        let (own, summary) = (population.effects[effect], posterior.summary(effect));
+        let (value, margin, deviation) = (summary.interval.value, summary.margin(), summary.deviation);
+        let shift = Estimate::mean(posterior.responses(effect, &of_replicates));
+        let (is_slope, is_found) = (own.column > 0, own.column > 0 && margin > 0.0);
+        // The sandwich estimate: the spread of the effect over samples of people, whatever the formula says of them.
+        let people = of_people.len() as f64;
+        let across = standard_deviation(&posterior.responses(effect, &of_people)) * people.sqrt();
+        let is_fragile = people > 2.0
+            && across > deviation
+            && value.abs() < Estimate { value: 0.0, se: across }.t_interval(people - 1.0).high;
+        let lacks = |list: &[Coefficient]| {
+            (0..links.len()).any(|axis| !list.contains(&Coefficient { axis, column: own.column }))
+        };
+        let axis = match names[own.quantity] {
+            "planning_depth" => space.limit().map(|(axis, _)| axis),
+            _ => (own.quantity < links.len()).then_some(own.quantity),
+        };
+        let matters = shift.value.abs() > deviation || is_found && shift.value * value.signum() > margin;
+        let doubts = [
+            (!Summary::is_mixed(summary.r_hat, summary.ess), Doubt::ChainsDisagree),
+            (
+                is_slope && margin.abs() < 2.0 * ERROR_OF_END * deviation / summary.ess.sqrt(),
+                Doubt::Borderline,
+            ),
+            (
+                is_found && is_fragile && design.varies_within_people(own.column) && lacks(&design.random),
+                Doubt::PeopleDiffer,
+            ),
+            (is_slope && lacks(&design.fixed), Doubt::LeftOut),
+            (axis.is_some_and(|axis| piled[axis]), Doubt::AtBound),
+            (is_slope && matters && shift.value.abs() > CLEAR * shift.se, Doubt::EmulatorShifts),
+        ];
+        let doubts = doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)).collect();
+        Finding { summary, emulator_shift: shift, doubts }
+    };
+    (0..population.effects.len()).map(finding).collect()
+}

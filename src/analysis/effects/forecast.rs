@@ -1,0 +1,50 @@
+//! What `effects` would find in a planned study if each person's likelihood were normal.
+
+use nalgebra::{DMatrix, DVector};
+use optimize::hierarchy::{Draw, Hierarchy};
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, Normal};
+use stats::Z_95;
+use stats::gaussian::invert;
+
+#[derive(Serialize, Deserialize)]
+pub struct Forecast {
+    /// The Fisher information of one move: by simulated person, in each condition.
+    pub informations: Vec<Vec<f64>>,
+    /// Of the effect, by the fixed coefficients.
+    pub gradient: Vec<f64>,
+}
+
+impl Forecast {
+    /// How often the 95% interval would exclude 0, and how wide it would be. A person plays in so many `cells`.
+    pub fn at(&self, hierarchy: &Hierarchy, truth: &Draw, [people, cells, moves]: [usize; 3]) -> [f64; 2] {
+        let (axes, prior) = (hierarchy.spread.len(), &hierarchy.prior);
+        let (population, mut information) =
+            (invert(&truth.root * truth.root.transpose()), DMatrix::zeros(2 * axes, 2 * axes));
+        for (person, own) in self.informations.chunks(cells).enumerate() {
+            let (mut fixed, mut cross, mut random) =
+                (&information * 0.0, DMatrix::zeros(axes, 2 * axes), population.clone());
+            for (cell, of_move) in own.iter().enumerate() {
+                let (condition, of_cell) = (
+                    ((person * cells + cell) % 2) as f64 - 0.5,
+                    DMatrix::from_column_slice(axes, axes, of_move) * moves as f64,
+                );
+                let rows = DMatrix::from_fn(axes, 2 * axes, |axis, at| {
+                    f64::from(at / 2 == axis) * [1.0, condition][at % 2]
+                });
+                let weighted = &of_cell * &rows;
+                (fixed, cross, random) = (fixed + rows.tr_mul(&weighted), cross + weighted, random + of_cell);
+            }
+            information += (fixed - cross.tr_mul(&(invert(random) * &cross))) * (people * cells) as f64
+                / self.informations.len() as f64;
+        }
+        let gradient = DVector::from_column_slice(&self.gradient);
+        let weights = invert(&information + &prior.precision) * &gradient;
+        let expected = weights
+            .dot(&(&information * DVector::from_column_slice(&truth.fixed) + &prior.precision * &prior.mean));
+        let (reach, scatter) =
+            (Z_95 * weights.dot(&gradient).sqrt(), weights.dot(&(&information * &weights)).sqrt());
+        let beyond = |sign: f64| Normal::standard().cdf((sign * expected - reach) / scatter);
+        [beyond(1.0) + beyond(-1.0), 2.0 * reach]
+    }
+}

@@ -1,0 +1,312 @@
+//! Planned studies of two conditions: their people, a quick forecast of their power, and whole simulations.
+
+use super::checks::Study;
+use super::design::{Cell, Design};
+use super::forecast::Forecast;
+use super::formula::Formulas;
+use super::population::Population;
+use super::positions::Positions;
+use super::predictors::Variable;
+use super::regression::{PEOPLES_SHARES, PRIOR_PEOPLE, Regression};
+use super::sampling::{self, Posterior, Sample, Summary};
+use super::surface::Surface;
+use crate::metrics::Probes;
+use crate::metrics::depth::mean_depth;
+use anyhow::{Context, Result, ensure};
+use game::{Observation, Position};
+use infer::{Effort, Space};
+use likelihood::emulated::Emulator;
+use nalgebra::{DMatrix, DVector};
+use optimize::hierarchy::{Chain, Draw};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rand_distr::StandardNormal;
+use rayon::prelude::*;
+use stats::gaussian::invert;
+use stats::{Seed, root};
+
+pub const FORMULA: &str = "all ~ condition + (1 | participant)";
+pub const CONDITIONS: [&str; 2] = ["A", "B"];
+
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct Size {
+    pub people: usize,
+    /// Of one person in one condition.
+    pub moves: usize,
+    /// Whether each person is in just one condition.
+    pub is_between: bool,
+}
+
+impl Size {
+    fn cells_a_person(self) -> usize {
+        if self.is_between { 1 } else { 2 }
+    }
+
+    /// The person and the condition of a trial.
+    pub fn place_of(self, trial: usize) -> (usize, usize) {
+        (trial / (self.cells_a_person() * self.moves), trial / self.moves % 2)
+    }
+
+    pub fn regression(self, space: &Space) -> Regression<'_> {
+        let formulas = Formulas::parse(FORMULA, space).expect("it is sound");
+        let places = (0..self.people * self.cells_a_person() * self.moves).map(|trial| self.place_of(trial));
+        let (people, values): (Vec<_>, _) =
+            places.map(|(person, condition)| ((person + 1).to_string(), condition as f64)).unzip();
+        let variable = Variable {
+            predictor: formulas.predictors().remove(0),
+            categories: CONDITIONS.map(String::from).into(),
+            values,
+        };
+        Regression::new(space, Design::new(&formulas, &people, vec![variable]).expect("it is sound"))
+    }
+}
+
+/// Enough of these positions to stand for them all, in random order.
+pub fn boards(mut positions: Vec<Position>, seed: Seed) -> Vec<Position> {
+    const MOST: usize = 2000;
+    positions.shuffle(&mut seed.named("boards").stream());
+    positions.truncate(MOST);
+    positions
+}
+
+/// The mean and the covariance of people's linear predictors. The weak prior counts as a few more people.
+pub fn people(space: &Space, pilot: &[&[f64]]) -> (DVector<f64>, DMatrix<f64>) {
+    let weak = space.weak_prior();
+    let point = |values: &&[f64]| {
+        DVector::from_vec(
+            space
+                .free()
+                .map(|(at, own)| {
+                    own.scale.coordinate(values[at].clamp(*own.bounds.start(), *own.bounds.end()))
+                })
+                .collect(),
+        )
+    };
+    let points = Vec::from_iter(pilot.iter().map(point));
+    let mean =
+        if points.is_empty() { weak.mean } else { points.iter().sum::<DVector<f64>>() / points.len() as f64 };
+    let expected = invert(weak.precision) * PEOPLES_SHARES[0] * PRIOR_PEOPLE;
+    let scatter =
+        points.iter().map(|own| own - &mean).fold(expected, |sum, gap| sum + &gap * gap.transpose());
+    (mean, scatter / (PRIOR_PEOPLE + points.len().saturating_sub(1) as f64))
+}
+
+/// The population as it truly is, in a planned study.
+pub struct Truth<'a> {
+    population: Population<'a>,
+    /// Its fixed coefficients are an intercept and a slope for each axis.
+    pub draw: Draw,
+}
+
+impl<'a> Truth<'a> {
+    /// The conditions lie half the `change` in the quantity `name` to each side of the people's mean.
+    pub fn new(
+        regression: &'a Regression,
+        probes: &Probes,
+        (mean, covariance): (DVector<f64>, DMatrix<f64>),
+        (name, change): (&str, f64),
+        seed: Seed,
+    ) -> Result<Self> {
+        /// The shifts that are tried, in standard deviations of the weak prior.
+        const FURTHEST: f64 = 4.0;
+        const LABELS: usize = 3000;
+        let (space, factor) =
+            (regression.space, covariance.cholesky().expect("the weak prior keeps it positive"));
+        let own = regression.names().iter().position(|own| *own == name);
+        let limit = space.limit().map(|(axis, _)| axis).filter(|_| name == "planning_depth");
+        let axis = own.or(limit).with_context(|| {
+            format!(
+                "--change: `{name}` cannot be changed; give planning_depth, or one of {}",
+                regression.names().join(", ")
+            )
+        })?;
+        let shifted = |shift: f64| {
+            let mut fixed = Vec::from_iter(mean.iter().flat_map(|&own| [own, 0.0]));
+            fixed[2 * axis + 1] = shift * regression.hierarchy.spread[axis];
+            Draw { fixed, root: factor.l() }
+        };
+        let labels = sampling::label(
+            regression,
+            probes,
+            &[0.0, 1.0, 2.5].map(shifted),
+            &[],
+            LABELS,
+            seed.named("labels"),
+        );
+        let mut truth = Self {
+            population: Population::new(regression, Surface::all(space, probes, &labels)),
+            draw: shifted(0.0),
+        };
+        let effect = truth.effect(name)?;
+        let reached = |shift: f64| truth.population.derive(&shifted(shift), None).effects[effect];
+        let most = reached(FURTHEST);
+        ensure!(
+            change.abs() < most.abs(),
+            "--change: in this population, {name} can change by {:.3} at most",
+            most.abs()
+        );
+        let shift = if change == 0.0 {
+            0.0
+        } else {
+            root(|shift| (change - reached(shift)) * most.signum(), -FURTHEST, FURTHEST)
+        };
+        truth.draw = shifted(shift);
+        Ok(truth)
+    }
+
+    pub fn effect(&self, name: &str) -> Result<usize> {
+        effect_of_condition(&self.population, name)
+            .with_context(|| format!("--test: give one of {}", self.population.names().join(", ")))
+    }
+
+    fn person(&self, seed: Seed) -> Vec<f64> {
+        let mut random = seed.stream();
+        (&self.draw.root
+            * DVector::from_fn(self.draw.root.nrows(), |_, _| random.sample::<f64, _>(StandardNormal)))
+        .data
+        .into()
+    }
+
+    /// The true effect. That on depth is from fresh searches, so that it can show an error of the surface.
+    pub fn size(&self, name: &str, probes: &Probes, seed: Seed) -> Result<f64> {
+        const PEOPLE: u64 = 4000;
+        const SEARCHES: usize = 10;
+        if name != "planning_depth" {
+            return Ok(self.population.derive(&self.draw, None).effects[self.effect(name)?]);
+        }
+        let Regression { hierarchy, .. } = self.population.regression;
+        let change = |seed: Seed| {
+            let [first, second] = [-0.5, 0.5].map(|condition| {
+                let planner = self.population.regression.planner(hierarchy.point(
+                    &[1.0, condition],
+                    &self.draw.fixed,
+                    &self.person(seed),
+                ));
+                mean_depth(probes.positions(), &[planner], SEARCHES, seed.named("searches")).value
+            });
+            second - first
+        };
+        Ok(stats::mean(
+            &(0..PEOPLE).into_par_iter().map(|person| change(seed.nth(person))).collect::<Vec<_>>(),
+        ))
+    }
+
+    /// The true model's moves in a study of this design. Each person begins elsewhere in `boards`.
+    fn play(&self, regression: &Regression, setting: Setting, seed: Seed) -> Vec<Observation> {
+        let (Setting { emulator, positions, boards, .. }, mut observations) = (setting, Vec::new());
+        for cell in &regression.design.cells {
+            let start = seed.named("start").nth(observations.len() as u64).bits() as usize % boards.len();
+            let unplayed = |&position: &Position| Observation {
+                position,
+                played: position.empty_squares().iter().next().expect("it is in play"),
+            };
+            observations.extend(boards.iter().cycle().skip(start).take(cell.trials.len()).map(unplayed));
+        }
+        let study = Study { regression, emulator, positions, observations: &observations };
+        study.played(|cell| self.point(cell, seed), seed.named("moves"))
+    }
+
+    fn point(&self, cell: &Cell, seed: Seed) -> Vec<f64> {
+        let (hierarchy, person) = (
+            &self.population.regression.hierarchy,
+            self.person(seed.named("people").nth(cell.person as u64)),
+        );
+        hierarchy.point(&[1.0, cell.raw[1] - 0.5], &self.draw.fixed, &person)
+    }
+
+    /// Plays a whole study and analyses it as `effects --effort quick` would, with two chains.
+    pub fn simulate(
+        &self,
+        size: Size,
+        tested: &str,
+        setting: Setting,
+        seed: Seed,
+    ) -> (Vec<Observation>, Summary) {
+        let regression = size.regression(self.population.regression.space);
+        let observations = self.play(&regression, setting, seed);
+        let study = Study {
+            regression: &regression,
+            emulator: setting.emulator,
+            positions: setting.positions,
+            observations: &observations,
+        };
+        let (moves, hierarchy) = (study.moves(), &regression.hierarchy);
+        let samples = [0, 1].map(|number| {
+            let seed = seed.named("chain").nth(number);
+            let mut chain = Chain::new(hierarchy, seed);
+            while chain.advance(hierarchy, &moves.of_cells(), sampling::length(Effort::Quick), seed) < 1.0 {}
+            Sample::of(chain, &regression, setting.probes, seed)
+        });
+        let posterior = Posterior::new(&regression, setting.probes, samples.iter().collect(), seed);
+        let summary =
+            posterior.summary(effect_of_condition(&posterior.population, tested).expect("the truth has it"));
+        (observations, summary)
+    }
+
+    /// `effect` is the one that is tested.
+    pub fn forecast(&self, effect: usize, setting: Setting, seed: Seed) -> Forecast {
+        const SIZE: Size = Size { people: 100, moves: 300, is_between: false };
+        const NUDGE: f64 = 0.02;
+        let regression = SIZE.regression(self.population.regression.space);
+        let observations = self.play(&regression, setting, seed);
+        let study = Study {
+            regression: &regression,
+            emulator: setting.emulator,
+            positions: setting.positions,
+            observations: &observations,
+        };
+        let (moves, axes) = (study.moves(), regression.links.len());
+        let information = |cell: &Cell| {
+            let (point, mut score, mut sum) =
+                (self.point(cell, seed), DVector::zeros(axes), DMatrix::zeros(axes, axes));
+            for &trial in &cell.trials {
+                moves.log_likelihood(
+                    &[setting.positions.emulated(&observations[trial])],
+                    &point,
+                    score.as_mut_slice(),
+                );
+                sum.ger(1.0 / SIZE.moves as f64, &score, &score, 1.0);
+            }
+            sum.data.into()
+        };
+        let at = |fixed: Vec<f64>| {
+            self.population.derive(&Draw { fixed, root: self.draw.root.clone() }, None).effects[effect]
+        };
+        // The intercepts only scale an effect. Whether it is 0 hangs on the slopes.
+        let slope = |coefficient: usize| {
+            let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
+                let mut fixed = self.draw.fixed.clone();
+                fixed[coefficient] += nudge;
+                if coefficient % 2 == 1 { at(fixed) } else { 0.0 }
+            });
+            (above - below) / (2.0 * NUDGE)
+        };
+        Forecast {
+            informations: regression.design.cells.par_iter().map(information).collect(),
+            gradient: (0..2 * axes).map(slope).collect(),
+        }
+    }
+
+    /// The power of a study, and the width of its interval.
+    pub fn power(&self, forecast: &Forecast, size: Size) -> [f64; 2] {
+        forecast.at(
+            &self.population.regression.hierarchy,
+            &self.draw,
+            [size.people, size.cells_a_person(), size.moves],
+        )
+    }
+}
+
+fn effect_of_condition(population: &Population, name: &str) -> Option<usize> {
+    let names = population.names();
+    population.effects.iter().position(|own| names[own.quantity] == name && own.column == 1)
+}
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub emulator: &'a Emulator,
+    pub positions: &'a Positions,
+    /// Where people move. `positions` has them all.
+    pub boards: &'a [Position],
+    pub probes: &'a Probes,
+}

@@ -1,0 +1,196 @@
+//! The hierarchical model of a design: its priors, its link to the parameters, and its likelihood.
+
+use super::design::{Cell, Design};
+use super::positions::Positions;
+use game::Observation;
+use infer::Space;
+use likelihood::emulated::{Differentiable, EmulatedMove, Emulator};
+use model::Planner;
+use nalgebra::{DMatrix, DVector};
+use optimize::hierarchy::{Coefficient, Hierarchy, Snapshot, Windows};
+use stats::gaussian::{Gaussian, invert};
+use stats::group_by;
+
+/// The weak prior's covariance times these is the expected one of people's intercepts, and of their slopes.
+pub const PEOPLES_SHARES: [f64; 2] = [0.4, 0.1];
+/// In the limit of the search people differ far more, since some search deeply and some hardly at all.
+const LIMITS_SHARE: f64 = 2.0;
+/// That expectation counts as much as so many people.
+pub const PRIOR_PEOPLE: f64 = 4.0;
+
+/// Leaves a linear predictor as it is, but bends it near a bound so that it stays within.
+pub struct Link {
+    bounds: [f64; 2],
+    softness: f64,
+}
+
+impl Link {
+    /// In standard deviations of the weak prior.
+    const SOFTNESS: f64 = 0.25;
+
+    /// Whether the lower (0) or the upper (1) bound takes away over half of any change.
+    pub fn is_at(&self, end: usize, predicted: f64) -> bool {
+        (predicted < self.bounds[end]) == (end == 0)
+    }
+
+    /// The coordinate, and its derivative.
+    fn apply(&self, predicted: f64) -> (f64, f64) {
+        let [below, above] = self.bounds.map(|bound| {
+            let beyond = (predicted - bound) / self.softness;
+            let small = if beyond.abs() < 12.0 { (-beyond.abs()).exp() } else { 0.0 };
+            (beyond.max(0.0) + small.ln_1p(), if beyond > 0.0 { 1.0 } else { small } / (1.0 + small))
+        });
+        (self.bounds[0] + self.softness * (below.0 - above.0), below.1 - above.1)
+    }
+}
+
+/// Where people have their modes: a deep search of few, some or many lines, and a shallow one. `bounds` gives those
+/// of an axis, if people differ along it.
+fn windows(space: &Space, bounds: impl Fn(usize) -> Option<[f64; 2]>) -> Windows {
+    /// As shares of the way from the deepest search to the shallowest, and from the most pruning to the least.
+    const CENTRES: [[f64; 2]; 4] = [[0.2, 0.17], [0.2, 0.61], [0.2, 0.95], [0.83, 0.93]];
+    const WIDTHS: [f64; 2] = [0.19, 0.12];
+    let limit = space.limit().and_then(|(axis, own)| {
+        let [low, high] = bounds(axis)?;
+        Some((axis, if own.mode_starts[0] < own.mode_starts[1] { [low, high] } else { [high, low] }))
+    });
+    let pruning = space.pruning().and_then(|axis| Some((axis, bounds(axis)?)));
+    let axes =
+        Vec::from_iter([limit, pruning].into_iter().enumerate().filter_map(|(at, own)| Some((at, own?))));
+    let mut centres = Vec::from(CENTRES.map(|shares| {
+        Vec::from_iter(axes.iter().map(|&(at, (_, [from, to]))| from + shares[at] * (to - from)))
+    }));
+    centres.dedup();
+    Windows {
+        axes: axes.iter().map(|&(at, (axis, [from, to]))| (axis, WIDTHS[at] * (to - from).abs())).collect(),
+        centres,
+    }
+}
+
+pub struct Regression<'a> {
+    pub space: &'a Space,
+    pub design: Design,
+    pub hierarchy: Hierarchy,
+    /// By axis.
+    pub links: Vec<Link>,
+}
+
+impl<'a> Regression<'a> {
+    pub fn new(space: &'a Space, design: Design) -> Self {
+        let problem = space.problem(space.weak_prior());
+        let weak = invert(problem.prior.precision.clone());
+        // Coefficients of one column are related as the parameters are in the weak prior.
+        let covariance = |list: &[Coefficient], shares: [f64; 2]| {
+            DMatrix::from_fn(list.len(), list.len(), |row, column| {
+                let (first, second) = (list[row], list[column]);
+                f64::from(first.column == second.column)
+                    * shares[first.column.min(1)]
+                    * weak[(first.axis, second.axis)]
+            })
+        };
+        let mean =
+            design.fixed.iter().map(|own| if own.column == 0 { problem.prior.mean[own.axis] } else { 0.0 });
+        let bounds = |axis: usize| [problem.lower[axis], problem.upper[axis]];
+        let mut expected_covariance = covariance(&design.random, PEOPLES_SHARES);
+        let intercept = |axis| design.random.iter().position(|&own| own == Coefficient { axis, column: 0 });
+        if let Some(at) = space.limit().and_then(|(axis, _)| intercept(axis)) {
+            expected_covariance[(at, at)] *= LIMITS_SHARE / PEOPLES_SHARES[0];
+        }
+        let blocks = group_by(0..design.random.len(), |&at| design.block_of[design.random[at].column]);
+        let hierarchy = Hierarchy {
+            rows: design
+                .cells_by_person()
+                .map(|own| own.iter().map(|cell| cell.row.clone()).collect())
+                .collect(),
+            fixed: design.fixed.clone(),
+            random: design.random.clone(),
+            prior: Gaussian {
+                mean: DVector::from_vec(mean.collect()),
+                precision: invert(covariance(&design.fixed, [1.0; 2])),
+            },
+            expected_covariance,
+            prior_people: PRIOR_PEOPLE,
+            blocks: blocks.into_iter().map(|(_, members)| members).collect(),
+            spread: problem.spread.as_slice().to_vec(),
+            windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis))),
+        };
+        let link = |(axis, spread): (usize, &f64)| {
+            let [low, high] = bounds(axis);
+            Link { bounds: [low, high], softness: Link::SOFTNESS * spread.min((high - low) / 4.0) }
+        };
+        Self { space, design, links: hierarchy.spread.iter().enumerate().map(link).collect(), hierarchy }
+    }
+
+    pub fn names(&self) -> Vec<&'a str> {
+        self.space.free().map(|(_, parameter)| &*parameter.name).collect()
+    }
+
+    /// Of the free parameters, from their linear predictors.
+    pub fn coordinates(&self, mut point: Vec<f64>) -> Vec<f64> {
+        point.iter_mut().zip(&self.links).for_each(|(own, link)| *own = link.apply(*own).0);
+        point
+    }
+
+    /// The linear predictors.
+    pub fn point(&self, cell: &Cell, at: &Snapshot) -> Vec<f64> {
+        self.hierarchy.point(&cell.row, &at.fixed, &at.random[cell.person])
+    }
+
+    pub fn planner(&self, point: Vec<f64>) -> Planner {
+        self.space.model.planner(&self.space.values(&self.coordinates(point)))
+    }
+}
+
+/// Moves, as the emulator sees them.
+pub struct Moves<'a> {
+    regression: &'a Regression<'a>,
+    differentiable: Differentiable<'a>,
+    /// By person, then by cell.
+    cells: Vec<Vec<Vec<EmulatedMove>>>,
+}
+
+impl<'a> Moves<'a> {
+    /// `observations` is by trial.
+    pub fn new(
+        regression: &'a Regression,
+        emulator: &'a Emulator,
+        positions: &Positions,
+        observations: &[Observation],
+    ) -> Self {
+        let Regression { space, design, links, .. } = regression;
+        let of_cell =
+            |cell: &Cell| cell.trials.iter().map(|&trial| positions.emulated(&observations[trial])).collect();
+        let (values, free) = (space.values(&vec![0.0; links.len()]), space.free().map(|(index, _)| index));
+        Self {
+            regression,
+            differentiable: Differentiable::new(emulator, &space.model, &values, free),
+            cells: design.cells_by_person().map(|own| own.iter().map(of_cell).collect()).collect(),
+        }
+    }
+
+    /// Also writes the gradient by the linear predictors.
+    pub fn log_likelihood(&self, moves: &[EmulatedMove], point: &[f64], gradient: &mut [f64]) -> f64 {
+        let (coordinates, slopes): (Vec<f64>, Vec<f64>) =
+            point.iter().zip(&self.regression.links).map(|(&own, link)| link.apply(own)).unzip();
+        let value = self.differentiable.log_likelihood(moves, &coordinates, gradient);
+        gradient.iter_mut().zip(slopes).for_each(|(own, slope)| *own *= slope);
+        value
+    }
+
+    pub fn of_cells(&self) -> impl Fn(usize, usize, &[f64], &mut [f64]) -> f64 + Sync {
+        |person, cell, point, gradient| self.log_likelihood(&self.cells[person][cell], point, gradient)
+    }
+
+    /// By trial.
+    pub fn probabilities(&self, at: &Snapshot) -> Vec<f64> {
+        let cells = &self.regression.design.cells;
+        let mut all = vec![0.0; cells.iter().map(|cell| cell.trials.len()).sum()];
+        for (cell, moves) in cells.iter().zip(self.cells.iter().flatten()) {
+            let own = self
+                .differentiable
+                .probabilities(moves, &self.regression.coordinates(self.regression.point(cell, at)));
+            cell.trials.iter().zip(own).for_each(|(&trial, probability)| all[trial] = probability);
+        }
+        all
+    }
+}

@@ -1,0 +1,90 @@
+use super::common::{Common, Ending, choice};
+use super::input::{Need, TrialArgs};
+use super::output::OutputArgs;
+use super::parameters::{parse_range, parse_setting};
+use super::table::{print_columns, print_line};
+use api::effects::{Options, Question, effects};
+use data::text::significant;
+use data::{Frame, Table};
+use infer::models::ModelChoice;
+use infer::{Effort, FitOptions, Setting};
+use run::proceed;
+use std::path::PathBuf;
+
+/// Test whether planning differs with a condition, practice, age or the like
+///
+/// Fits one hierarchical model to everybody's moves, in which each parameter follows a formula. Writes
+/// effects.csv: the effect of each term on each parameter, on planning depth and on heuristic quality, with
+/// its 95% interval, the probability of its sign and any warnings. Writes draws.csv and a report too.
+///
+/// Formulas are those of lme4: + for several predictors, * for an interaction, factor(x) for numbers that
+/// name conditions, and (1 + x | participant) for what varies by person. Before the ~ stands `all`, or the
+/// names of parameters. Prefer `all`: a parameter that may change alone takes up the changes of the others.
+///
+/// It takes about a CPU-minute for every 3,000 moves.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planfit effects moves.csv --differs-by condition
+  planfit effects moves.csv --formula 'all ~ session + (1 + session | participant)'
+  planfit effects moves.csv --formula 'all ~ age * group + (1 | participant)' --covariates people.csv
+  planfit effects moves.csv --formula 'all ~ session + (1 | participant)' --versus 'all ~ (1 | participant)'")]
+pub struct Args {
+    /// Such as 'all ~ session + (1 | participant)'; repeat for other parameters. One without any varies by person only
+    #[arg(long, value_name = "FORMULA", required_unless_present = "differs_by")]
+    formula: Vec<String>,
+    /// In place of a formula: let all parameters differ between the conditions in this column
+    #[arg(long, value_name = "COLUMN", conflicts_with = "formula")]
+    differs_by: Option<String>,
+    /// A table of further predictors, with a row for each participant, or each participant and session
+    #[arg(long, value_name = "FILE")]
+    covariates: Option<PathBuf>,
+    /// Another formula to fit, and to compare on left-out moves; repeat for more. Join its parts with ;
+    #[arg(long, value_name = "FORMULA")]
+    versus: Vec<String>,
+
+    /// A name from `planfit models`, or a model file
+    #[arg(long, value_name = "NAME", default_value = "main", help_heading = HEADING)]
+    model: ModelChoice,
+    /// How long the chains are
+    #[arg(long, default_value = "standard", value_parser = choice::<Effort>(), help_heading = HEADING)]
+    effort: Effort,
+    /// Hold one parameter fixed; repeat for more
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
+    set: Vec<Setting>,
+    /// Move one parameter's bounds, such as stop_prob=0.0002:1; repeat for more
+    #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range, help_heading = HEADING)]
+    bound: Vec<(String, [f64; 2])>,
+    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    emulator: Option<PathBuf>,
+    #[command(flatten)]
+    trials: TrialArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+const HEADING: &str = "Fitting";
+
+pub fn run(args: Args, common: &Common) -> Ending {
+    let Args { formula, differs_by, versus, effort, set, bound: bounds, emulator, .. } = args;
+    let options = Options {
+        question: differs_by.map_or_else(|| Question::Formulas(formula.join("; ")), Question::DiffersBy),
+        versus,
+        covariates: args.covariates.as_deref().map(Table::read).transpose()?,
+        fit: FitOptions { effort, set, bounds, emulators: Vec::from_iter(emulator), ..FitOptions::default() },
+    };
+    let (model, log) = (args.model.one()?, args.trials.read(common, Need::Moves)?);
+    let found = proceed!(effects(&log, &model, &options, &args.output.session(common)?));
+
+    let has_slopes = found.effects.iter().any(|row| row.is_slope());
+    let shown: Frame<_> =
+        found.effects.iter().filter(|row| row.is_slope() == has_slopes).map(|row| (**row).clone()).collect();
+    let columns = ["parameter", "term", "estimate", "lo", "hi", "p_sign", "r_hat", "ess", "warnings"];
+    print_line(&found.formulas[0].formula)?;
+    print_columns(&shown, &columns, |number| significant(number, 3))?;
+    if found.formulas.len() > 1 {
+        print_line("\nLog-likelihood of left-out moves, minus that under the first formula:")?;
+        print_columns(&found.formulas, &["formula", "gain", "gain_se"], |number| significant(number, 3))?;
+    }
+    super::report::draw_and_end(&found, common)
+}

@@ -1,0 +1,21 @@
+//! Markov chain Monte Carlo for a mixed model whose likelihood has a gradient, and may have several modes in
+//! each person.
+//!
+//! A cell is the data of one person under one row of predictors. Its point has a coordinate on each axis, which
+//! is a linear function of that row, with fixed coefficients and the person's random ones. An iteration moves
+//! each person by jumps between modes, draws the covariance, and then moves each person and at last the fixed
+//! coefficients, with everybody following, by Hamiltonian Monte Carlo. Normal approximations, learnt in the warm-up,
+//! shape these moves. After the warm-up, every move is accepted or refused by the exact posterior.
+
+mod approximation;
+mod chain;
+mod hamiltonian;
+mod person;
+mod problem;
+mod saved;
+mod scatter;
+#[cfg(test)]
+mod tests;
+
+pub use chain::{Chain, Draw, Length, Snapshot};
+pub use problem::{Coefficient, Hierarchy, Likelihood, Windows};

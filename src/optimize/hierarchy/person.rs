@@ -1,0 +1,210 @@
+//! The moves of one person's random coefficients.
+//!
+//! The window is a variable of the chain, whose probability is its share of the person's mean point. That leaves
+//! the posterior as it is, and lets each move use the approximation that suits the place.
+
+use super::approximation::{Approximation, Conditional};
+use super::hamiltonian::Hamiltonian;
+use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
+use super::scatter::Newcomer;
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use stats::{Stream, shares_of_logs};
+
+/// A person who is torn between two windows tries half as many jumps in an iteration, and a settled one tries one.
+const JUMPS: f64 = 24.0;
+/// The correlation between the places before and after a jump, each measured by its own approximation.
+const LIKENESS: f64 = 0.5;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Person {
+    pub index: usize,
+    pub random: Vec<f64>,
+    pub window: usize,
+    /// By window.
+    pub approximations: Vec<Approximation>,
+    /// By window, roughly the log of its probability. It says where jumps are worth trying.
+    promise: Vec<f64>,
+    hamiltonian: Hamiltonian,
+    mean_row: Vec<f64>,
+}
+
+/// All that a person's moves hold fixed.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub hierarchy: &'a Hierarchy,
+    pub likelihood: Likelihood<'a>,
+    pub fixed: &'a [f64],
+    /// The precision of the random coefficients.
+    pub population: &'a DMatrix<f64>,
+}
+
+/// One of these windows, whose probabilities add up to 1.
+fn chosen(windows: impl Iterator<Item = (usize, f64)>, random: &mut Stream) -> usize {
+    let (mut left, mut last) = (random.random::<f64>(), 0);
+    for (window, probability) in windows {
+        (left, last) = (left - probability, window);
+        if left <= 0.0 {
+            break;
+        }
+    }
+    last
+}
+
+impl Person {
+    pub fn new(hierarchy: &Hierarchy, index: usize, fixed: &[f64], window: usize) -> Self {
+        let mean_row = hierarchy.mean_row(index);
+        let middle = hierarchy.point(&mean_row, fixed, &[]);
+        let start = |centre: &Vec<f64>| {
+            let own = |coefficient: &Coefficient| {
+                let place = hierarchy
+                    .windows
+                    .axes
+                    .iter()
+                    .position(|&(axis, _)| *coefficient == Coefficient { axis, column: 0 });
+                place.map_or(0.0, |at| centre[at] - middle[coefficient.axis])
+            };
+            Approximation::new(
+                hierarchy,
+                fixed.iter().copied().chain(hierarchy.random.iter().map(own)).collect(),
+            )
+        };
+        let (approximations, random) = (hierarchy.windows.centres.iter().map(start).collect(), Vec::new());
+        Self {
+            index,
+            random,
+            window,
+            approximations,
+            promise: vec![0.0; hierarchy.windows()],
+            hamiltonian: Hamiltonian::new(),
+            mean_row,
+        }
+    }
+
+    pub fn evaluate(&self, setting: Setting, random: &[f64]) -> Evaluation {
+        setting.hierarchy.evaluate(setting.likelihood, self.index, setting.fixed, random)
+    }
+
+    /// Adds the population's density and the window's share to the `likelihood`.
+    pub fn posterior(
+        &self,
+        setting: Setting,
+        random: &[f64],
+        window: usize,
+        likelihood: &Evaluation,
+    ) -> Evaluation {
+        let Setting { hierarchy, fixed, population, .. } = setting;
+        let (mut by_axis, mut gradient) = (vec![0.0; hierarchy.spread.len()], likelihood.gradient.clone());
+        let share =
+            hierarchy.windows.share(window, &hierarchy.point(&self.mean_row, fixed, random), &mut by_axis);
+        hierarchy.add_gradient(&self.mean_row, &by_axis, &mut gradient);
+        let random = DVector::from_column_slice(random);
+        let pull = population * &random;
+        gradient.rows_mut(fixed.len(), random.len()).axpy(-1.0, &pull, 1.0);
+        Evaluation { value: likelihood.value + share - random.dot(&pull) / 2.0, gradient }
+    }
+
+    fn draw_window(&mut self, Setting { hierarchy, fixed, .. }: Setting, random: &mut Stream) {
+        let point = hierarchy.point(&self.mean_row, fixed, &self.random);
+        let share = |window| (window, hierarchy.windows.share(window, &point, &mut point.clone()).exp());
+        self.window = chosen((0..hierarchy.windows()).map(share), random);
+    }
+
+    /// Proposes places from the approximations of other windows, and gives the likelihood where that ends. Only in
+    /// the warm-up may it be that it `reweighs` the windows.
+    pub fn jump(
+        &mut self,
+        setting: Setting,
+        newcomer: &Newcomer,
+        reweighs: bool,
+        random: &mut Stream,
+    ) -> Evaluation {
+        let (Setting { hierarchy, fixed, .. }, mut likelihood) =
+            (setting, self.evaluate(setting, &self.random));
+        if hierarchy.windows() == 1 {
+            return likelihood;
+        }
+        let normal = |own: &Approximation| {
+            let rough = own.conditional(fixed, &newcomer.precision_at(&own.centre[fixed.len()..]));
+            own.conditional(fixed, &newcomer.precision_at(rough.mean.as_slice()))
+        };
+        let normals = Vec::from_iter(self.approximations.iter().map(normal));
+        let mean_row = self.mean_row.clone();
+        let density = |place: &[f64], window: usize, likelihood: &Evaluation| {
+            let point = hierarchy.point(&mean_row, fixed, place);
+            let share = hierarchy.windows.share(window, &point, &mut point.clone());
+            likelihood.value + share + newcomer.log_density(place)
+                - normals[window].precision.ln_determinant() / 2.0
+        };
+        if reweighs {
+            let height = |(window, own): (usize, &Conditional)| {
+                density(own.mean.as_slice(), window, &self.evaluate(setting, own.mean.as_slice()))
+            };
+            let heights = Vec::from_iter(normals.iter().enumerate().map(height));
+            let best = (0..heights.len())
+                .max_by(|&a, &b| heights[a].total_cmp(&heights[b]))
+                .expect("there are windows");
+            // No jump leaves a poor mode that the approximations do not know, since none could come back.
+            if heights[best] - density(&self.random, self.window, &likelihood)
+                > 3.0 + self.random.len() as f64
+            {
+                (self.random, self.window) = (normals[best].mean.as_slice().to_vec(), best);
+                likelihood = self.evaluate(setting, &self.random);
+            }
+            let shares = shares_of_logs(&heights);
+            self.promise
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(old, new)| *old += 0.3 * (new.max(1e-6).ln() - *old));
+        }
+        let softened =
+            |divisor: f64| shares_of_logs(&Vec::from_iter(self.promise.iter().map(|own| own / divisor)));
+        let (aims, doubt) = (softened(3.0), 1.0 - softened(2.0).into_iter().fold(0.0, f64::max));
+        for _ in 0..1 + (JUMPS * doubt).round() as usize {
+            self.draw_window(setting, random);
+            let others = (0..aims.len()).filter(|&other| other != self.window);
+            let window = chosen(others.map(|other| (other, aims[other] / (1.0 - aims[self.window]))), random);
+            let (from, to) = (&normals[self.window], &normals[window]);
+            let here = from.precision.l().tr_mul(&(DVector::from_column_slice(&self.random) - &from.mean));
+            let standard = &here * LIKENESS
+                + super::hamiltonian::normals(here.len(), random) * (1.0 - LIKENESS.powi(2)).sqrt();
+            let place =
+                &to.mean + to.precision.l().tr_solve_lower_triangular(&standard).expect("it is regular");
+            let there = self.evaluate(setting, place.as_slice());
+            let weight = |place: &[f64], standard: &DVector<f64>, window: usize, likelihood: &Evaluation| {
+                density(place, window, likelihood) + standard.norm_squared() / 2.0
+                    - (aims[window] * (1.0 - aims[window])).ln()
+            };
+            let gain = weight(place.as_slice(), &standard, window, &there)
+                - weight(&self.random, &here, self.window, &likelihood);
+            if random.random::<f64>().ln() < gain {
+                (self.random, self.window, likelihood) = (place.data.into(), window, there);
+            }
+        }
+        likelihood
+    }
+
+    /// Moves within the window, and keeps the `likelihood` up to date. The step size adapts at the rate `gain`.
+    pub fn glide(&mut self, setting: Setting, likelihood: &mut Evaluation, gain: f64, random: &mut Stream) {
+        if self.random.is_empty() {
+            return;
+        }
+        let mass = self.approximations[self.window].conditional(setting.fixed, setting.population).precision;
+        let own_part = |place: &[f64], likelihood: &Evaluation| {
+            let Evaluation { value, gradient } = self.posterior(setting, place, self.window, likelihood);
+            (value, DVector::from_column_slice(&gradient.as_slice()[setting.fixed.len()..]))
+        };
+        let (mut hamiltonian, start) = (self.hamiltonian.clone(), own_part(&self.random, likelihood));
+        let moved = hamiltonian.transition(&mass, start, gain, random, |displacement| {
+            let place = Vec::from_iter(self.random.iter().zip(displacement).map(|(from, by)| from + by));
+            let there = self.evaluate(setting, &place);
+            let (value, gradient) = own_part(&place, &there);
+            (value, gradient, (place, there))
+        });
+        self.hamiltonian = hamiltonian;
+        if let Some(moved) = moved {
+            (self.random, *likelihood) = moved;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The covariance of the random coefficients: drawn, or summed out.
+
+use super::approximation::factored;
+use super::hamiltonian::normals;
+use super::problem::Hierarchy;
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+use rand_distr::ChiSquared;
+use stats::Stream;
+
+/// By block, the prior's scale plus the squares of some people's random coefficients.
+pub struct Scatter<'a> {
+    hierarchy: &'a Hierarchy,
+    blocks: Vec<DMatrix<f64>>,
+}
+
+/// The density of one more person, with the covariance summed out: in each block a multivariate t.
+pub struct Newcomer<'a> {
+    hierarchy: &'a Hierarchy,
+    inverses: Vec<DMatrix<f64>>,
+}
+
+fn part(block: &[usize], random: &[f64]) -> DVector<f64> {
+    DVector::from_fn(block.len(), |at, _| random[block[at]])
+}
+
+impl Hierarchy {
+    /// Of a block's inverse Wishart distribution, given everybody.
+    fn degrees(&self, block: &[usize]) -> f64 {
+        (block.len() + 1 + self.rows.len()) as f64 + self.prior_people
+    }
+
+    fn joined(&self, blocks: impl Iterator<Item = DMatrix<f64>>) -> DMatrix<f64> {
+        let mut whole = DMatrix::zeros(self.random.len(), self.random.len());
+        for (block, own) in self.blocks.iter().zip(blocks) {
+            for (at, &entry) in own.iter().enumerate() {
+                whole[(block[at % block.len()], block[at / block.len()])] = entry;
+            }
+        }
+        whole
+    }
+}
+
+impl<'a> Scatter<'a> {
+    pub fn of<'b>(hierarchy: &'a Hierarchy, people: impl Iterator<Item = &'b [f64]>) -> Self {
+        let expected = |block| hierarchy.expected_covariance.select_rows(block).select_columns(block);
+        let blocks = hierarchy.blocks.iter().map(|block| expected(block) * hierarchy.prior_people).collect();
+        let mut scatter = Self { hierarchy, blocks };
+        people.for_each(|random| scatter.add(random, 1.0));
+        scatter
+    }
+
+    /// With a `weight` of -1, it takes the person out.
+    pub fn add(&mut self, random: &[f64], weight: f64) {
+        for (block, sums) in self.hierarchy.blocks.iter().zip(&mut self.blocks) {
+            let own = part(block, random);
+            sums.ger(weight, &own, &own, 1.0);
+        }
+    }
+
+    /// It must lack just one person.
+    pub fn newcomer(&self) -> Newcomer<'a> {
+        Newcomer {
+            hierarchy: self.hierarchy,
+            inverses: self.blocks.iter().map(|own| factored(own.clone()).inverse()).collect(),
+        }
+    }
+
+    /// Each block is Wishart, and is drawn by Bartlett's decomposition.
+    pub fn draw_precision(self, random: &mut Stream) -> DMatrix<f64> {
+        let draw = |(block, scatter): (&Vec<usize>, DMatrix<f64>)| {
+            let size = block.len();
+            let mut factor = DMatrix::from_column_slice(size, size, normals(size * size, random).as_slice())
+                .lower_triangle();
+            for at in 0..size {
+                let squares =
+                    ChiSquared::new(self.hierarchy.degrees(block) - at as f64).expect("they are positive");
+                factor[(at, at)] = random.sample(squares).sqrt();
+            }
+            let root = factored(scatter).l().tr_solve_lower_triangular(&factor).expect("it is regular");
+            &root * root.transpose()
+        };
+        self.hierarchy.joined(self.hierarchy.blocks.iter().zip(self.blocks).map(draw))
+    }
+}
+
+impl Newcomer<'_> {
+    /// By block: its degrees of freedom, the inverse of its scatter, and the squared distance by that.
+    fn terms(&self, random: &[f64]) -> impl Iterator<Item = (f64, &DMatrix<f64>, f64)> {
+        self.hierarchy.blocks.iter().zip(&self.inverses).map(move |(block, inverse)| {
+            let own = part(block, random);
+            (self.hierarchy.degrees(block), inverse, own.dot(&(inverse * &own)))
+        })
+    }
+
+    pub fn log_density(&self, random: &[f64]) -> f64 {
+        self.terms(random).map(|(degrees, _, distance)| -degrees / 2.0 * distance.ln_1p()).sum()
+    }
+
+    /// Of the normal density that has the same gradient at this place.
+    pub fn precision_at(&self, random: &[f64]) -> DMatrix<f64> {
+        self.hierarchy.joined(
+            self.terms(random).map(|(degrees, inverse, distance)| inverse * (degrees / (1.0 + distance))),
+        )
+    }
+}
