@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use data::text::counted;
-use data::{Loaded, People, Table, TrialLog};
+use data::{Loaded, People, Table, TrialLog, loan};
 use run::Session;
 use std::path::Path;
 
@@ -22,10 +22,10 @@ pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Sess
 /// One input of [`crate::trend`]: a file, or the tables of a run's folder.
 pub fn read_measures(path: &Path) -> Result<Vec<Table>> {
     const FILES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
-    if !path.is_dir() {
+    if !loan::is_dir(path) {
         return Ok(vec![Table::read(path)?]);
     }
-    let files: Vec<_> = FILES.iter().map(|name| path.join(name)).filter(|file| file.exists()).collect();
+    let files: Vec<_> = FILES.iter().map(|name| path.join(name)).filter(|file| loan::is_file(file)).collect();
     ensure!(!files.is_empty(), "{} holds none of {}", path.display(), FILES.join(", "));
     files.iter().map(|file| Ok(Table::read(file)?)).collect()
 }

@@ -1,5 +1,6 @@
 //! The use cases: tables and options in, and out a result that owns its columns.
 
+pub mod batch;
 pub mod check;
 pub mod convert;
 pub mod crossval;

@@ -25,6 +25,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     };
     let summary = api::check::check(&args.input.read_with(common, Need::Boards, &mut report)?);
     summary.problems.into_iter().try_for_each(report)?;
+    common.host.iter().try_for_each(|host| host.keep_table("participants", &summary.participants))?;
     if !summary.participants.is_empty() {
         let rows = summary.participants.iter().map(|row| {
             let (id, time) = (row.participant().into(), fixed(row.median_rt_ms.0, 0));

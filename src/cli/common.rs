@@ -1,5 +1,6 @@
 //! The flags that every subcommand takes.
 
+use crate::host::Host;
 use crate::terminal::Terminal;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use data::Choice;
@@ -9,7 +10,7 @@ use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// Seed of all random draws; one seed gives the same results at any thread count
@@ -27,6 +28,12 @@ pub struct Common {
     /// Set by `merge` and `slurm` for the command that they run.
     #[arg(skip)]
     pub role: Role,
+    /// The program within which the command runs, if any.
+    #[arg(skip)]
+    pub host: Option<Host>,
+    /// The file that starts planfit, unless it is this process's own.
+    #[arg(skip)]
+    pub program: Option<std::path::PathBuf>,
 }
 
 impl Common {
@@ -34,14 +41,18 @@ impl Common {
         Seed::new(self.seed)
     }
 
-    pub fn start_threads(&self) -> anyhow::Result<()> {
-        let threads = self.threads.map(usize::from).or_else(allocated_cores).unwrap_or(0);
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+    /// 0 stands for all cores.
+    pub fn threads(&self) -> usize {
+        threads_or_allocated(self.threads.map_or(0, usize::from))
     }
 
     /// For a command that keeps no folder.
     pub fn session(&self) -> Session {
-        Session { seed: self.seed, observer: std::sync::Arc::new(Terminal::new(self.quiet)), storage: None }
+        let observer = match &self.host {
+            Some(host) => host.observer.clone(),
+            None => std::sync::Arc::new(Terminal::new(self.quiet)),
+        };
+        Session { seed: self.seed, observer, storage: None }
     }
 
     pub fn note(&self, text: impl Display) {
@@ -56,15 +67,15 @@ impl Common {
 /// How a command that keeps a run folder ends.
 pub type Ending = anyhow::Result<run::Outcome<()>>;
 
-/// Call it after printing: the jobs that did not fail are shown too.
-pub fn end(record: &run::Record) -> Ending {
-    record.check().map(run::Outcome::Done)
-}
-
 pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(rows, cols)| Some([rows.parse().ok()?, cols.parse().ok()?]));
     sides.ok_or("write it as ROWSxCOLS, such as 4x9")
+}
+
+/// 0 stands for all cores.
+pub fn threads_or_allocated(threads: usize) -> usize {
+    if threads > 0 { threads } else { allocated_cores().unwrap_or(0) }
 }
 
 /// A Slurm task may see every core of its node, though only some are its own.

@@ -52,7 +52,10 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         shown: Shown { nodes: args.nodes.into(), plies: args.plies.into() },
         seed: common.seed(),
     };
-    let (title, explanation) = explain(&args.board, &args.player.parameters.read()?, &options)?;
+    let (title, explanation) = explain(&args.board, &args.player.parameters.read(common)?, &options)?;
+    if let Some(host) = &common.host {
+        host.keep("explanation.svg", report::explanation::draw(&explanation, &title).into());
+    }
     if let Some(path) = &args.svg {
         write_atomically(path, report::explanation::draw(&explanation, &title))?;
         if path == Path::new("-") {

@@ -14,6 +14,7 @@ mod explain;
 mod fit;
 mod fitting;
 mod help;
+pub mod host;
 mod input;
 mod loglik;
 mod merge;
@@ -37,6 +38,9 @@ mod tiling;
 mod trend;
 
 mod table;
+
+pub use common::threads_or_allocated;
+pub use terminal::status;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use common::Ending;
@@ -104,19 +108,26 @@ impl Cli {
 
 /// Runs the `planfit` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let mut cli = Cli::of_words(std::env::args_os()).unwrap_or_else(|usage| usage.exit());
-    cli.common.arguments =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    main_of(None, std::env::args_os().skip(1).collect()).into()
+}
+
+/// Gives the exit status. `program` is the file that starts planfit, unless that is this process's own.
+pub fn main_of(program: Option<std::path::PathBuf>, arguments: Vec<OsString>) -> u8 {
+    let mut cli =
+        Cli::of_words(["planfit".into()].iter().chain(&arguments)).unwrap_or_else(|usage| usage.exit());
+    cli.common.arguments = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    cli.common.program = program;
     let common = cli.common.clone();
-    match common.start_threads().and_then(|()| run(cli)) {
-        Ok(Outcome::Done(())) => ExitCode::SUCCESS,
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads()).build_global();
+    match threads.map_err(Into::into).and_then(|()| run(cli)) {
+        Ok(Outcome::Done(())) => 0,
         Ok(Outcome::Paused(_)) => {
             common.note("this shard is done; when all are, `planfit merge` writes the tables");
-            ExitCode::SUCCESS
+            0
         }
         Err(error) => {
             terminal::tell(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
+            1
         }
     }
 }

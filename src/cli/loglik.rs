@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let (parameters, log) = (args.parameters.read()?, args.trials.read(common, Need::Moves)?);
+    let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
     let session = args.output.session(common)?;
     let scores = proceed!(api::loglik::loglik(&log, &parameters, args.average, args.repeats, &session));
     print_columns(&scores.summary, &[], |number| fixed(number, 3))?;

@@ -48,7 +48,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let (parameters, k) = (args.parameters.read()?, args.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from));
+    let (parameters, k) =
+        (args.parameters.read(common)?, args.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from));
     let probes = match &args.probes {
         Some(path) => ProbeSet::Log {
             name: path.display().to_string(),
@@ -64,7 +65,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
 
 fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> {
     let of_run = path.join("trials.csv");
-    let is_run = path.join("run.json").is_file() && of_run.is_file();
+    let is_run = data::loan::is_file(&path.join("run.json")) && data::loan::is_file(&of_run);
     let mut args = TrialArgs::default();
     (args.paths, args.k) = (vec![if is_run { of_run } else { path.to_owned() }], k);
     args.read_with(common, Need::Boards, &mut Err)

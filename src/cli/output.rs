@@ -23,6 +23,9 @@ pub struct OutputArgs {
 
 impl OutputArgs {
     pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
+        if common.host.is_some() && self.out.is_none() {
+            return Ok(common.session());
+        }
         let role = match self.shard {
             None => common.role.clone(),
             Some(shard) => {

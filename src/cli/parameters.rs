@@ -1,10 +1,9 @@
 //! The flags that give parameter values.
 
-use crate::terminal::Terminal;
+use crate::common::Common;
 use infer::Setting;
 use infer::models::ModelChoice;
 use infer::parameters::Parameters;
-use run::Observer;
 use std::path::{Path, PathBuf};
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {
@@ -42,14 +41,19 @@ pub struct ParameterArgs {
 }
 
 impl ParameterArgs {
-    pub fn read(&self) -> anyhow::Result<Parameters> {
-        read(self.params.as_deref(), self.model.as_ref(), &self.set)
+    pub fn read(&self, common: &Common) -> anyhow::Result<Parameters> {
+        read(self.params.as_deref(), self.model.as_ref(), &self.set, common)
     }
 }
 
 /// Shows the warnings too.
-pub fn read(path: Option<&Path>, model: Option<&ModelChoice>, set: &[Setting]) -> anyhow::Result<Parameters> {
+pub fn read(
+    path: Option<&Path>,
+    model: Option<&ModelChoice>,
+    set: &[Setting],
+    common: &Common,
+) -> anyhow::Result<Parameters> {
     let parameters = Parameters::read(path, model, set)?;
-    parameters.warnings.iter().for_each(|warning| Terminal::new(false).warn(warning));
+    parameters.warnings.iter().for_each(|warning| common.warn(warning));
     Ok(parameters)
 }

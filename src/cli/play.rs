@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
     let rules = Rules::new(args.board[0], args.board[1], args.k.into())?;
-    let model = ModelPlayer::pick(&args.player.parameters.read()?, &args.player.conditions(), rules)?;
+    let model = ModelPlayer::pick(&args.player.parameters.read(common)?, &args.player.conditions(), rules)?;
     let human = if args.second { Player::O } else { Player::X };
     let mut games = Match::new(model, &args.name, human, common.seed())?;
     let path = claim(args.save)?;

@@ -8,7 +8,6 @@ use api::power::{Options, power};
 use data::text::fixed;
 use infer::Setting;
 use infer::models::ModelChoice;
-use infer::parameters::Parameters;
 use run::proceed;
 use std::path::PathBuf;
 
@@ -65,7 +64,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let pilot = args
         .params
         .as_deref()
-        .map(|path| Parameters::read(Some(path), args.model.as_ref(), &[]))
+        .map(|path| super::parameters::read(Some(path), args.model.as_ref(), &[], common))
         .transpose()?;
     let model = match (&pilot, &args.model) {
         (Some(pilot), _) => pilot.model.clone(),

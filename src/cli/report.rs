@@ -1,10 +1,11 @@
-use super::common::{Common, Ending, end};
+use super::common::{Common, Ending};
 use super::output::folder_name;
 use super::table::print_line;
 use anyhow::{Result, anyhow};
+use data::Tabular;
 use draw::page::Page;
 use report::Report;
-use run::Finished;
+use run::{Finished, Outcome, Record};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -35,16 +36,35 @@ fn write(page: &Page, out: &Path) -> Result<()> {
 }
 
 /// Whatever goes wrong in the drawing is only a warning.
-pub fn draw_and_end<T>(run: &Finished<T>, common: &Common) -> Ending
+pub fn draw_and_end<T: data::Tables>(run: &Finished<T>, common: &Common) -> Ending
 where
     Finished<T>: Report,
 {
-    let drawn = catch_unwind(AssertUnwindSafe(|| write(&run.page()?, &run.record.path(""))));
-    if let Err(error) = drawn.unwrap_or_else(|_| Err(anyhow!("a fault in planfit"))) {
+    end(&run.record, &run.list(), &|| run.page(), common)
+}
+
+fn end(
+    record: &Record,
+    tables: &[(&str, &dyn Tabular)],
+    page: &dyn Fn() -> Result<Page>,
+    common: &Common,
+) -> Ending {
+    let draw = || {
+        let page = page()?;
+        common.host.iter().for_each(|host| host.keep_page(&page));
+        record.folder.iter().try_for_each(|folder| write(&page, folder))
+    };
+    if let Err(error) =
+        catch_unwind(AssertUnwindSafe(draw)).unwrap_or_else(|_| Err(anyhow!("a fault in planfit")))
+    {
         // It would show the tables of an earlier run.
-        let _ = std::fs::remove_file(run.record.path(draw::page::FILE));
+        let _ = record.folder.as_ref().map(|folder| std::fs::remove_file(folder.join(draw::page::FILE)));
         let advice = "`planfit report` tries again";
         common.warn(format_args!("the tables are saved, but not the report: {error:#}; {advice}"));
     }
-    end(&run.record)
+    common
+        .host
+        .as_ref()
+        .map_or_else(|| record.check(), |host| host.keep_run(record, tables))
+        .map(Outcome::Done)
 }

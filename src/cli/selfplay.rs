@@ -52,7 +52,7 @@ fn parse_pair(text: &str) -> Result<[String; 2], &'static str> {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let parameters = args.parameters.read()?;
+    let parameters = args.parameters.read(common)?;
     let log = args.trials.is_given().then(|| args.trials.read(common, Need::Boards)).transpose()?;
     let Args { round_robin, pair: pairs, games, max_moves, .. } = args;
     let (rules, people) = (args.trials.rules(args.board)?, args.trials.people.people());

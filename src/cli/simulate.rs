@@ -91,7 +91,7 @@ fn parse_blur(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let parameters = args.parameters.read()?;
+    let parameters = args.parameters.read(common)?;
     let log = args.trials.read(common, Need::Boards)?;
     let options = Options {
         sampling: args.samples.sampling(args.gaze.visits),

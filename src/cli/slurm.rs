@@ -89,7 +89,11 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let named = [("time", args.time), ("mem", args.mem), ("partition", args.partition)];
     let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
     let submission = Submission {
-        program: std::env::current_exe().context("cannot find the planfit program")?,
+        program: common
+            .program
+            .clone()
+            .map_or_else(std::env::current_exe, Ok)
+            .context("cannot find the planfit program")?,
         command: Manifest::read(&plan.folder)?.repeat,
         folder: absolute(&plan.folder)?,
         pooled: plan.pooled,

@@ -66,16 +66,18 @@ struct RivalArgs {
 }
 
 impl RivalArgs {
-    fn read(&self) -> Result<Option<Parameters>> {
-        let read = |path| super::parameters::read(Some(path), self.against_model.as_ref(), &self.against_set);
+    fn read(&self, common: &Common) -> Result<Option<Parameters>> {
+        let read = |path| {
+            super::parameters::read(Some(path), self.against_model.as_ref(), &self.against_set, common)
+        };
         let parameters = self.against.as_deref().map(read).transpose();
         parameters.context("the second model, whose flags are --against-model and --against-set")
     }
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let first = args.parameters.as_ref().map(ParameterArgs::read).transpose()?;
-    let models: Vec<Parameters> = first.into_iter().chain(args.rival.read()?).collect();
+    let first = args.parameters.as_ref().map(|own| own.read(common)).transpose()?;
+    let models: Vec<Parameters> = first.into_iter().chain(args.rival.read(common)?).collect();
     let log = args.trials.read(common, Need::Boards)?;
     let options =
         Options { by: args.by, sampling: args.samples.sampling(false), average: args.samples.average };

@@ -9,7 +9,7 @@ const MAX_ROWS: usize = 50;
 
 /// Prints a line to standard output. A reader that has left, such as `head`, is no error.
 pub fn print_line(text: impl std::fmt::Display) -> std::io::Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
+    match writeln!(data::loan::stdout(), "{text}") {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -54,7 +54,7 @@ impl Observer for Terminal {
         let style = || ProgressStyle::with_template("{bar:20} {wide_msg}").expect("the template is valid");
         let (bar, next_line) =
             stage.get_or_insert_with(|| (ProgressBar::new(STEPS).with_style(style()), FIRST_LINE));
-        let status = status(progress.share, [progress.jobs_done, progress.jobs], progress.elapsed);
+        let status = status(progress);
         if !bar.is_hidden() {
             bar.set_position((progress.share * STEPS as f64) as u64);
             bar.set_message(status);
@@ -65,7 +65,11 @@ impl Observer for Terminal {
     }
 }
 
-fn status(share: f64, [jobs_done, jobs]: [usize; 2], elapsed: Duration) -> String {
+pub fn status(progress: Progress) -> String {
+    status_at(progress.share, [progress.jobs_done, progress.jobs], progress.elapsed)
+}
+
+fn status_at(share: f64, [jobs_done, jobs]: [usize; 2], elapsed: Duration) -> String {
     let done = format!("{:.0}%, {jobs_done}/{jobs} jobs", (100.0 * share).floor());
     if share == 0.0 {
         return done;
@@ -90,8 +94,8 @@ mod tests {
     #[test]
     fn time_left_follows_the_share_that_is_done() {
         let hour = Duration::from_secs(3_600);
-        assert_eq!(status(0.0, [0, 2], hour), "0%, 0/2 jobs");
-        assert_eq!(status(0.25, [1, 2], hour), "25%, 1/2 jobs, about 3.0 h left of 4.0 h in all");
-        assert_eq!(status(0.625, [1, 2], hour), "62%, 1/2 jobs, about 36 min left of 96 min in all");
+        assert_eq!(status_at(0.0, [0, 2], hour), "0%, 0/2 jobs");
+        assert_eq!(status_at(0.25, [1, 2], hour), "25%, 1/2 jobs, about 3.0 h left of 4.0 h in all");
+        assert_eq!(status_at(0.625, [1, 2], hour), "62%, 1/2 jobs, about 36 min left of 96 min in all");
     }
 }

@@ -18,7 +18,7 @@ impl Content {
     /// What cannot be told counts as trials, whose reader then says what is wrong.
     pub fn of(path: &Path) -> Self {
         const LARGEST: usize = 10_000_000;
-        if path.is_dir() {
+        if super::loan::is_dir(path) {
             return if params::are_in_folder(path) { Self::Parameters } else { Self::Trials };
         }
         match peek(path, LARGEST).and_then(|bytes| Sheet::parse(bytes, &Origin::file(path)).ok()) {

@@ -1,7 +1,7 @@
 //! From a path to text: standard input, gzip, encodings and line ends.
 
 use super::error::{DataError, Fault, Origin, is_standard_stream};
-use super::memory;
+use super::{loan, memory};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Read};
@@ -33,6 +33,9 @@ static PEEKED: Mutex<Vec<Peeked>> = Mutex::new(Vec::new());
 
 /// The bytes of a small file or pipe, which can then be read again.
 pub fn peek(path: &Path, largest: usize) -> Option<Vec<u8>> {
+    if let Some(bytes) = loan::lent(path) {
+        return (bytes.len() <= largest).then(|| bytes.to_vec());
+    }
     let size = path
         .metadata()
         .ok()
@@ -58,6 +61,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
     }
     if is_standard_stream(path) {
         return read_within_limits(io::stdin().lock(), 0);
+    }
+    if let Some(bytes) = loan::lent(path) {
+        return read_within_limits(&bytes[..], bytes.len());
+    }
+    if loan::is_lent_folder(path) {
+        return Err("it is a whole result; give one of its tables".into());
     }
     let file = std::fs::File::open(path).map_err(|error| format!("cannot open it: {error}"))?;
     let metadata = file.metadata()?;

@@ -11,6 +11,7 @@ pub mod frame;
 mod ids;
 mod intake;
 mod layouts;
+pub mod loan;
 mod log;
 mod log_writer;
 mod margins;

@@ -18,7 +18,7 @@ enum Destination {
 impl Destination {
     fn open(path: &Path) -> io::Result<Self> {
         if is_standard_stream(path) {
-            return Ok(Self::Stream(Box::new(io::stdout())));
+            return Ok(Self::Stream(crate::loan::stdout()));
         }
         if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));

@@ -1,9 +1,7 @@
 //! Weights files on disk.
 
-use crate::{DataError, Origin};
+use crate::{DataError, Origin, loan};
 use nn::{Design, Grid, Network};
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 /// Far above the largest network.
@@ -18,9 +16,7 @@ pub struct Weights {
 
 impl Weights {
     pub fn read(design: &Design, path: &Path) -> Result<Self, DataError> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+        let bytes = loan::read(path, MOST_BYTES)
             .map_err(|error| DataError::at(Origin::file(path), format!("cannot read it: {error}")))?;
         Self::parse(design, &bytes, Origin::file(path))
     }

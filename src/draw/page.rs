@@ -22,7 +22,8 @@ pub struct Page {
     pub subtitle: String,
     /// The sentences of the methods paragraph.
     pub methods: Vec<String>,
-    warnings: String,
+    /// Each is a title, a text, and whom it concerns.
+    warnings: Vec<[String; 3]>,
     body: String,
     headings: Vec<String>,
     files: Vec<(String, String)>,
@@ -38,15 +39,21 @@ fn heading(text: &str) -> String {
     format!("<h2 id=\"{}\">{}</h2>\n", slug(text), Escaped(text))
 }
 
+fn warning([title, text, concerned]: &[String; 3]) -> String {
+    let which = format!("<details><summary>Which</summary>{}</details>", Escaped(concerned));
+    let which = if concerned.is_empty() { "" } else { &which };
+    format!("<div class=\"warning\"><strong>{}</strong> {}{which}</div>\n", Escaped(title), Escaped(text))
+}
+
 impl Page {
     /// Goes to the top, whenever it is given. `concerned` may be blank.
     pub fn warn(&mut self, title: &str, text: &str, concerned: &str) {
-        self.warnings +=
-            &format!("<div class=\"warning\"><strong>{}</strong> {}", Escaped(title), Escaped(text));
-        if !concerned.is_empty() {
-            self.warnings += &format!("<details><summary>Which</summary>{}</details>", Escaped(concerned));
-        }
-        self.warnings += "</div>\n";
+        self.warnings.push([title, text, concerned].map(String::from));
+    }
+
+    /// As plain text.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().map(|parts| parts.join(" ").trim_end().to_owned())
     }
 
     pub fn section(&mut self, title: &str) {
@@ -163,7 +170,7 @@ impl Page {
              </head>\n<body>\n<h1>{title}</h1>\n<div>{}</div>\n<nav>{links}</nav>\n{}{}{}</body>\n</html>\n",
             Escaped(&self.subtitle),
             warnings.map(heading).unwrap_or_default(),
-            self.warnings,
+            self.warnings.iter().map(warning).collect::<String>(),
             self.body,
             title = Escaped(&self.title),
         )

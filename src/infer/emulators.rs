@@ -3,7 +3,7 @@
 use crate::{FitOptions, Method, Optimizer, Prior, Space};
 use anyhow::{Result, anyhow, bail, ensure};
 use data::text::listed;
-use data::{Choice, DataError, Origin, TrialLog};
+use data::{Choice, DataError, Origin, TrialLog, loan};
 use game::Rules;
 use likelihood::emulated::{Boards, Emulator};
 use model::Model;
@@ -23,8 +23,8 @@ pub fn built_in() -> impl Iterator<Item = Arc<Emulator>> {
 
 /// `path` is an emulator's file, or the folder of the run that made it.
 pub fn read(path: &Path) -> Result<Emulator, DataError> {
-    let path = if path.is_dir() { path.join(FILE) } else { path.into() };
-    let bytes = std::fs::read(&path).map_err(|error| format!("cannot read it: {error}"));
+    let path = loan::file_or_within(path, FILE);
+    let bytes = loan::read(&path, u64::MAX).map_err(|error| format!("cannot read it: {error}"));
     bytes.and_then(|bytes| Emulator::parse(&bytes)).map_err(|cause| DataError::at(Origin::file(&path), cause))
 }
 
@@ -62,6 +62,18 @@ pub fn require(models: &[Arc<Model>], rules: Rules, paths: &[PathBuf]) -> Result
     Space::of_all(models, &FitOptions::default())?.into_iter().map(with_emulator).collect()
 }
 
+/// The values are those of the emulator's own model.
+pub fn check_known(emulator: &Emulator, [lowest, highest]: [&[f64]; 2]) -> Result<()> {
+    for axis in &emulator.region().0 {
+        let ([low, high], name) = (axis.bounds, &axis.name);
+        ensure!(
+            low <= lowest[axis.index] && highest[axis.index] <= high,
+            "the emulator knows {name} only from {low} to {high}; for more, give `planfit emulate` a model file with those bounds"
+        );
+    }
+    Ok(())
+}
+
 /// The first emulator that serves this fit, or why none does.
 fn find(space: &Space, games: &[Rules], emulators: &[Arc<Boards>]) -> Result<(Arc<Boards>, f64)> {
     let (model, rules) = (&space.model, games[0]);
@@ -78,13 +90,7 @@ fn find(space: &Space, games: &[Rules], emulators: &[Arc<Boards>]) -> Result<(Ar
         )
     })?;
     let [lowest, highest] = space.extremes().map(|values| boards.emulator.own_values(model, &values));
-    for axis in &boards.emulator.region().0 {
-        let ([low, high], name) = (axis.bounds, &axis.name);
-        ensure!(
-            low <= lowest[axis.index] && highest[axis.index] <= high,
-            "the emulator knows {name} only from {low} to {high}; for more, give `planfit emulate` a model file with those bounds"
-        );
-    }
+    check_known(&boards.emulator, [&lowest, &highest])?;
     // A small validation can come out below 0.
     Ok((boards.clone(), coverage.divergence.value.max(coverage.divergence.se)))
 }

@@ -139,3 +139,9 @@ fn tree(position: &Position, branches: &[Branch]) -> Svg {
     }
     svg
 }
+
+/// The board alone, as SVG.
+pub fn draw_position(position: game::Position) -> String {
+    let title = format!("{position}, {} to move", position.mover());
+    Board { position, heat: &[], marked: &[], side: 28.0 }.draw().finish(&title)
+}

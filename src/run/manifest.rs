@@ -90,9 +90,12 @@ impl Manifest {
         serde_json::from_value(json).with_context(foreign)
     }
 
+    pub fn text(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        let text = serde_json::to_string_pretty(self)? + "\n";
-        Ok(write_atomically(&folder.join(FILE), text.as_bytes())?)
+        Ok(write_atomically(&folder.join(FILE), self.text()?)?)
     }
 
     /// Whether the seed can change the results.

@@ -12,7 +12,7 @@ pub const WEIGHTS_FILE: &str = "network.weights";
 
 /// `path` is a weights file, or the folder of the run that trained it.
 pub fn read_weights(design: &Design, path: &Path) -> Result<Weights, DataError> {
-    Weights::read(design, &if path.is_dir() { path.join(WEIGHTS_FILE) } else { path.into() })
+    Weights::read(design, &data::loan::file_or_within(path, WEIGHTS_FILE))
 }
 
 /// A run's only job, which its settings decide. Its failure is the run's.

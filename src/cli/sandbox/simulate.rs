@@ -92,7 +92,7 @@ impl Args {
             "MCTS scores no squares; leave out --strategy, --shutter, --opponent-weight and --forced-reply"
         );
         if let Some(path) = &self.params {
-            let file = if path.is_dir() { path.join("participants.csv") } else { path.clone() };
+            let file = data::loan::file_or_within(path, "participants.csv");
             return Ok(Players::Listed(data::Table::read(&file)?));
         }
         let strategy = self.strategy.unwrap_or(Strategy::Interaction);

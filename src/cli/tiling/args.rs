@@ -28,8 +28,7 @@ pub struct PuzzlesArg {
 
 impl PuzzlesArg {
     pub fn read(&self) -> Result<Vec<Entry>> {
-        let path = if self.puzzles.is_dir() { &self.puzzles.join("puzzles.csv") } else { &self.puzzles };
-        Ok(read_puzzles(&Table::read(path)?)?)
+        Ok(read_puzzles(&Table::read(&data::loan::file_or_within(&self.puzzles, "puzzles.csv"))?)?)
     }
 }
 

@@ -11,7 +11,7 @@ pub trait Tables: Sized {
 
     /// Whether the folder holds the first of its tables.
     fn is_in(name: &str, folder: &Path) -> bool {
-        folder.join(format!("{name}.csv")).exists()
+        crate::loan::is_file(&folder.join(format!("{name}.csv")))
     }
 
     fn load(name: &str, folder: &Path) -> Result<Self, DataError>;

@@ -72,7 +72,7 @@ pub fn are_in_folder(folder: &Path) -> bool {
     let is_fold = |file: &PathBuf| extension(file) == "csv" && is_digits(&stem(file));
     let has_folds =
         |fit: &PathBuf| entries(fit.parent().unwrap_or(folder)).is_ok_and(|all| all.iter().any(is_fold));
-    (folder.join("params.csv").is_file() && folder.join("run.json").is_file())
+    ["params.csv", "run.json"].iter().all(|name| crate::loan::is_file(&folder.join(name)))
         || find(folder).first().is_some_and(|fit| !has_folds(fit))
 }
 

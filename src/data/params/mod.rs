@@ -39,7 +39,7 @@ impl ParameterTable {
 /// Reads a parameter file, the `params.csv` of a folder, or a folder of the lab's fits. Numbers without names
 /// stand in the lab's order for this `model`.
 pub fn read_params(path: &Path, model: Option<&str>) -> Result<ParameterTable, DataError> {
-    let own = if path.is_dir() { path.join("params.csv") } else { path.to_owned() };
+    let own = crate::loan::file_or_within(path, "params.csv");
     let fits = if own.exists() { Vec::new() } else { fits::find(path) };
     if fits.is_empty() { from_sheet(&Sheet::read(&own)?, model) } else { fits::join(path, &fits, model) }
 }

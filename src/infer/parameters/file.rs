@@ -4,7 +4,7 @@ use crate::draws::Draw;
 use crate::models;
 use anyhow::{Context, Result, ensure};
 use data::weights::Weights;
-use data::{Frame, Origin, Table, Tables, read_params};
+use data::{Frame, Origin, Table, Tables, loan, read_params};
 use model::{Model, convnet};
 use run::Finished;
 use std::collections::BTreeMap;
@@ -52,10 +52,10 @@ impl ParameterFile {
         Ok(Self {
             warning: read.warning(),
             is_from_lab: read.is_from_lab,
-            folds: folds.is_file().then(|| Table::read(&folds)).transpose()?,
+            folds: loan::is_file(&folds).then(|| Table::read(&folds)).transpose()?,
             draws: Tables::load("draws", path)?,
             probes: Table::read(&path.join("metrics.csv")).ok().and_then(probes_of),
-            folder: Some(if path.is_dir() { path } else { path.parent().unwrap_or(path) }.into()),
+            folder: Some(if loan::is_dir(path) { path } else { path.parent().unwrap_or(path) }.into()),
             ..Self::new(read.table)
         })
     }
@@ -86,7 +86,7 @@ impl ParameterFile {
             return Ok(Some(Model::from_text(str::from_utf8(bytes)?, &file)?));
         }
         let path = self.folder.as_ref().map(|folder| folder.join(file));
-        let Some(path) = path.filter(|path| Model::is_valid_name(name) && path.is_file()) else {
+        let Some(path) = path.filter(|path| Model::is_valid_name(name) && loan::is_file(path)) else {
             return Ok(None);
         };
         let model = models::read(&path)?;

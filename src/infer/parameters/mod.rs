@@ -5,6 +5,7 @@ mod doubts;
 mod file;
 
 pub use assignment::{Assignment, Group};
+pub use doubts::check_memory;
 pub use file::ParameterFile;
 
 use crate::draws::Draw;

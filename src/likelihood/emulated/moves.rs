@@ -78,12 +78,12 @@ impl Boards {
     }
 
     /// `report` hears the share of the work that is done.
-    pub fn moves<'a>(
-        &'a self,
-        model: &'a Model,
+    pub fn moves(
+        &self,
+        model: &Arc<Model>,
         observations: &[Observation],
         report: &dyn Fn(f64),
-    ) -> EmulatedMoves<'a> {
+    ) -> EmulatedMoves {
         let prepare = |observations: &[Observation]| {
             let mut chunk = Chunk::default();
             for Observation { position, played } in observations {
@@ -100,7 +100,7 @@ impl Boards {
             chunks.par_extend(batch.par_chunks(CHUNK).with_max_len(1).map(prepare));
             report((chunks.len() * CHUNK) as f64 / observations.len() as f64);
         }
-        EmulatedMoves { emulator: &self.emulator, model, chunks }
+        EmulatedMoves { emulator: self.emulator.clone(), model: model.clone(), chunks }
     }
 }
 
@@ -120,16 +120,24 @@ struct Chunk {
     played: Vec<usize>,
 }
 
-pub struct EmulatedMoves<'a> {
-    emulator: &'a Emulator,
-    model: &'a Model,
+pub struct EmulatedMoves {
+    emulator: Arc<Emulator>,
+    model: Arc<Model>,
     chunks: Vec<Chunk>,
 }
 
-impl EmulatedMoves<'_> {
+impl EmulatedMoves {
+    /// Of all moves, by vector.
+    pub fn log_likelihoods(&self, vectors: &[Vec<f64>]) -> Vec<f64> {
+        self.log_probabilities(vectors)
+            .iter()
+            .map(|terms| terms.iter().copied().map(f64::from).sum())
+            .collect()
+    }
+
     /// By vector of the model's values, then by move, with lapses.
     pub fn log_probabilities(&self, vectors: &[Vec<f64>]) -> Vec<Vec<f32>> {
-        let (players, count) = (players(self.emulator, self.model, vectors), vectors.len());
+        let (players, count) = (players(&self.emulator, &self.model, vectors), vectors.len());
         let lapse_rates: Vec<f32> =
             vectors.iter().map(|values| self.model.planner(values).lapse_rate as f32).collect();
         let mut logs = vec![Vec::with_capacity(self.chunks.len() * CHUNK); count];

@@ -8,7 +8,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use target::{Target, Terms, probit, total};
+pub use target::{Target, Terms, probit};
 
 use mixture::Mixture;
 use nalgebra::DVector;

@@ -25,7 +25,7 @@ pub fn probit(share: f64) -> f64 {
     -SQRT_2 * erfc_inv(2.0 * share)
 }
 
-pub fn total(terms: &[f32]) -> f64 {
+fn total(terms: &[f32]) -> f64 {
     terms.iter().copied().map(f64::from).sum()
 }
 

@@ -4,7 +4,7 @@
 //! over positions that look alike, so the posterior is the right one for somebody who knows only that much.
 //! What does need one is an error that favours one mode in move after move.
 
-use super::sides::{Correction, Modes, log_likelihoods};
+use super::sides::{Correction, Modes};
 use crate::Task;
 use likelihood::Replay;
 use likelihood::emulated::EmulatedMoves;
@@ -59,7 +59,7 @@ pub fn compare(
     );
     let [scattered, systematic] =
         [4.0 * divergence * count, (divergence * count).powi(2)].map(|part| part * modes.separation.powi(2));
-    let (emulated, expected) = (log_likelihoods(moves, &vectors), scattered + systematic);
+    let (emulated, expected) = (moves.log_likelihoods(&vectors), scattered + systematic);
     let (mut error, mut noise) = (0.0, f64::INFINITY);
     // A measurement that is noisier than the error that it looks for would gain little, and tie the result to the seed.
     let is_measured = 2.0 * count / repeats < expected;

@@ -2,9 +2,8 @@
 //! shallow search. Each side keeps some draws, however little of the posterior it holds.
 
 use crate::Space;
-use likelihood::emulated::EmulatedMoves;
 use nalgebra::DVector;
-use optimize::importance::{Sampler, Target, probit, total};
+use optimize::importance::{Sampler, Target, probit};
 use stats::gaussian::Gaussian;
 use stats::{Seed, effective_count, shares_of_logs, weighted_quantiles};
 
@@ -76,10 +75,6 @@ pub struct Sides<'a> {
     /// One, or the deep and the shallow.
     samplers: Vec<Sampler<'a>>,
     pub modes: Option<Modes>,
-}
-
-pub fn log_likelihoods(moves: &EmulatedMoves, vectors: &[Vec<f64>]) -> Vec<f64> {
-    moves.log_probabilities(vectors).iter().map(|terms| total(terms)).collect()
 }
 
 impl<'a> Sides<'a> {

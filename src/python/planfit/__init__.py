@@ -1,0 +1,18 @@
+"""Fit models of human planning to game logs.
+
+Each command of planfit is a function, with its flags as keyword arguments:
+
+    fits = planfit.fit(planfit.example(), effort="quick")
+    fits.metrics
+
+`Position`, `Model`, `Likelihood` and `move_values` answer smaller questions, for analyses of your own.
+"""
+
+from . import _native, sandbox, tiling
+from ._batch import Estimate, Likelihood, Model, Search, move_values
+from ._commands import *  # noqa: F403
+from ._native import Position
+from ._result import Result, load
+from .errors import InputError, PlanfitError, PlanfitWarning, UsageError
+
+__version__ = _native.VERSION

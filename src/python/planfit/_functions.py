@@ -1,0 +1,113 @@
+"""Makes a function of each command. The flags, their checks and their help are the command line's own."""
+
+from __future__ import annotations
+
+import inspect
+import io
+import keyword
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import _native
+from ._arguments import Lender
+from ._listener import Listener
+from ._native import Position
+from ._result import Result, frame_of
+from .errors import UsageError
+
+# These print a table and do nothing else, so their functions return a data frame.
+PRINTING = {("example",), ("convert",), ("sandbox", "export")}
+OWN_HELP = {"out": "A folder for the results, in which the same call resumes. By default nothing is written"}
+
+
+class Flag(NamedTuple):
+    name: str
+    is_positional: bool
+    is_required: bool
+    repeats: bool
+    form: str
+    choices: list[str]
+    default: str | None
+    help: str
+
+    @property
+    def keyword(self) -> str:
+        return self.name.replace("-", "_") + "_" * keyword.iskeyword(self.name)
+
+    def parameter(self) -> inspect.Parameter:
+        kinds = inspect.Parameter
+        default: object = int(self.default) if (self.default or "").isdigit() and self.default else self.default
+        if self.is_required:
+            default = kinds.empty
+        elif not self.form:
+            default = False
+        kind = kinds.POSITIONAL_OR_KEYWORD if self.is_positional else kinds.KEYWORD_ONLY
+        return inspect.Parameter(self.keyword, kind, default=default)
+
+    def described(self) -> str:
+        kind = " or ".join(map(repr, self.choices)) or self.form or "bool"
+        return f"{self.keyword} : {kind}\n    {OWN_HELP.get(self.name, self.help)}"
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]
+    about: str
+    flags: list[Flag]
+
+    def line(self, given: dict[str, Any], lender: Lender) -> list[str]:
+        options, positionals = [], []
+        for flag in self.flags:
+            value = given.get(flag.keyword)
+            if value is None:
+                continue
+            if not flag.form:
+                if value not in (True, False):
+                    raise UsageError(f"{flag.keyword} must be True or False, not {value!r}")
+                options += [f"--{flag.name}"] * bool(value)
+                continue
+            words = lender.words(flag.keyword, value, flag.form)
+            if not words and flag.name in ("participant", "only"):
+                raise UsageError(f"{flag.keyword} is empty; leave it out to use all")
+            if flag.is_positional:
+                positionals += words
+            else:
+                options += [f"--{flag.name}={word}" for word in (words if flag.repeats else [",".join(words)])]
+        return [*self.words, *options, *["--"] * bool(positionals), *positionals]
+
+    def run(self, given: dict[str, Any]) -> Any:
+        board, lender = given.get("board"), Lender()
+        if isinstance(board, Position):
+            given = {"k": board.k, "to_move": board.to_move, **given}
+        words = self.line(given, lender)
+        files, printed = _native.call(words, lender.files, Listener(quiet=bool(given.get("quiet"))))
+        if self.words not in PRINTING:
+            return Result(files, printed)
+        if str(given.get("to")).startswith(("lab", "params-")):
+            import pandas
+
+            return pandas.read_csv(io.StringIO(printed), sep="\t", header=None, dtype=str, keep_default_na=False)
+        return frame_of(printed.encode())
+
+    def function(self) -> Callable[..., Any]:
+        signature = inspect.Signature([flag.parameter() for flag in self.flags])
+
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            return self.run(signature.bind(*arguments, **keywords).arguments)
+
+        flags = "\n".join(flag.described() for flag in self.flags)
+        function.__doc__ = f"{self.about}\n\nParameters\n----------\n{flags}"
+        function.__name__ = function.__qualname__ = self.words[-1]
+        function.__module__ = ".".join(["planfit", *self.words[:-1]])
+        function.__dict__["__signature__"] = signature
+        return function
+
+
+COMMANDS = [
+    Command(tuple(words), about, sorted((Flag(*own) for own in flags), key=lambda flag: not flag.is_positional))
+    for words, about, flags in _native.commands()
+]
+
+
+def functions(*group: str) -> dict[str, Callable[..., Any]]:
+    """Those of the commands whose names begin with these words."""
+    return {own.words[-1]: own.function() for own in COMMANDS if own.words[:-1] == group}

@@ -1,0 +1,108 @@
+"""The functions that stand for commands."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas
+import polars
+import pytest
+from conftest import ROOT, Command
+from pandas.testing import assert_frame_equal
+
+import planfit
+
+
+def assert_equals_folder(result: planfit.Result, folder: str) -> None:
+    assert sorted(result.tables) == sorted(file.stem for file in Path(folder).glob("*.csv"))
+    for name in result.tables:
+        written = pandas.read_csv(Path(folder, f"{name}.csv"))
+        assert_frame_equal(getattr(result, name), written, check_dtype=False, rtol=1e-12, atol=0)
+
+
+def test_a_fit_gives_the_numbers_of_the_command(
+    trials: pandas.DataFrame, fits: planfit.Result, command: Command
+) -> None:
+    trials.to_csv("log.csv", index=False)
+    assert command("fit log.csv --effort quick --seed 7 --out fits").returncode == 0
+    assert_equals_folder(fits, "fits")
+    assert_frame_equal(planfit.load("fits").params, fits.params)
+
+    assert command("simulate log.csv --params fits --samples 20 --set lapse_rate=0.1 --out moves").returncode == 0
+    assert_equals_folder(planfit.simulate(trials, params=fits, samples=20, set={"lapse_rate": 0.1}), "moves")
+
+
+def test_the_side_tasks_give_the_numbers_of_the_command(command: Command) -> None:
+    assert command("tiling generate --puzzles 3 --restricted 1 --seed 3 --out set").returncode == 0
+    assert_equals_folder(planfit.tiling.generate(puzzles=3, restricted=1, seed=3), "set")
+    assert command("sandbox generate --puzzles 1 --out boards").returncode == 0
+    assert_equals_folder(planfit.sandbox.generate(puzzles=1), "boards")
+
+
+def test_only_out_and_save_write_a_folder(trials: pandas.DataFrame, fits: planfit.Result, command: Command) -> None:
+    scores = planfit.loglik(trials, params=fits, repeats=1)
+    assert not list(Path().iterdir())
+    planfit.loglik(trials, params=fits, repeats=1, out="scores")
+    assert_equals_folder(scores, "scores")
+
+    fits.save("fits")
+    assert command("report fits").returncode == 0
+    assert planfit.load("fits").report == fits.report
+    with pytest.raises(planfit.InputError, match="not empty"):
+        scores.save("fits")
+
+
+def test_every_kind_of_table_gives_one_result(trials: pandas.DataFrame) -> None:
+    trials.to_csv("log.csv", index=False)
+    expected = planfit.stats(trials)
+    halves = [trials[:20], trials[20:]]
+    for given in ["log.csv", Path("log.csv"), polars.read_csv("log.csv"), trials.set_index("participant"), halves]:
+        assert_frame_equal(planfit.stats(given).summary, expected.summary)
+
+
+@pytest.mark.parametrize("ids", [["007", "7"], ["+49", "=1+1"], ["1.10", "1.1"], ["é, 'x'", "-a"], [12, 3]])
+def test_ids_come_back_as_they_went_in(trials: pandas.DataFrame, ids: list[object]) -> None:
+    renamed = trials.assign(participant=trials.participant.map(dict(zip(["sim1", "sim2"], ids))))
+    assert set(planfit.stats(renamed).units.participant) == set(ids)
+
+
+def test_bad_input_raises_the_message_of_the_command(trials: pandas.DataFrame, command: Command) -> None:
+    bad = trials.assign(move=trials.move.where(trials.index != 4, "z9"))
+    bad.to_csv("bad.csv", index=False)
+    with pytest.raises(planfit.InputError, match="line 6") as raised:
+        planfit.fit("bad.csv")
+    assert command("fit bad.csv").stderr.endswith(f"error: {raised.value}\n")
+    with pytest.raises(planfit.InputError, match=r"line 6.*z9"):
+        planfit.fit(bad)
+    with pytest.raises(planfit.UsageError, match="thorough"):
+        planfit.fit(trials, effort="hard")
+    with pytest.raises(planfit.UsageError, match="participant is empty"):
+        planfit.fit(trials, participant=[])
+    with pytest.raises(TypeError, match="efort"):
+        planfit.fit(trials, efort="quick")
+
+
+def test_a_doubt_is_a_warning_at_the_line_of_the_call(trials: pandas.DataFrame) -> None:
+    with pytest.warns(planfit.PlanfitWarning, match="too few moves") as caught:
+        planfit.fit(trials.head(4), effort="quick", model="no-tree")
+    assert {own.filename for own in caught} == {__file__}
+
+
+def test_a_result_shows_its_report_and_converts_to_arviz(fits: planfit.Result) -> None:
+    assert "&lt;svg" in (fits._repr_html_() or "")
+    posterior, draws = fits.to_arviz().posterior, fits.draws
+    own = draws[(draws.participant == "sim2") & (draws[".chain"] == 2)]
+    assert posterior["w_3"].sel(participant="sim2", chain=2).values.tolist() == own.w_3.tolist()
+
+
+def test_the_package_brings_the_command(command: Command) -> None:
+    program = [sys.executable, "-c", "from planfit._program import main; main()"]
+    assert subprocess.check_output([*program, "example"], text=True) == command("example").stdout
+    assert subprocess.run([*program, "fit", "missing.csv"], capture_output=True).returncode == 1
+
+
+def test_the_stubs_are_those_of_todays_flags(tmp_path: Path) -> None:
+    subprocess.run([sys.executable, ROOT / "src/python/write_stubs.py", tmp_path], check=True)
+    written = {file.name: file.read_text() for file in tmp_path.iterdir()}
+    assert len(written) == 3
+    assert written == {name: (ROOT / "src/python/planfit" / name).read_text() for name in written}

@@ -1,0 +1,82 @@
+"""Positions, models and likelihoods."""
+
+import pickle
+
+import numpy
+import pandas
+import pytest
+
+import planfit
+from planfit import InputError, Likelihood, Model, Position
+
+# x wins at d4.
+THREAT = Position("xxx....../oo......./........./o........")
+MAIN = Model("main")
+
+
+def changed(**values: float) -> dict[str, float]:
+    return {**dict(zip(MAIN.parameters, MAIN.typical)), **values}
+
+
+def test_a_position_knows_its_moves_and_draws_itself() -> None:
+    assert (THREAT.to_move, THREAT.shape, len(THREAT.moves)) == ("x", (4, 9), 30)
+    assert THREAT.after("d4").winner == "x"
+    assert THREAT._repr_svg_() != Position()._repr_svg_()
+    assert pickle.loads(pickle.dumps(THREAT)) == THREAT
+    with pytest.raises(InputError, match="a4"):
+        THREAT.after("a4")
+
+
+def test_arrays_are_laid_out_like_the_board() -> None:
+    shares = MAIN.move_probabilities([THREAT, Position()], changed(drop_rate=0, w_4=15, lapse_rate=0.3), searches=200)
+    assert shares.shape == (2, 4, 9)
+    assert shares.sum(axis=(1, 2)) == pytest.approx([1, 1])
+    assert (shares[0, 0, 0], shares[0, 0, 3], shares[0, 3, 8]) == pytest.approx((0, 0.71, 0.01), abs=0.005)
+    values = planfit.move_values(THREAT, nodes=1000)
+    assert values[0, 3] == 1 and numpy.isnan(values[0, 0])
+
+
+def test_a_search_gives_its_tree() -> None:
+    search = MAIN.search(Position(), changed(stop_prob=0.01))
+    assert search.move in Position().moves
+    assert len(search.tree) == search.iterations > 1
+    assert search.tree.parent.isna().tolist() == [True] + [False] * (search.iterations - 1)
+
+
+def test_depth_is_that_of_metrics(fits: planfit.Result) -> None:
+    rows = fits.params[["participant", *MAIN.parameters]].assign(stop_prob=[0.2, 0.01])
+    depth, metrics = MAIN.planning_depth(rows), planfit.metrics(params=rows).metrics
+    assert depth.value[0] + 1 < depth.value[1]
+    assert (abs(depth.value - metrics.planning_depth) < 4 * numpy.hypot(depth.se, metrics.planning_depth_se)).all()
+
+
+def test_the_likelihoods_agree_with_loglik(trials: pandas.DataFrame) -> None:
+    vector = changed(stop_prob=0.05)
+    likelihood = Likelihood(trials)
+    sampled = likelihood.sampled(vector, repeats=50)
+    scores = planfit.loglik(trials.assign(participant="all"), params=pandas.DataFrame([vector]), repeats=50).summary
+    assert sampled.value == pytest.approx(-scores.nll[0] * likelihood.moves, abs=6 * sampled.se)
+    assert likelihood.emulated(vector) == pytest.approx(sampled.value, abs=0.1 * likelihood.moves)
+
+
+def test_a_seed_fixes_the_noise_at_any_number_of_threads(trials: pandas.DataFrame) -> None:
+    one, two = (Likelihood(trials, threads=threads) for threads in (1, 2))
+    vectors = [MAIN.typical, MAIN.typical]
+    assert one.sampled(vectors, seed=5).value.tolist() == two.sampled(vectors, seed=5).value.tolist()
+    assert one.sampled(MAIN.typical).value != one.sampled(MAIN.typical).value
+    assert one.emulated(vectors).tolist() == [two.emulated(MAIN.typical)] * 2
+
+
+def test_a_bad_vector_is_refused(trials: pandas.DataFrame) -> None:
+    likelihood = Likelihood(trials)
+    for vector, cause in [
+        ([1, 2], "has 10 values"),
+        ({"w_3": 1}, "no value for prune_threshold"),
+        (changed(drop_rate=2), "drop_rate"),
+        (changed(w_3=numpy.nan), "w_3"),
+    ]:
+        for call in (likelihood.sampled, likelihood.emulated, MAIN.planning_depth):
+            with pytest.raises(InputError, match=cause):
+                call(vector)
+    with pytest.raises(InputError, match="planfit emulate"):
+        Likelihood(trials, "mcts").emulated(Model("mcts").typical)
