@@ -141,11 +141,10 @@ impl<'a> Sources<'a> {
                 categories.len(),
                 quoted(categories[0])
             );
+            let plain = |text: &str| text.trim_end_matches('.').to_lowercase();
             let index = |cell: &(Cow<str>, Origin)| {
-                let first = categories
-                    .iter()
-                    .position(|own| own.to_lowercase() == cell.0.to_lowercase())
-                    .expect("it is listed");
+                let first =
+                    categories.iter().position(|own| plain(own) == plain(&cell.0)).expect("it is listed");
                 let cause =
                     || format!("but {} elsewhere; spell a category in one way", quoted(categories[first]));
                 if categories[first] == cell.0 { Ok(first as f64) } else { Err(fault(cell, &cause())) }

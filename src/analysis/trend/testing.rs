@@ -174,7 +174,11 @@ impl Trends {
     /// The command that tests the same on the moves themselves, if the metrics come from fits.
     pub fn better_command(&self) -> Option<String> {
         let test = self.tests.iter().find(|test| is_fitted(TestScale::metric_in(&test.metric)))?;
-        let formula = run::slurm::quote(&format!("all ~ {} + (1 | participant)", test.predictor));
-        (test.predictor != "model").then(|| format!("planfit effects moves.csv --formula {formula}"))
+        let (predictor, quote) = (&test.predictor, run::slurm::quote);
+        let question = match self.coefficients.iter().any(|row| row.term == *predictor) {
+            true => format!("--formula {}", quote(&format!("all ~ {predictor} + (1 | participant)"))),
+            false => format!("--differs-by {}", quote(predictor)),
+        };
+        (predictor != "model").then(|| format!("planfit effects moves.csv {question}"))
     }
 }

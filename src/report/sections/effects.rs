@@ -90,8 +90,10 @@ fn table_of_effects(page: &mut Page, run: &Effects, slopes: bool) {
     rows.sort_by_key(|row| rank(&row.parameter));
     let line = |row: &&data::Keyed<api::effects::Effect>| {
         let checks = [fixed(row.p_sign, 3), fixed(row.r_hat, 3), fixed(row.ess, 0)];
+        // Spelled out, the warnings would push the numbers off the page.
+        let warned = if row.warnings.is_empty() { "" } else { "See above" };
         [
-            &[row.parameter.clone(), row.term.clone(), row.warnings.clone()][..],
+            &[row.parameter.clone(), row.term.clone(), warned.into()][..],
             &row.range.interval().numbers().map(brief),
             &checks,
         ]
