@@ -24,7 +24,7 @@ use std::path::Path;
 
 /// The binary, started in `folder` with arguments that are split at spaces.
 fn planfit(folder: &Path, arguments: &str) -> assert_cmd::Command {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_planfit"));
+    let mut command = assert_cmd::Command::cargo_bin("planfit").expect("cargo has built it");
     command.current_dir(folder).args(arguments.split_whitespace());
     command
 }
