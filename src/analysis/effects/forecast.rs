@@ -7,6 +7,10 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use stats::Z_95;
 use stats::gaussian::invert;
 
+/// Of the information about the search's limit and pruning. Where a person has several modes, less of it counts than
+/// a normal likelihood would promise. This share matches the widths of simulated intervals of planning depth.
+const USABLE_SHARE: f64 = 0.6;
+
 #[derive(Serialize, Deserialize)]
 pub struct Forecast {
     /// The Fisher information of one move: by simulated person, in each condition.
@@ -19,31 +23,38 @@ impl Forecast {
     /// How often the 95% interval would exclude 0, and how wide it would be. A person plays in so many `cells`.
     pub fn at(&self, hierarchy: &Hierarchy, truth: &Draw, [people, cells, moves]: [usize; 3]) -> [f64; 2] {
         let (axes, prior) = (hierarchy.spread.len(), &hierarchy.prior);
-        let (population, mut information) =
-            (invert(&truth.root * truth.root.transpose()), DMatrix::zeros(2 * axes, 2 * axes));
+        let mut kept = DMatrix::identity(axes, axes);
+        hierarchy.windows.axes.iter().for_each(|&(axis, _)| kept[(axis, axis)] = USABLE_SHARE.sqrt());
+        // The analysis does not know how much people differ, and a few people teach it little.
+        let (covariance, share) =
+            (&truth.root * truth.root.transpose(), people as f64 / (people as f64 + hierarchy.prior_people));
+        let assumed = invert(&covariance * share + &hierarchy.expected_covariance * (1.0 - share));
+        // The variance of the score equals the information only where that assumption is right.
+        let [mut information, mut variance] = [(); 2].map(|_| DMatrix::zeros(2 * axes, 2 * axes));
         for (person, own) in self.informations.chunks(cells).enumerate() {
             let (mut fixed, mut cross, mut random) =
-                (&information * 0.0, DMatrix::zeros(axes, 2 * axes), population.clone());
+                (&information * 0.0, DMatrix::zeros(axes, 2 * axes), assumed.clone());
             for (cell, of_move) in own.iter().enumerate() {
-                let (condition, of_cell) = (
-                    ((person * cells + cell) % 2) as f64 - 0.5,
-                    DMatrix::from_column_slice(axes, axes, of_move) * moves as f64,
-                );
+                let condition = ((person * cells + cell) % 2) as f64 - 0.5;
+                let of_cell = &kept * DMatrix::from_column_slice(axes, axes, of_move) * &kept * moves as f64;
                 let rows = DMatrix::from_fn(axes, 2 * axes, |axis, at| {
                     f64::from(at / 2 == axis) * [1.0, condition][at % 2]
                 });
                 let weighted = &of_cell * &rows;
                 (fixed, cross, random) = (fixed + rows.tr_mul(&weighted), cross + weighted, random + of_cell);
             }
-            information += (fixed - cross.tr_mul(&(invert(random) * &cross))) * (people * cells) as f64
-                / self.informations.len() as f64;
+            let following = invert(random) * &cross;
+            let (own, pulled) = (fixed - cross.tr_mul(&following), &assumed * &following);
+            let count = (people * cells) as f64 / self.informations.len() as f64;
+            variance += (&own + pulled.tr_mul(&(&covariance * &pulled - following))) * count;
+            information += own * count;
         }
         let gradient = DVector::from_column_slice(&self.gradient);
         let weights = invert(&information + &prior.precision) * &gradient;
         let expected = weights
             .dot(&(&information * DVector::from_column_slice(&truth.fixed) + &prior.precision * &prior.mean));
         let (reach, scatter) =
-            (Z_95 * weights.dot(&gradient).sqrt(), weights.dot(&(&information * &weights)).sqrt());
+            (Z_95 * weights.dot(&gradient).sqrt(), weights.dot(&(variance * &weights)).sqrt());
         let beyond = |sign: f64| Normal::standard().cdf((sign * expected - reach) / scatter);
         [beyond(1.0) + beyond(-1.0), 2.0 * reach]
     }
