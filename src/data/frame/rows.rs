@@ -119,7 +119,7 @@ impl<R: Columns> Frame<R> {
         let header = Header::new(&sheet, &first_row)?;
         let (names, own) = (&header.names, put(&R::default()));
         let first = own.iter().find(|(_, cell)| cell.is_some()).map_or("", |(name, _)| name);
-        let start = header.find(&[first]);
+        let start = header.find(&[&column_key(first)]);
         let start = start.ok_or_else(|| sheet.error(format!("it has no column `{first}`; {REWRITE}")))?;
         let is_key = |name: &str| own.iter().all(|(own, _)| own != name);
         if is_key(PARTICIPANT) && header.find(&[PARTICIPANT]).is_some_and(|at| at > start) {
