@@ -21,7 +21,7 @@ fn hierarchy(people: usize, prior_people: f64, windows: Windows) -> Hierarchy {
 }
 
 fn sample(hierarchy: &Hierarchy, likelihood: Likelihood) -> Chain {
-    let (mut chain, length) = (Chain::new(hierarchy, Seed::new(1)), Length { warmup: 100, draws: 6000 });
+    let (mut chain, length) = (Chain::new(hierarchy, Seed::new(1)), Length { warmup: 100, draws: 24_000 });
     while chain.advance(hierarchy, likelihood, length, Seed::new(1)) < 1.0 {}
     chain
 }
