@@ -18,8 +18,6 @@ const FIRST_LOOKS: usize = 10;
 const HELD_LOOKS: usize = 3;
 /// They look again at these shares of the warm-up, as the population settles.
 const LATER_LOOKS: [f64; 8] = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7];
-/// At these of them, each person also climbs anew from the middle of the population.
-const FRESH_LOOKS: [f64; 2] = [0.2, 0.4];
 const SNAPSHOTS: usize = 100;
 
 /// In iterations.
@@ -106,16 +104,8 @@ impl Chain {
                 self.climb(hierarchy);
             }
             Some(done) => {
-                let is_due = |share: &f64| (share * length.warmup as f64) as usize == done;
-                if LATER_LOOKS.iter().any(is_due) {
+                if LATER_LOOKS.iter().any(|share| (share * length.warmup as f64) as usize == done) {
                     self.look(hierarchy, likelihood, 0.4, seed);
-                }
-                if FRESH_LOOKS.iter().any(is_due) {
-                    let (fixed, population) = (&self.fixed, &self.population);
-                    self.people.par_iter_mut().for_each(|person| {
-                        let mut random = seed.named("afresh").nth(person.index as u64).stream();
-                        person.climb_afresh(Setting { hierarchy, likelihood, fixed, population }, &mut random)
-                    });
                 }
                 let gain = if done < length.warmup { (4.0 / (done + 10) as f64).powf(0.7) } else { 0.0 };
                 let scores = self.iterate(hierarchy, likelihood, gain, seed);

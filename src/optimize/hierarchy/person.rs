@@ -105,31 +105,6 @@ impl Person {
         Evaluation { value: likelihood.value + share - random.dot(&pull) / 2.0, gradient }
     }
 
-    /// A window may hold a second, poor mode, which no jump leaves. This looks for a better one, in the warm-up.
-    pub fn climb_afresh(&mut self, setting: Setting, random: &mut Stream) {
-        const ROUNDS: usize = 8;
-        /// In nats. Two climbs to one mode end about so far apart.
-        const CLEAR_GAIN: f64 = 2.0;
-        let Setting { hierarchy, likelihood, fixed, population } = setting;
-        let mut start = vec![0.0; self.random.len()];
-        for at in hierarchy.windows.axes.iter().filter_map(|&(axis, _)| hierarchy.random_intercept(axis)) {
-            start[at] = self.random[at];
-        }
-        let mut fresh = Approximation::new(hierarchy, [fixed, &start].concat());
-        let density =
-            |place: &[f64]| self.posterior(setting, place, self.window, &self.evaluate(setting, place)).value;
-        for round in 0..ROUNDS {
-            let weight = if round == 0 { 1.0 } else { 0.75 };
-            fresh.learn((hierarchy, likelihood), [self.index, self.window], population, weight, random);
-            fresh.follow(hierarchy, (fixed, population), round < 2, density);
-        }
-        let [new, old] = [&fresh, &self.approximations[self.window]].map(|own| &own.centre[fixed.len()..]);
-        if density(new) > density(old).max(density(&self.random)) + CLEAR_GAIN {
-            self.random = new.to_vec();
-            self.approximations[self.window] = fresh;
-        }
-    }
-
     fn draw_window(&mut self, Setting { hierarchy, fixed, .. }: Setting, random: &mut Stream) {
         let point = hierarchy.point(&self.mean_row, fixed, &self.random);
         let share = |window| (window, hierarchy.windows.share(window, &point, &mut point.clone()).exp());
