@@ -50,7 +50,7 @@ use std::process::ExitCode;
 
 /// Fit models of human planning to game logs.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(name = "planfit", version, max_term_width = 100)]
 #[command(after_help = "Examples:
   planfit example > example.csv
   planfit fit example.csv --effort quick

@@ -49,3 +49,9 @@ fn help_does_not_excuse_a_wrong_argument() {
         assert!(!is_accepted(wrong), "{wrong}");
     }
 }
+
+#[test]
+fn the_version_names_the_program() {
+    let printed = planfit(Path::new("."), "--version").output().unwrap().stdout;
+    assert!(printed.starts_with(b"planfit "), "{}", String::from_utf8_lossy(&printed));
+}
