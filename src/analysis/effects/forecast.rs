@@ -7,9 +7,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use stats::Z_95;
 use stats::gaussian::invert;
 
-/// Of the information about the search's limit and pruning. Where a person has several modes, less of it counts than
-/// a normal likelihood would promise. This share matches the widths of simulated intervals of planning depth.
-const USABLE_SHARE: f64 = 0.6;
+/// Of the Fisher information. People's own parameters are too uncertain for their likelihoods to be normal, so
+/// less of it counts. This share was chosen to match whole simulated studies.
+const USABLE_SHARE: f64 = 0.55;
 
 #[derive(Serialize, Deserialize)]
 pub struct Forecast {
@@ -23,8 +23,6 @@ impl Forecast {
     /// How often the 95% interval would exclude 0, and how wide it would be. A person plays in so many `cells`.
     pub fn at(&self, hierarchy: &Hierarchy, truth: &Draw, [people, cells, moves]: [usize; 3]) -> [f64; 2] {
         let (axes, prior) = (hierarchy.spread.len(), &hierarchy.prior);
-        let mut kept = DMatrix::identity(axes, axes);
-        hierarchy.windows.axes.iter().for_each(|&(axis, _)| kept[(axis, axis)] = USABLE_SHARE.sqrt());
         // The analysis does not know how much people differ, and a few people teach it little.
         let (covariance, share) =
             (&truth.root * truth.root.transpose(), people as f64 / (people as f64 + hierarchy.prior_people));
@@ -36,7 +34,7 @@ impl Forecast {
                 (&information * 0.0, DMatrix::zeros(axes, 2 * axes), assumed.clone());
             for (cell, of_move) in own.iter().enumerate() {
                 let condition = ((person * cells + cell) % 2) as f64 - 0.5;
-                let of_cell = &kept * DMatrix::from_column_slice(axes, axes, of_move) * &kept * moves as f64;
+                let of_cell = DMatrix::from_column_slice(axes, axes, of_move) * (USABLE_SHARE * moves as f64);
                 let rows = DMatrix::from_fn(axes, 2 * axes, |axis, at| {
                     f64::from(at / 2 == axis) * [1.0, condition][at % 2]
                 });
