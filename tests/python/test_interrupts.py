@@ -18,6 +18,8 @@ ENDLESS: dict[str, Callable[[pandas.DataFrame], object]] = {
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_another_thread_runs_and_can_interrupt(trials: pandas.DataFrame, name: str) -> None:
+    # A job that a script starts in the background would ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         ENDLESS[name](trials)
