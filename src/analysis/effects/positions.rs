@@ -23,8 +23,7 @@ impl Positions {
         let reads_history = emulator.model.reads_history();
         let views = group_by(all.map(|position| Canonical::of(&position).view(reads_history)), |&view| view);
         let views = Vec::from_iter(views.into_iter().map(|(view, _)| view));
-        let images =
-            Vec::from_iter(views.iter().map(|&(image, last_moves)| image.with_last_moves(last_moves)));
+        let images = Vec::from_iter(views.iter().map(|&(image, _)| image));
         let job = |(part, task): (usize, &[Position])| {
             let mut inputs = Fingerprint::builder();
             task.iter().for_each(|position| _ = inputs.position(position));
