@@ -147,7 +147,7 @@ impl Space {
         // A less noisy player has larger weights all round.
         const VALUE_CORRELATION: f64 = 0.5;
         let spread = self.spread();
-        let shared = self.vector(|parameter| f64::from(parameter.is_in_value_units) * parameter.prior_sd);
+        let shared = self.vector(|parameter| f64::from(parameter.shares_scale) * parameter.prior_sd);
         let mut covariance = &shared * shared.transpose() * VALUE_CORRELATION;
         covariance.set_diagonal(&spread.component_mul(&spread));
         Gaussian {

@@ -180,9 +180,12 @@ fn later() -> Vec<Model> {
         after(
             "planfit",
             "extended",
-            "as main, and the last moves and the pieces draw the eye to some squares",
+            "as main, and the last moves, the pieces and open lines draw the eye to some squares",
         )
-        .with_all([W_NEAR_LAST, W_NEAR_OWN_LAST, W_NEAR_ANY, W_IN_LINE, W_ANSWER, W_OPENING_CENTER]),
+        // The biases do some of the work of these two.
+        .with(Parameter { prior_median: 0.4, ..W_CENTER })
+        .with(Parameter { prior_median: 0.8, ..W_2CONN })
+        .with_all([W_NEAR_LAST, W_ANSWER, W_TOUCH, W_IN_LINE, W_ROOM, W_OFF_EDGE]),
         after(
             PAPER_2023,
             "defensive",

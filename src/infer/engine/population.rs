@@ -4,7 +4,7 @@ use crate::Task;
 use crate::table::Learnt;
 use anyhow::{Result, ensure};
 use nalgebra::{DMatrix, DVector};
-use run::{Fingerprint, Outcome, Run, fingerprint, proceed};
+use run::{Fingerprint, Outcome, Run, proceed};
 use serde::{Deserialize, Serialize};
 use stats::gaussian::{Gaussian, invert, map_eigenvalues};
 use stats::{Score, group_by};
@@ -58,7 +58,7 @@ pub fn priors(
         members.iter().all(|members| members.len() > 1),
         "--prior population needs several units in every fold; use --prior weak for one"
     );
-    let jobs: Vec<_> = tasks.iter().map(|task| task.job(fingerprint(&task.observations), task)).collect();
+    let jobs: Vec<_> = tasks.iter().map(|task| task.job(task.fingerprint(), task)).collect();
     let likelihoods = proceed!(run.stage_of_pools(stage, &jobs, &members, |task, progress| {
         Ok(approximate(task, &|share| progress.set(share)))
     }));

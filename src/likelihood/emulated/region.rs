@@ -50,7 +50,7 @@ impl Region {
             let (mut bounds, name) =
                 ([*parameter.bounds.start(), *parameter.bounds.end()], parameter.name.to_string());
             let [low, high] = bounds.map(|bound| parameter.scale.coordinate(bound));
-            let shift = if parameter.is_in_value_units { SHIFT * parameter.prior_sd } else { 0.0 };
+            let shift = if parameter.shares_scale { SHIFT * parameter.prior_sd } else { 0.0 };
             let usual =
                 (parameter.scale.coordinate(parameter.prior_median) + shift, SPREAD * parameter.prior_sd);
             let (centre, spread) =
@@ -95,7 +95,7 @@ impl Region {
             let anywhere = random.random_range(low..=high);
             let tries = std::iter::repeat_with(|| {
                 let own: f64 = random.sample(StandardNormal);
-                let distance = if parameter.is_in_value_units { (shared + own) / 2f64.sqrt() } else { own };
+                let distance = if parameter.shares_scale { (shared + own) / 2f64.sqrt() } else { own };
                 axis.centre + width * axis.spread * distance
             });
             let inside = tries

@@ -74,7 +74,7 @@ fn a_bias_moves_the_choice_but_is_no_part_of_a_positions_value() {
     let corner = position.rules().parse_square("a1").unwrap();
     assert_eq!(
         (planner.bias(&position, corner), planner.heuristic.value(&position.after(corner))),
-        (8.5, 0.0)
+        (8.0 - 2f64.ln(), 0.0)
     );
     assert_eq!(Sampler::at(&position, |sampler| sampler.search(&planner, Seed::new(1)).square()), corner);
     assert!(!model.reads_history() && Model::named("extended").unwrap().reads_history());

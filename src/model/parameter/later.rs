@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 const OPENING: usize = 1;
 const ALWAYS: usize = usize::MAX;
 
-/// The prior's median is near the pooled fits to the generalization and learning experiments.
+/// The prior follows the people of the generalization and learning experiments.
 const fn bias(name: &str, feature: &'static LazyLock<Arc<Feature>>, median: f64, prior_sd: f64) -> Parameter {
     Parameter {
         name: Name::new(name),
@@ -22,6 +22,8 @@ const fn bias(name: &str, feature: &'static LazyLock<Arc<Feature>>, median: f64,
         prior_sd,
         reach: prior_sd,
         plausible: median - 1.5 * prior_sd..=median + 2.0 * prior_sd,
+        // People with large pattern weights are hardly more biased than others.
+        shares_scale: false,
         effect: Effect::Feature(feature),
         ..W_CENTER
     }
@@ -37,11 +39,12 @@ macro_rules! biases {
 }
 
 biases! {
-    W_NEAR_LAST: "w_near_last", Shape::Cue(Cue::NearLast), ALWAYS, 1.0, 0.45;
-    W_NEAR_OWN_LAST: "w_near_own_last", Shape::Cue(Cue::NearOwnLast), ALWAYS, 0.35, 0.5;
-    W_NEAR_ANY: "w_near_any", Shape::Cue(Cue::NearAny), ALWAYS, 0.35, 0.5;
-    W_IN_LINE: "w_in_line", Shape::Cue(Cue::InLine), ALWAYS, 0.25, 0.3;
-    W_ANSWER: "w_answer", Shape::Cue(Cue::Answer), ALWAYS, 0.7, 0.4;
+    W_NEAR_LAST: "w_near_last", Shape::Cue(Cue::NearLastTwo), ALWAYS, 0.75, 0.4;
+    W_ANSWER: "w_answer", Shape::Cue(Cue::Answer), ALWAYS, 1.1, 0.4;
+    W_TOUCH: "w_touch", Shape::Cue(Cue::Touch), ALWAYS, 0.4, 0.5;
+    W_IN_LINE: "w_in_line", Shape::Cue(Cue::InLine), ALWAYS, 0.65, 0.4;
+    W_ROOM: "w_room", Shape::Cue(Cue::Room), ALWAYS, 0.4, 0.4;
+    W_OFF_EDGE: "w_off_edge", Shape::Cue(Cue::OffEdge), ALWAYS, 0.95, 0.9;
     W_OPENING_CENTER: "w_opening_center", Shape::Cue(Cue::Center), OPENING, 0.5, 0.7;
     W_OPENING_CORNER: "w_opening_corner", Shape::Squares(vec!["corners".into()]), OPENING, 0.0, 0.7;
 }

@@ -16,7 +16,7 @@ pub const PRUNE_THRESHOLD: Parameter = Parameter {
     prior_sd: 0.9,
     reach: 0.9,
     plausible: 1.0..=10.0,
-    is_in_value_units: true,
+    shares_scale: true,
     effect: Effect::Set(|planner, value| planner.prune_threshold = value),
     stage: Stage::General,
 };
@@ -33,7 +33,7 @@ pub const STOP_PROB: Parameter = Parameter {
     prior_sd: 1.7,
     reach: 1.7,
     plausible: 0.001..=0.1,
-    is_in_value_units: false,
+    shares_scale: false,
     effect: Effect::Set(|planner, value| planner.limit = Limit::Geometric(value)),
     stage: Stage::General,
 };
@@ -49,7 +49,7 @@ pub const DROP_RATE: Parameter = Parameter {
     prior_sd: 0.9,
     reach: 0.9,
     plausible: 0.05..=0.5,
-    is_in_value_units: false,
+    shares_scale: false,
     effect: Effect::Set(|planner, value| {
         (planner.drop_rates, planner.feature_drop_rate) = (PatternTable::filled(value), value);
     }),
@@ -78,7 +78,7 @@ pub const PASSIVE_SCALE: Parameter = Parameter {
     prior_sd: 0.6,
     reach: 0.6,
     plausible: 0.4..=2.0,
-    is_in_value_units: false,
+    shares_scale: false,
     effect: Effect::Set(|planner, value| planner.heuristic.passive_scale = value),
     stage: Stage::General,
 };
@@ -94,7 +94,7 @@ pub const W_CENTER: Parameter = Parameter {
     prior_sd: 0.5,
     reach: 0.5,
     plausible: 0.1..=1.5,
-    is_in_value_units: true,
+    shares_scale: true,
     effect: Effect::Set(|planner, value| planner.heuristic.center_weight = value),
     stage: Stage::General,
 };

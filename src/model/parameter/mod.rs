@@ -127,8 +127,8 @@ pub struct Parameter {
     pub reach: f64,
     /// Where `recover` draws true values, uniformly on `scale`.
     pub plausible: RangeInclusive<f64>,
-    /// Whether it grows as the value noise shrinks, like the main weights.
-    pub is_in_value_units: bool,
+    /// Whether it grows with the main weights as the value noise shrinks, and so goes with them in the prior.
+    pub shares_scale: bool,
     pub effect: Effect,
     pub stage: Stage,
 }
@@ -154,7 +154,7 @@ impl Parameter {
             prior_sd: 0.7,
             reach: 0.7,
             plausible: -1.0..=1.5,
-            is_in_value_units: false,
+            shares_scale: false,
             effect,
             ..W_CENTER
         }

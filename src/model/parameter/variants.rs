@@ -20,7 +20,7 @@ pub const ITERATIONS: Parameter = Parameter {
     prior_sd: 1.7,
     reach: 1.7,
     plausible: 10.0..=1000.0,
-    is_in_value_units: false,
+    shares_scale: false,
     // The margin keeps a whole number whole on its way through the logarithm.
     effect: Effect::Set(|planner, value| planner.limit = Limit::Fixed(((value + 1e-9) as u32).max(1))),
     stage: Stage::General,

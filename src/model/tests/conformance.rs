@@ -97,7 +97,7 @@ const NEUTRAL: [(&str, &str); 25] = [
     ("opponent-scale", "opponent_scale=1.000001"),
     ("main-2016", "w_central=0 w_center=0"),
     ("thesis", "w_central=0 w_center=0 passive_scale=1 stop_gap=1e9 prune_threshold=1e9"),
-    ("extended", "w_near_last=0 w_near_own_last=0 w_near_any=0 w_in_line=0 w_answer=0 w_opening_center=0"),
+    ("extended", "w_near_last=0 w_answer=0 w_touch=0 w_in_line=0 w_room=0 w_off_edge=0"),
     ("defensive", "w_3_mover=0 w_4=100"),
     ("opening-bias", "w_opening_center=0 w_opening_corner=0"),
     ("corners", "w_corner=0"),

@@ -14,7 +14,7 @@ fn model(body: &str) -> std::sync::Arc<Model> {
 #[test]
 fn without_chance_both_grow_the_same_tree() {
     let model = model(
-        "fix w_center = 0\nfix drop_rate = 0\nfree w_in_line\nfree w_answer\nfree w_opening_corner\n\
+        "fix w_center = 0\nfix drop_rate = 0\nfree w_touch\nfree w_opening_corner\n\
          free w_2conn_mover\nfree w_2unconn_mover\nfree w_3_mover\nfeature w_pair\npicture xx+\nroot-only",
     );
     let mut stream = Seed::new(1).stream();
