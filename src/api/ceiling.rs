@@ -10,9 +10,9 @@ use infer::trial_keys::TrialKeys;
 use likelihood::chance_nll;
 use likelihood::emulated::{Example, Player, Tuned};
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, fingerprint, proceed};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, fingerprint_with_history, proceed};
 use serde_json::json;
-use stats::{group_by, mean, standard_error};
+use stats::{Estimate, group_by, mean};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -94,7 +94,7 @@ pub fn ceiling(
     };
     let inputs = Fingerprint::of(&Vec::from_iter(groups.iter().map(|group| {
         (
-            fingerprint(&observations(group.trials.iter().copied())),
+            fingerprint_with_history(&observations(group.trials.iter().copied())),
             parameters.fingerprint_with_draws(group.rows[0]),
         )
     })));
@@ -192,15 +192,14 @@ fn shares(
     scores.sort_by(|a, b| mean(&a.1).total_cmp(&mean(&b.1)));
     let share = |(model, nlls): (String, Vec<f64>)| {
         // The participant is the first key.
-        let people = group_by(0..nlls.len(), |&unit| assignment.units[unit].keys[0]);
-        let above =
-            |units: &[usize]| mean(&Vec::from_iter(units.iter().map(|&unit| nlls[unit] - network[unit])));
+        let above = (0..nlls.len()).map(|unit| (assignment.units[unit].keys[0], nlls[unit] - network[unit]));
+        let Estimate { value: above_ceiling, se: above_ceiling_sem } = Estimate::across_people(above).0;
         Share {
             model,
             nll: mean(&nlls),
             chance_nll,
-            above_ceiling: mean(&nlls) - mean(&network),
-            above_ceiling_sem: standard_error(&Vec::from_iter(people.iter().map(|(_, units)| above(units)))),
+            above_ceiling,
+            above_ceiling_sem,
             share: (chance_nll - mean(&nlls)) / (chance_nll - mean(&network)),
         }
     };

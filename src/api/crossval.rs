@@ -11,7 +11,7 @@ use infer::folds::{DrawnFold, Folds};
 use infer::models::fingerprint_for;
 use infer::table::{FitRow, Learnt};
 use infer::{FitOptions, Space, Task, Warning, fit_all};
-use likelihood::Replay;
+use likelihood::{Habits, Replay};
 use model::Model;
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
@@ -27,6 +27,8 @@ pub struct Options {
     pub folds: Option<u32>,
     pub by: Option<Vec<String>>,
     pub fit: FitOptions,
+    /// Whether people may repeat the moves of their training folds.
+    pub habits: bool,
 }
 
 data::tables! {
@@ -54,8 +56,12 @@ pub fn crossval(
     let keys = unit_keys(log, options.by.as_deref())?;
     let (folds, units) = (Folds::for_crossval(log, &keys, options.folds, session.seed())?, keys.units());
     let (tasks, held_out) = tasks(&spaces, &units, &folds, session.seed())?;
-    let settings =
+    let mut settings =
         json!({ "by": keys.names(), "test_repeats": test_repeats, "fit": options.fit.recorded(method) });
+    // Left out otherwise, so that released folders resume.
+    if options.habits {
+        settings["habits"] = true.into();
+    }
     let run = Run::open(session, "crossval", &settings)?;
 
     let fitted = proceed!(fit_all(&run, &tasks, &method, |at, _, planners| {
@@ -63,7 +69,10 @@ pub fn crossval(
         // All models share it, and with it their random draws.
         let seed = unit.seed(session.seed()).named("test").nth(fold.into());
         let replay = Replay { observations: &observations(test.iter().copied()), planners };
-        replay.held_out(method.accuracy_searches(), method.test_repeats(unit.trials.len()), seed)
+        let training = Replay { observations: &tasks[at].observations, planners };
+        let habits =
+            if options.habits { Habits::learn(&training, seed.named("habits")) } else { Habits::default() };
+        replay.held_out(&habits, method.accuracy_searches(), method.test_repeats(unit.trials.len()), seed)
     }));
 
     let mut scores: Vec<_> = models.iter().map(|model| Scores { model, trials: Vec::new() }).collect();

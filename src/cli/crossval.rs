@@ -32,6 +32,9 @@ pub struct Args {
     /// How many folds to draw, if the log has none [default: 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1000), help_heading = "Fitting")]
     folds: Option<u32>,
+    /// Let people repeat the moves that they made on the same board in the training folds
+    #[arg(long, help_heading = "Fitting")]
+    habits: bool,
     #[command(flatten)]
     units: UnitArgs,
     #[command(flatten)]
@@ -42,7 +45,8 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let (models, by, fit) = (ModelChoice::all(&args.model)?, args.units.columns(), args.fitting.options());
-    let options = Options { models, reference: args.reference, folds: args.folds, by, fit };
+    let options =
+        Options { models, reference: args.reference, folds: args.folds, by, fit, habits: args.habits };
     let log = args.trials.read(common, Need::Moves)?;
     let result = proceed!(crossval(&log, &options, &args.output.session(common)?));
 

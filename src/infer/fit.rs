@@ -36,12 +36,13 @@ impl<'a> Task<'a> {
         }
     }
 
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        fingerprint_for(&self.space.model, &self.observations)
+    }
+
     pub(crate) fn job<T>(&self, mut inputs: Fingerprint, task: T) -> Job<T> {
         if let Some(statements) = self.space.model.statements() {
             inputs = Fingerprint::of(&(inputs, statements));
-        }
-        if self.space.model.reads_history() {
-            inputs = Fingerprint::of(&(inputs, fingerprint_for(&self.space.model, &self.observations)));
         }
         Job { name: self.name.clone(), inputs, cost: self.observations.len() as u64, task }
     }

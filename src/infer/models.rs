@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use data::{DataError, TrialLog, read_text};
 use game::{Observation, Rules};
 use model::{Model, UnknownModel};
-use run::{Fingerprint, Run, Session, fingerprint};
+use run::{Fingerprint, Run, Session, fingerprint, fingerprint_with_history};
 use stats::group_by;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -112,14 +112,9 @@ pub fn check_fittable(models: &[Arc<Model>], log: &TrialLog) -> Result<(), DataE
     })
 }
 
-/// Of moves as this model sees them. The last moves come from other rows of the log, so they count apart.
+/// Of moves as this model sees them.
 pub fn fingerprint_for(model: &Model, observations: &[Observation]) -> Fingerprint {
-    if !model.reads_history() {
-        return fingerprint(observations);
-    }
-    let mut builder = Fingerprint::builder();
-    observations.iter().for_each(|own| _ = builder.last_moves(&own.position));
-    builder.value(&fingerprint(observations)).finish()
+    if model.reads_history() { fingerprint_with_history(observations) } else { fingerprint(observations) }
 }
 
 /// Says how many trials have their last moves, if a model reads them.

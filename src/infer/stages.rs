@@ -7,7 +7,7 @@ use anyhow::Result;
 use data::{Choice, Frame};
 use likelihood::ibs::Nll;
 use model::Planner;
-use run::{Fingerprint, Outcome, Run, fingerprint, proceed};
+use run::{Fingerprint, Outcome, Run, proceed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stats::{Interval, group_by};
@@ -56,10 +56,7 @@ pub fn fit_all<'a, R: Serialize + DeserializeOwned>(
     const FITTING_SHARE: f64 = 0.85;
     let (plans, learnt) = proceed!(plan_all(run, tasks, method));
     let job = |(index, task): (usize, &Task)| {
-        task.job(
-            Fingerprint::of(&(fingerprint(&task.observations), &task.sequel, &plans[index].pooled)),
-            index,
-        )
+        task.job(Fingerprint::of(&(task.fingerprint(), &task.sequel, &plans[index].pooled)), index)
     };
     let jobs: Vec<_> = tasks.iter().enumerate().map(job).collect();
     let results = proceed!(run.stage("fit", &jobs, |&index, progress| {

@@ -3,11 +3,13 @@
 pub mod emulated;
 pub mod exact;
 mod family;
+mod habits;
 mod held_out;
 pub mod ibs;
 mod perturbation;
 
 pub use family::Family;
+pub use habits::Habits;
 pub use held_out::HeldOut;
 pub use perturbation::Perturbation;
 

@@ -38,6 +38,13 @@ pub fn fingerprint(observations: &[Observation]) -> Fingerprint {
     builder.finish()
 }
 
+/// The last moves come from other rows of the log, so they count apart.
+pub fn fingerprint_with_history(observations: &[Observation]) -> Fingerprint {
+    let mut builder = Fingerprint::builder();
+    observations.iter().for_each(|own| _ = builder.last_moves(&own.position));
+    builder.value(&fingerprint(observations)).finish()
+}
+
 pub struct FingerprintBuilder(Sha256);
 
 impl FingerprintBuilder {

@@ -28,7 +28,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use fingerprint::{Fingerprint, fingerprint};
+pub use fingerprint::{Fingerprint, fingerprint, fingerprint_with_history};
 pub use finished::{Finished, Record};
 pub use job::Job;
 pub use manifest::{Invocation, Manifest};

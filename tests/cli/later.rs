@@ -4,11 +4,12 @@ use crate::{assert_says, column, exits_with, numbers};
 use std::fs;
 use tempfile::TempDir;
 
+const EMPTY: &str = "........./........./........./.........";
 const PLAYERS: &str =
     "participant,prune_threshold,stop_prob,drop_rate,lapse_rate,passive_scale,w_center,w_2conn,w_2unconn,\
-    w_3,w_4,w_near_last,w_near_own_last,w_near_any,w_in_line,w_answer,w_opening_center
-a,4,0.2,0.2,0.02,0.7,0.7,1.1,0.7,4,15,2.5,0.3,0.3,0.3,1,0.5
-b,3,0.3,0.2,0.02,0.7,0.9,1.3,0.7,5,15,2.5,0.3,0.3,0.3,1,0.5";
+    w_3,w_4,w_near_last,w_answer,w_touch,w_in_line,w_room,w_off_edge
+a,4,0.2,0.2,0.02,0.7,0.7,1.1,0.7,4,15,2.5,1,0.5,1,0,1
+b,3,0.3,0.2,0.02,0.7,0.9,1.3,0.7,5,15,2.5,1,0.5,1,0,1";
 
 #[test]
 fn the_extended_model_is_found_in_its_own_shuffled_games_and_the_network_beats_main() {
@@ -90,7 +91,25 @@ fn explain_takes_the_last_moves() {
         )
     };
     assert_says(&explain(0, ""), "give them with --last");
-    // Beside the opponent's piece: its nearness as a last move and as any piece, and a little to one's own.
-    assert_says(&explain(0, "--last a4,i1"), "2.8");
+    // On e3, both last moves are about four squares away: 2.5 times minus their mean log distance, and 1/3.
+    assert_says(&explain(0, "--last a4,i1"), "-3.3");
     assert_says(&explain(1, "--last i1"), "i1 holds no piece of o");
+}
+
+#[test]
+fn habits_gain_only_where_a_board_recurs_and_never_see_the_held_out_fold() {
+    let folder = TempDir::new().unwrap();
+    let at = folder.path();
+    // One person always opens alike, and the other alike only within a fold.
+    let openings = [("same", 1, "a1"), ("same", 2, "a1"), ("apart", 1, "a1"), ("apart", 2, "i4")];
+    let rows = openings.map(|(who, fold, square)| format!("{who},{fold},{EMPTY},{square}\n").repeat(6));
+    let once = "same,1,xo......./........./........./.........,e2";
+    fs::write(at.join("log.csv"), format!("participant,fold,board,move\n{}{once}", rows.concat())).unwrap();
+    exits_with(0, at, "crossval log.csv --model chance --habits --out cv");
+    let [nll, chance] = ["nll", "chance_nll"].map(|name| numbers(&at.join("cv/trials.csv"), name));
+    let gains = Vec::from_iter(chance.iter().zip(nll).map(|(chance, nll)| chance - nll));
+    assert!(gains[..12].iter().all(|&gain| gain > 3.0), "{gains:?}");
+    assert!(gains[12..24].iter().all(|&gain| gain < -1.0) && gains[24] == 0.0, "{gains:?}");
+    assert_says(&fs::read_to_string(at.join("cv/report.html")).unwrap(), "earlier moves there");
+    assert_says(&exits_with(1, at, "crossval log.csv --model chance --out cv"), "habits");
 }

@@ -193,6 +193,12 @@ pub fn of_crossval(page: &mut Page, run: &Finished<CrossValidation>) -> Result<(
     page.say(format!(
         "Predictions were scored on held-out moves by {count}-fold cross-validation, with folds {folds}."
     ));
+    if settings["habits"] == true {
+        page.say(
+            "On a board that a person had met in the training folds, the prediction mixed the model’s move with that \
+             person’s earlier moves there, by a Dirichlet process.",
+        );
+    }
     methods::likelihood(page, &settings["test_repeats"], &comparison.errors());
     warnings::of_fits(page, params);
     comparison.show(page, "Held-out moves")?;
