@@ -12,6 +12,12 @@ const FREEDOM: f64 = 6.0;
 const INERTIA: [f64; 2] = [5.0, 40.0];
 const LEAST_SHARE: f64 = 0.02;
 
+/// The constants suit up to ten dimensions. Beyond that they grow, like the entries of a scale matrix: there are
+/// more of those to learn from the same points, and heavy tails waste more draws.
+pub fn growth(dimension: usize) -> f64 {
+    (dimension as f64 / 10.0).powi(2).max(1.0)
+}
+
 #[derive(Clone)]
 struct Component {
     share: f64,
@@ -32,7 +38,8 @@ impl Component {
 
     fn log_density(&self, point: &DVector<f64>) -> f64 {
         let distance = (&self.whitening * (point - &self.mean)).norm_squared();
-        self.log_height - (FREEDOM + point.len() as f64) / 2.0 * (distance / FREEDOM).ln_1p()
+        let freedom = FREEDOM * growth(point.len());
+        self.log_height - (freedom + point.len() as f64) / 2.0 * (distance / freedom).ln_1p()
     }
 }
 
@@ -66,7 +73,8 @@ impl Mixture {
             left < 0.0
         };
         let Component { mean, root, .. } = self.0.iter().find(is_drawn).unwrap_or(&self.0[0]);
-        let stretch = (FREEDOM / random.sample(ChiSquared::new(FREEDOM).expect("it is positive"))).sqrt();
+        let freedom = FREEDOM * growth(mean.len());
+        let stretch = (freedom / random.sample(ChiSquared::new(freedom).expect("it is positive"))).sqrt();
         mean + root * DVector::from_fn(mean.len(), |_, _| stretch * random.sample::<f64, _>(StandardNormal))
     }
 
@@ -89,7 +97,8 @@ impl Mixture {
         let floor = LEAST_SHARE * self.0.len() as f64;
         for (component, claim) in self.0.iter_mut().zip(claims) {
             let (sum, count) = (claim.iter().sum::<f64>(), effective_count(&claim));
-            let [moving, reshaping] = INERTIA.map(|inertia| count / (count + inertia));
+            let inertias = [INERTIA[0], INERTIA[1] * growth(component.mean.len()).powi(2)];
+            let [moving, reshaping] = inertias.map(|inertia| count / (count + inertia));
             let mut mean = &component.mean * (1.0 - moving);
             points
                 .iter()

@@ -35,10 +35,12 @@ struct Draw {
 }
 
 impl<'a> Sampler<'a> {
-    /// Climbs from each start, and adapts in rounds of so many draws. `axis` is that of the longest ridge.
+    /// Climbs from each start, and adapts in rounds of so many draws, or more in many dimensions. `axis` is that
+    /// of the longest ridge.
     pub fn adapt(target: Target<'a>, starts: &[DVector<f64>], axis: usize, round: usize, seed: Seed) -> Self {
         const ROUNDS: std::ops::Range<u64> = 3..8;
         const GOOD_SHARE: f64 = 0.25;
+        let round = (round as f64 * mixture::growth(target.lower.len())) as usize;
         let mixture = Mixture::around(&Vec::from_iter(starts.iter().map(|start| target.climb(start))), axis);
         let mut sampler =
             Self { target, mixture, seed, points: Vec::new(), draws: Vec::new(), proposals: Vec::new() };

@@ -48,3 +48,24 @@ fn two_boxes_weigh_their_modes_rightly_and_chains_follow_the_weights() {
     assert!((mean(&|point| point[1]) - 0.2).abs() < 0.015);
     assert!((mean(&|point| (point[2] - point[0]).powi(2)) - 0.04).abs() < 0.005);
 }
+
+#[test]
+fn the_weights_stay_even_in_sixteen_dimensions() {
+    const SIZE: usize = 16;
+    // Each coordinate follows the one before it along a parabola.
+    let terms = |points: &[DVector<f64>]| {
+        let of = |point: &DVector<f64>| {
+            let gaps = (0..SIZE).map(|at| (point[at] - 0.3 * point[at.saturating_sub(1)].powi(2)) / 0.5);
+            let pair = |gap: f64| [1.0, -1.0].map(|sign| (sign * gap / 2f64.sqrt() - gap * gap / 4.0) as f32);
+            gaps.flat_map(pair).collect()
+        };
+        points.iter().map(of).collect()
+    };
+    let all = |value: f64| DVector::from_element(SIZE, value);
+    let prior = Gaussian::independent(all(0.0), &all(1.0));
+    let target = Target { terms: &terms, prior: &prior, lower: all(-3.0), upper: all(3.0) };
+    let mut sampler = Sampler::adapt(target, &[all(-1.0), all(0.0), all(1.0)], 0, 640, Seed::new(1));
+    sampler.draw(4000);
+    let worth = effective_count(&shares_of_logs(&sampler.log_weights()));
+    assert!(worth > 1800.0, "{worth}");
+}
