@@ -28,18 +28,20 @@ impl PlayerArgs {
     }
 }
 
-/// `note` fills an empty square, in at most three characters. The piece on `latest` is a capital.
+/// `note` fills an empty square. The piece on `latest` is a capital.
 pub fn draw_board(position: &Position, latest: Option<Square>, note: impl Fn(Square) -> String) -> String {
     let rules = position.rules();
-    let cell = |square: Square| {
+    let mark = |square: Square| {
         let owner =
             [Player::X, Player::O].into_iter().find(|&player| position.pieces(player).contains(square));
         let mark = owner.map_or_else(|| note(square), |player| player.to_string());
-        format!("{:>4}", if latest == Some(square) { mark.to_uppercase() } else { mark })
+        if latest == Some(square) { mark.to_uppercase() } else { mark }
     };
-    let cells: Vec<String> = rules.squares().iter().map(cell).collect();
+    let marks: Vec<String> = rules.squares().iter().map(mark).collect();
+    let width = 1 + marks.iter().map(String::len).fold(3, usize::max);
+    let cells: Vec<String> = marks.iter().map(|mark| format!("{mark:>width$}")).collect();
     let line = |(row, cells): (usize, &[String])| format!("{:>2}{}\n", rules.rows() - row, cells.concat());
     let rows: String = cells.chunks(rules.cols()).enumerate().map(line).collect();
-    let letters: String = ('a'..='z').take(rules.cols()).map(|letter| format!("{letter:>4}")).collect();
+    let letters: String = ('a'..='z').take(rules.cols()).map(|letter| format!("{letter:>width$}")).collect();
     format!("{rows}  {letters}")
 }

@@ -92,7 +92,7 @@ fn explain_takes_the_last_moves() {
     };
     assert_says(&explain(0, ""), "give them with --last");
     // On e3, both last moves are about four squares away: 2.5 times minus their mean log distance, and 1/3.
-    assert_says(&explain(0, "--last a4,i1"), "-3.3");
+    assert_says(&explain(0, "--last a4,i1"), " 3 -2.1 -2.1 -3.0 -3.2 -3.3 ");
     assert_says(&explain(1, "--last i1"), "i1 holds no piece of o");
 }
 
