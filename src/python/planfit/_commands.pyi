@@ -21,11 +21,12 @@ def crossval(trials:Inputs, *, participant:Given|None=..., exclude:Given|None=..
         skip_invalid:bool=..., time_unit:Literal['ms','s']|None=..., move_from:Literal['left','right']|None=...,
         column_six:Literal['participant','fold']|None=..., keep_practice:bool=...,
         participant_from:Literal['folder','file']|None=..., columns:Named|None=..., board_size:Given|None=...,
-        count_from:Given|None=..., model:Given=..., reference:Given|None=..., folds:int|None=..., by:Given|None=...,
-        effort:Literal['quick','standard','thorough']=..., prior:Literal['none','weak','population']=...,
-        set:Named|None=..., bound:Named|None=..., optimizer:Literal['posterior','scoring','mcs']|None=...,
-        emulator:Inputs|None=..., preset:Literal['paper']|None=..., start:Named|None=..., evaluations:int|None=...,
-        out:Given|None=..., seed:int=..., threads:int|None=..., quiet:bool=...)->Result:
+        count_from:Given|None=..., model:Given=..., reference:Given|None=..., folds:int|None=..., habits:bool=...,
+        by:Given|None=..., effort:Literal['quick','standard','thorough']=...,
+        prior:Literal['none','weak','population']=..., set:Named|None=..., bound:Named|None=...,
+        optimizer:Literal['posterior','scoring','mcs']|None=..., emulator:Inputs|None=...,
+        preset:Literal['paper']|None=..., start:Named|None=..., evaluations:int|None=..., out:Given|None=...,
+        seed:int=..., threads:int|None=..., quiet:bool=...)->Result:
     """Fit without each fold in turn, and score the moves that were held out"""
 
 def models(models:Given|None=..., *, example:bool=..., seed:int=..., threads:int|None=..., quiet:bool=...)->Result:
