@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use data::{Need, ReadOptions, read_trials};
 use infer::emulators;
 use infer::parameters::Parameters;
-use likelihood::emulated::{Boards, divergence};
+use likelihood::emulated::{Emulated, Sights, divergence};
 use model::Sampler;
 use rayon::prelude::*;
 use stats::{Estimate, Seed, quantiles};
@@ -31,7 +31,9 @@ fn main() -> Result<()> {
         None => emulators::built_in(model),
     };
     emulator.coverage(model, rules).context("the emulator does not cover this model")?;
-    let (boards, groups) = (Boards::new(emulator), parameters.assign(&log, false)?.groups);
+    let likelihood =
+        likelihood::with_lapses(model, Emulated::new(Sights::new(emulator).into(), model.clone(), 0.0));
+    let groups = parameters.assign(&log, false)?.groups;
     let trials = groups.iter().flat_map(|group| group.trials.iter().map(|&trial| (trial, group.rows[0])));
     let measure = |(trial, row): (&data::Trial, usize)| {
         let (seed, draws) = (Seed::new(trial.row as u64), &parameters.rows[row].draws);
@@ -42,7 +44,10 @@ fn main() -> Result<()> {
                 .for_each(|search| counts[sampler.search(&planner, seed.nth(search)).square().index()] += 1);
         });
         let counts: Vec<u32> = position.empty_squares().iter().map(|square| counts[square.index()]).collect();
-        divergence(&counts, &boards.probabilities(position, model, values), planner.lapse_rate)
+        let mut searched = values.clone();
+        model.index_of("lapse_rate").into_iter().for_each(|at| searched[at] = 0.0);
+        let players = likelihood.clone().players(&[model.coordinates(&searched)]);
+        divergence(&counts, &players(&(*position, position.empty_squares())).concat(), planner.lapse_rate)
     };
     let all: Vec<f64> = Vec::from_iter(trials.step_by(STRIDE)).into_par_iter().map(measure).collect();
     let (Estimate { value, se }, [median, high]) =

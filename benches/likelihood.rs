@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use data::{Need, ReadOptions, read_trials};
-use game::{Canonical, Observation};
-use likelihood::emulated::{Differentiable, EmulatedPosition};
+use game::Rules;
+use infer::Space;
 use model::Model;
 use std::hint::black_box;
 use std::path::Path;
@@ -23,26 +23,13 @@ fn time(mut work: impl FnMut()) -> f64 {
 fn main() -> Result<()> {
     let example = [Path::new(env!("CARGO_MANIFEST_DIR")).join("data/example.csv")];
     let log = read_trials(&example, &ReadOptions { need: Need::Moves, ..Default::default() }, &mut Err)?.log;
-    let (emulator, model) = (infer::emulators::built_in(&Model::main()), Model::main());
-    let values = model.typical_values();
-    let point: Vec<f64> =
-        model.parameters.iter().zip(&values).map(|(own, &value)| own.scale.coordinate(value)).collect();
-    let (likelihood, mut gradient) =
-        (Differentiable::new(&emulator, &model, &values, 0..point.len()), point.clone());
-    let prepare = |trial: &data::Trial| {
-        let observation = Observation { position: trial.position, played: trial.played? };
-        let features = EmulatedPosition::features(&emulator, &Canonical::of(&trial.position).image);
-        let squares = trial.position.empty_squares().len();
-        Some((EmulatedPosition::new(&emulator, &features).with_move(&observation), squares))
-    };
+    let space = Space::with_likelihoods(&[Model::main()], Rules::FOUR_IN_A_ROW, &[])?.remove(0);
+    let vector = space.model.coordinates(&space.model.typical_values());
     for count in [140, 1400] {
-        let (moves, squares): (Vec<_>, Vec<_>) =
-            log.trials().iter().cycle().take(count).filter_map(prepare).unzip();
-        let seconds = time(|| _ = black_box(likelihood.log_likelihood(&moves, &point, &mut gradient)));
-        // One product gives the logits, and one the gradient.
-        let squares = squares.iter().sum::<usize>();
-        let rate = (4 * squares * emulator.rank()) as f64 / seconds;
-        println!("{count} moves, {squares} squares: {:.0} us, {:.0} GFLOP/s", seconds * 1e6, rate / 1e9);
+        let observations = data::units::observations(log.trials().iter().cycle().take(count));
+        let moves = space.likelihood()?.moves(&observations, &|_| ());
+        let seconds = time(|| _ = black_box(moves.with_gradient(&vector)));
+        println!("{count} moves: {:.0} us", seconds * 1e6);
     }
     Ok(())
 }

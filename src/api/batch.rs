@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use data::TrialLog;
 use data::units::observations;
 use game::{Observation, Position, Rules, Solution, Solver, SolverLimits};
+use infer::Space;
 use infer::parameters::check_memory;
-use likelihood::Replay;
-use likelihood::emulated::{Boards, EmulatedMoves};
 use likelihood::ibs::LEAST_LAPSE_RATE;
+use likelihood::{Moves, Replay};
 use model::{Model, Planner, Sampler, Search, Tree};
 use rayon::prelude::*;
 use run::{Cancelled, Session};
@@ -129,7 +129,7 @@ pub struct Likelihood {
     model: Arc<Model>,
     observations: Vec<Observation>,
     emulators: Vec<PathBuf>,
-    emulated: OnceLock<(Arc<Boards>, EmulatedMoves)>,
+    emulated: OnceLock<(Space, Box<dyn Moves>)>,
 }
 
 impl Likelihood {
@@ -171,17 +171,18 @@ impl Likelihood {
         if self.emulated.get().is_none() {
             let is_one_game = self.observations.iter().all(|own| own.position.rules() == rules);
             ensure!(is_one_game, "the log holds several games, and an emulator knows one; split the log");
-            let (_, boards) =
-                infer::emulators::require(std::slice::from_ref(model), rules, &self.emulators)?.remove(0);
-            let moves = boards.moves(model, &self.observations, &|_| stop_if_cancelled(session));
-            self.emulated.get_or_init(|| (boards, moves));
+            let space =
+                Space::with_likelihoods(std::slice::from_ref(model), rules, &self.emulators)?.remove(0);
+            let moves = space.likelihood()?.moves(&self.observations, &|_| stop_if_cancelled(session));
+            self.emulated.get_or_init(|| (space, moves));
         }
-        let ((boards, moves), mut is_outside) = (self.emulated.get().expect("it is prepared"), false);
+        let ((space, moves), mut is_outside) = (self.emulated.get().expect("it is prepared"), false);
         for values in vectors {
             check_vector(model, values)?;
-            let (emulator, own) = (&boards.emulator, boards.emulator.own_values(model, values));
-            infer::emulators::check_known(emulator, [&own, &own])?;
-            is_outside |= !emulator.region().holds(&emulator.model, &own, &model.held);
+            if let Some(emulated) = space.emulated() {
+                infer::emulators::check_known(emulated, values)?;
+                is_outside |= emulated.is_outside(values);
+            }
         }
         if is_outside {
             session.warn(
@@ -190,7 +191,7 @@ impl Likelihood {
         }
         let totals = |vectors: &[Vec<f64>]| {
             stop_if_cancelled(session);
-            moves.log_likelihoods(vectors)
+            moves.log_likelihoods(&Vec::from_iter(vectors.iter().map(|values| model.coordinates(values))))
         };
         Ok(vectors.par_chunks(STRETCH).flat_map_iter(totals).collect())
     }

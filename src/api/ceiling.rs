@@ -5,17 +5,17 @@ use anyhow::{Context, Result, ensure};
 use data::units::observations;
 use data::{Frame, Trial, TrialLog};
 use game::Canonical;
+use infer::Space;
 use infer::parameters::{Assignment, Group, Parameters};
 use infer::trial_keys::TrialKeys;
-use likelihood::chance_nll;
-use likelihood::emulated::{Example, Player, Tuned};
+use likelihood::emulated::Person;
+use likelihood::{chance_nll, with_lapses};
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, fingerprint_with_history, proceed};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, fingerprint_with_history};
 use serde_json::json;
 use stats::{Estimate, group_by, mean};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 pub const EPOCHS: u32 = 4;
 /// What `summary.csv` calls the network.
@@ -82,15 +82,24 @@ pub fn ceiling(
         Ok(())
     })?;
     let scores = unit_scores(&compared, &assignment)?;
-    let boards =
-        infer::emulators::require(std::slice::from_ref(model), rules, options.emulators)?.remove(0).1;
-    let settings = json!({ "model": parameters.model_identity(), "emulator": boards.emulator.digest, "epochs": options.epochs });
+    let space = Space::with_likelihoods(std::slice::from_ref(model), rules, options.emulators)?.remove(0);
+    let untuned = space
+        .emulated()
+        .with_context(|| {
+            format!(
+                "the network starts from an emulator, and model {} has none; give --model one that searches",
+                model.name
+            )
+        })?
+        .widened();
+    let settings = json!({ "model": parameters.model_identity(), "emulator": space.emulator(), "epochs": options.epochs });
     let run = Run::open(session, "ceiling", &settings)?;
 
     let groups = &assignment.groups;
     let draws = |group: &Group| {
         let row = &parameters.rows[group.rows[0]];
-        if row.draws.is_empty() { std::slice::from_ref(&row.values) } else { &row.draws[..] }
+        let all = if row.draws.is_empty() { std::slice::from_ref(&row.values) } else { &row.draws[..] };
+        Vec::from_iter(all.iter().map(|values| model.coordinates(values)))
     };
     let inputs = Fingerprint::of(&Vec::from_iter(groups.iter().map(|group| {
         (
@@ -105,48 +114,39 @@ pub fn ceiling(
         cost: 1,
         task: held_out.clone(),
     };
-    let examples = Vec::from_iter(
-        groups.iter().map(|group| Vec::from_iter(group.trials.iter().map(|_| OnceLock::new()))),
-    );
-    let examples_of = |at: usize| -> Vec<&Example> {
-        let each = examples[at].par_iter().zip(&groups[at].trials);
-        each.map(|(example, trial)| {
-            example.get_or_init(|| Example::new(&boards.emulator, &trial.observation()))
-        })
-        .collect()
-    };
-    let results =
-        proceed!(run.stage("tune", &Vec::from_iter(folds.iter().map(job)), |held_out, progress| {
-            // The fit without this fold stands for its person, so nothing that is held out reaches the network.
-            let training = |&at: &usize| {
-                let others =
-                    (0..groups.len()).filter(|&other| other != at && groups[other].unit == groups[at].unit);
-                Player { draws: draws(&groups[at]), examples: others.flat_map(&examples_of).collect() }
+    let results = all_of!(run.stage("tune", &Vec::from_iter(folds.iter().map(job)), |held_out, progress| {
+        // The fit without this fold stands for its person, so nothing that is held out reaches the network.
+        let training = |&at: &usize| {
+            let others =
+                (0..groups.len()).filter(|&other| other != at && groups[other].unit == groups[at].unit);
+            let trials = others.flat_map(|other| groups[other].trials.iter().copied());
+            Person { draws: draws(&groups[at]), observations: observations(trials) }
+        };
+        let (mut tuned, seed) = (untuned.clone(), session.seed().named(&groups[held_out[0]].fold));
+        let people = Vec::from_iter(held_out.iter().map(training));
+        tuned.learn(&people, options.epochs as usize, seed, &|share| progress.set(share));
+        let both = [untuned.clone(), tuned].map(|own| with_lapses(model, own));
+        let test = |&at: &usize| {
+            let players = both.each_ref().map(|own| own.clone().players(&draws(&groups[at])));
+            let mean = |each: Vec<f32>| each.iter().sum::<f32>() / each.len() as f32;
+            let of = |trial: &&Trial| {
+                players
+                    .each_ref()
+                    .map(|own| Vec::from_iter(own(&trial.observation().question()).into_iter().map(mean)))
             };
-            let untuned = Tuned::new(&boards.emulator, model);
-            let (mut tuned, seed) = (untuned.clone(), session.seed().named(&groups[held_out[0]].fold));
-            tuned.learn(
-                &Vec::from_iter(held_out.iter().map(training)),
-                options.epochs as usize,
-                seed,
-                &|share| progress.set(share),
-            );
-            let test = |&at: &usize| {
-                let player = Player { draws: draws(&groups[at]), examples: examples_of(at) };
-                Vec::from_iter(untuned.probabilities(&player).into_iter().zip(tuned.probabilities(&player)))
-            };
-            Ok(Vec::from_iter(held_out.iter().flat_map(test)))
-        }));
-    let results = results.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| run.give_up())?;
+            groups[at].trials.par_iter().map(of).collect::<Vec<_>>()
+        };
+        Ok(Vec::from_iter(held_out.iter().flat_map(test)))
+    }));
     let held_out = folds
         .iter()
         .flat_map(|(_, own)| own)
         .flat_map(|&at| groups[at].trials.iter().map(move |&trial| (trial, groups[at].unit)));
     let predicted = held_out.zip(results.into_iter().flatten());
-    let mut predicted = Vec::from_iter(predicted.map(|((trial, unit), pair)| Predicted {
+    let mut predicted = Vec::from_iter(predicted.map(|((trial, unit), probabilities)| Predicted {
         trial,
         unit,
-        probabilities: pair.into(),
+        probabilities,
     }));
     predicted.sort_by_key(|own| own.trial.row);
     let trials =

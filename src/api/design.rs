@@ -8,10 +8,11 @@ use data::frame::{Board, SquareName};
 use data::text::counted;
 use data::{Frame, TrialLog};
 use game::{Position, Rules, Square};
+use infer::Space;
 use infer::models::{check_boards, identity};
 use model::Model;
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -68,7 +69,7 @@ pub fn design(
             Ok(())
         })?;
     }
-    let models = infer::emulators::require(&options.models, rules, &options.emulators)?;
+    let models = Space::with_likelihoods(&options.models, rules, &options.emulators)?;
     let target = Target::new(options.target.as_deref(), &options.models)?;
     let people = People::draw(&models, options.people, seed.named("people"))?;
     let newcomers = People::draw(&models, options.people / 2, seed.named("newcomers"))?;
@@ -84,7 +85,7 @@ pub fn design(
 
     let settings = json!({
         "design": DESIGN_VERSION, "models": Vec::from_iter(options.models.iter().map(|model| identity(model))),
-        "emulators": Vec::from_iter(models.iter().map(|(_, boards)| &boards.emulator.digest)),
+        "emulators": Vec::from_iter(models.iter().map(Space::emulator)),
         "target": (target != Target::Model).then(|| options.target.as_deref().unwrap_or(Target::DEPTH)),
         "positions": options.positions, "choices": options.choices, "candidates": tried.len(),
         "from_log": log.is_some(), "people": [people.planners.len(), newcomers.planners.len()],
@@ -161,13 +162,11 @@ impl Stages {
         };
         let jobs: Vec<Job<&T>> = (1..).zip(tasks).map(job).collect();
         let work = |task: &&T, progress: &run::JobProgress| Ok(work(task, &|share| progress.set(share)));
-        let is_last = name == "test";
-        let results = proceed!(if is_last {
-            self.run.stage(name, &jobs, work)
-        } else {
-            self.run.pooled_stage(name, &jobs, work)
-        });
-        results.into_iter().collect::<Option<_>>().map(Outcome::Done).ok_or_else(|| self.run.give_up())
+        let run = &self.run;
+        Ok(Outcome::Done(match name {
+            "test" => all_of!(run.stage(name, &jobs, work)),
+            _ => all_of!(run.pooled_stage(name, &jobs, work)),
+        }))
     }
 }
 

@@ -8,7 +8,7 @@ use infer::models::identity;
 use likelihood::emulated::{Coverage, Emulator, Exam, Learner, Lesson, Teacher};
 use model::Model;
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of};
 use serde::Serialize;
 use serde_json::json;
 use stats::Estimate;
@@ -65,7 +65,7 @@ pub fn emulate(
         task,
     };
     let jobs: Vec<Job<&[u64]>> = numbers.chunks(LESSONS_A_JOB).enumerate().map(job).collect();
-    let taught = proceed!(run.pooled_stage("searches", &jobs, |numbers, progress| {
+    let taught = all_of!(run.pooled_stage("searches", &jobs, |numbers, progress| {
         let lesson = |(done, &number): (usize, &u64)| {
             progress.set(done as f64 / numbers.len() as f64);
             teacher.lesson(searches, seed.named("lessons").nth(number))
@@ -78,22 +78,21 @@ pub fn emulate(
         ))
     }));
     let (mut lessons, mut exams) = (Vec::new(), Vec::new());
-    for part in taught {
-        let (own_lessons, own_exams) = part.ok_or_else(|| run.give_up())?;
+    for (own_lessons, own_exams) in taught {
         lessons.extend(own_lessons);
         exams.extend(own_exams);
     }
 
     let towers = teacher.towers(options.width);
     let jobs = [Job { name: "the network".into(), inputs: Fingerprint::of(&()), cost: 1, task: () }];
-    let mut trained = proceed!(run.stage("train", &jobs, |(), progress| {
+    let (weights, losses) = all_of!(run.stage("train", &jobs, |(), progress| {
         let advance =
             |learner: &mut Learner| learner.advance(&towers, &lessons, options.epochs, seed.named("order"));
         let learner =
             run.in_rounds(&jobs[0], progress, || Learner::new(&towers, seed.named("weights")), advance)?;
         Ok((learner.weights, learner.losses))
-    }));
-    let (weights, losses) = trained.remove(0).ok_or_else(|| run.give_up())?;
+    }))
+    .remove(0);
 
     let marks: Vec<Vec<f64>> = exams.iter().map(|exam| exam.divergences(&towers, &weights)).collect();
     let validate = |(at, model): (usize, &Arc<Model>)| {

@@ -1,17 +1,18 @@
 //! How many people and moves a study needs to find a change.
 
 use analysis::effects::EFFECTS_VERSION;
-use analysis::effects::positions::Positions;
 use analysis::effects::power::{CONDITIONS, Setting, Size, Truth, boards, people};
 use analysis::metrics::Probes;
 use anyhow::{Result, ensure};
 use data::frame::{Board, SquareName};
 use data::{Frame, TrialLog};
-use game::{Observation, Rules};
+use game::{Position, Rules, Square};
+use infer::Space;
+use infer::engine::hierarchy::Prepared;
 use infer::models::{check_boards, identity};
 use infer::parameters::Parameters;
 use model::Model;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stats::Interval;
@@ -97,14 +98,14 @@ pub fn power(
             Ok(())
         })?;
     }
-    let (space, emulated) =
-        infer::emulators::require(std::slice::from_ref(&options.model), rules, &options.emulators)?.remove(0);
-    let (sizes, emulator, probes, seed) =
-        (sizes(options)?, &*emulated.emulator, Probes::built_in(rules), session.seed());
+    let space =
+        Space::with_likelihoods(std::slice::from_ref(&options.model), rules, &options.emulators)?.remove(0);
+    let (sizes, probes, seed) = (sizes(options)?, Probes::built_in(rules), session.seed());
     let pilot = Vec::from_iter(options.pilot.iter().flat_map(|own| &own.rows).map(|row| &row.values[..]));
+    let free = |position: &Position| (*position, position.empty_squares());
     let boards = match log {
-        Some(log) => boards(log.trials().iter().map(|trial| trial.position).collect(), seed),
-        None => boards(probes.positions().to_vec(), seed),
+        Some(log) => boards(log.trials().iter().map(|trial| free(&trial.position)).collect(), seed),
+        None => boards(probes.positions().iter().map(free).collect(), seed),
     };
     let (change, tested) = (&options.change, options.test.as_ref().unwrap_or(&options.change.name));
     let regression = Size { people: 2, moves: 1, is_between: false }.regression(&space);
@@ -118,22 +119,24 @@ pub fn power(
     let effect = truth.effect(tested)?;
 
     let settings = json!({
-        "effects": EFFECTS_VERSION, "model": identity(&options.model), "emulator": emulator.digest, "change": change.name,
+        "effects": EFFECTS_VERSION, "model": identity(&options.model), "emulator": space.emulator(), "change": change.name,
         "by": change.value, "test": tested, "between": options.is_between, "pilot": pilot.len(), "from_log": log.is_some(),
         "keep_moves": options.keeps_moves,
     });
     let run = Run::open(session, "power", &settings)?;
-    let positions = proceed!(Positions::prepare(&run, emulator, boards.iter().copied()));
-    let setting = Setting { emulator, positions: &positions, boards: &boards, probes: &probes };
-    let inputs = Fingerprint::of(&(&pilot, Vec::from_iter(boards.iter().map(ToString::to_string))));
+    let prepared = proceed!(Prepared::new(&run, &space, &boards));
+    let setting = Setting { boards: &boards, prepared: &prepared, probes: &probes };
+    let inputs =
+        Fingerprint::of(&(&pilot, Vec::from_iter(boards.iter().map(|(board, _)| board.to_string()))));
     let job = |name: String, cost: usize, task| Job { name, inputs: inputs.clone(), cost: cost as u64, task };
-    let forecast = proceed!(run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
-        Ok((
-            truth.size(tested, &probes, seed.named("size"))?,
-            truth.forecast(effect, setting, seed.named("forecast")),
-        ))
-    }));
-    let (true_effect, forecast) = forecast.into_iter().flatten().next().ok_or_else(|| run.give_up())?;
+    let (true_effect, forecast) =
+        all_of!(run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
+            Ok((
+                truth.size(tested, &probes, seed.named("size"))?,
+                truth.forecast(effect, setting, seed.named("forecast")),
+            ))
+        }))
+        .remove(0);
 
     let each = sizes
         .iter()
@@ -143,21 +146,17 @@ pub fn power(
         job(format!("{people} people, {moves} moves, study {study}"), people * moves, (at, study))
     });
     let jobs = Vec::from_iter(jobs);
-    let played = proceed!(run.stage("studies", &jobs, |&(at, study), _| {
+    let played = all_of!(run.stage("studies", &jobs, |&(at, study), _| {
         let seed =
             seed.named("study").nth(sizes[at].people as u64).nth(sizes[at].moves as u64).nth(study as u64);
-        let (observations, summary) = truth.simulate(sizes[at], tested, setting, seed);
-        let indices = |Observation { position, played }: &Observation| {
-            [boards.iter().position(|own| own == position).expect("it is a board"), played.index()]
-        };
+        let (moves, summary) = truth.simulate(sizes[at], tested, setting, seed);
         let ([value, low, high], kept) =
-            (summary.interval.numbers(), observations.iter().filter(|_| options.keeps_moves));
+            (summary.interval.numbers(), moves.iter().filter(|_| options.keeps_moves));
         Ok(Played {
             numbers: [value, low, high, summary.r_hat, summary.ess],
-            moves: kept.map(indices).collect(),
+            moves: kept.map(|&(board, square)| [board, square.index()]).collect(),
         })
     }));
-    let played = played.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| run.give_up())?;
 
     let (mut points, mut studies, mut moves) = (Frame::default(), Frame::default(), Frame::default());
     for (at, &own) in sizes.iter().enumerate() {
@@ -173,9 +172,9 @@ pub fn power(
                 ess: ess.round(),
             }]);
             moves.extend(played.moves.iter().enumerate().map(|(trial, &[board, square])| {
-                let ((person, condition), position) = (own.place_of(trial), boards[board]);
+                let ((person, condition), position) = (own.place_of(trial), boards[board].0);
                 let (condition, played) =
-                    (CONDITIONS[condition].into(), SquareName::of(&position, game::Square::new(square)));
+                    (CONDITIONS[condition].into(), SquareName::of(&position, Square::new(square)));
                 Move {
                     size: size.clone(),
                     study,

@@ -1,9 +1,10 @@
-//! Works out the two moves before each trial.
+//! Works out the two moves before each trial, unless the log gives them.
 //!
 //! Logs are often unordered, or split by fold. So a trial is matched to the same person's earlier one:
 //! that which left this board, less one piece of the opponent.
 
-use crate::{Trial, TrialLog};
+use crate::frame::{LAST_MOVES, with_last_move};
+use crate::{DataError, Trial, TrialLog};
 use game::{Position, Square, SquareSet};
 use std::collections::HashMap;
 
@@ -20,7 +21,7 @@ fn only(squares: SquareSet) -> Option<Square> {
 
 impl TrialLog {
     /// With a `game` column, matches stay within a game. A move that could be either of two stays unknown.
-    pub(super) fn recall_last_moves(&mut self) {
+    pub(super) fn recall_last_moves(&mut self) -> Result<(), DataError> {
         let columns = ["participant", "game"].map(|name| self.column(name));
         let scope = |trial: &Trial| columns.map(|column| column.map(|column| self.code(trial, column)));
         let mut order = Vec::from_iter(0..self.trials.len() as u32);
@@ -50,6 +51,15 @@ impl TrialLog {
                     position.with_last_moves([0, 1].map(|side| only(candidates[side]).or(only(held[side]))));
             }
         }
+        for stated in LAST_MOVES {
+            let Some(column) = self.column(stated.0) else { continue };
+            for at in 0..self.trials.len() {
+                let trial = &self.trials[at];
+                self.trials[at].position = with_last_move(trial.position, stated, self.label(trial, column))
+                    .map_err(|cause| DataError::at(self.origin(trial), cause))?;
+            }
+        }
+        Ok(())
     }
 
     /// The trials with both last moves. A player who has not moved yet lacks none.
@@ -92,5 +102,17 @@ mod tests {
         ];
         assert_eq!(last_moves("note", &rows)[..4], ["b2 c1", "a3 b3", "? ?", "? c1"]);
         assert_eq!(last_moves("game", &rows)[3], "b2 c1");
+    }
+
+    #[test]
+    fn a_stated_last_move_counts_and_must_hold_a_piece() {
+        assert_eq!(
+            last_moves("Last O", &[["a", "c1", "xo./.x./..o", "a1"], ["a", "", "xo./.x./o..", "c1"]]),
+            ["? c1", "? ?"]
+        );
+        let rows = [["xo./.x./..o", "b2"]];
+        let options = ReadOptions { k: Some(3), ..ReadOptions::default() };
+        let refusal = read_trial_rows("log", ["board", "last_o"], rows, &options, &mut Err).err().unwrap();
+        assert!(refusal.to_string().contains("o has no piece there"), "{refusal}");
     }
 }

@@ -32,6 +32,7 @@ pub mod text;
 mod times;
 pub mod units;
 pub mod weights;
+pub mod weights_file;
 mod workbook;
 
 #[cfg(test)]

@@ -74,7 +74,7 @@ pub fn read_trials(
             .warnings
             .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
-    Ok(finish(reading, recognised.join("; ")))
+    finish(reading, recognised.join("; "))
 }
 
 /// As [`read_trials`] on one file, from memory. Errors give `name`, and count the rows from 1.
@@ -88,10 +88,13 @@ pub fn read_trial_rows(
     let file = InputFile { participant: name.into(), ..InputFile::new(name.into(), false) };
     let (sheet, mut reading) = (Sheet::from_rows(name, columns, rows)?, Reading::default());
     let recognised = read_sheet(&sheet, &file, options, &mut reading, on_invalid)?;
-    Ok(finish(reading, recognised.unwrap_or_default()))
+    finish(reading, recognised.unwrap_or_default())
 }
 
-fn finish(Reading { mut log, mut warnings, negative_times, .. }: Reading, recognised: String) -> Loaded {
+fn finish(
+    Reading { mut log, mut warnings, negative_times, .. }: Reading,
+    recognised: String,
+) -> Result<Loaded, DataError> {
     warnings.extend(negative_times.map(|(first, count)| {
         format!(
             "left {} blank, and kept the moves (the first is at {first})",
@@ -99,9 +102,9 @@ fn finish(Reading { mut log, mut warnings, negative_times, .. }: Reading, recogn
         )
     }));
     log.drop_blank_columns();
-    log.recall_last_moves();
+    log.recall_last_moves()?;
     warnings.extend(doubts(&log));
-    Loaded { log, recognised, warnings }
+    Ok(Loaded { log, recognised, warnings })
 }
 
 /// Says what was recognised, or `None` for notes among the logs.

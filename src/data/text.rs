@@ -49,6 +49,15 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// The distinct values: numbers in rising order, then words alphabetically.
+pub fn levels<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut levels: Vec<&str> = values.collect();
+    let rank = |level: &str| level.parse().ok().filter(|own: &f64| own.is_finite()).unwrap_or(f64::INFINITY);
+    levels.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.cmp(b)));
+    levels.dedup();
+    levels
+}
+
 /// Names come from the log, and must not steer the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")

@@ -22,11 +22,15 @@ impl Weights {
     }
 
     pub fn parse(design: &Design, bytes: &[u8], origin: Origin) -> Result<Self, DataError> {
-        let network = design.parse(bytes).map_err(|cause| DataError::at(origin.clone(), cause))?;
+        let network = crate::weights_file::parse(design, bytes)
+            .map_err(|cause| DataError::at(origin.clone(), cause))?;
         Ok(Self { network: network.into(), origin })
     }
 
     pub fn check_grid(&self, wanted: Grid) -> Result<(), DataError> {
-        self.network.check_grid(wanted).map_err(|cause| DataError::at(self.origin.clone(), cause))
+        let made_for = self.network.grid;
+        let cause =
+            format!("it was made for a board of {made_for}, not {wanted}; train a network on that board");
+        if made_for == wanted { Ok(()) } else { Err(DataError::at(self.origin.clone(), cause)) }
     }
 }

@@ -4,8 +4,8 @@
 //! winning moves, weighted by the choices it had, counts such positions without bias (Knuth's estimator).
 
 use super::{Rules, SquareSet};
+use seed::{Seed, Stream};
 use serde::{Deserialize, Serialize};
-use stats::{Seed, Stream};
 
 /// Counts positions that can arise from the empty board and are neither won nor full. Mirror images
 /// count separately.

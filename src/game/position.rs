@@ -154,6 +154,16 @@ impl Position {
         self
     }
 
+    pub fn last_move(&self, player: Player) -> Option<Square> {
+        self.last_moves[player as usize]
+    }
+
+    /// The square must hold a piece of this player.
+    pub fn with_last_move(mut self, player: Player, square: Square) -> Self {
+        self.last_moves[player as usize] = Some(square);
+        self
+    }
+
     #[inline]
     pub fn empty_squares(&self) -> SquareSet {
         self.rules.squares() - self.pieces[0] - self.pieces[1]
@@ -210,6 +220,13 @@ impl fmt::Display for Position {
 pub struct Observation {
     pub position: Position,
     pub played: Square,
+}
+
+impl Observation {
+    /// The position, and the squares that could be chosen.
+    pub fn question(&self) -> (Position, SquareSet) {
+        (self.position, self.position.empty_squares())
+    }
 }
 
 #[cfg(test)]

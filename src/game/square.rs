@@ -1,8 +1,8 @@
 //! Squares and sets of squares.
 
 use rand::RngExt;
+use seed::Stream;
 use serde::{Deserialize, Serialize};
-use stats::Stream;
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// A square, counted along rows from the top left. [`super::Rules`] gives it a row and a name.

@@ -1,13 +1,11 @@
-//! Which engine a run uses: the posterior where an emulator applies, and otherwise an optimiser.
+//! The emulators that a run can use: the built-in ones, and the user's.
 
-use crate::{FitOptions, Method, Optimizer, Prior, Space};
-use anyhow::{Result, anyhow, bail, ensure};
-use data::text::listed;
-use data::{Choice, DataError, Origin, TrialLog, loan};
+use crate::space::Space;
+use anyhow::{Result, anyhow, ensure};
+use data::{DataError, Origin, loan};
 use game::Rules;
-use likelihood::emulated::{Boards, Emulator};
+use likelihood::emulated::{Emulated, Emulator, Sights};
 use model::Model;
-use run::Session;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -48,7 +46,7 @@ pub fn read(path: &Path) -> Result<Emulator, DataError> {
 }
 
 /// The user's emulators, each of which must serve one of the models, and then the built-in ones.
-fn load(paths: &[PathBuf], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Arc<Boards>>> {
+pub(crate) fn load(paths: &[PathBuf], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Arc<Sights>>> {
     let mut emulators = Vec::new();
     for path in paths {
         let emulator = read(path)?;
@@ -60,35 +58,20 @@ fn load(paths: &[PathBuf], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Ar
             if emulator.model.text.is_some() { ", as its file was then," } else { "" },
             emulator.board()
         );
-        emulators.push(Arc::new(Boards::new(emulator.into())));
+        emulators.push(Arc::new(Sights::new(emulator.into())));
     }
     let needed =
         stats::group_by(models.iter().map(|model| built_in(model)), |emulator| emulator.digest.clone());
-    emulators.extend(needed.into_iter().map(|(_, same)| Boards::new(same[0].clone()).into()));
+    emulators.extend(needed.into_iter().map(|(_, same)| Sights::new(same[0].clone()).into()));
     Ok(emulators)
 }
 
-/// Each model's space and emulator, for work that cannot do without one. `paths` are the user's emulators.
-pub fn require(models: &[Arc<Model>], rules: Rules, paths: &[PathBuf]) -> Result<Vec<(Space, Arc<Boards>)>> {
-    for model in models {
-        ensure!(
-            model.searches(),
-            "model {} does not search, so no emulator covers it; choose another",
-            model.name
-        );
-        model.check_board(rules)?;
-    }
-    let emulators = load(paths, models, rules)?;
-    let with_emulator = |space| find(&space, &[rules], &emulators).map(|(boards, _)| (space, boards));
-    Space::of_all(models, &FitOptions::default())?.into_iter().map(with_emulator).collect()
-}
-
-/// The values are those of the emulator's own model.
-pub fn check_known(emulator: &Emulator, [lowest, highest]: [&[f64]; 2]) -> Result<()> {
-    for axis in &emulator.region().0 {
+pub fn check_known(emulated: &Emulated, values: &[f64]) -> Result<()> {
+    let own = emulated.emulator().own_values(&emulated.model, values);
+    for axis in &emulated.emulator().region().0 {
         let ([low, high], name) = (axis.bounds, &axis.name);
         ensure!(
-            low <= lowest[axis.index] && highest[axis.index] <= high,
+            (low..=high).contains(&own[axis.index]),
             "the emulator knows {name} only from {low} to {high}; for more, give `planfit emulate` a model file with those bounds"
         );
     }
@@ -96,13 +79,13 @@ pub fn check_known(emulator: &Emulator, [lowest, highest]: [&[f64]; 2]) -> Resul
 }
 
 /// The first emulator that serves this fit, or why none does.
-fn find(space: &Space, games: &[Rules], emulators: &[Arc<Boards>]) -> Result<(Arc<Boards>, f64)> {
+pub(crate) fn find(space: &Space, games: &[Rules], emulators: &[Arc<Sights>]) -> Result<Emulated> {
     let (model, rules) = (&space.model, games[0]);
     ensure!(games.len() == 1, "the log holds several games, and an emulator knows one; split the log");
     ensure!(space.free().next().is_some(), "model {} has nothing to sample", model.name);
     let covering =
-        emulators.iter().find_map(|boards| Some((boards, boards.emulator.coverage(model, rules)?)));
-    let (boards, coverage) = covering.ok_or_else(|| {
+        emulators.iter().find_map(|sights| Some((sights, sights.emulator.coverage(model, rules)?)));
+    let (sights, coverage) = covering.ok_or_else(|| {
         let name = if model.text.is_some() { &model.source } else { &model.name };
         anyhow!(
             "no emulator covers model {} on this board; `planfit emulate --model {name} --board {}x{} --k {}` trains one \
@@ -110,74 +93,11 @@ fn find(space: &Space, games: &[Rules], emulators: &[Arc<Boards>]) -> Result<(Ar
             model.name, rules.rows(), rules.cols(), rules.k()
         )
     })?;
-    let [lowest, highest] = space.extremes().map(|values| boards.emulator.own_values(model, &values));
-    check_known(&boards.emulator, [&lowest, &highest])?;
     // A small validation can come out below 0.
-    Ok((boards.clone(), coverage.divergence.value.max(coverage.divergence.se)))
-}
-
-impl FitOptions {
-    /// The method, and a space for each model. Unless the user has chosen, a folder keeps the engine that it
-    /// began with, and all models of a new run get the same.
-    pub fn settle(
-        &self,
-        command: &str,
-        models: &[Arc<Model>],
-        log: &TrialLog,
-        session: &Session,
-    ) -> Result<(Method, Vec<Space>)> {
-        let mut spaces = Space::of_all(models, self)?;
-        crate::models::check_fittable(models, log)?;
-        crate::models::tell_of_history(models, log, session);
-        let games = stats::group_by(log.trials(), |trial| trial.position.rules());
-        let games: Vec<Rules> = games.into_iter().map(|(rules, _)| rules).collect();
-        let needs_mode = self.as_published || self.prior == Prior::None || !self.start.is_empty();
-        let asked = self.optimizer.or((!self.emulators.is_empty()).then_some(Optimizer::Posterior));
-        ensure!(
-            asked != Some(Optimizer::Posterior) || !needs_mode,
-            "a posterior needs a prior and has no start; leave out --prior none, --start and --preset, or use --optimizer scoring"
-        );
-        ensure!(
-            asked == Some(Optimizer::Posterior) || self.emulators.is_empty(),
-            "--emulator is for --optimizer posterior"
-        );
-        let recorded = || Optimizer::named(session.saved_settings(command)?["fit"]["optimizer"].as_str()?);
-        let wanted = asked
-            .or(needs_mode.then_some(Optimizer::Scoring))
-            .or_else(|| recorded().filter(|&own| own != Optimizer::Mcs));
-        if let Some(optimizer) = wanted.filter(|&optimizer| optimizer != Optimizer::Posterior) {
-            return Ok((self.method(optimizer)?, spaces));
-        }
-
-        let emulators = load(&self.emulators, models, games[0])?;
-        let (mut sampled, mut others) = (Vec::new(), Vec::new());
-        for space in spaces.iter_mut().filter(|space| space.model.searches()) {
-            match find(space, &games, &emulators) {
-                Ok(emulation) => sampled.push((space, emulation)),
-                Err(cause) => others.push((space.model.name.clone(), cause)),
-            }
-        }
-        let is_posterior = !sampled.is_empty() && (others.is_empty() || wanted.is_some());
-        if let Some((_, cause)) = others.first() {
-            let names = listed(&Vec::from_iter(others.iter().map(|(name, _)| name)));
-            match (is_posterior, asked) {
-                (true, _) => session.warn(format_args!(
-                    "the models do not share one engine: scoring fits {names}, and a point predicts worse than a posterior, \
-                     so the comparison is unfair to it; use --optimizer scoring for all, or note that {cause}"
-                )),
-                (false, Some(_)) => bail!("cannot sample a posterior: {cause}"),
-                (false, None) => session.note(format_args!(
-                    "Fitting by scoring, whose planning depth can change with --seed. For a posterior: {cause}."
-                )),
-            }
-        }
-        sampled
-            .into_iter()
-            .filter(|_| is_posterior)
-            .for_each(|(space, emulation)| space.emulation = Some(emulation));
-        let optimizer = if is_posterior { Optimizer::Posterior } else { Optimizer::Scoring };
-        Ok((self.method(optimizer)?, spaces))
-    }
+    let divergence = coverage.divergence.value.max(coverage.divergence.se);
+    let emulated = Emulated::new(sights.clone(), model.clone(), divergence);
+    space.extremes().iter().try_for_each(|values| check_known(&emulated, values))?;
+    Ok(emulated)
 }
 
 #[cfg(test)]
@@ -204,8 +124,12 @@ mod tests {
         }
         for name in ["main", "no-scale", "no-tree", "extended"] {
             let model = Model::named(name).unwrap();
-            let (boards, values) = (Boards::new(built_in(&model)), model.typical_values());
+            let emulated = Emulated::new(Sights::new(built_in(&model)).into(), model.clone(), 0.0);
+            let (likelihood, values) = (likelihood::with_lapses(&model, emulated), model.typical_values());
             let mean_divergence = |claimed: &[f64]| {
+                let mut claimed = claimed.to_vec();
+                claimed[model.index_of("lapse_rate").unwrap()] = 0.0;
+                let players = likelihood.clone().players(&[model.coordinates(&claimed)]);
                 let of = |position: &Position| {
                     let (planner, mut counts) = (model.planner(&values), [0; 36]);
                     Sampler::at(position, |sampler| {
@@ -218,7 +142,7 @@ mod tests {
                     });
                     let counts =
                         Vec::from_iter(position.empty_squares().iter().map(|square| counts[square.index()]));
-                    divergence(&counts, &boards.probabilities(position, &model, claimed), 0.025)
+                    divergence(&counts, &players(&(*position, position.empty_squares())).concat(), 0.025)
                 };
                 Estimate::mean(positions.iter().map(of)).value
             };

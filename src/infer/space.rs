@@ -2,8 +2,9 @@
 
 use crate::settings::{FitOptions, Prior, Setting};
 use anyhow::{Context, Result, ensure};
-use likelihood::Family;
+use likelihood::emulated::Emulated;
 use likelihood::ibs::LEAST_LAPSE_RATE;
+use likelihood::{Family, Likelihood};
 use model::{Model, Parameter, Planner};
 use nalgebra::DVector;
 use optimize::scoring::Problem;
@@ -15,8 +16,8 @@ pub struct Space {
     /// By parameter of the model.
     fixed: Vec<Option<f64>>,
     given_starts: Vec<Option<f64>>,
-    /// If its posterior is sampled: the emulator, and its divergence from this model.
-    pub(crate) emulation: Option<(Arc<likelihood::emulated::Boards>, f64)>,
+    /// If its posterior is sampled.
+    pub(crate) likelihood: Option<Arc<dyn Likelihood>>,
 }
 
 /// The priors stay where they are.
@@ -81,12 +82,24 @@ impl Space {
             "--set leaves model {} nothing to fit; `planfit loglik` scores given values",
             model.name
         );
-        Ok(Self { model, fixed, given_starts, emulation: None })
+        Ok(Self { model, fixed, given_starts, likelihood: None })
     }
 
-    /// If its posterior is sampled: the emulator, and its divergence from this model.
-    pub fn emulator(&self) -> Option<(&likelihood::emulated::Emulator, f64)> {
-        self.emulation.as_ref().map(|(boards, divergence)| (&*boards.emulator, *divergence))
+    pub fn likelihood(&self) -> Result<Arc<dyn Likelihood>> {
+        let name = &self.model.name;
+        self.likelihood
+            .clone()
+            .with_context(|| format!("model {name} has no posterior to sample; choose another"))
+    }
+
+    /// `None` unless its posterior is sampled on an emulator.
+    pub fn emulated(&self) -> Option<&Emulated> {
+        self.likelihood.as_ref()?.emulated()
+    }
+
+    /// The digest of that emulator.
+    pub fn emulator(&self) -> Option<&str> {
+        Some(&self.emulated()?.emulator().digest)
     }
 
     /// Each free parameter, with its index in the model.
@@ -125,6 +138,15 @@ impl Space {
     /// All of the model's parameters, the free ones held within their bounds.
     pub fn values(&self, point: &[f64]) -> Vec<f64> {
         self.values_by(point, Parameter::bounded_value)
+    }
+
+    /// The coordinates of all of the model's parameters, as a likelihood takes them.
+    pub fn vector_at(&self, point: &[f64]) -> Vec<f64> {
+        let (mut free, each) = (point.iter(), self.model.parameters.iter().zip(&self.fixed));
+        let next = |(own, fixed): (&Parameter, &Option<f64>)| {
+            fixed.map_or_else(|| *free.next().expect("each is free"), |value| own.scale.coordinate(value))
+        };
+        each.map(next).collect()
     }
 
     /// Also a little beyond the bounds, where gradients are estimated.

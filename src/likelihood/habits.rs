@@ -3,7 +3,7 @@
 //! After `n` earlier moves on a board, one of them is repeated with the chance `n / (n + novelty)`, and otherwise the
 //! model chooses. This is a Dirichlet process around the model.
 
-use crate::Replay;
+use crate::replay::{Replay, any_of};
 use game::{Observation, Position, Square};
 use model::Sampler;
 use rayon::prelude::*;
@@ -96,8 +96,7 @@ fn model_probabilities(replay: &Replay, position: &Position, seed: Seed) -> Vec<
     let mut shares = vec![0.1 / SEARCHES as f64; position.rules().square_count()];
     Sampler::at(position, |sampler| {
         for seed in (0..SEARCHES).map(|draw| seed.nth(draw)) {
-            shares[sampler.choose(crate::any_of(replay.planners, seed), seed).0.index()] +=
-                1.0 / SEARCHES as f64;
+            shares[sampler.choose(any_of(replay.planners, seed), seed).0.index()] += 1.0 / SEARCHES as f64;
         }
     });
     shares

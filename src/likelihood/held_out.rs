@@ -3,8 +3,9 @@
 //! Models that are given the same seed share their random draws, so much of their Monte Carlo error
 //! cancels in a difference. To tell how much, each score is the mean of two independent halves.
 
+use crate::habits::Habits;
 use crate::ibs::{Allocation, Nll, Simulator};
-use crate::{Habits, Replay, any_of};
+use crate::replay::{Replay, any_of};
 use game::Observation;
 use model::Sampler;
 use rayon::prelude::*;

@@ -1,60 +1,26 @@
 //! Estimators of how probable a model finds the moves that were played.
 
+mod chooser;
 pub mod emulated;
 pub mod exact;
 mod family;
 mod habits;
 mod held_out;
 pub mod ibs;
+mod interface;
+mod lapses;
 mod perturbation;
+mod plain;
+mod replay;
 
 pub use family::Family;
 pub use habits::Habits;
 pub use held_out::HeldOut;
+pub use interface::{Likelihood, Moves, Players, Question, Situations, with_lapses};
 pub use perturbation::Perturbation;
+pub use replay::{Replay, chance_nll};
 
-use game::Observation;
-use ibs::Nll;
-use model::{Planner, Sampler};
-use stats::Seed;
-
-/// The negative log-likelihood a move of playing at random.
-pub fn chance_nll(observations: &[Observation]) -> f64 {
-    let nll = |observation: &Observation| (observation.position.empty_squares().len() as f64).ln();
-    observations.iter().map(nll).sum::<f64>() / observations.len() as f64
-}
-
-/// A planner's moves, set against the observed ones.
-pub struct Replay<'a> {
-    pub observations: &'a [Observation],
-    /// With several, each move comes from one of them at random.
-    pub planners: &'a [Planner],
-}
-
-impl Replay<'_> {
-    /// An estimate for each trial; the exact value where the model gives one.
-    pub fn score(&self, repeats: f64, seed: Seed) -> Vec<Nll> {
-        if self.planners.iter().any(Planner::searches) {
-            return ibs::score(self, repeats, seed);
-        }
-        let exact = |probability: f64| Nll { nll: -probability.ln(), variance: 0.0 };
-        exact::played_probabilities(self.observations, self.planners).into_iter().map(exact).collect()
-    }
-}
-
-fn any_of(planners: &[Planner], seed: Seed) -> &Planner {
-    &planners[(seed.bits() % planners.len() as u64) as usize]
-}
-
-impl ibs::Simulator for Replay<'_> {
-    fn trials(&self) -> usize {
-        self.observations.len()
-    }
-
-    fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
-        let Observation { position, played } = &self.observations[trial];
-        Sampler::at(position, |sampler| {
-            work(&mut |seed| sampler.choose(any_of(self.planners, seed), seed).0 == *played)
-        })
-    }
+/// The likelihood of a model that gives its probabilities outright.
+pub fn exactly(model: &std::sync::Arc<model::Model>) -> std::sync::Arc<dyn Likelihood> {
+    with_lapses(model, plain::Plain(model.clone()))
 }

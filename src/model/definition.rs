@@ -94,6 +94,19 @@ impl Model {
         planner
     }
 
+    /// The values, each on the scale on which it is fitted.
+    pub fn coordinates(&self, values: &[f64]) -> Vec<f64> {
+        self.parameters.iter().zip(values).map(|(own, &value)| own.scale.coordinate(value)).collect()
+    }
+
+    pub fn values(&self, coordinates: &[f64]) -> Vec<f64> {
+        self.parameters
+            .iter()
+            .zip(coordinates)
+            .map(|(own, &coordinate)| own.scale.value(coordinate))
+            .collect()
+    }
+
     pub fn typical_values(&self) -> Vec<f64> {
         self.parameters.iter().map(|parameter| parameter.prior_median).collect()
     }

@@ -27,8 +27,9 @@ pub use catalogue::UnknownModel;
 pub use definition::{Group, Hold, Model};
 pub use heuristic::{Pattern, Present, centrality, occupancy};
 pub use name::Name;
-pub use parameter::{Parameter, Scale};
+pub use parameter::{Effect, Parameter, Scale};
 pub use planner::{Algorithm, Limit, Planner};
+pub use policy::Policy;
 pub use sampler::Sampler;
 pub use search::{Search, Tree, WIN};
 

@@ -3,7 +3,7 @@
 use super::convnet::planes;
 use game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
 use nn::{Network, softmax};
-use stats::Seed;
+use seed::Seed;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 

@@ -4,8 +4,8 @@ use super::kernel::Kernel;
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree, plain};
 use game::{Position, Square, SquareSet};
+use seed::Seed;
 use simd::VectorPath;
-use stats::Seed;
 use std::cell::RefCell;
 
 struct Workspace {

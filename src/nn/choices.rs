@@ -1,7 +1,6 @@
-//! The likelihood of choices by a softmax with lapses, whose logits are linear in one list of weights.
+//! The gradient of choices by a softmax, whose logits are linear in one list of weights.
 
 use crate::dense::exp;
-use std::sync::Arc;
 
 const LANES: usize = 8;
 /// So many sums grow side by side, since each must wait for its last product.
@@ -16,18 +15,11 @@ struct Block<T>([T; BLOCK]);
 const ZEROS: Block<f32> = Block([0.0; BLOCK]);
 
 /// What can be chosen: a row of numbers for each alternative.
-#[derive(Clone)]
 pub struct Alternatives {
     count: usize,
     /// For every [`LANES`] alternatives, all their columns. Whole numbers halve the time spent waiting for memory.
-    blocks: Arc<[Block<i16>]>,
+    blocks: Box<[Block<i16>]>,
     unit: f32,
-}
-
-#[derive(Clone)]
-pub struct Choice {
-    pub alternatives: Alternatives,
-    pub chosen: usize,
 }
 
 impl Alternatives {
@@ -78,19 +70,24 @@ fn exponentiate(logits: &mut [[f32; LANES]]) -> f32 {
     ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
-/// The log-likelihood, and its derivatives by the weights and by the lapse rate.
-pub fn log_likelihood(choices: &[Choice], weights: &[f32], lapse_rate: f32) -> (f64, Vec<f32>, f64) {
+/// By the weights: the sum of the gradients of the log-probabilities of what was chosen, each times what `weigh`
+/// makes of that probability and the number of alternatives.
+pub fn weighted_gradient(
+    choices: &[(&Alternatives, usize)],
+    weights: &[f32],
+    mut weigh: impl FnMut(f32, usize) -> f32,
+) -> Vec<f32> {
     let mut spread = vec![ZEROS; weights.len().div_ceil(SUMS)];
     for (at, &weight) in weights.iter().enumerate() {
         spread[at / SUMS].0[at % SUMS * LANES..][..LANES].fill(weight);
     }
     let (mut by_weight, mut slopes) = (vec![ZEROS; spread.len()], Vec::new());
-    let (mut partial, mut total, mut by_lapse_rate) = (Vec::new(), 0.0, 0.0);
+    let mut partial = Vec::new();
     simd::VectorPath::fastest().run::<true, _>(
         #[inline(always)]
         || {
             let (spread, by_weight) = (&spread[..], &mut by_weight[..]);
-            for Choice { alternatives: Alternatives { count, blocks, unit }, chosen } in choices {
+            for (Alternatives { count, blocks, unit }, chosen) in choices {
                 slopes.resize(count.div_ceil(LANES), [0.0; LANES]);
                 partial.resize(slopes.len(), ZEROS);
                 for panel in 0..slopes.len() {
@@ -108,13 +105,9 @@ pub fn log_likelihood(choices: &[Choice], weights: &[f32], lapse_rate: f32) -> (
                     }
                 }
                 slopes.as_flattened_mut()[*count..].fill(f32::MIN);
-                let (sum, uniform) = (exponentiate(&mut slopes), (*count as f32).recip());
-                let by_softmax = slopes.as_flattened()[*chosen] / sum;
-                let probability = by_softmax + lapse_rate * (uniform - by_softmax);
-                total += f64::from(probability.ln());
-                by_lapse_rate += f64::from((uniform - by_softmax) / probability);
-                // The chance that it was no lapse. Tiny products would be slow.
-                let share = (1.0 - lapse_rate) * by_softmax / probability;
+                let sum = exponentiate(&mut slopes);
+                let share = weigh(slopes.as_flattened()[*chosen] / sum, *count);
+                // Tiny products would be slow.
                 if share < 1e-9 {
                     continue;
                 }
@@ -133,13 +126,13 @@ pub fn log_likelihood(choices: &[Choice], weights: &[f32], lapse_rate: f32) -> (
         },
     );
     let sum = |at: usize| by_weight[at / SUMS].0[at % SUMS * LANES..][..LANES].iter().sum();
-    (total, (0..weights.len()).map(sum).collect(), by_lapse_rate)
+    (0..weights.len()).map(sum).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use stats::Seed;
+    use seed::Seed;
 
     #[test]
     fn the_likelihood_and_its_gradient_equal_their_plain_twin() {
@@ -148,27 +141,26 @@ mod tests {
         };
         let cases = [(1, 0), (8, 7), (13, 2), (36, 35)]
             .map(|(count, chosen)| (noise(count * 6, count as u64), chosen));
-        // The last of its numbers is the lapse rate.
         let plain = |numbers: &[f64]| {
             let of = |(rows, chosen): &(Vec<f32>, usize)| {
                 let logit = |row: &[f32]| {
                     row.iter().zip(numbers).map(|(&own, weight)| f64::from(own) * weight).sum::<f64>()
                 };
                 let odds = Vec::from_iter(rows.chunks(6).map(|row| logit(row).exp()));
-                ((1.0 - numbers[6]) * odds[*chosen] / odds.iter().sum::<f64>()
-                    + numbers[6] / odds.len() as f64)
-                    .ln()
+                (odds[*chosen] / odds.iter().sum::<f64>()).ln() / odds.len() as f64
             };
             cases.iter().map(of).sum::<f64>()
         };
-        let choices = cases
-            .each_ref()
-            .map(|(rows, chosen)| Choice { alternatives: Alternatives::new(rows, 6), chosen: *chosen });
-        let weights = noise(6, 99);
-        let (total, by_weight, by_lapse_rate) = log_likelihood(&choices, &weights, 0.1);
-        let numbers = Vec::from_iter(weights.iter().map(|&weight| f64::from(weight)).chain([0.1]));
+        let alternatives = cases.each_ref().map(|(rows, _)| Alternatives::new(rows, 6));
+        let choices = Vec::from_iter(alternatives.iter().zip(cases.iter().map(|&(_, chosen)| chosen)));
+        let (weights, mut total) = (noise(6, 99), 0.0);
+        let by_weight = weighted_gradient(&choices, &weights, |probability, count| {
+            total += f64::from(probability).ln() / count as f64;
+            (count as f32).recip()
+        });
+        let numbers = Vec::from_iter(weights.iter().map(|&weight| f64::from(weight)));
         assert!((total - plain(&numbers)).abs() < 1e-4);
-        for (at, slope) in by_weight.into_iter().map(f64::from).chain([by_lapse_rate]).enumerate() {
+        for (at, slope) in by_weight.into_iter().map(f64::from).enumerate() {
             let mut nudged = numbers.clone();
             nudged[at] += 1e-7;
             assert!((slope - (plain(&nudged) - plain(&numbers)) / 1e-7).abs() < 1e-4, "{at}");

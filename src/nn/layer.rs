@@ -3,7 +3,7 @@
 use super::kernel;
 use super::wiring::{Shape, Wiring};
 use rand::{Rng, RngExt};
-use stats::Stream;
+use seed::Stream;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +112,14 @@ pub struct Layers {
 }
 
 impl Layers {
+    /// For each: what it reads, its window, padding, input channels and filters.
+    pub fn outline(&self) -> Vec<[usize; 5]> {
+        let numbers = |Layer { source, window, padding, wiring, .. }: &Layer| {
+            [*source, *window, *padding, wiring.inputs.channels, wiring.outputs.channels]
+        };
+        self.all.iter().map(numbers).collect()
+    }
+
     pub fn reading(rows: usize, cols: usize, planes: usize) -> Self {
         Self { input: Shape { rows, cols, channels: planes }, all: Vec::new(), next_source: 0 }
     }
@@ -143,7 +151,7 @@ impl Layers {
         Self { next_source: layer, ..self }
     }
 
-    pub(super) fn weight_count(&self) -> usize {
+    pub fn weight_count(&self) -> usize {
         self.all.last().map_or(0, |layer| layer.weights.end)
     }
 

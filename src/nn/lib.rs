@@ -12,7 +12,6 @@ pub mod muon;
 mod network;
 mod optimiser;
 mod tower;
-mod weights_file;
 mod wiring;
 
 #[cfg(test)]

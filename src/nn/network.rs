@@ -4,8 +4,8 @@ use super::layer::{Layer, Layers};
 use super::loss::{Example, Planes};
 use game::Rules;
 use rayon::prelude::*;
+use seed::{Seed, Stream};
 use serde::{Deserialize, Serialize};
-use stats::{Seed, Stream};
 use std::fmt;
 
 /// Samples that pass through the layers together, on one thread. It fixes the order of sums, and so
@@ -59,9 +59,9 @@ impl Design {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    pub(super) kind: &'static str,
+    pub kind: &'static str,
     pub grid: Grid,
-    pub(super) layers: Layers,
+    pub layers: Layers,
     pub weights: Vec<f32>,
 }
 

@@ -1,8 +1,8 @@
 //! Steps of stochastic gradient descent.
 
 use super::{Example, Network};
+use seed::Seed;
 use serde::{Deserialize, Serialize};
-use stats::Seed;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Update {

@@ -4,7 +4,7 @@ use super::*;
 use game::{Square, SquareSet};
 use nalgebra::RealField;
 use rand::RngExt;
-use stats::Seed;
+use seed::Seed;
 
 const GRID: Grid = Grid { rows: 3, cols: 4, k: Some(3) };
 const SQUARES: usize = 12;
@@ -185,24 +185,4 @@ fn both_optimisers_learn_a_rule() {
         let after = network.mean_loss(&unseen);
         assert!(before > 2.5 && after < 0.6, "{update:?}: {before} to {after}");
     }
-}
-
-#[test]
-fn a_weights_file_comes_back_whole_or_not_at_all() {
-    let network = shaken(5);
-    let bytes = network.to_file_bytes();
-    assert_eq!(WIDE.parse(&bytes).unwrap(), network);
-    let refusal = network.check_grid(Grid { k: Some(4), ..GRID }).unwrap_err();
-    assert!(refusal.contains("it was made for a board of 3 by 4 with 3 in a row"), "{refusal}");
-
-    assert!(Design { kind: "other", ..WIDE }.parse(&bytes).unwrap_err().contains("holds a \"test\" network"));
-    for at in (0..400).chain([bytes.len() - 1]) {
-        assert!(WIDE.parse(&bytes[..at]).is_err());
-        let mut flipped = bytes.clone();
-        flipped[at] ^= 1;
-        // A spoilt `k` names another game, which `check_grid` refuses.
-        assert!(WIDE.parse(&flipped).is_err() || WIDE.parse(&flipped).unwrap().grid != GRID, "byte {at}");
-    }
-    let later = [b"{\"planfit_weights\":2}\n".as_slice(), &bytes].concat();
-    assert!(WIDE.parse(&later).unwrap_err().contains("upgrade planfit"));
 }

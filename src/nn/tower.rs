@@ -3,8 +3,8 @@
 
 use crate::dense::{add_product, add_transposed_product, transposed};
 use rand::RngExt;
+use seed::Seed;
 use serde::{Deserialize, Serialize};
-use stats::Seed;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -109,3 +109,11 @@ macro_rules! proceed {
         }
     };
 }
+
+/// As [`proceed`], for a stage of whose results every one is needed.
+#[macro_export]
+macro_rules! all_of {
+    ($run:ident.$($stage:tt)+) => {
+        Option::<Vec<_>>::from_iter($crate::proceed!($run.$($stage)+)).ok_or_else(|| $run.give_up())?
+    };
+}

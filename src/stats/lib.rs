@@ -1,4 +1,4 @@
-//! Random streams, moments, intervals and regression: each once.
+//! Moments, intervals and regression: each once.
 
 mod bootstrap;
 mod chains;
@@ -9,7 +9,6 @@ mod moments;
 pub mod regression;
 mod root;
 mod score;
-mod seed;
 mod sparse;
 mod weights;
 

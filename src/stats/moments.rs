@@ -1,5 +1,9 @@
 //! Means, spreads, quantiles and correlations. Each is NaN where there are too few values to tell.
 
+pub fn total(terms: &[f32]) -> f64 {
+    terms.iter().copied().map(f64::from).sum()
+}
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }

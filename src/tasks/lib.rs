@@ -19,13 +19,7 @@ fn required_number(row: Row, column: usize, name: &str) -> Result<f64, DataError
     row.number(column)?.ok_or_else(|| fault(row, format!("{name} is missing; fill it in, or remove the row")))
 }
 
-/// The results of a stage, of which the tables need every one.
-macro_rules! all_of {
-    ($run:ident.$($stage:tt)+) => {
-        Option::<Vec<_>>::from_iter(run::proceed!($run.$($stage)+)).ok_or_else(|| $run.give_up())?
-    };
-}
-use all_of;
+use run::all_of;
 
 #[cfg(test)]
 #[path = "../../tests/reference_data.rs"]

@@ -95,7 +95,7 @@ impl<'a> Designer<'a> {
     pub fn trial(&self, position: Position) -> Trial {
         let best_two = || {
             let total = |(square, each): (Square, Vec<f32>)| (square, each.iter().sum::<f32>());
-            let mut moves = Vec::from_iter(self.people.emulate(&position).into_iter().map(total));
+            let mut moves = Vec::from_iter(self.people.probabilities(&position).into_iter().map(total));
             moves.sort_by(|a, b| b.1.total_cmp(&a.1));
             moves.iter().take(2).map(|&(square, _)| square).collect()
         };
@@ -104,7 +104,7 @@ impl<'a> Designer<'a> {
 
     fn answers(&self, trial: &Trial) -> Answers {
         match trial.options {
-            None => Answers::new(self.people.emulate(&trial.position)),
+            None => Answers::new(self.people.probabilities(&trial.position)),
             Some(_) => choices(&self.people.planners, trial, self.seed),
         }
     }

@@ -6,7 +6,7 @@ use crate::recover::draw_from_prior;
 use anyhow::{Result, bail, ensure};
 use game::{Position, Square};
 use infer::Space;
-use likelihood::emulated::Boards;
+use likelihood::Players;
 use model::{Model, Planner, Sampler};
 use rayon::prelude::*;
 use stats::Seed;
@@ -60,31 +60,26 @@ impl Target {
     }
 }
 
-type Emulation = Box<dyn Fn(&Position) -> Vec<Vec<f32>> + Send + Sync>;
-
 pub struct People {
     /// Those of the first model come first.
     pub planners: Vec<Planner>,
     /// By person: the model's place, and the parameters on the scales on which they are fitted.
     truths: Vec<(usize, Vec<f64>)>,
     /// By model.
-    emulations: Vec<Emulation>,
+    players: Vec<Players>,
 }
 
 impl People {
     /// From the weak prior, equally many of each model.
-    pub fn draw(models: &[(Space, Arc<Boards>)], count: usize, seed: Seed) -> Result<Self> {
-        let mut people = Self { planners: Vec::new(), truths: Vec::new(), emulations: Vec::new() };
-        for (place, (space, boards)) in models.iter().enumerate() {
+    pub fn draw(models: &[Space], count: usize, seed: Seed) -> Result<Self> {
+        let mut people = Self { planners: Vec::new(), truths: Vec::new(), players: Vec::new() };
+        for (place, space) in models.iter().enumerate() {
             let (model, seed) = (&space.model, seed.nth(place as u64));
             let vectors = draw_from_prior(space, count / models.len(), seed)?;
-            for values in &vectors {
-                let coordinates =
-                    model.parameters.iter().zip(values).map(|(own, &value)| own.scale.coordinate(value));
-                people.truths.push((place, coordinates.collect()));
-                people.planners.push(model.planner(values));
-            }
-            people.emulations.push(Box::new(boards.clone().for_vectors(model, &vectors)));
+            let coordinates = Vec::from_iter(vectors.iter().map(|values| model.coordinates(values)));
+            people.planners.extend(vectors.iter().map(|values| model.planner(values)));
+            people.players.push(space.likelihood()?.players(&coordinates));
+            people.truths.extend(coordinates.into_iter().map(|own| (place, own)));
         }
         Ok(people)
     }
@@ -103,10 +98,13 @@ impl People {
     }
 
     /// Each empty square's probabilities, by person.
-    pub(super) fn emulate(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
+    pub(super) fn probabilities(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
         let mut moves = Vec::from_iter(position.empty_squares().iter().map(|square| (square, Vec::new())));
-        for emulation in &self.emulations {
-            moves.iter_mut().zip(emulation(position)).for_each(|((_, each), more)| each.extend(more));
+        for players in &self.players {
+            moves
+                .iter_mut()
+                .zip(players(&(*position, position.empty_squares())))
+                .for_each(|((_, each), more)| each.extend(more));
         }
         moves
     }

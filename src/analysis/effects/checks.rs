@@ -1,27 +1,23 @@
 //! What one chain does to test its model: moves from real searches, their likelihood, and left-out moves.
 
-use super::design::Cell;
-use super::positions::Positions;
-use super::regression::{Moves, Regression};
 use crate::statistics::{STATISTICS, Statistics};
 use game::{Observation, Square};
 use infer::CHAINS;
+use infer::engine::hierarchy::{Prepared, Study, played};
+use infer::population::design::Cell;
 use likelihood::Replay;
-use likelihood::emulated::Emulator;
 use likelihood::ibs::{Allocation, Nll, Simulator};
-use model::{Planner, Sampler};
+use model::Planner;
 use optimize::hierarchy::{Chain, Snapshot};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use stats::{Estimate, Interval, Seed};
 
-/// The moves of a study, and all that is needed to score them.
+/// A study of observed moves. Trial after trial, those are its questions.
 #[derive(Clone, Copy)]
-pub struct Study<'a> {
-    pub regression: &'a Regression<'a>,
-    pub emulator: &'a Emulator,
-    pub positions: &'a Positions,
-    /// By trial.
+pub struct Observed<'a> {
+    pub study: &'a Study<'a>,
+    pub prepared: &'a Prepared,
     pub observations: &'a [Observation],
 }
 
@@ -51,7 +47,7 @@ pub struct Checks {
 
 /// Those of all chains.
 pub struct Checked<'a> {
-    pub study: Study<'a>,
+    pub observed: Observed<'a>,
     pub checks: Vec<&'a Checks>,
 }
 
@@ -71,38 +67,19 @@ impl Simulator for Mixed {
 /// Of inverse binomial sampling.
 pub const REPEATS: f64 = 2.0;
 
-impl<'a> Study<'a> {
-    pub fn moves(&self) -> Moves<'a> {
-        Moves::new(self.regression, self.emulator, self.positions, self.observations)
-    }
-
-    /// The trials, with moves from the true model at each cell's linear predictors.
-    pub fn played(&self, point: impl Fn(&Cell) -> Vec<f64> + Sync, seed: Seed) -> Vec<Observation> {
-        let of_cell = |cell: &Cell| {
-            let planner = self.regression.planner(point(cell));
-            let choose = |&trial: &usize| {
-                let position = &self.observations[trial].position;
-                (trial, Sampler::at(position, |sampler| sampler.choose(&planner, seed.nth(trial as u64)).0))
-            };
-            Vec::from_iter(cell.trials.iter().map(choose))
-        };
-        let (mut all, played): (_, Vec<_>) = (
-            self.observations.to_vec(),
-            self.regression.design.cells.par_iter().flat_map_iter(of_cell).collect(),
-        );
-        played.into_iter().for_each(|(trial, square)| all[trial].played = square);
-        all
-    }
-
+impl Observed<'_> {
     fn replicates(&self, chain: &Chain, seed: Seed) -> Vec<Replicate> {
         const MOVES: usize = 20_000;
         let count = (MOVES / self.observations.len()).clamp(2, 10);
         let replicate = |number: usize| {
             let at = &chain.snapshots[number * chain.snapshots.len() / count];
-            let observations = self.played(|cell| self.regression.point(cell, at), seed.nth(number as u64));
-            let moves = Study { observations: &observations, ..*self }.moves();
-            let score = chain.score_of(&self.regression.hierarchy, &moves.of_cells(), at);
-            Replicate { played: observations.iter().map(|own| own.played.index() as u8).collect(), score }
+            let (regression, question) =
+                (self.study.regression, |trial: usize| self.observations[trial].question());
+            let played =
+                played(regression, question, |cell| regression.point(cell, at), seed.nth(number as u64));
+            let again = Study::new(regression, self.prepared, |trial| (trial, played[trial]));
+            let score = chain.score_of(&regression.hierarchy, &again.log_likelihood(), at);
+            Replicate { played: played.iter().map(|square| square.index() as u8).collect(), score }
         };
         (0..count).map(replicate).collect()
     }
@@ -111,18 +88,18 @@ impl<'a> Study<'a> {
     fn scores(&self, snapshots: &[Snapshot], chain: usize, seed: Seed) -> Scores {
         const MOST_TRIALS: usize = 2000;
         const DRAWS: usize = 10;
-        let (stride, moves) = (CHAINS * self.observations.len().div_ceil(MOST_TRIALS), self.moves());
+        let (stride, regression) =
+            (CHAINS * self.observations.len().div_ceil(MOST_TRIALS), self.study.regression);
         let snapshots = Vec::from_iter(snapshots.iter().step_by(snapshots.len().div_ceil(DRAWS)));
-        let emulated = Vec::from_iter(snapshots.iter().map(|at| moves.probabilities(at)));
-        let all = self
-            .regression
+        let emulated = Vec::from_iter(snapshots.iter().map(|at| self.study.probabilities(at)));
+        let all = regression
             .design
             .cells
             .iter()
             .flat_map(|cell| cell.trials.iter().map(move |&trial| (cell, trial)));
         let of_trial = |(cell, trial): (&Cell, usize)| {
             let planners =
-                snapshots.iter().map(|at| self.regression.planner(self.regression.point(cell, at))).collect();
+                snapshots.iter().map(|at| regression.planner(regression.point(cell, at))).collect();
             (
                 ([self.observations[trial]], planners),
                 emulated.iter().map(|own| own[trial]).sum::<f64>() / emulated.len() as f64,
@@ -135,16 +112,20 @@ impl<'a> Study<'a> {
             .take(self.observations.len().div_ceil(stride))
             .map(of_trial)
             .unzip();
-        let real = Nll::mean(&Allocation::from_guesses(&guesses, REPEATS).estimate(&Mixed(trials), seed));
-        Scores { real, emulated: -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64 }
+        let emulated = -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64;
+        let real = match regression.space.emulated() {
+            Some(_) => Nll::mean(&Allocation::from_guesses(&guesses, REPEATS).estimate(&Mixed(trials), seed)),
+            None => Nll { nll: emulated, variance: 0.0 },
+        };
+        Scores { real, emulated }
     }
 
     /// By trial, the mean of 1 / probability over the draws. That is 1 / its probability under the posterior of
     /// all other moves (Gelfand, Dey and Chang, 1992). Lapses bound each term, so the mean is stable.
     fn inverse_probabilities(&self, snapshots: &[Snapshot]) -> Vec<f32> {
-        let (moves, mut sums) = (self.moves(), vec![0.0; self.observations.len()]);
+        let mut sums = vec![0.0; self.observations.len()];
         for batch in snapshots.chunks(8) {
-            for own in batch.par_iter().map(|at| moves.probabilities(at)).collect::<Vec<_>>() {
+            for own in batch.par_iter().map(|at| self.study.probabilities(at)).collect::<Vec<_>>() {
                 sums.iter_mut().zip(own).for_each(|(sum, probability)| {
                     *sum += (probability * snapshots.len() as f64).recip() as f32
                 });
@@ -156,7 +137,7 @@ impl<'a> Study<'a> {
 
 impl Checks {
     /// `number` is that of the chain.
-    pub fn of(study: &Study, chain: &Chain, number: usize, seed: Seed) -> Self {
+    pub fn of(study: &Observed, chain: &Chain, number: usize, seed: Seed) -> Self {
         Self {
             replicates: study.replicates(chain, seed.named("replicates")),
             scores: study.scores(&chain.snapshots, number, seed.named("scores")),
@@ -191,7 +172,7 @@ impl Checked<'_> {
         let gain = |chains: std::ops::Range<usize>, trial: usize| {
             Self::held_out(&self.checks[chains.clone()], trial) - Self::held_out(&other.checks[chains], trial)
         };
-        let (design, trials) = (&other.study.regression.design, 0..self.study.observations.len());
+        let (design, trials) = (&other.observed.study.regression.design, 0..self.observed.observations.len());
         let of_person = |cells: &[Cell]| {
             cells.iter().flat_map(|cell| &cell.trials).map(|&trial| gain(0..CHAINS, trial)).sum()
         };
@@ -208,8 +189,8 @@ impl Checked<'_> {
 
     /// By level and statistic: the observed mean, and where 95% of the replicates' means would lie.
     pub fn predictive(&self) -> Vec<[(f64, Interval); STATISTICS.len()]> {
-        let (Study { regression, observations, .. }, replicates) =
-            (self.study, Vec::from_iter(self.checks.iter().flat_map(|own| &own.replicates)));
+        let (Observed { study: Study { regression, .. }, observations, .. }, replicates) =
+            (self.observed, Vec::from_iter(self.checks.iter().flat_map(|own| &own.replicates)));
         let (design, count) = (&regression.design, replicates.len() as f64);
         // By statistic: the observed value, and the replicates' mean and variance.
         let of_trial = |trial: usize| -> [[f64; 3]; STATISTICS.len()] {

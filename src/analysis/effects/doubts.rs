@@ -1,9 +1,8 @@
 //! What, other than a true effect, could lie behind an estimate.
 
 use super::checks::Checked;
-use super::regression::Regression;
 use super::sampling::{Posterior, Summary};
-use likelihood::emulated::Emulator;
+use infer::population::regression::Regression;
 use optimize::hierarchy::Coefficient;
 use stats::{Estimate, standard_deviation};
 
@@ -96,21 +95,18 @@ fn are_many<T>(all: &[T], test: impl Fn(&T) -> bool) -> bool {
     all.iter().filter(|own| test(own)).count() as f64 > MOST_SHARE * all.len() as f64
 }
 
-/// Those that concern every effect. `divergence` is the emulator's, and `chance` the NLL of random play.
-pub fn of_whole(
-    posterior: &Posterior,
-    checked: &Checked,
-    (emulator, divergence): (&Emulator, f64),
-    chance: f64,
-) -> Vec<Doubt> {
+/// Those that concern every effect.
+pub fn of_whole(posterior: &Posterior, checked: &Checked) -> Vec<Doubt> {
     const MOST_NLL_ERROR: f64 = 0.05;
     let regression @ Regression { space, design, links, .. } = posterior.population.regression;
     let is_outside = |point: &Vec<f64>| {
-        let values = emulator.own_values(&space.model, &space.values(&regression.coordinates(point.clone())));
-        !emulator.region().holds(&emulator.model, &values, &space.model.held)
+        space
+            .emulated()
+            .is_some_and(|own| own.is_outside(&space.values(&regression.coordinates(point.clone()))))
     };
     let has_intercept = |axis| design.random.contains(&Coefficient { axis, column: 0 });
-    let (real, emulated) = checked.nll();
+    let ((real, emulated), chance) = (checked.nll(), likelihood::chance_nll(checked.observed.observations));
+    let divergence = space.emulated().map_or(0.0, |own| own.divergence);
     let doubts = [
         (design.people.len() > 1 && !(0..links.len()).all(has_intercept), Doubt::PeopleIgnored),
         (
@@ -136,7 +132,10 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
     let finding = |effect: usize| {
         let (own, summary) = (population.effects[effect], posterior.summary(effect));
         let (value, margin, deviation) = (summary.interval.value, summary.margin(), summary.deviation);
-        let shift = Estimate::mean(posterior.responses(effect, &of_replicates));
+        let shift = match space.emulated() {
+            Some(_) => Estimate::mean(posterior.responses(effect, &of_replicates)),
+            None => Estimate { value: 0.0, se: 0.0 },
+        };
         let (is_slope, is_found) = (own.column > 0, own.column > 0 && margin > 0.0);
         // The sandwich estimate: the spread of the effect over samples of people, whatever the formula says of them.
         let people = of_people.len() as f64;

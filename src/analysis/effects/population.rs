@@ -4,9 +4,9 @@
 //! a metric is then regressed on the predictors. So an effect reads like a coefficient of lme4, and is about the
 //! population and not about the people who took part.
 
-use super::design::Cell;
-use super::regression::Regression;
 use super::surface::Surface;
+use infer::population::design::Cell;
+use infer::population::regression::Regression;
 use model::Scale;
 use nalgebra::DMatrix;
 use optimize::hierarchy::{Draw, Snapshot};

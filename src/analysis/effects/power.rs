@@ -1,21 +1,20 @@
 //! Planned studies of two conditions: their people, a quick forecast of their power, and whole simulations.
 
-use super::checks::Study;
-use super::design::{Cell, Design};
 use super::forecast::Forecast;
-use super::formula::Formulas;
 use super::population::Population;
-use super::positions::Positions;
-use super::predictors::Variable;
-use super::regression::{PEOPLES_SHARES, PRIOR_PEOPLE, Regression};
 use super::sampling::{self, Posterior, Sample, Summary};
 use super::surface::Surface;
 use crate::metrics::Probes;
 use crate::metrics::depth::mean_depth;
 use anyhow::{Context, Result, ensure};
-use game::{Observation, Position};
+use game::Square;
+use infer::engine::hierarchy::{Prepared, Study, played};
+use infer::population::design::{Cell, Design};
+use infer::population::formula::Formulas;
+use infer::population::predictors::Variable;
+use infer::population::regression::{PEOPLES_SHARES, PRIOR_PEOPLE, Regression};
 use infer::{Effort, Space};
-use likelihood::emulated::Emulator;
+use likelihood::Question;
 use nalgebra::{DMatrix, DVector};
 use optimize::hierarchy::{Chain, Draw};
 use rand::RngExt;
@@ -61,8 +60,8 @@ impl Size {
     }
 }
 
-/// Enough of these positions to stand for them all, in random order.
-pub fn boards(mut positions: Vec<Position>, seed: Seed) -> Vec<Position> {
+/// Enough of these questions to stand for them all, in random order.
+pub fn boards(mut positions: Vec<Question>, seed: Seed) -> Vec<Question> {
     const MOST: usize = 2000;
     positions.shuffle(&mut seed.named("boards").stream());
     positions.truncate(MOST);
@@ -191,19 +190,25 @@ impl<'a> Truth<'a> {
         ))
     }
 
-    /// The true model's moves in a study of this design. Each person begins elsewhere in `boards`.
-    fn play(&self, regression: &Regression, setting: Setting, seed: Seed) -> Vec<Observation> {
-        let (Setting { emulator, positions, boards, .. }, mut observations) = (setting, Vec::new());
+    /// By trial, its board and the true model's move. Each person begins elsewhere in the boards.
+    fn play(
+        &self,
+        regression: &Regression,
+        Setting { boards, .. }: Setting,
+        seed: Seed,
+    ) -> Vec<(usize, Square)> {
+        let mut asked = Vec::new();
         for cell in &regression.design.cells {
-            let start = seed.named("start").nth(observations.len() as u64).bits() as usize % boards.len();
-            let unplayed = |&position: &Position| Observation {
-                position,
-                played: position.empty_squares().iter().next().expect("it is in play"),
-            };
-            observations.extend(boards.iter().cycle().skip(start).take(cell.trials.len()).map(unplayed));
+            let start = seed.named("start").nth(asked.len() as u64).bits() as usize % boards.len();
+            asked.extend((0..boards.len()).cycle().skip(start).take(cell.trials.len()));
         }
-        let study = Study { regression, emulator, positions, observations: &observations };
-        study.played(|cell| self.point(cell, seed), seed.named("moves"))
+        let played = played(
+            regression,
+            |trial| boards[asked[trial]],
+            |cell| self.point(cell, seed),
+            seed.named("moves"),
+        );
+        asked.into_iter().zip(played).collect()
     }
 
     fn point(&self, cell: &Cell, seed: Seed) -> Vec<f64> {
@@ -221,26 +226,20 @@ impl<'a> Truth<'a> {
         tested: &str,
         setting: Setting,
         seed: Seed,
-    ) -> (Vec<Observation>, Summary) {
+    ) -> (Vec<(usize, Square)>, Summary) {
         let regression = size.regression(self.population.regression.space);
-        let observations = self.play(&regression, setting, seed);
-        let study = Study {
-            regression: &regression,
-            emulator: setting.emulator,
-            positions: setting.positions,
-            observations: &observations,
-        };
-        let (moves, hierarchy) = (study.moves(), &regression.hierarchy);
+        let moves = self.play(&regression, setting, seed);
+        let study = Study::new(&regression, setting.prepared, |trial| moves[trial]);
         let samples = [0, 1].map(|number| {
             let seed = seed.named("chain").nth(number);
-            let mut chain = Chain::new(hierarchy, seed);
-            while chain.advance(hierarchy, &moves.of_cells(), sampling::length(Effort::Quick), seed) < 1.0 {}
+            let mut chain = Chain::new(&regression.hierarchy, seed);
+            while study.advance(&mut chain, Effort::Quick, seed) < 1.0 {}
             Sample::of(chain, &regression, setting.probes, seed)
         });
         let posterior = Posterior::new(&regression, setting.probes, samples.iter().collect(), seed);
         let summary =
             posterior.summary(effect_of_condition(&posterior.population, tested).expect("the truth has it"));
-        (observations, summary)
+        (moves, summary)
     }
 
     /// `effect` is the one that is tested.
@@ -248,23 +247,13 @@ impl<'a> Truth<'a> {
         const SIZE: Size = Size { people: 100, moves: 300, is_between: false };
         const NUDGE: f64 = 0.02;
         let regression = SIZE.regression(self.population.regression.space);
-        let observations = self.play(&regression, setting, seed);
-        let study = Study {
-            regression: &regression,
-            emulator: setting.emulator,
-            positions: setting.positions,
-            observations: &observations,
-        };
-        let (moves, axes) = (study.moves(), regression.links.len());
+        let (moves, axes) = (self.play(&regression, setting, seed), regression.links.len());
         let information = |cell: &Cell| {
             let (point, mut score, mut sum) =
                 (self.point(cell, seed), DVector::zeros(axes), DMatrix::zeros(axes, axes));
             for &trial in &cell.trials {
-                moves.log_likelihood(
-                    &[setting.positions.emulated(&observations[trial])],
-                    &point,
-                    score.as_mut_slice(),
-                );
+                let one = setting.prepared.moves([moves[trial]].into_iter());
+                regression.evaluate(&*one, &point, score.as_mut_slice());
                 sum.ger(1.0 / SIZE.moves as f64, &score, &score, 1.0);
             }
             sum.data.into()
@@ -304,9 +293,8 @@ fn effect_of_condition(population: &Population, name: &str) -> Option<usize> {
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub emulator: &'a Emulator,
-    pub positions: &'a Positions,
-    /// Where people move. `positions` has them all.
-    pub boards: &'a [Position],
+    /// Where people move.
+    pub boards: &'a [Question],
+    pub prepared: &'a Prepared,
     pub probes: &'a Probes,
 }

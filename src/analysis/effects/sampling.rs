@@ -1,23 +1,14 @@
 //! The work of one chain: its draws, and the real searches that turn them into metrics.
 
 use super::population::{Derived, Population};
-use super::regression::Regression;
 use super::surface::{self, Label, Surface};
 use crate::metrics::Probes;
-use infer::Effort;
-use optimize::hierarchy::{Chain, Draw, Length, Snapshot};
+use infer::population::regression::Regression;
+use optimize::hierarchy::{Chain, Draw, Snapshot};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 use stats::{Interval, Seed, effective_sample_size, mean, quantiles, r_hat, standard_deviation};
-
-pub fn length(effort: Effort) -> Length {
-    match effort {
-        Effort::Quick => Length { warmup: 60, draws: 200 },
-        Effort::Standard => Length { warmup: 120, draws: 560 },
-        Effort::Thorough => Length { warmup: 400, draws: 2400 },
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Sample {

@@ -76,7 +76,12 @@ impl Surface {
         );
         let fit = |(name, axes, is_logarithmic, points): (_, Vec<usize>, _, Vec<(&[f64], f64)>)| {
             let moments = |axis: usize| {
-                (axis, super::predictors::moments(&Vec::from_iter(points.iter().map(|(own, _)| own[axis]))))
+                (
+                    axis,
+                    infer::population::predictors::moments(&Vec::from_iter(
+                        points.iter().map(|(own, _)| own[axis]),
+                    )),
+                )
             };
             let limit = space.limit().and_then(|(limit, _)| axes.iter().position(|&axis| axis == limit));
             let varies = !axes.is_empty() && points.iter().any(|(_, value)| *value != points[0].1);

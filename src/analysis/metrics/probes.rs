@@ -47,7 +47,16 @@ impl Probes {
             Some((Position::parse(board, rules.k(), None).ok()?, parse_value(value)?))
         };
         let probes = PROVED.lines().skip(1).map(|line| parse(line).expect("the tests read every probe"));
-        Self::new(PROVED_NAME.into(), probes.collect())
+        // They stand game after game, and so tell their last moves.
+        let followed = |before: &mut Position, (position, value): (Position, _)| {
+            let played = (before.empty_squares() - position.empty_squares()).iter().next();
+            *before = played
+                .map(|square| before.after(square))
+                .filter(|after| *after == position)
+                .unwrap_or(position);
+            Some((*before, value))
+        };
+        Self::new(PROVED_NAME.into(), probes.scan(Position::empty(rules), followed).collect())
     }
 
     fn simulated(rules: Rules) -> Self {
@@ -171,6 +180,19 @@ mod tests {
                 let mut other = values;
                 other[Model::main().index_of(name).unwrap()] *= factor;
                 assert!(quality(&other) < quality(&values), "{name} times {factor}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_built_in_probe_knows_its_last_moves() {
+        for position in Probes::built_in(Rules::FOUR_IN_A_ROW).positions() {
+            for player in [game::Player::X, game::Player::O] {
+                let pieces = position.pieces(player);
+                assert!(
+                    position.last_move(player).map_or(pieces.is_empty(), |last| pieces.contains(last)),
+                    "{position}"
+                );
             }
         }
     }

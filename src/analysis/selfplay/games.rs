@@ -9,9 +9,20 @@ use infer::parameters::Parameters;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-/// `start_row`, `k` and `to_move` are written only where they tell something, and `rt_ms` never.
-const COLUMNS: [&str; 9] =
-    [PARTICIPANT, "board", "move", "game", "opponent", "start_row", "k", "to_move", "rt_ms"];
+/// Those from `start_row` on are written only where they tell something, and `rt_ms` never.
+const COLUMNS: [&str; 11] = [
+    PARTICIPANT,
+    "board",
+    "move",
+    "game",
+    "opponent",
+    "start_row",
+    "k",
+    "to_move",
+    "last_x",
+    "last_o",
+    "rt_ms",
+];
 
 data::columns! {
     pub struct Tally { moves: usize, wins: usize, draws: usize, losses: usize, unfinished: usize }
@@ -100,6 +111,7 @@ impl GameLog {
             "start_row" => any(|start| start.row.is_some()),
             "k" => any(|start| start.position.rules().k() != Rules::FOUR_IN_A_ROW.k()),
             "to_move" => any(|start| !counts_tell_mover(start.position)),
+            "last_x" | "last_o" => any(|start| start.position.last_moves() != [None; 2]),
             _ => name != "rt_ms",
         };
         COLUMNS.into_iter().filter(is_written).collect()
@@ -118,6 +130,8 @@ impl Tabular for GameLog {
             for (turn, &square) in game.moves.iter().enumerate() {
                 let player = |turn: usize| &self.players[game.sides[turn % 2]];
                 let ((id, labels), (opponent, _)) = (player(turn), player(turn + 1));
+                let last_move =
+                    |player| position.last_move(player).map(|own| position.rules().square_name(own)).into();
                 let cell = |&name: &&str| match name {
                     PARTICIPANT => id.clone().into(),
                     "board" => position.to_string().into(),
@@ -126,6 +140,8 @@ impl Tabular for GameLog {
                     "opponent" => opponent.clone().into(),
                     "start_row" => game.start.row.into(),
                     "k" => position.rules().k().into(),
+                    "last_x" => last_move(Player::X),
+                    "last_o" => last_move(Player::O),
                     _ => position.mover().to_string().into(),
                 };
                 rows.push(columns.iter().map(cell).chain(labels.iter().cloned().map(Cell::Text)).collect());

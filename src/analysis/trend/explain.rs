@@ -6,9 +6,10 @@
 use super::correlations::Related;
 use super::provenance::Provenance;
 use super::sources::Series;
-use super::testing::{Effect, levels};
+use super::testing::Effect;
 use anyhow::{Context, Result, ensure};
 use data::Frame;
+use data::text::levels;
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
 use stats::{Estimate, mean, standard_deviation};
 use std::collections::BTreeMap;

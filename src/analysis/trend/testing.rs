@@ -5,6 +5,7 @@ use super::scale::TestScale;
 use super::sources::Series;
 use anyhow::{Result, ensure};
 use data::frame::Exact;
+use data::text::levels;
 use data::{Frame, Keyed};
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
 
@@ -22,15 +23,6 @@ pub struct Design {
 
 fn number(level: &str) -> Option<f64> {
     level.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// The distinct values: numbers in rising order, then words alphabetically.
-pub fn levels<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut levels: Vec<&str> = values.collect();
-    let rank = |level: &str| number(level).unwrap_or(f64::INFINITY);
-    levels.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.cmp(b)));
-    levels.dedup();
-    levels
 }
 
 enum Coding<'a> {

@@ -5,23 +5,22 @@ mod tables;
 pub use tables::{Check, Coefficient, Comparison, Effect, Effects, Level, Mean, Warning};
 
 use analysis::effects::EFFECTS_VERSION;
-use analysis::effects::checks::{Checked, Checks, Study};
-use analysis::effects::design::Design;
-use analysis::effects::formula::Formulas;
-use analysis::effects::positions::Positions;
-use analysis::effects::predictors::Sources;
-use analysis::effects::regression::Regression;
-use analysis::effects::sampling::{Posterior, Sample, length};
+use analysis::effects::checks::{Checked, Checks, Observed};
+use analysis::effects::sampling::{Posterior, Sample};
 use analysis::metrics::Probes;
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::observations;
 use data::{Table, TrialLog};
+use infer::engine::hierarchy::{Chains, Prepared, Study, length};
 use infer::models::identity;
+use infer::population::design::Design;
+use infer::population::formula::Formulas;
+use infer::population::predictors::Sources;
+use infer::population::regression::Regression;
 use infer::{CHAINS, FitOptions, Optimizer, Space};
 use model::Model;
-use optimize::hierarchy::Chain;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, fingerprint, proceed};
+use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
 use std::sync::Arc;
 
@@ -83,9 +82,7 @@ pub fn effects(
     let fit = FitOptions { optimizer: Some(Optimizer::Posterior), ..options.fit.clone() };
     let (method, spaces) = fit.settle("effects", std::slice::from_ref(model), log, session)?;
     let space = &spaces[0];
-    let (emulator, divergence) = space.emulator().with_context(|| {
-        format!("model {} does not search, so no emulator covers it; choose another", model.name)
-    })?;
+    space.likelihood()?;
     let question = match &options.question {
         Question::Formulas(text) => text.clone(),
         Question::DiffersBy(column) => formula_of(column.trim(), log, options, space)?,
@@ -100,37 +97,34 @@ pub fn effects(
 
     let (observations, length) = (observations(log.trials()), length(method.effort));
     let settings = json!({
-        "effects": EFFECTS_VERSION, "model": identity(model), "emulator": emulator.digest, "formulas": formulas,
+        "effects": EFFECTS_VERSION, "model": identity(model), "emulator": space.emulator(), "formulas": formulas,
         "fit": fit.recorded(method), "length": length,
     });
     let run = Run::open(session, "effects", &settings)?;
-    let positions = proceed!(Positions::prepare(&run, emulator, observations.iter().map(|own| own.position)));
-    let (probes, moves) = (Probes::built_in(observations[0].position.rules()), fingerprint(&observations));
+    let questions = Vec::from_iter(observations.iter().map(game::Observation::question));
+    let (prepared, probes) =
+        (proceed!(Prepared::new(&run, space, &questions)), Probes::built_in(questions[0].0.rules()));
     let regressions = Vec::from_iter(designs.into_iter().map(|design| Regression::new(space, design)));
-    let study = |formula: usize| Study {
-        regression: &regressions[formula],
-        emulator,
-        positions: &positions,
-        observations: &observations,
+    let study = |(number, regression)| {
+        (
+            format!("formula {number}"),
+            Study::new(regression, &prepared, |trial| (trial, observations[trial].played)),
+        )
     };
-
-    let job = |at: usize| {
-        let (formula, chain) = (at / CHAINS, at % CHAINS);
-        let cells =
-            regressions[formula].design.cells.iter().map(|cell| (cell.person, &cell.trials, &cell.raw));
-        let inputs = Fingerprint::of(&(&moves, Vec::from_iter(cells), probes.digest()));
-        Job { name: format!("formula {}, chain {}", formula + 1, chain + 1), inputs, cost: 1, task: at }
+    let (studies, observations) = (&Vec::from_iter((1..).zip(&regressions).map(study)), &observations[..]);
+    let observed =
+        |formula: usize| Observed { study: &studies[formula].1, prepared: &prepared, observations };
+    let chains = Chains {
+        studies,
+        observations,
+        sequel: probes.digest(),
+        effort: method.effort,
+        seed: session.seed(),
     };
-    let jobs = Vec::from_iter((0..formulas.len() * CHAINS).map(job));
-    let results = proceed!(run.stage("chains", &jobs, |&at, progress| {
-        let (study, seed) = (study(at / CHAINS), session.seed().named("chain").nth(at as u64));
-        let (hierarchy, moves) = (&study.regression.hierarchy, study.moves());
-        let advance = |chain: &mut Chain| chain.advance(hierarchy, &moves.of_cells(), length, seed);
-        let chain = run.in_rounds(&jobs[at], progress, || Chain::new(hierarchy, seed), advance)?;
-        let checks = Checks::of(&study, &chain, at % CHAINS, seed.named("checks"));
-        Ok((Sample::of(chain, study.regression, &probes, seed), checks))
+    let results = proceed!(chains.run(&run, |formula, number, chain, seed| {
+        let checks = Checks::of(&observed(formula), &chain, number, seed.named("checks"));
+        (Sample::of(chain, &regressions[formula], &probes, seed), checks)
     }));
-    let results = results.into_iter().collect::<Option<Vec<_>>>().ok_or_else(|| run.give_up())?;
 
     let mut all = Vec::new();
     for (formula, own) in results.chunks(CHAINS).enumerate() {
@@ -139,10 +133,10 @@ pub fn effects(
         all.push(tables::Fitted {
             formula: &formulas[formula],
             posterior,
-            checked: Checked { study: study(formula), checks },
+            checked: Checked { observed: observed(formula), checks },
         });
     }
-    let tables = tables::tabulate(&all, divergence);
+    let tables = tables::tabulate(&all);
     for Warning { warning, concerns, advice } in tables.warnings.iter().map(|row| &**row) {
         session.warn(format_args!("{warning} ({concerns}): {advice}"));
     }

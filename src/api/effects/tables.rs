@@ -52,7 +52,7 @@ impl Range {
 
 impl Effect {
     pub fn is_slope(&self) -> bool {
-        self.term != analysis::effects::design::INTERCEPT
+        self.term != infer::population::design::INTERCEPT
     }
 }
 
@@ -78,12 +78,11 @@ fn labels(Posterior { population, .. }: &Posterior) -> Vec<[String; 2]> {
         .collect()
 }
 
-/// The first is the question's. `divergence` is the emulator's.
-pub fn tabulate(all: &[Fitted], divergence: f64) -> Effects {
+/// The first is the question's.
+pub fn tabulate(all: &[Fitted]) -> Effects {
     let Fitted { posterior, checked, .. } = &all[0];
     let (labels, findings) = (labels(posterior), doubts::findings(posterior, checked));
-    let chance = likelihood::chance_nll(checked.study.observations);
-    let general = doubts::of_whole(posterior, checked, (checked.study.emulator, divergence), chance);
+    let general = doubts::of_whole(posterior, checked);
     let effect =
         |([parameter, term], Finding { summary, emulator_shift, doubts }): (&[String; 2], &Finding)| Effect {
             parameter: parameter.clone(),
@@ -147,10 +146,10 @@ fn comparison(Fitted { formula, posterior, checked }: &Fitted, first: &Fitted) -
     let (nll, emulator_nll) = checked.nll();
     Comparison {
         formula: (*formula).into(),
-        n_trials: checked.study.observations.len(),
+        n_trials: checked.observed.observations.len(),
         gain: checked.gain_over(&first.checked),
         nll,
-        emulator_nll,
+        emulator_nll: posterior.population.regression.space.emulated().map_or(f64::NAN, |_| emulator_nll),
         r_hat: summaries.iter().map(|own| own.r_hat).fold(f64::NAN, f64::max),
         ess: summaries.iter().map(|own| own.ess).fold(f64::NAN, f64::min).round(),
     }

@@ -4,7 +4,10 @@ use super::columns::{Columns, Saved, Sink};
 use crate::error::{DataError, quoted};
 use game::{MoveError, Player, Position, Rules, Square};
 
-/// The columns `board`, `k` and `to_move`. As in a log, the last two may be absent.
+/// The columns that give the square of each player's last move.
+pub const LAST_MOVES: [(&str, Player); 2] = [("last_x", Player::X), ("last_o", Player::O)];
+
+/// The columns `board`, `k`, `to_move` and [`LAST_MOVES`]. As in a log, all but the first may be absent.
 #[derive(Clone, Copy, Debug)]
 pub struct Board(pub Position);
 
@@ -19,14 +22,37 @@ impl Columns for Board {
         self.0.to_string().put("board", out);
         self.0.rules().k().put("k", out);
         self.0.mover().to_string().put("to_move", out);
+        for (name, player) in LAST_MOVES {
+            self.0.last_move(player).map(|square| SquareName::of(&self.0, square)).put(name, out);
+        }
     }
 
     fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
         let k = saved.get::<Option<usize>>("k")?.unwrap_or(Rules::FOUR_IN_A_ROW.k());
         let mover = saved.get::<Option<String>>("to_move")?.and_then(|mark| Player::named(&mark));
         let picture: String = saved.get("board")?;
-        Position::parse(&picture, k, mover).map(Self).map_err(|error| saved.error(error))
+        let position = Position::parse(&picture, k, mover).map_err(|error| saved.error(error))?;
+        LAST_MOVES.into_iter().try_fold(Self(position), |Self(position), (name, player)| {
+            let square = saved.get::<Option<String>>(name)?.unwrap_or_default();
+            with_last_move(position, (name, player), &square).map(Self).map_err(|cause| saved.error(cause))
+        })
     }
+}
+
+/// `text` is a cell of one of [`LAST_MOVES`]. A blank one changes nothing.
+pub fn with_last_move(
+    position: Position,
+    (column, player): (&str, Player),
+    text: &str,
+) -> Result<Position, String> {
+    if crate::cell::is_missing(text) {
+        return Ok(position);
+    }
+    let square =
+        position.rules().parse_square(text).ok().filter(|&own| position.pieces(player).contains(own));
+    square.map(|square| position.with_last_move(player, square)).ok_or_else(|| {
+        format!("{column} is {}, but {player} has no piece there; give the square of its last move, or leave it blank", quoted(text))
+    })
 }
 
 /// Such as `c3`, in few bytes: tables with a row for each square are long.

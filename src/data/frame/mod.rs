@@ -8,7 +8,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use board::{Board, SquareName};
+pub use board::{Board, LAST_MOVES, SquareName, with_last_move};
 pub use cell::Cell;
 pub use columns::{Columns, Exact, OrBlank, Saved, Sink};
 pub use rows::{Frame, Keyed, Tabular, scan};

@@ -128,8 +128,14 @@ impl Solver {
         let mut moves = Vec::new();
         if with_moves && position.check_in_play().is_ok() {
             // On a symmetric board, moves that mirror each other share a claim.
-            let image_after = |&square: &Square| Canonical::of(&position.after(square)).image;
-            let mirrors = stats::group_by(position.empty_squares().iter(), image_after);
+            let mut mirrors: Vec<(Position, Vec<Square>)> = Vec::new();
+            for square in position.empty_squares().iter() {
+                let image = Canonical::of(&position.after(square)).image;
+                match mirrors.iter_mut().find(|(known, _)| *known == image) {
+                    Some((_, same)) => same.push(square),
+                    None => mirrors.push((image, vec![square])),
+                }
+            }
             let claims = mirrors.iter().map(|(_, same)| Claim::new(position.after(same[0]), root.at_most));
             let mut claims = Vec::from_iter(claims);
             settle(&mut search, &mut claims, self.limits.nodes);

@@ -3,7 +3,7 @@ use super::*;
 use crate::{MAX_K, Rules, SquareSet};
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use stats::{Seed, Stream};
+use seed::{Seed, Stream};
 
 const SOLVER: Solver = Solver::new(SolverLimits::DEFAULT);
 

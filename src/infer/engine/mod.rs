@@ -1,8 +1,9 @@
-//! The ways to fit a model. A new one is a file here and a line in [`ENGINES`].
+//! The ways to fit a model. One that gives each unit a fit is a file here and a line in [`ENGINES`]; [`hierarchy`]
+//! gives chains for a whole population.
 
+pub mod hierarchy;
 mod mode;
 pub mod network;
-mod population;
 mod posterior;
 
 use crate::table::Learnt;

@@ -267,7 +267,11 @@ fn read_network(file: &ParameterFile, row: Row, networks: &mut Vec<NetworkFile>)
         return Ok(place);
     }
     let weights = file.weights(name)?;
-    networks.push(NetworkFile { name: name.into(), digest: weights.network.digest(), weights });
+    networks.push(NetworkFile {
+        name: name.into(),
+        digest: data::weights_file::digest(&weights.network),
+        weights,
+    });
     Ok(networks.len() - 1)
 }
 

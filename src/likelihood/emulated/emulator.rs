@@ -116,11 +116,6 @@ impl Emulator {
         &self.header.region
     }
 
-    /// The numbers in each side of a logit's product.
-    pub fn rank(&self) -> usize {
-        self.towers().rank()
-    }
-
     pub(super) fn towers(&self) -> &Towers {
         &self.header.towers
     }

@@ -5,7 +5,7 @@
 
 use super::region::Region;
 use game::{Position, Square};
-use model::{Limit, Model, Pattern, Planner, Sampler, Search, WIN, centrality, occupancy};
+use model::{Cue, Limit, Model, Pattern, Planner, Sampler, Search, WIN, centrality, occupancy};
 use serde::{Deserialize, Serialize};
 use stats::Seed;
 
@@ -70,7 +70,7 @@ impl Pilots {
     }
 }
 
-pub fn as_steps(number: f64) -> i8 {
+fn as_steps(number: f64) -> i8 {
     (number / STEP).round() as i8
 }
 
@@ -178,4 +178,35 @@ fn patterns(position: &Position, square: Square) -> [f64; 12] {
         places.into_iter().flatten().for_each(|place| counts[place] += 0.75);
     }
     counts
+}
+
+pub const FURTHER_INPUTS: usize = Cue::NAMED.len() + 7;
+
+/// Each square's `features`, and then its further inputs.
+pub fn with_further_inputs(features: &[i8], position: &Position) -> Vec<i8> {
+    let squares = position.empty_squares();
+    let each = features.chunks(features.len() / squares.len()).zip(squares.iter());
+    each.flat_map(|(own, square)| own.iter().copied().chain(further_inputs(position, square).map(as_steps)))
+        .collect()
+}
+
+/// What the model may not know of a square: every cue, its place, and the pieces that touch it.
+fn further_inputs(position: &Position, square: Square) -> [f64; FURTHER_INPUTS] {
+    let (rules, mut inputs) =
+        (position.rules(), Vec::from_iter(Cue::NAMED.map(|(_, cue)| 2.0 * cue.of(position, square))));
+    let (row, col) = rules.coordinates(square);
+    inputs.extend(
+        [(row, rules.rows()), (col, rules.cols())].map(|(at, all)| 4.0 * at as f64 / (all - 1) as f64 - 2.0),
+    );
+    inputs.push(2.0 * f64::from(position.pieces(position.mover()).is_empty()));
+    for player in [position.mover(), position.mover().opponent()] {
+        for distance in [1, 2] {
+            let touches = |&other: &Square| {
+                let (other_row, other_col) = rules.coordinates(other);
+                row.abs_diff(other_row).pow(2) + col.abs_diff(other_col).pow(2) == distance
+            };
+            inputs.push(position.pieces(player).iter().filter(touches).count() as f64);
+        }
+    }
+    inputs.try_into().expect("they are counted")
 }

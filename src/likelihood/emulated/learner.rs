@@ -1,7 +1,6 @@
 //! The training of an emulator: Muon for the large matrices, and Adam for the other weights.
 
-use super::lesson::Lesson;
-use super::network::Towers;
+use super::network::{Lesson, Towers};
 use nn::{Optimiser, Update, muon};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

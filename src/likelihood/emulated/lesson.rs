@@ -1,13 +1,12 @@
 //! What an emulator learns from: the model's own searches, in positions from its own games.
 
 use super::features::{Pilot, Pilots};
-use super::network::Towers;
+use super::network::{Lesson, Towers};
 use super::region::Region;
 use game::{Position, Rules};
 use model::{Group, Hold, Limit, Model, Sampler};
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use stats::{Seed, Stream};
 use std::sync::Arc;
 
@@ -16,16 +15,6 @@ const LESION_SHARE: f64 = 0.015;
 
 /// The shares of the positions without the mover's own last move, and without the opponent's.
 const UNKNOWN_HISTORY: [f64; 2] = [0.06, 0.04];
-
-/// Positions that share their parameter vectors, with one search for each pair.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Lesson {
-    /// By vector, what the network reads of it.
-    pub vectors: Vec<f32>,
-    pub features: Vec<Vec<i8>>,
-    /// By position, then by vector: which of the empty squares was played.
-    pub choices: Vec<Vec<u8>>,
-}
 
 pub struct Teacher {
     pub model: Arc<Model>,

@@ -9,23 +9,21 @@
 //! model's own searches in simulated positions, and never sees a human move.
 
 mod emulator;
+mod evaluator;
 mod features;
-mod gradient;
 mod learner;
 mod lesson;
-mod moves;
 mod network;
 mod region;
+mod sights;
 mod tuning;
 mod validation;
 
 pub use emulator::{Coverage, Emulator};
-pub use features::Pilots;
-pub use gradient::{Differentiable, EmulatedMove, EmulatedPosition};
+pub use evaluator::Emulated;
 pub use learner::Learner;
-pub use lesson::{Lesson, Teacher};
-pub use moves::{Boards, EmulatedMoves};
-pub use network::Towers;
-pub use region::Region;
-pub use tuning::{Example, Player, Tuned};
+pub use lesson::Teacher;
+pub use network::Lesson;
+pub use sights::Sights;
+pub use tuning::Person;
 pub use validation::{Exam, divergence};

@@ -1,7 +1,6 @@
 //! The emulator's two towers, and the gradient of their cross-entropy.
 
 use super::features::as_inputs;
-use super::lesson::Lesson;
 use nn::Tower;
 use nn::dense::{add_product, add_transposed_product, softmax_by_column, transposed};
 use rayon::prelude::*;
@@ -11,6 +10,16 @@ use std::ops::Range;
 /// Positions that pass through the layers together, on one thread. It fixes the order of sums.
 const SHARD: usize = 8;
 
+/// Positions that share their parameter vectors, with one search for each pair.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Lesson {
+    /// By vector, what the network reads of it.
+    pub vectors: Vec<f32>,
+    pub features: Vec<Vec<i8>>,
+    /// By position, then by vector: which of the empty squares was played.
+    pub choices: Vec<Vec<u8>>,
+}
+
 /// The weights of the board's tower come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Towers {
@@ -18,10 +27,9 @@ pub struct Towers {
     pub player: Tower,
 }
 
-/// The rows of each position among those of all.
-fn sets(features: &[Vec<i8>], width: usize) -> Vec<Range<usize>> {
-    let next = |end: &mut usize, own: &Vec<i8>| Some(std::mem::replace(end, *end + own.len() / width)..*end);
-    features.iter().scan(0, next).collect()
+/// The rows of each position among those of all, from how many each has.
+pub fn sets(counts: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+    counts.scan(0, |end, count| Some(std::mem::replace(end, *end + count)..*end)).collect()
 }
 
 impl Towers {
@@ -71,6 +79,11 @@ impl Towers {
         logits
     }
 
+    /// [`Self::probabilities`] of one position.
+    pub fn shares(&self, board: &[f32], players: &[f32]) -> Vec<f32> {
+        self.probabilities(board, &sets([board.len() / self.rank()].into_iter()), players)
+    }
+
     /// The mean cross-entropy, and its derivatives by the weights.
     pub fn gradient(&self, weights: &[f32], lesson: &Lesson) -> (f64, Vec<f32>) {
         let (of_board, of_player) = weights.split_at(self.board.weight_count());
@@ -79,7 +92,10 @@ impl Towers {
         let (columns, count) = (transposed(&players.outputs, self.rank()), lesson.choices[0].len());
         let scale = ((count * lesson.choices.len()) as f32).recip();
         let of_shard = |(features, choices): (&[Vec<i8>], &[Vec<u8>])| {
-            let (inputs, sets) = (as_inputs(&features.concat()), sets(features, self.board.inputs));
+            let (inputs, sets) = (
+                as_inputs(&features.concat()),
+                sets(features.iter().map(|own| own.len() / self.board.inputs)),
+            );
             let boards = self.board.forward(of_board, &inputs, &sets);
             let (mut slopes, mut loss) = (self.probabilities(&boards.outputs, &sets, &columns), 0.0);
             for (set, choices) in sets.iter().zip(choices) {

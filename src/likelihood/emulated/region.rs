@@ -1,5 +1,6 @@
 //! The parameter vectors on which an emulator is trained.
 
+use crate::lapses::LAPSE_RATE;
 use model::{Hold, Model, Parameter};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -16,7 +17,6 @@ const WIDE: [f64; 2] = [0.15, 1.6];
 const DEEPEST: (f64, [f64; 2]) = (0.12, [0.0002, 0.01]);
 /// A vector lies in the region if its squared distance from the centre, for each axis, is less on average.
 const FURTHEST: f64 = 4.0;
-pub(super) const LAPSE_RATE: &str = "lapse_rate";
 
 /// One parameter, on the scale on which it is fitted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

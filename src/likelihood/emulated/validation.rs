@@ -44,15 +44,9 @@ impl Exam {
 
     /// The mean divergence for the teacher's model, and then for each of its lesions.
     pub fn divergences(&self, towers: &Towers, weights: &[f32]) -> Vec<f64> {
-        let (board, squares) =
-            (towers.of_board(weights, &self.features), 0..self.features.len() / towers.board.inputs);
+        let board = towers.of_board(weights, &self.features);
         let of = |(_, vector, counts): &(usize, Vec<f32>, Vec<u32>)| {
-            let emulated = towers.probabilities(
-                &board,
-                std::slice::from_ref(&squares),
-                &towers.of_players(weights, vector),
-            );
-            divergence(counts, &emulated, LAPSE_RATE)
+            divergence(counts, &towers.shares(&board, &towers.of_players(weights, vector)), LAPSE_RATE)
         };
         let by_model = self.questions.chunk_by(|first, second| first.0 == second.0);
         by_model.map(|own| own.iter().map(of).sum::<f64>() / own.len() as f64).collect()

@@ -76,9 +76,10 @@ fn prior(model: Model, name: &str, [low, high]: [f64; 2]) -> Result<Model> {
         lowest <= low && low < high && high <= highest,
         "give the lower end of the prior first, and keep both within the bounds of {name}, {lowest} to {highest}"
     );
+    /// The central 90% of a normal distribution is so many standard deviations wide.
+    const WIDTH: f64 = 2.0 * 1.644_853_626_951_472_2;
     let [from, to] = [low, high].map(|end| parameter.scale.coordinate(end));
-    let (prior_median, prior_sd) =
-        (parameter.scale.value(from.midpoint(to)), (to - from) / (2.0 * stats::Z_90));
+    let (prior_median, prior_sd) = (parameter.scale.value(from.midpoint(to)), (to - from) / WIDTH);
     Ok(model.with(Parameter { prior_median, prior_sd, reach: parameter.reach.min(prior_sd), ..parameter }))
 }
 

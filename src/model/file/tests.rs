@@ -2,7 +2,7 @@ use crate::heuristic::Pattern;
 use crate::{Model, Sampler};
 use game::{Direction, Position, Rules};
 use proptest::prelude::*;
-use stats::Seed;
+use seed::Seed;
 use std::sync::Arc;
 
 fn model(body: &str) -> Result<Arc<Model>, String> {

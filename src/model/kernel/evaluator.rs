@@ -11,8 +11,8 @@ use crate::heuristic::Heuristic;
 use crate::search::{Appraisal, Evaluator};
 use game::Square;
 use rand::RngExt;
+use seed::Stream;
 use simd::{Simd, VectorPath, on_path};
-use stats::Stream;
 
 /// The positions of one search.
 pub struct Shelf<const LANES: usize, const LINES: usize, const STATES: usize> {

@@ -26,9 +26,9 @@ use super::{Planner, Search, Tree};
 use evaluator::{AnyShelf, Shelf};
 use fixed_point::FixedPoint;
 use game::{MAX_SQUARES, Position, SquareSet};
+use seed::Seed;
 use simd::{VectorPath, on_path};
 use site::{FEW_LINES, Site};
-use stats::Seed;
 use tree::Arena;
 use weights::{ANY_STATES, TUNED_STATES};
 

@@ -4,8 +4,8 @@
 
 use super::Request;
 use super::fixed_point::TAG_BITS;
+use seed::Seed;
 use simd::vectors::{f32x16, i32x16, prelude::*, u32x16};
-use stats::Seed;
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 
 pub const WIDTH: usize = 16;

@@ -2,7 +2,7 @@
 
 use crate::{Limit, Model, Planner, Sampler};
 use game::{Position, Rules};
-use stats::Seed;
+use seed::Seed;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 

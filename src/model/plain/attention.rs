@@ -7,7 +7,7 @@ use crate::search::{Appraisal, Evaluator};
 use game::{Position, Square};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use stats::{Seed, Stream};
+use seed::{Seed, Stream};
 use std::sync::Arc;
 
 /// Gains are rounded to this, so that moves that are equally good tie in spite of rounding errors.

@@ -11,7 +11,7 @@ pub use attention::Attention;
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree};
 use game::{Position, Square, SquareSet};
-use stats::Seed;
+use seed::Seed;
 
 /// One search, with all that it drew.
 pub struct Trace<'a> {

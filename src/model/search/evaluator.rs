@@ -6,7 +6,7 @@ use super::{Expansion, Tree};
 use crate::Planner;
 use game::{Position, Square, SquareSet};
 use rand::RngExt;
-use stats::Seed;
+use seed::Seed;
 
 /// A legal move, with a fresh noisy look at what it adds to the position's value for its player.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use crate::planner::round_at_random;
 use game::Square;
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use stats::Stream;
+use seed::Stream;
 
 /// Breaks ties between equally quick wins.
 const WIN_NOISE: f64 = 0.1;

@@ -3,7 +3,7 @@
 use super::{counts, random_positions, typical_planner};
 use crate::{Group, Model, Planner, Sampler};
 use game::{Position, Rules, SquareSet};
-use stats::Seed;
+use seed::Seed;
 
 #[test]
 fn the_groups_hold_the_papers_models() {

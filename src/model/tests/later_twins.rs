@@ -4,7 +4,7 @@ use super::{Homogeneity, counts, random_positions, typical_planner};
 use crate::{Limit, Model, Planner, Sampler, plain};
 use game::{Position, SquareSet};
 use rand::RngExt;
-use stats::Seed;
+use seed::Seed;
 
 fn model(body: &str) -> std::sync::Arc<Model> {
     Model::from_text(&format!("format 1\nname mine\nbase main\n{body}"), "").unwrap()

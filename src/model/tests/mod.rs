@@ -8,8 +8,8 @@ mod twins;
 use super::{Model, Planner};
 use game::{Position, Rules, Square};
 use rand::RngExt;
+use seed::{Seed, Stream};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use stats::{Seed, Stream};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -5,8 +5,9 @@ use crate::heuristic::Pattern;
 use crate::{Limit, Model, Planner, Sampler, plain};
 use game::Position;
 use rayon::prelude::*;
+use seed::Seed;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
-use stats::{Seed, mean};
+use stats::mean;
 use std::collections::BTreeMap;
 
 const LEVEL: f64 = 0.001;

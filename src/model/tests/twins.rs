@@ -5,8 +5,8 @@ use crate::kernel::Kernel;
 use crate::{Algorithm, Group, Limit, Model, Planner, Sampler, Search, plain};
 use game::{Position, SquareSet};
 use rand::RngExt;
+use seed::{Seed, Stream};
 use simd::VectorPath;
-use stats::{Seed, Stream};
 use std::sync::LazyLock;
 
 fn typical() -> Planner {

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use statrs::function::erf::{erfc, erfc_inv};
 use stats::gaussian::Gaussian;
+use stats::total;
 use std::f64::consts::{SQRT_2, TAU};
 
 /// Points whose likelihoods are worked out together.
@@ -23,10 +24,6 @@ pub struct Target<'a> {
 /// The value that this share of a standard normal distribution lies below.
 pub fn probit(share: f64) -> f64 {
     -SQRT_2 * erfc_inv(2.0 * share)
-}
-
-fn total(terms: &[f32]) -> f64 {
-    terms.iter().copied().map(f64::from).sum()
 }
 
 impl Target<'_> {

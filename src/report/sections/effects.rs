@@ -2,7 +2,6 @@
 
 use crate::methods;
 use analysis::effects::checks::REPEATS;
-use analysis::effects::regression::PRIOR_PEOPLE;
 use anyhow::{Context, Result};
 use api::effects::{Effects, Level};
 use data::frame::REWRITE;
@@ -17,6 +16,7 @@ use draw::plot::{PANEL_WIDTH, Plot};
 use draw::style::{Shape, Style};
 use draw::svg::{Paint, Svg};
 use infer::CHAINS;
+use infer::population::regression::PRIOR_PEOPLE;
 use run::Finished;
 use stats::{Interval, group_by};
 

@@ -1,11 +1,12 @@
 //! Metrics by session or condition, and playing strength by metrics.
 
 use analysis::trend::provenance::Provenance;
-use analysis::trend::testing::{Value, levels};
+use analysis::trend::testing::Value;
 use anyhow::{Context, Result};
 use api::trend::{Explanation, Trends};
 use data::Keyed;
 use data::frame::REWRITE;
+use data::text::levels;
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
 use draw::figure::Figure;

@@ -1,7 +1,8 @@
 //! Tests a measure for effects of the group, the condition and both.
 
-use analysis::trend::testing::{Effect, levels};
+use analysis::trend::testing::Effect;
 use anyhow::Result;
+use data::text::levels;
 use stats::group_by;
 use stats::regression::{Observation, RandomEffects, fit_mixed};
 

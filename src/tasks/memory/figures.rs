@@ -3,8 +3,8 @@
 use super::measures::MEASURES;
 use super::score::{CONDITION, GROUP, Scores};
 use super::stimuli::Stimuli;
-use analysis::trend::testing::levels;
 use anyhow::Result;
+use data::text::levels;
 use draw::charts::{board, forest};
 use draw::numbers::counted;
 use draw::plot::{PANEL_WIDTH, Plot};

@@ -78,7 +78,7 @@ impl Roster {
 
     /// What decides a result, other than the agent's name.
     pub(super) fn settings(&self) -> Value {
-        let digest = self.weights.as_ref().map(|weights| weights.network.digest());
+        let digest = self.weights.as_ref().map(|weights| data::weights_file::digest(&weights.network));
         json!({ "algorithm": ALGORITHM_VERSION, "weights": digest, "width": self.width })
     }
 }

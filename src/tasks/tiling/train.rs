@@ -189,7 +189,7 @@ pub fn train(syllabus: Syllabus, session: &Session) -> crate::Ended<Trained> {
         let course = Course::new(syllabus, session.seed());
         Ok(run.in_rounds(job, progress, || course.begin(), |learner| course.advance(learner))?.outcome)
     }));
-    run.attach(WEIGHTS_FILE, DESIGN.with_weights(GRID, outcome.weights).to_file_bytes());
+    run.attach(WEIGHTS_FILE, data::weights_file::bytes(&DESIGN.with_weights(GRID, outcome.weights)));
     let rows = outcome.checkups.iter().enumerate().map(|(at, checkup)| Validation {
         episodes: checkup.episodes,
         loss: checkup.loss,

@@ -3,8 +3,8 @@
 mod published;
 mod single;
 
-use super::population::{self, GaussianLikelihood};
 use super::{Engine, Plan};
+use crate::population::pooling::{self, GaussianLikelihood};
 use crate::table::Learnt;
 use crate::{Effort, Method, Optimizer, Prior, Space, Task};
 use anyhow::Result;
@@ -28,7 +28,7 @@ impl Engine for Optimization {
     ) -> Result<Outcome<Vec<Plan<'a>>>> {
         let priors = match method.prior {
             Prior::Population => {
-                proceed!(population::priors(run, "population", tasks, learnt, &|task, report| approximate(
+                proceed!(pooling::priors(run, "population", tasks, learnt, &|task, report| approximate(
                     task, method, report
                 )))
             }

@@ -86,7 +86,7 @@ impl Engine for Training {
                     }
                 }));
                 let network = DESIGN.with_weights(training[0].position.rules().into(), trained.weights);
-                run.attach(&file(fold), network.to_file_bytes());
+                run.attach(&file(fold), data::weights_file::bytes(&network));
                 Planner::of_network(network.into())
             }));
         }

@@ -6,30 +6,31 @@
 
 use super::sides::{Correction, Modes};
 use crate::Task;
-use likelihood::Replay;
-use likelihood::emulated::EmulatedMoves;
 use likelihood::ibs::{Allocation, Nll};
+use likelihood::{Moves, Replay};
 use stats::{Estimate, Seed};
 
 /// So many standard errors are no accident.
 pub const CLEAR: f64 = 3.0;
 
+fn coordinates(task: &Task, vectors: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    vectors.iter().map(|values| task.space.model.coordinates(values)).collect()
+}
+
 /// The mean NLL under the average of these vectors: by real searches, and by the emulator.
-pub fn scores(
-    task: &Task,
-    moves: &EmulatedMoves,
-    vectors: &[Vec<f64>],
-    repeats: f64,
-    seed: Seed,
-) -> (Nll, f64) {
-    let logs = moves.log_probabilities(vectors);
+pub fn scores(task: &Task, moves: &dyn Moves, vectors: &[Vec<f64>], repeats: f64, seed: Seed) -> (Nll, f64) {
+    let logs = moves.log_probabilities(&coordinates(task, vectors));
     let average =
         |at: usize| logs.iter().map(|own| f64::from(own[at]).exp()).sum::<f64>() / logs.len() as f64;
     let guesses: Vec<f64> = (0..task.observations.len()).map(average).collect();
+    let nll = -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64;
+    if task.space.emulated().is_none() {
+        return (Nll { nll, variance: 0.0 }, nll);
+    }
     let planners: Vec<_> = vectors.iter().map(|values| task.space.model.planner(values)).collect();
     let replay = Replay { observations: &task.observations, planners: &planners };
     let real = Nll::mean(&Allocation::from_guesses(&guesses, repeats).estimate(&replay, seed));
-    (real, -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64)
+    (real, nll)
 }
 
 pub struct Comparison {
@@ -46,20 +47,14 @@ pub struct Comparison {
 
 /// `divergence` is the emulator's, per move. An error of that size has a variance of twice as much in one
 /// move's log-probability under each mode, and may shift their mean by about as much as itself.
-pub fn compare(
-    task: &Task,
-    moves: &EmulatedMoves,
-    modes: &Modes,
-    divergence: f64,
-    repeats: f64,
-) -> Comparison {
+pub fn compare(task: &Task, moves: &dyn Moves, modes: &Modes, divergence: f64, repeats: f64) -> Comparison {
     let (count, vectors) = (
         task.observations.len() as f64,
         modes.points.each_ref().map(|point| task.space.values(point.as_slice())),
     );
     let [scattered, systematic] =
         [4.0 * divergence * count, (divergence * count).powi(2)].map(|part| part * modes.separation.powi(2));
-    let (emulated, expected) = (moves.log_likelihoods(&vectors), scattered + systematic);
+    let (emulated, expected) = (moves.log_likelihoods(&coordinates(task, &vectors)), scattered + systematic);
     let (mut error, mut noise) = (0.0, f64::INFINITY);
     // A measurement that is noisier than the error that it looks for would gain little, and tie the result to the seed.
     let is_measured = 2.0 * count / repeats < expected;

@@ -1,4 +1,4 @@
-//! The engine that samples a whole posterior, on an emulated likelihood.
+//! The engine that samples a whole posterior, on an exact or an emulated likelihood.
 
 mod check;
 mod sides;
@@ -6,16 +6,15 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-use super::population::{self, GaussianLikelihood};
 use super::{Engine, Plan};
 use crate::fit::{CHAINS, Mode, Posterior};
+use crate::population::pooling::{self, GaussianLikelihood};
 use crate::table::Learnt;
 use crate::{Fit, Method, Optimizer, Prior, Space, Task, Warning};
 use anyhow::Result;
 use data::Choice;
 use data::text::rounded;
-use likelihood::chance_nll;
-use likelihood::emulated::{Boards, EmulatedMoves};
+use likelihood::{Moves, chance_nll};
 use nalgebra::DVector;
 use optimize::importance::chains;
 use run::{Fingerprint, Outcome, Run, proceed};
@@ -35,7 +34,7 @@ pub struct Sampling;
 
 impl Engine for Sampling {
     fn suits(&self, space: &Space) -> bool {
-        space.emulation.is_some()
+        space.likelihood.is_some()
     }
 
     fn prepare<'a>(
@@ -45,16 +44,15 @@ impl Engine for Sampling {
         method: &'a Method,
         learnt: &mut Learnt,
     ) -> Result<Outcome<Vec<Plan<'a>>>> {
-        let digest = |task: &Task| emulation(task.space).0.emulator.digest.clone();
         let priors = match method.prior {
             Prior::Population => {
-                proceed!(population::priors(run, "emulated-population", tasks, learnt, &approximate))
+                proceed!(pooling::priors(run, "emulated-population", tasks, learnt, &approximate))
             }
             own => tasks.iter().map(|task| (task.space.own_prior(own), None)).collect(),
         };
         let plan = |(&task, (prior, pooled)): (&&'a Task, (Gaussian, Option<Fingerprint>))| Plan {
             fit: Box::new(move |report| Ok(fit(task, &prior, method, report))),
-            pooled: Some(Fingerprint::of(&(digest(task), pooled))),
+            pooled: Some(Fingerprint::of(&(task.space.emulator(), pooled))),
             optimizer: Optimizer::Posterior.name(),
             prior: method.prior,
             weights_file: None,
@@ -63,41 +61,38 @@ impl Engine for Sampling {
     }
 }
 
-fn emulation(space: &Space) -> (&Boards, f64) {
-    space
-        .emulation
-        .as_ref()
-        .map(|(boards, divergence)| (&**boards, *divergence))
-        .expect("the engine suits it")
+fn moves(task: &Task, report: &dyn Fn(f64)) -> Box<dyn Moves> {
+    task.space.likelihood().expect("the engine suits it").moves(&task.observations, report)
 }
 
-fn terms<'a>(space: &'a Space, moves: &'a EmulatedMoves) -> impl Fn(&[DVector<f64>]) -> Vec<Vec<f32>> + Sync {
+fn terms<'a>(space: &'a Space, moves: &'a dyn Moves) -> impl Fn(&[DVector<f64>]) -> Vec<Vec<f32>> + Sync {
     |points| {
-        moves.log_probabilities(&Vec::from_iter(points.iter().map(|point| space.values(point.as_slice()))))
+        moves.log_probabilities(&Vec::from_iter(points.iter().map(|point| space.vector_at(point.as_slice()))))
     }
 }
 
 /// One unit's likelihood, from the mean and the covariance of its posterior under the weak prior.
-fn approximate(Task { space, observations, seed, .. }: &Task, report: &dyn Fn(f64)) -> GaussianLikelihood {
+fn approximate(task @ Task { space, seed, .. }: &Task, report: &dyn Fn(f64)) -> GaussianLikelihood {
     const WORTH: usize = 1000;
-    let (moves, weak) = (
-        emulation(space).0.moves(&space.model, observations, &|share| report(0.7 * share)),
-        space.weak_prior(),
-    );
-    let terms = terms(space, &moves);
+    let (moves, weak) = (moves(task, &|share| report(0.7 * share)), space.weak_prior());
+    let terms = terms(space, &*moves);
     let (sample, _) =
         Sides::adapt(space, &terms, &weak, seed.named("population")).finish(Correction::default(), WORTH);
     GaussianLikelihood::of_posterior(sample.moments(), &weak)
 }
 
 fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> (Fit, Vec<model::Planner>) {
-    let (Task { space, observations, seed, .. }, (boards, divergence)) = (task, emulation(task.space));
-    let moves = boards.moves(&space.model, observations, &|share| report(0.3 * share));
-    let (terms, [worth, kept]) = (terms(space, &moves), method.draws());
+    let Task { space, observations, seed, .. } = task;
+    let (moves, divergence) =
+        (&*moves(task, &|share| report(0.3 * share)), space.emulated().map(|own| own.divergence));
+    let (terms, [worth, kept]) = (terms(space, moves), method.draws());
     let sides = Sides::adapt(space, &terms, prior, seed.named("sample"));
     report(0.35);
-    let compared =
-        sides.modes.as_ref().map(|modes| check::compare(task, &moves, modes, divergence, method.repeats));
+    let compared = sides
+        .modes
+        .as_ref()
+        .zip(divergence)
+        .map(|(modes, divergence)| check::compare(task, moves, modes, divergence, method.repeats));
     report(0.5);
     let (sample, shares) =
         sides.finish(compared.as_ref().map(|found| found.correction).unwrap_or_default(), worth);
@@ -114,7 +109,7 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
     let draws: Vec<Vec<f64>> = chains.concat().into_iter().map(|at| written(&sample.points[at])).collect();
     let predicting = Posterior::thinned(&draws);
     let (score, emulator_nll) =
-        check::scores(task, &moves, &predicting, method.check_repeats(), seed.named("score"));
+        check::scores(task, moves, &predicting, method.check_repeats(), seed.named("score"));
     let covariance = sample.moments().1;
     let summary::Marginals { intervals, shrinkage, at_bound } =
         summary::marginals(space, &sample, &covariance);
@@ -132,19 +127,13 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
         ess: traces.iter().map(|trace| effective_sample_size(trace)).fold(f64::NAN, f64::min),
         modes: modes.collect(),
         draws,
-        emulator_nll,
+        emulator_nll: divergence.map_or(f64::NAN, |_| emulator_nll),
         shrinkage,
     };
 
-    let (count, free, emulator) = (observations.len(), prior.mean.len(), &boards.emulator);
-    let is_outside = |values: &&Vec<f64>| {
-        !emulator.region().holds(
-            &emulator.model,
-            &emulator.own_values(&space.model, values),
-            &space.model.held,
-        )
-    };
-    let is_off = divergence > MOST_NLL_ERROR
+    let (count, free) = (observations.len(), prior.mean.len());
+    let is_outside = |values: &&Vec<f64>| space.emulated().is_some_and(|own| own.is_outside(values));
+    let is_off = divergence.is_some_and(|own| own > MOST_NLL_ERROR)
         || (score.nll - emulator_nll).abs() > MOST_NLL_ERROR + check::CLEAR * score.estimate().se;
     let is_mixed = posterior.r_hat <= MOST_R_HAT && posterior.ess >= LEAST_ESS;
     let warnings = [

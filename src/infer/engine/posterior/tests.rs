@@ -1,6 +1,7 @@
 use super::*;
 use crate::{FitOptions, emulators};
 use game::{Observation, Position};
+use likelihood::emulated::{Emulated, Sights};
 use model::{Model, Sampler};
 use stats::Seed;
 use std::sync::Arc;
@@ -24,7 +25,9 @@ fn moves_of_main() -> Vec<Observation> {
 fn fit_as(model: Arc<Model>) -> Fit {
     let options = FitOptions { bounds: vec![("stop_prob".into(), [0.02, 1.0])], ..Default::default() };
     let mut space = Space::of_all(&[model], &options).unwrap().remove(0);
-    space.emulation = Some((Boards::new(emulators::built_in(&Model::main())).into(), 0.015));
+    let emulated =
+        Emulated::new(Sights::new(emulators::built_in(&Model::main())).into(), Model::main(), 0.015);
+    space.likelihood = Some(likelihood::with_lapses(&Model::main(), emulated));
     let task = Task::new("1".into(), &space, moves_of_main(), Seed::new(1));
     fit(&task, &space.weak_prior(), &options.method(Optimizer::Posterior).unwrap(), &|_| ()).0
 }
@@ -42,36 +45,27 @@ fn real_searches_expose_an_emulator_of_another_model_and_give_the_score() {
 }
 
 #[test]
-fn the_likelihood_for_samplers_is_that_of_fits_and_has_the_right_gradient() {
-    use likelihood::emulated::{Differentiable, EmulatedPosition};
-    let (emulator, observations) =
-        (emulators::built_in(&Model::main()), &Vec::from_iter(moves_of_main().into_iter().take(40)));
-    let options =
-        FitOptions { set: vec![crate::Setting { name: "w_4".into(), value: 8.0 }], ..Default::default() };
-    let space = Space::of_all(&[Model::named("main").unwrap()], &options).unwrap().remove(0);
-    let point = space.weak_prior().mean.add_scalar(0.2);
-    let (values, free) = (space.values(point.as_slice()), space.free().map(|(index, _)| index));
-    let emulated = |own: &Observation| {
-        let features = EmulatedPosition::features(&emulator, &game::Canonical::of(&own.position).image);
-        EmulatedPosition::new(&emulator, &features).with_move(own)
-    };
-    let (moves, function) = (
-        Vec::from_iter(observations.iter().map(emulated)),
-        Differentiable::new(&emulator, &space.model, &values, free),
-    );
-    let mut gradient = vec![0.0; point.len()];
-    let value = function.log_likelihood(&moves, point.as_slice(), &mut gradient);
-
-    let boards = Boards::new(emulator.clone());
-    let of_fits = boards.moves(&space.model, observations, &|_| ());
-    let at = |point: DVector<f64>| f64::from(terms(&space, &of_fits)(&[point])[0].iter().sum::<f32>());
-    assert!((value - at(point.clone())).abs() < 1e-3, "{value}");
-    for (axis, slope) in gradient.into_iter().enumerate() {
-        let nudge = DVector::from_fn(point.len(), |own, _| f64::from(own == axis) * 0.002);
-        let expected = (at(&point + &nudge) - at(&point - &nudge)) / 0.004;
-        assert!(
-            (slope - expected).abs() < 0.05 + 0.03 * expected.abs(),
-            "axis {axis}: {slope} against {expected}"
-        );
+fn the_likelihood_of_one_vector_is_that_of_a_batch_and_has_the_right_gradient() {
+    let observations = &moves_of_main()[..40];
+    for name in ["main", "no-scale", "softmax"] {
+        let model = Model::named(name).unwrap();
+        let likelihood = match model.searches() {
+            true => Space::with_likelihoods(std::slice::from_ref(&model), game::Rules::FOUR_IN_A_ROW, &[])
+                .unwrap()[0]
+                .likelihood()
+                .unwrap(),
+            false => likelihood::exactly(&model),
+        };
+        let vector = DVector::from_vec(model.coordinates(&model.typical_values())).add_scalar(0.2);
+        let moves = likelihood.moves(observations, &|_| ());
+        let (logs, gradient) = moves.with_gradient(vector.as_slice());
+        let at = |vector: DVector<f64>| moves.log_likelihoods(&[vector.data.into()])[0];
+        assert!((stats::total(&logs) - at(vector.clone())).abs() < 1e-3, "{name}");
+        for (axis, slope) in gradient.into_iter().enumerate() {
+            let nudge = DVector::from_fn(vector.len(), |own, _| f64::from(own == axis) * 0.002);
+            let expected = (at(&vector + &nudge) - at(&vector - &nudge)) / 0.004;
+            let is_close = (slope - expected).abs() < 0.05 + 0.03 * expected.abs();
+            assert!(is_close, "{name}, axis {axis}: {slope} against {expected}");
+        }
     }
 }

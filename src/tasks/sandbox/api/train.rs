@@ -23,7 +23,7 @@ pub fn train(course: Course, from: Option<&Weights>, session: &run::Session) -> 
     };
     let settings = serde_json::json!({
         "board": [rules.rows(), rules.cols()], "k": rules.k(), "games": games, "simulations": simulations,
-        "from": from.map(|_| start.digest()), "test_games": test_games,
+        "from": from.map(|_| data::weights_file::digest(&start)), "test_games": test_games,
     });
     let run = open(session, "train", settings)?;
     let (outcome, tally) = run::proceed!(train_once(&run, |job, progress| {
@@ -38,6 +38,6 @@ pub fn train(course: Course, from: Option<&Weights>, session: &run::Session) -> 
         Progress { games, mean_moves, x_win_rate, loss, policy_divergence, learning_rate }
     };
     let training = outcome.rounds.iter().map(progress).collect();
-    run.attach(WEIGHTS_FILE, DESIGN.with_weights(start.grid, outcome.weights).to_file_bytes());
+    run.attach(WEIGHTS_FILE, data::weights_file::bytes(&DESIGN.with_weights(start.grid, outcome.weights)));
     run.finish(Training { summary: Frame::from_iter([tally.score()]), training })
 }

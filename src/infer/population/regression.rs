@@ -1,10 +1,8 @@
-//! The hierarchical model of a design: its priors, its link to the parameters, and its likelihood.
+//! The hierarchical model of a design: its priors, and its link to the parameters.
 
 use super::design::{Cell, Design};
-use super::positions::Positions;
-use game::Observation;
-use infer::Space;
-use likelihood::emulated::{Differentiable, EmulatedMove, Emulator};
+use crate::space::Space;
+use likelihood::Moves;
 use model::Planner;
 use nalgebra::{DMatrix, DVector};
 use optimize::hierarchy::{Coefficient, Hierarchy, Snapshot, Windows};
@@ -139,58 +137,15 @@ impl<'a> Regression<'a> {
     pub fn planner(&self, point: Vec<f64>) -> Planner {
         self.space.model.planner(&self.space.values(&self.coordinates(point)))
     }
-}
 
-/// Moves, as the emulator sees them.
-pub struct Moves<'a> {
-    regression: &'a Regression<'a>,
-    differentiable: Differentiable<'a>,
-    /// By person, then by cell.
-    cells: Vec<Vec<Vec<EmulatedMove>>>,
-}
-
-impl<'a> Moves<'a> {
-    /// `observations` is by trial.
-    pub fn new(
-        regression: &'a Regression,
-        emulator: &'a Emulator,
-        positions: &Positions,
-        observations: &[Observation],
-    ) -> Self {
-        let Regression { space, design, links, .. } = regression;
-        let of_cell =
-            |cell: &Cell| cell.trials.iter().map(|&trial| positions.emulated(&observations[trial])).collect();
-        let (values, free) = (space.values(&vec![0.0; links.len()]), space.free().map(|(index, _)| index));
-        Self {
-            regression,
-            differentiable: Differentiable::new(emulator, &space.model, &values, free),
-            cells: design.cells_by_person().map(|own| own.iter().map(of_cell).collect()).collect(),
-        }
-    }
-
-    /// Also writes the gradient by the linear predictors.
-    pub fn log_likelihood(&self, moves: &[EmulatedMove], point: &[f64], gradient: &mut [f64]) -> f64 {
+    /// The log-probability of each move. It also writes the gradient of their sum by the linear predictors.
+    pub fn evaluate(&self, moves: &dyn Moves, point: &[f64], gradient: &mut [f64]) -> Vec<f32> {
         let (coordinates, slopes): (Vec<f64>, Vec<f64>) =
-            point.iter().zip(&self.regression.links).map(|(&own, link)| link.apply(own)).unzip();
-        let value = self.differentiable.log_likelihood(moves, &coordinates, gradient);
-        gradient.iter_mut().zip(slopes).for_each(|(own, slope)| *own *= slope);
-        value
-    }
-
-    pub fn of_cells(&self) -> impl Fn(usize, usize, &[f64], &mut [f64]) -> f64 + Sync {
-        |person, cell, point, gradient| self.log_likelihood(&self.cells[person][cell], point, gradient)
-    }
-
-    /// By trial.
-    pub fn probabilities(&self, at: &Snapshot) -> Vec<f64> {
-        let cells = &self.regression.design.cells;
-        let mut all = vec![0.0; cells.iter().map(|cell| cell.trials.len()).sum()];
-        for (cell, moves) in cells.iter().zip(self.cells.iter().flatten()) {
-            let own = self
-                .differentiable
-                .probabilities(moves, &self.regression.coordinates(self.regression.point(cell, at)));
-            cell.trials.iter().zip(own).for_each(|(&trial, probability)| all[trial] = probability);
+            point.iter().zip(&self.links).map(|(&own, link)| link.apply(own)).unzip();
+        let (logs, by_parameter) = moves.with_gradient(&self.space.vector_at(&coordinates));
+        for ((own, (index, _)), slope) in gradient.iter_mut().zip(self.space.free()).zip(slopes) {
+            *own = by_parameter[index] * slope;
         }
-        all
+        logs
     }
 }

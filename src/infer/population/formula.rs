@@ -3,9 +3,9 @@
 pub use super::terms::{Predictor, Random, Term, Transform};
 
 use super::terms::Terms;
+use crate::Space;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use data::units::PARTICIPANT;
-use infer::Space;
 
 #[derive(Clone, Debug)]
 pub struct Formula {

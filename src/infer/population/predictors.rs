@@ -134,7 +134,7 @@ impl<'a> Sources<'a> {
             quoted(&cells[0].0)
         );
         if predictor.transform == Some(Transform::Factor) || predictor.transform.is_none() && !has_numbers {
-            let categories = crate::trend::testing::levels(cells.iter().map(|(text, _)| &**text));
+            let categories = data::text::levels(cells.iter().map(|(text, _)| &**text));
             ensure!(
                 categories.len() <= MOST_CATEGORIES,
                 "{name} has {} categories, such as {}, and at most {MOST_CATEGORIES} can be fitted; write numbers plainly, or join categories",

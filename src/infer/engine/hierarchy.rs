@@ -1,0 +1,191 @@
+//! The engine that fits everybody at once: Markov chains for a [`Regression`], on any likelihood with a gradient.
+
+use crate::fit::CHAINS;
+use crate::population::design::Cell;
+use crate::population::regression::Regression;
+use crate::settings::Effort;
+use crate::space::Space;
+use anyhow::Result;
+use game::{Observation, Position, Square, View};
+use likelihood::{Moves, Question, Situations};
+use model::Sampler;
+use optimize::hierarchy::{Chain, Length, Snapshot};
+use rayon::prelude::*;
+use run::{Fingerprint, Job, Outcome, Run, all_of, fingerprint, fingerprint_with_history, proceed};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use stats::{Seed, group_by};
+
+pub fn length(effort: Effort) -> Length {
+    match effort {
+        Effort::Quick => Length { warmup: 60, draws: 200 },
+        Effort::Standard => Length { warmup: 120, draws: 560 },
+        Effort::Thorough => Length { warmup: 400, draws: 2400 },
+    }
+}
+
+/// Questions, as the likelihood of a space sees them.
+pub struct Prepared {
+    situations: Box<dyn Situations>,
+    /// By question, its situation. Equal questions share one.
+    places: Vec<usize>,
+}
+
+impl Prepared {
+    /// What an emulator reads of them is worked out in saved jobs, which all chains share.
+    pub fn new(run: &Run, space: &Space, questions: &[Question]) -> Result<Outcome<Self>> {
+        let (likelihood, reads_history) = (space.likelihood()?, space.model.reads_history());
+        if let Some(emulated) = likelihood.emulated() {
+            proceed!(read_in_jobs(run, emulated, questions));
+        }
+        let same = group_by(0..questions.len(), |&at| {
+            (questions[at], reads_history.then(|| questions[at].0.last_moves()))
+        });
+        let mut places = vec![0; questions.len()];
+        for (place, (_, members)) in same.iter().enumerate() {
+            members.iter().for_each(|&at| places[at] = place);
+        }
+        let distinct = Vec::from_iter(same.iter().map(|((question, _), _)| *question));
+        Ok(Outcome::Done(Self { situations: likelihood.situations(&distinct, &|_| ()), places }))
+    }
+
+    /// Each is the index of a question, and the square that answers it.
+    pub fn moves(&self, played: impl Iterator<Item = (usize, Square)>) -> Box<dyn Moves> {
+        self.situations.moves(&mut played.map(|(question, square)| (self.places[question], square)))
+    }
+}
+
+fn read_in_jobs(
+    run: &Run,
+    emulated: &likelihood::emulated::Emulated,
+    questions: &[Question],
+) -> Result<Outcome<()>> {
+    const POSITIONS_A_JOB: usize = 1000;
+    let (sights, reads_history) = (&emulated.sights, emulated.model.reads_history());
+    let views = group_by(questions, |(position, _)| sights.view(position)).into_iter().map(|(view, _)| view);
+    let views = Vec::from_iter(views);
+    let job = |(part, task): (usize, &[View])| {
+        let mut inputs = Fingerprint::builder();
+        task.iter().for_each(|(image, _)| _ = inputs.position(image));
+        task.iter().filter(|_| reads_history).for_each(|(image, _)| _ = inputs.last_moves(image));
+        let (name, cost) = (format!("positions, part {}", part + 1), task.len() as u64);
+        Job { name, inputs: inputs.finish(), cost, task: task.to_vec() }
+    };
+    let jobs = Vec::from_iter(views.chunks(POSITIONS_A_JOB).enumerate().map(job));
+    let features = all_of!(run.pooled_stage("positions", &jobs, |views, progress| {
+        let mut features = Vec::new();
+        for batch in views.chunks(100) {
+            features.par_extend(batch.par_iter().map(|view| sights.features(view).to_vec()));
+            progress.set(features.len() as f64 / views.len() as f64);
+        }
+        Ok(features)
+    }));
+    sights.keep(views.into_iter().zip(features.into_iter().flatten()));
+    Ok(Outcome::Done(()))
+}
+
+/// By trial: the true model's move, at the linear predictors of the trial's cell.
+pub fn played(
+    regression: &Regression,
+    question: impl Fn(usize) -> Question + Sync,
+    point: impl Fn(&Cell) -> Vec<f64> + Sync,
+    seed: Seed,
+) -> Vec<Square> {
+    let of_cell = |cell: &Cell| {
+        let planner = regression.planner(point(cell));
+        let choose = |&trial: &usize| {
+            let (position, choices): (Position, _) = question(trial);
+            let offered = Some(choices).filter(|&own| own != position.empty_squares());
+            (
+                trial,
+                Sampler::offering(&position, offered, |own| own.choose(&planner, seed.nth(trial as u64)).0),
+            )
+        };
+        Vec::from_iter(cell.trials.iter().map(choose))
+    };
+    let mut all: Vec<_> = regression.design.cells.par_iter().flat_map_iter(of_cell).collect();
+    all.sort_by_key(|&(trial, _)| trial);
+    all.into_iter().map(|(_, square)| square).collect()
+}
+
+/// The moves of a study, by the cells of its regression.
+pub struct Study<'a> {
+    pub regression: &'a Regression<'a>,
+    /// By person, then by cell.
+    cells: Vec<Vec<Box<dyn Moves>>>,
+}
+
+impl<'a> Study<'a> {
+    /// `answer` gives a trial's question and the square that was played.
+    pub fn new(
+        regression: &'a Regression,
+        prepared: &Prepared,
+        answer: impl Fn(usize) -> (usize, Square),
+    ) -> Self {
+        let of_cell = |cell: &Cell| prepared.moves(cell.trials.iter().map(|&trial| answer(trial)));
+        let cells = regression.design.cells_by_person().map(|own| own.iter().map(of_cell).collect());
+        Self { regression, cells: cells.collect() }
+    }
+
+    /// Of a person, a cell and its linear predictors. It also writes the gradient.
+    pub fn log_likelihood(&self) -> impl Fn(usize, usize, &[f64], &mut [f64]) -> f64 + Sync {
+        |person, cell, point, gradient| {
+            stats::total(&self.regression.evaluate(&*self.cells[person][cell], point, gradient))
+        }
+    }
+
+    /// By trial.
+    pub fn probabilities(&self, at: &Snapshot) -> Vec<f64> {
+        let cells = &self.regression.design.cells;
+        let mut all = vec![0.0; cells.iter().map(|cell| cell.trials.len()).sum()];
+        for (cell, moves) in cells.iter().zip(self.cells.iter().flatten()) {
+            let logs = self.regression.evaluate(&**moves, &self.regression.point(cell, at), &mut []);
+            cell.trials.iter().zip(logs).for_each(|(&trial, log)| all[trial] = f64::from(log).exp());
+        }
+        all
+    }
+
+    /// Does one iteration, and gives the share of all that is done.
+    pub fn advance(&self, chain: &mut Chain, effort: Effort, seed: Seed) -> f64 {
+        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), length(effort), seed)
+    }
+}
+
+/// Studies of the same moves, and how they are sampled.
+pub struct Chains<'a> {
+    /// Each with the start of its jobs' names.
+    pub studies: &'a [(String, Study<'a>)],
+    pub observations: &'a [Observation],
+    /// Of what the work after each chain reads.
+    pub sequel: Fingerprint,
+    pub effort: Effort,
+    pub seed: Seed,
+}
+
+impl Chains<'_> {
+    /// Runs [`CHAINS`] for each study. Within the same job, `then` gets the study's index, the chain's number, the
+    /// chain and its seed.
+    pub fn run<R: Serialize + DeserializeOwned>(
+        &self,
+        run: &Run,
+        then: impl Fn(usize, usize, Chain, Seed) -> R + Sync,
+    ) -> Result<Outcome<Vec<R>>> {
+        let [plain, whole] = [fingerprint, fingerprint_with_history].map(|of| of(self.observations));
+        let job = |at: usize| {
+            let (name, Study { regression, .. }) = &self.studies[at / CHAINS];
+            let cells = regression.design.cells.iter().map(|cell| (cell.person, &cell.trials, &cell.raw));
+            // The jobs of an emulator's positions answer for their last moves.
+            let moves = if regression.space.emulated().is_some() { &plain } else { &whole };
+            let inputs = Fingerprint::of(&(moves, Vec::from_iter(cells), &self.sequel));
+            Job { name: format!("{name}, chain {}", at % CHAINS + 1), inputs, cost: 1, task: at }
+        };
+        let jobs = Vec::from_iter((0..self.studies.len() * CHAINS).map(job));
+        Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&at, progress| {
+            let (study, seed) = (&self.studies[at / CHAINS].1, self.seed.named("chain").nth(at as u64));
+            let begin = || Chain::new(&study.regression.hierarchy, seed);
+            let chain =
+                run.in_rounds(&jobs[at], progress, begin, |chain| study.advance(chain, self.effort, seed))?;
+            Ok(then(at / CHAINS, at % CHAINS, chain, seed))
+        }))))
+    }
+}

@@ -1,0 +1,58 @@
+//! What an emulator reads of positions. That takes milliseconds each, and folds, people and models share it.
+
+use super::emulator::Emulator;
+use super::features::with_further_inputs;
+use game::{Canonical, Position, View};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// About 100 MB.
+const MOST_REMEMBERED: usize = 100_000;
+
+pub struct Sights {
+    pub emulator: Arc<Emulator>,
+    /// Then a position is read as it stands, with [`with_further_inputs`], and not as its canonical image.
+    pub(super) is_whole: bool,
+    /// With how many a run has saved, for which there is room besides.
+    remembered: Mutex<(HashMap<View, Arc<[i8]>>, usize)>,
+}
+
+impl Sights {
+    pub fn new(emulator: Arc<Emulator>) -> Self {
+        Self { emulator, is_whole: false, remembered: Mutex::default() }
+    }
+
+    pub(super) fn whole(&self) -> Self {
+        Self { is_whole: true, ..Self::new(self.emulator.clone()) }
+    }
+
+    /// Positions with the same view are read alike.
+    pub fn view(&self, position: &Position) -> View {
+        match self.is_whole {
+            true => (*position, position.last_moves()),
+            false => Canonical::of(position).view(self.emulator.reads_history),
+        }
+    }
+
+    pub fn features(&self, view: &View) -> Arc<[i8]> {
+        let remembered = || self.remembered.lock().expect("no holder panics");
+        if let Some(features) = remembered().0.get(view) {
+            return features.clone();
+        }
+        let own = self.emulator.pilot.features(&view.0);
+        let features: Arc<[i8]> = if self.is_whole { with_further_inputs(&own, &view.0) } else { own }.into();
+        let (known, kept) = &mut *remembered();
+        if known.len() >= *kept + MOST_REMEMBERED {
+            known.clear();
+        }
+        known.insert(*view, features.clone());
+        features
+    }
+
+    /// Takes features that a run has saved.
+    pub fn keep(&self, features: impl Iterator<Item = (View, Vec<i8>)>) {
+        let (known, kept) = &mut *self.remembered.lock().expect("no holder panics");
+        known.extend(features.map(|(view, own)| (view, own.into())));
+        *kept = known.len();
+    }
+}
