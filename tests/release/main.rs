@@ -1,5 +1,6 @@
 //! Holds today's binary to what each release accepted and wrote. README.md says how the files were made.
 
+mod corrected;
 mod flags;
 mod release;
 mod results;

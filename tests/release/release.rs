@@ -5,8 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// A temporary copy. Commands start in its root, as they did when they were recorded.
-pub struct Release(TempDir);
+/// A temporary copy, under the same name. Commands start in its root, as they did when they were recorded.
+pub struct Release {
+    root: PathBuf,
+    _parent: TempDir,
+}
 
 impl Release {
     /// The folder of each release, which no test may change.
@@ -19,8 +22,8 @@ impl Release {
 
     pub fn all() -> impl Iterator<Item = Self> {
         Self::originals().into_iter().map(|original| {
-            let prefix = format!("planfit-{}-", name(&original));
-            let release = Self(TempDir::with_prefix(prefix).unwrap());
+            let parent = TempDir::with_prefix("planfit-").unwrap();
+            let release = Self { root: parent.path().join(name(&original)), _parent: parent };
             copy(&original, release.root());
             release.runs().iter().for_each(|run| restore_weights(run));
             release
@@ -28,7 +31,7 @@ impl Release {
     }
 
     pub fn root(&self) -> &Path {
-        self.0.path()
+        &self.root
     }
 
     pub fn read(&self, file: &str) -> String {

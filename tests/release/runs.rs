@@ -1,21 +1,14 @@
 //! Released run folders are still drawn, merged and resumed.
 
-use crate::exits_with;
 use crate::release::{Release, entries, files_of_type, manifest, name};
 use crate::table::Table;
+use crate::{corrected, exits_with};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 /// Later jobs rest on these, so a run that was cut never lacks one of them alone.
 const POOLED_STAGES: [&str; 5] = ["boards", "network", "population", "solve", "values"];
-
-/// What `trend` got wrong in 0.1.0: a table, its columns, and a cell of each row concerned. All p-values were
-/// those of large samples. The degrees of freedom were wrong for intercepts, and in the two singular fits.
-const CORRECTED: [(&str, &[&str], &[&str]); 2] = [
-    ("tests.csv", &["p_value"], &["session"]),
-    ("coefficients.csv", &["df", "low", "high"], &["intercept", "drop_rate", "heuristic_quality"]),
-];
 
 fn delete_results(run: &Path) {
     for file in ["csv", "weights"].iter().flat_map(|extension| files_of_type(run, extension)) {
@@ -27,14 +20,7 @@ fn compare_tables(run: &Path, released: &Path, compare: impl Fn(&Table, &Table))
     let files = files_of_type(released, "csv");
     assert!(!files.is_empty(), "{} has no tables", released.display());
     for file in files {
-        let (found, mut expected) = (Table::read(&run.join(name(&file))), Table::read(&file));
-        let manifest = manifest(released);
-        for (table, columns, marks) in CORRECTED {
-            if manifest["planfit"] == "0.1.0" && manifest["command"] == "trend" && name(&file) == table {
-                expected.take_cells_of(&found, columns, marks);
-            }
-        }
-        compare(&found, &expected);
+        compare(&Table::read(&run.join(name(&file))), &corrected::read(&file));
     }
     assert_eq!(manifest(run)["finished"], true, "{}", run.display());
 }

@@ -21,20 +21,24 @@ impl Table {
         Self::parse(&name, &fs::read_to_string(file).unwrap_or_else(|error| panic!("{name}: {error}")))
     }
 
+    fn place(&self, name: &str) -> Option<usize> {
+        self.header.iter().position(|header| header == name)
+    }
+
     fn column(&self, name: &str) -> Vec<&str> {
-        let index = self.header.iter().position(|header| header == name);
-        let index = index.unwrap_or_else(|| panic!("{} has no column {name}", self.name));
+        let index = self.place(name).unwrap_or_else(|| panic!("{} has no column {name}", self.name));
         self.rows.iter().map(|row| &row[index]).collect()
     }
 
-    /// Only in these columns, and in the rows that hold one of the `marks`.
-    pub fn take_cells_of(&mut self, other: &Self, columns: &[&str], marks: &[&str]) {
-        for (index, row) in self.rows.iter_mut().enumerate() {
-            if row.iter().any(|cell| marks.contains(&cell)) {
-                let cell =
-                    |(name, own)| if columns.contains(&name) { other.column(name)[index] } else { own };
-                *row = self.header.iter().zip(&*row).map(cell).collect();
-            }
+    /// Overwrites each row that agrees with a row of the `corrections` in the `keys`.
+    pub fn correct(&mut self, keys: &[&str], corrections: &Self) {
+        for from in 0..corrections.rows.len() {
+            let agrees =
+                |&at: &usize| keys.iter().all(|key| self.column(key)[at] == corrections.column(key)[from]);
+            let at = (0..self.rows.len()).find(agrees).expect("a correction has its row");
+            let cell =
+                |(name, own)| corrections.place(name).map_or(own, |place| &corrections.rows[from][place]);
+            self.rows[at] = self.header.iter().zip(&self.rows[at]).map(cell).collect();
         }
     }
 
