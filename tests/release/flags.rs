@@ -3,7 +3,35 @@
 use crate::planfit;
 use crate::release::Release;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// 0.1.0 took these flags in commands where they did nothing. The second release hid them there, so they may go.
+const IDLE: [(&str, &[&str]); 2] = [
+    ("--shard", &["elo", "trend", "sandbox stats", "sandbox train", "tiling train"]),
+    (
+        "--pooled-only",
+        &[
+            "elo",
+            "loglik",
+            "selfplay",
+            "solve",
+            "stats",
+            "trend",
+            "sandbox fit",
+            "sandbox generate",
+            "sandbox match",
+            "sandbox simulate",
+            "sandbox stats",
+            "sandbox train",
+            "tiling compare",
+            "tiling count",
+            "tiling fit",
+            "tiling generate",
+            "tiling simulate",
+            "tiling train",
+        ],
+    ),
+];
 
 /// Arguments are checked up to `--help`, so this runs nothing and works for hidden flags too.
 fn is_accepted(arguments: &str) -> bool {
@@ -21,6 +49,8 @@ fn attempts(listing: &str) -> Vec<String> {
         }
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {
+            [flag, ..]
+                if IDLE.iter().any(|(idle, within)| *idle == flag && within.contains(&command.trim())) => {}
             // With `=`, a flag that has become a switch cannot pass its value off as a file's name.
             [flag, ref values @ ..] if flag.starts_with('-') && !values.is_empty() => {
                 attempts.extend(values.iter().map(|value| format!("{command} {flag}={value}")));
@@ -33,12 +63,11 @@ fn attempts(listing: &str) -> Vec<String> {
 
 #[test]
 fn released_commands_flags_and_values_are_accepted() {
-    for release in Release::originals() {
-        let mut attempts = attempts(&fs::read_to_string(release.join("flags.txt")).unwrap());
-        assert!(attempts.len() > 500);
-        attempts.retain(|attempt| !is_accepted(attempt));
-        assert!(attempts.is_empty(), "refused, though {} lists them: {attempts:#?}", release.display());
-    }
+    let listed = |release: &PathBuf| attempts(&fs::read_to_string(release.join("flags.txt")).unwrap());
+    let mut attempts = Vec::from_iter(Release::originals().iter().flat_map(listed));
+    assert!(attempts.len() > 1000);
+    attempts.retain(|attempt| !is_accepted(attempt));
+    assert!(attempts.is_empty(), "refused, though a release lists them: {attempts:#?}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod corrected;
 mod flags;
+mod library;
 mod release;
 mod results;
 mod runs;

@@ -5,6 +5,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
+/// Later jobs rest on these, so a run that was cut never lacks one of them alone.
+const POOLED_STAGES: [&str; 11] = [
+    "boards",
+    "candidates",
+    "forecast",
+    "network",
+    "people",
+    "population",
+    "positions",
+    "searches",
+    "selection",
+    "solve",
+    "values",
+];
+
 /// A temporary copy, under the same name. Commands start in its root, as they did when they were recorded.
 pub struct Release {
     root: PathBuf,
@@ -26,6 +41,7 @@ impl Release {
             let release = Self { root: parent.path().join(name(&original)), _parent: parent };
             copy(&original, release.root());
             release.runs().iter().for_each(|run| restore_weights(run));
+            release.unfinished().iter().for_each(|run| release.restore_jobs(run));
             release
         })
     }
@@ -42,6 +58,26 @@ impl Release {
         let runs = entries(&self.root().join("runs"));
         assert!(!runs.is_empty());
         runs
+    }
+
+    pub fn unfinished(&self) -> Vec<PathBuf> {
+        let runs = entries(&self.root().join("unfinished"));
+        assert!(!runs.is_empty());
+        runs
+    }
+
+    /// The run that the release finished with the same command.
+    pub fn finished_like(&self, unfinished: &Path) -> PathBuf {
+        let is_alike = |run: &PathBuf| manifest(run)["repeat"] == manifest(unfinished)["repeat"];
+        self.runs().into_iter().find(is_alike).unwrap()
+    }
+
+    /// To save room, a job that the finished run has too may be stored as an empty file.
+    fn restore_jobs(&self, run: &Path) {
+        let finished = self.finished_like(run);
+        for job in saved_jobs(run).iter().filter(|job| fs::metadata(job).unwrap().len() == 0) {
+            fs::copy(finished.join(job.strip_prefix(run).unwrap()), job).unwrap();
+        }
     }
 
     /// Copies a run to a folder of the same name in the root, since other runs read the original.
@@ -70,6 +106,13 @@ impl Release {
 
 pub fn manifest(run: &Path) -> Value {
     serde_json::from_slice(&fs::read(run.join("run.json")).unwrap()).unwrap()
+}
+
+/// Those of the last stage come last.
+pub fn saved_jobs(run: &Path) -> Vec<PathBuf> {
+    let mut stages = entries(&run.join("jobs"));
+    stages.sort_by_key(|stage| !POOLED_STAGES.contains(&name(stage)));
+    stages.iter().flat_map(|stage| entries(stage)).collect()
 }
 
 pub fn name(path: &Path) -> &str {

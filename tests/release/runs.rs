@@ -1,35 +1,67 @@
 //! Released run folders are still drawn, merged and resumed.
 
-use crate::release::{Release, entries, files_of_type, manifest, name};
+use crate::release::{Release, files_of_type, manifest, name, saved_jobs};
 use crate::table::Table;
 use crate::{corrected, exits_with};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// Later jobs rest on these, so a run that was cut never lacks one of them alone.
-const POOLED_STAGES: [&str; 5] = ["boards", "network", "population", "solve", "values"];
+/// These commands save no jobs, and draw their tables at random.
+const DRAWN_ANEW: [&str; 2] = ["memory stimuli", "turing clips"];
+
+/// `effects` adds fresh noise to its saved chains for these tables, and for its `draws.csv`.
+const NOISY_EFFECTS: [&str; 3] = ["effects.csv", "people.csv", "population.csv"];
+
+/// The files that a run writes from its jobs.
+const RESULTS: [&str; 3] = ["csv", "emulator", "weights"];
 
 fn delete_results(run: &Path) {
-    for file in ["csv", "weights"].iter().flat_map(|extension| files_of_type(run, extension)) {
+    for file in RESULTS.iter().flat_map(|extension| files_of_type(run, extension)) {
         fs::remove_file(file).unwrap();
     }
 }
 
-fn compare_tables(run: &Path, released: &Path, compare: impl Fn(&Table, &Table)) {
+/// `compare` gets the name of each released table's file, today's table, and the released one.
+fn compare_files(run: &Path, released: &Path, compare: impl Fn(&str, &Table, &Table)) {
     let files = files_of_type(released, "csv");
     assert!(!files.is_empty(), "{} has no tables", released.display());
     for file in files {
-        compare(&Table::read(&run.join(name(&file))), &corrected::read(&file));
+        compare(name(&file), &Table::read(&run.join(name(&file))), &corrected::read(&file));
     }
     assert_eq!(manifest(run)["finished"], true, "{}", run.display());
 }
 
-/// Those of the last stage come last.
-fn saved_jobs(run: &Path) -> Vec<PathBuf> {
-    let mut stages = entries(&run.join("jobs"));
-    stages.sort_by_key(|stage| !POOLED_STAGES.contains(&name(stage)));
-    stages.iter().flat_map(|stage| entries(stage)).collect()
+fn compare_tables(run: &Path, released: &Path, compare: fn(&Table, &Table)) {
+    compare_files(run, released, |_, found, expected| compare(found, expected));
+}
+
+/// For a `run` that has all the jobs of the `released` one.
+fn assert_same_results(run: &Path, released: &Path) {
+    let command = manifest(released)["command"].as_str().unwrap().to_owned();
+    compare_files(run, released, |file, found, expected| match (command.as_str(), file) {
+        (command, _) if DRAWN_ANEW.contains(&command) => found.assert_has_columns_of(expected),
+        ("effects", "draws.csv") => found.assert_has_shape_of(expected),
+        ("effects", _) if NOISY_EFFECTS.contains(&file) => found.assert_has_intervals_of(expected, 0.05),
+        _ => found.assert_has_values_of(expected),
+    });
+    for file in ["emulator", "weights"].iter().flat_map(|extension| files_of_type(released, extension)) {
+        let floats =
+            |file: &Path| fs::read(file).unwrap().splitn(2, |&byte| byte == b'\n').nth(1).unwrap().to_vec();
+        assert!(floats(&run.join(name(&file))) == floats(&file), "{}", file.display());
+    }
+}
+
+/// For a `run` with new jobs. Their draws may differ, and with them the length of a game or a tree.
+fn assert_like_results(run: &Path, released: &Path) {
+    compare_files(run, released, |file, found, expected| match file {
+        "draws.csv" | "params.csv" | "summary.csv" => found.assert_has_shape_of(expected),
+        // Two sets of chains differ by their Monte Carlo error.
+        "coefficients.csv" | "effects.csv" if manifest(released)["command"] == "effects" => {
+            found.assert_has_intervals_of(expected, 0.25);
+        }
+        _ => found.assert_has_columns_of(expected),
+    });
 }
 
 /// A job that is done again may give the same bytes, so only its file's date tells.
@@ -64,13 +96,7 @@ fn merge_rebuilds_each_runs_results_from_its_jobs() {
             let run = release.spare(&released);
             delete_results(&run);
             exits_with(0, release.root(), &format!("merge {} --workdir .", name(&run)));
-            compare_tables(&run, &released, Table::assert_has_values_of);
-            for file in files_of_type(&released, "weights") {
-                let floats = |file: &Path| {
-                    fs::read(file).unwrap().splitn(2, |&byte| byte == b'\n').nth(1).unwrap().to_vec()
-                };
-                assert!(floats(&run.join(name(&file))) == floats(&file), "{}", file.display());
-            }
+            assert_same_results(&run, &released);
         }
     }
 }
@@ -85,11 +111,7 @@ fn each_run_resumes_with_only_its_missing_job() {
             let missing = jobs.pop().inspect(|job| fs::remove_file(job).unwrap());
             assert_not_redone(&jobs, || drop(release.repeat(&released, &run)));
             assert!(missing.is_none_or(|job| job.is_file()), "{} still lacks its job", run.display());
-            // The new job's floats may differ on another CPU, and with them the length of a game or a tree.
-            compare_tables(&run, &released, Table::assert_has_columns_of);
-            for file in ["params.csv", "summary.csv"].iter().filter(|file| released.join(file).exists()) {
-                Table::read(&run.join(file)).assert_has_shape_of(&Table::read(&released.join(file)));
-            }
+            assert_like_results(&run, &released);
         }
     }
 }
@@ -117,11 +139,23 @@ fn a_released_shard_merges_with_one_of_today() {
 }
 
 #[test]
-fn a_training_goes_on_from_its_released_checkpoint() {
+fn each_unfinished_run_is_finished_from_its_jobs_and_checkpoints() {
     for release in Release::all() {
-        let run = release.root().join("unfinished/checkpoint");
-        let said = release.repeat(&run, &run);
-        assert!(said.contains("resumes from its checkpoint"), "{said}");
-        compare_tables(&run, &release.root().join("runs/fit-convnet"), Table::assert_has_columns_of);
+        for run in release.unfinished() {
+            let (finished, mut said) = (release.finished_like(&run), String::new());
+            let has_checkpoint = run.join("checkpoints").is_dir();
+            assert_eq!(manifest(&run)["finished"], false, "{}", run.display());
+            assert_not_redone(&saved_jobs(&run), || said = release.repeat(&run, &run));
+            assert_eq!(said.contains("resumes from its checkpoint"), has_checkpoint, "{said}");
+            // Under other names, the saved jobs would be untouched only because nothing reads them.
+            for job in saved_jobs(&finished) {
+                assert!(
+                    run.join(job.strip_prefix(&finished).unwrap()).is_file(),
+                    "{} is missing",
+                    job.display()
+                );
+            }
+            assert_like_results(&run, &finished);
+        }
     }
 }
