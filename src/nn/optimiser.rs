@@ -1,6 +1,7 @@
 //! Steps of stochastic gradient descent.
 
-use super::{Example, Network};
+use super::loss::Example;
+use super::network::Network;
 use seed::Seed;
 use serde::{Deserialize, Serialize};
 

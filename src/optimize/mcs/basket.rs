@@ -1,7 +1,8 @@
 //! The shopping basket: the local minima found so far, kept so that no valley is searched twice.
 
 use super::evaluator::{Evaluator, Sample, Spend, fingerprint};
-use super::{Axis, local};
+use super::local;
+use super::problem::Axis;
 use std::collections::HashSet;
 
 #[derive(Default)]
@@ -73,7 +74,8 @@ mod tests {
     fn only_a_candidate_beyond_a_ridge_passes() {
         let axes = [Axis { lower: -3.0, upper: 3.0, initial: [-3.0, 0.0, 3.0] }];
         let mut two_valleys = |point: &[f64]| (point[0] * point[0] - 1.0).powi(2);
-        let mut evaluator = Evaluator::new(&axes, crate::mcs::Options::for_dimension(1), &mut two_valleys);
+        let mut evaluator =
+            Evaluator::new(&axes, crate::mcs::problem::Options::for_dimension(1), &mut two_valleys);
         let basket = Basket { minima: vec![Sample { point: vec![1.0], value: 0.0 }], ..Basket::default() };
         let mut passes = |position: f64| {
             let candidate = evaluator.sample(vec![position]).unwrap();

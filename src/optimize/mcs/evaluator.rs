@@ -1,6 +1,6 @@
 //! The only way to the objective: it keeps the bounds, the budget and the best point.
 
-use super::{Axis, Options, Outcome};
+use super::problem::{Axis, Options, Outcome};
 use crate::parabola::Knot;
 use std::collections::HashMap;
 

@@ -1,8 +1,8 @@
 //! The quadratic model, built from three positions on each coordinate, moving to better points as it goes.
 
-use super::Axis;
 use super::evaluator::{Evaluator, Sample, Spend};
 use super::line::Line;
+use super::problem::Axis;
 use crate::parabola::{Knot, Parabola, index_of_lowest};
 use nalgebra::{DMatrix, DVector};
 
@@ -173,7 +173,8 @@ mod tests {
             0.5 * point.dot(&(&hessian * &point))
         };
         let axes = [Axis { lower: -9.0, upper: 9.0, initial: [-1.0, 2.0, 4.0] }; 3];
-        let mut evaluator = Evaluator::new(&axes, crate::mcs::Options::for_dimension(3), &mut objective);
+        let mut evaluator =
+            Evaluator::new(&axes, crate::mcs::problem::Options::for_dimension(3), &mut objective);
         let start = evaluator.sample(vec![2.0; 3]).unwrap();
         let model = coordinate_search(&mut evaluator, start.clone()).unwrap();
         assert!(model.center.value < start.value);
