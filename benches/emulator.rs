@@ -2,22 +2,24 @@
 //! `cargo bench --bench emulator -- LOG.csv FITS [EMULATOR]`.
 
 use anyhow::{Context, Result};
-use data::{Need, ReadOptions, read_trials};
+use data::{Input, Need, ReadOptions, read_trials};
 use infer::emulators;
 use infer::parameters::Parameters;
 use likelihood::emulated::{Emulated, Sights, divergence};
 use model::Sampler;
 use rayon::prelude::*;
 use stats::{Estimate, Seed, quantiles};
-use std::path::PathBuf;
 
 const SEARCHES: u64 = 200;
 /// One trial in so many is measured, under one draw.
 const STRIDE: usize = 4;
 
 fn main() -> Result<()> {
-    let paths: Vec<PathBuf> =
-        std::env::args().skip(1).filter(|word| !word.starts_with("--")).map(Into::into).collect();
+    let paths: Vec<Input> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .map(|word| Input::from(&word))
+        .collect();
     let Some(fits) = paths.get(1) else {
         println!("give a trial log and the folder of its fit");
         return Ok(());

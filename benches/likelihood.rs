@@ -6,7 +6,6 @@ use game::Rules;
 use infer::Space;
 use model::Model;
 use std::hint::black_box;
-use std::path::Path;
 use std::time::Instant;
 
 /// The best of many short passes, in seconds a call.
@@ -21,7 +20,7 @@ fn time(mut work: impl FnMut()) -> f64 {
 }
 
 fn main() -> Result<()> {
-    let example = [Path::new(env!("CARGO_MANIFEST_DIR")).join("data/example.csv")];
+    let example = [concat!(env!("CARGO_MANIFEST_DIR"), "/data/example.csv").into()];
     let log = read_trials(&example, &ReadOptions { need: Need::Moves, ..Default::default() }, &mut Err)?.log;
     let space = Space::with_likelihoods(&[Model::main()], Rules::FOUR_IN_A_ROW, &[])?.remove(0);
     let vector = space.model.coordinates(&space.model.typical_values());

@@ -1,7 +1,7 @@
 //! What the public functions take.
 
 use crate::error::Error;
-use data::{DataError, Loaded, Need, ReadOptions, TrialLog};
+use data::{DataError, Input, Loaded, Need, ReadOptions, Rows, TrialLog};
 use infer::parameters::ParameterFile;
 use std::path::Path;
 use std::sync::Arc;
@@ -24,19 +24,19 @@ impl Trials {
         columns: impl IntoIterator<Item: AsRef<str>>,
         rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
     ) -> Result<Self, Error> {
-        let columns = Vec::from_iter(columns);
-        let rows: Vec<_> = rows.into_iter().map(Vec::from_iter).collect();
-        Self::load(&|options| data::read_trial_rows("trials", &columns, &rows, options, &mut Err))
+        Self::load(Input::table("trials", Rows::of_texts(columns, rows)))
     }
 
     /// From a file or a folder, in any layout that the command reads.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(&|options| data::read_trials(&[path.as_ref().into()], options, &mut Err))
+        Self::load(path.as_ref().into())
     }
 
-    fn load(read: &dyn Fn(&ReadOptions) -> Result<Loaded, DataError>) -> Result<Self, Error> {
+    fn load(input: Input) -> Result<Self, Error> {
+        let inputs = [input];
         let read = |need| {
-            let mut loaded = read(&ReadOptions { need, ..ReadOptions::default() })?;
+            let mut loaded =
+                data::read_trials(&inputs, &ReadOptions { need, ..ReadOptions::default() }, &mut Err)?;
             loaded.warnings.extend(data::computer_players(&loaded.log));
             Ok::<_, DataError>(loaded)
         };
@@ -84,13 +84,12 @@ impl Parameters {
         columns: impl IntoIterator<Item: AsRef<str>>,
         rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
     ) -> Result<Self, Error> {
-        let table = data::Table::from_rows("parameters", columns, rows).map_err(Error::new)?;
-        Self::of(Ok(ParameterFile::new(table)), Some(model))
+        Self::of(&Input::table("parameters", Rows::of_texts(columns, rows)), Some(model))
     }
 
     /// From a parameter file or a run's folder. It needs a `model` only if it holds several.
     pub fn read(path: impl AsRef<Path>, model: Option<&Model>) -> Result<Self, Error> {
-        Self::of(ParameterFile::read(path.as_ref(), model.map(|model| model.0.name.as_str())), model)
+        Self::of(&path.as_ref().into(), model)
     }
 
     /// Reasons to doubt that the parameters were read as you meant them.
@@ -98,7 +97,8 @@ impl Parameters {
         &self.0.warnings
     }
 
-    pub(crate) fn of(file: anyhow::Result<ParameterFile>, model: Option<&Model>) -> Result<Self, Error> {
+    pub(crate) fn of(input: &Input, model: Option<&Model>) -> Result<Self, Error> {
+        let file = ParameterFile::read(input, model.map(|model| model.0.name.as_str()));
         let model = model.map(|model| model.0.clone());
         file.and_then(|file| infer::parameters::Parameters::of_file(file, model, &[]))
             .map(Self)

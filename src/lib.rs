@@ -34,7 +34,7 @@ mod inputs;
 mod options;
 mod results;
 
-pub use cli::main;
+pub use cli::program::main;
 pub use error::Error;
 pub use infer::{Effort, Optimizer, Prior};
 pub use inputs::{Model, Parameters, Trials};

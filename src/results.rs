@@ -3,7 +3,6 @@
 use crate::error::Error;
 use crate::inputs::{Model, Parameters};
 use data::{Cell, Tabular};
-use infer::parameters::ParameterFile;
 use report::Report;
 use run::Finished;
 use std::path::Path;
@@ -89,13 +88,13 @@ results! {
 impl Fits {
     /// The fitted values, for predictions.
     pub fn parameters(&self) -> Result<Parameters, Error> {
-        Parameters::of(ParameterFile::of_run(&self.0, self.0.posteriors.draws.clone()), None)
+        Parameters::of(&self.0.to_input().map_err(Error::new)?, None)
     }
 }
 
 impl CrossValidation {
     /// One model's fitted values. Each fold's predict the moves that they were not fitted to.
     pub fn parameters(&self, model: &Model) -> Result<Parameters, Error> {
-        Parameters::of(ParameterFile::of_run(&self.0, self.0.posteriors.draws.clone()), Some(model))
+        Parameters::of(&self.0.to_input().map_err(Error::new)?, Some(model))
     }
 }

@@ -1,6 +1,6 @@
 //! A model with an exact likelihood needs nothing but its definition.
 
-use data::{ReadOptions, TrialLog, read_trial_rows};
+use data::{Input, ReadOptions, Rows, TrialLog, read_trials};
 use game::{Position, Rules};
 use infer::{Effort, FitOptions};
 use model::{Algorithm, Effect, Group, Model, Parameter, Planner, Policy, Sampler, centrality};
@@ -40,7 +40,9 @@ fn log() -> TrialLog {
         }
     }
     let columns = ["participant", "condition", "board", "move"];
-    read_trial_rows("log", columns, rows, &ReadOptions::default(), &mut Err).unwrap().log
+    read_trials(&[Input::table("log", Rows::of_texts(columns, rows))], &ReadOptions::default(), &mut Err)
+        .unwrap()
+        .log
 }
 
 fn done<T>(outcome: anyhow::Result<Outcome<Finished<T>>>) -> T {

@@ -15,7 +15,6 @@ use model::{Model, Planner, Sampler, Search, Tree};
 use rayon::prelude::*;
 use run::{Cancelled, Session};
 use stats::Estimate;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// So many moves, searches or vectors go between two chances to cancel.
@@ -128,13 +127,13 @@ pub fn move_values(positions: &[Position], nodes: Option<u64>, session: &Session
 pub struct Likelihood {
     model: Arc<Model>,
     observations: Vec<Observation>,
-    emulators: Vec<PathBuf>,
+    emulators: Vec<data::Input>,
     emulated: OnceLock<(Space, Box<dyn Moves>)>,
 }
 
 impl Likelihood {
     /// Without `emulators`, the built-in ones serve.
-    pub fn new(log: &TrialLog, model: Arc<Model>, emulators: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(log: &TrialLog, model: Arc<Model>, emulators: Vec<data::Input>) -> Result<Self> {
         infer::models::check_boards(log, |rules| model.check_board(rules))?;
         Ok(Self { model, observations: observations(log.trials()), emulators, emulated: OnceLock::new() })
     }

@@ -15,7 +15,6 @@ use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, fingerprint
 use serde_json::json;
 use stats::{Estimate, group_by, mean};
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 pub const EPOCHS: u32 = 4;
 /// What `summary.csv` calls the network.
@@ -24,8 +23,8 @@ const BOARDS_SHOWN: usize = 12;
 
 pub struct Options<'a> {
     /// That of a cross-validation, from which the parameters were read.
-    pub folder: &'a Path,
-    pub emulators: &'a [PathBuf],
+    pub folder: &'a data::Input,
+    pub emulators: &'a [data::Input],
     pub epochs: u32,
 }
 
@@ -67,8 +66,7 @@ pub fn ceiling(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Ceiling>>> {
-    let advice =
-        || format!("{} is not the folder of a finished `planfit crossval`", options.folder.display());
+    let advice = || format!("{} is not the folder of a finished `planfit crossval`", options.folder);
     let compared = Finished::<CrossValidation>::load(options.folder).with_context(advice)?;
     ensure!(compared.record.manifest.command == "crossval", advice());
     log.require_memory(4000)?;

@@ -3,20 +3,14 @@
 use analysis::games::earlier_games;
 use anyhow::{Context, Result, bail, ensure};
 use data::text::counted;
-use data::{Cell, Frame, LabForm, ParameterTable, Table, Tabular, TrialLog};
+use data::{Cell, Input, LabForm, ParameterTable, Rows, Table, Tabular, TrialLog};
 use run::Session;
-use std::path::PathBuf;
 
 /// A column to add to rows of parameters.
 #[derive(Clone)]
 pub struct Key {
     pub name: String,
     pub values: Vec<String>,
-}
-
-data::columns! {
-    /// All its cells are keys: text as it came.
-    pub struct Verbatim {}
 }
 
 /// A log with columns that count each person's games.
@@ -72,8 +66,8 @@ pub fn lab_log(log: &TrialLog, session: &Session) -> Result<impl Iterator<Item =
 }
 
 /// Reads each, and gives it the column `model` if that is stated.
-pub fn read_params(paths: &[PathBuf], model: Option<&str>, session: &Session) -> Result<Vec<Table>> {
-    let files = paths.iter().map(|path| data::read_params(path, model)).collect::<Result<Vec<_>, _>>()?;
+pub fn read_params(inputs: &[Input], model: Option<&str>, session: &Session) -> Result<Vec<Table>> {
+    let files = inputs.iter().map(|input| data::read_params(input, model)).collect::<Result<Vec<_>, _>>()?;
     files.iter().find_map(ParameterTable::warning).into_iter().for_each(|warning| session.warn(warning));
     let mut tables = Vec::from_iter(files.into_iter().map(|file| file.table));
     for (table, model) in tables.iter_mut().filter_map(|table| Some((table, model?))) {
@@ -87,19 +81,18 @@ pub fn read_params(paths: &[PathBuf], model: Option<&str>, session: &Session) ->
 }
 
 /// Sandbox logs in our layout.
-pub fn actions(paths: &[PathBuf], session: &Session) -> Result<Frame<Verbatim>> {
-    let tables = paths.iter().map(|path| data::read_actions(path)).collect::<Result<Vec<_>, _>>()?;
+pub fn actions(inputs: &[Input], session: &Session) -> Result<Rows> {
+    let tables = inputs.iter().map(data::read_actions).collect::<Result<Vec<_>, _>>()?;
     let all = Table::join(tables.first().context("give a sandbox log")?.origin(), &tables);
-    let mut table = Frame::new(all.columns());
-    all.rows().for_each(|row| {
-        table.push(&Vec::from_iter((0..all.columns().len()).map(|at| row.text(at))), Verbatim {})
-    });
-    session.note(format_args!("Read {} of a sandbox log", counted(table.len(), "action")));
-    Ok(table)
+    session.note(format_args!("Read {} of a sandbox log", counted(all.rows().len(), "action")));
+    Ok(Rows::of_texts(
+        all.columns(),
+        all.rows().map(|row| (0..all.columns().len()).map(move |at| row.text(at))),
+    ))
 }
 
 /// The rows of all tables, under each combination of the keys. The last key changes fastest.
-pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame<Verbatim>> {
+pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Rows> {
     let first = tables.first().context("give a table of parameters")?;
     let first = &Table::join(first.origin(), tables);
     for (index, Key { name, .. }) in keys.iter().enumerate() {
@@ -114,7 +107,7 @@ pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame
         counted(combinations, "combination"),
         counted(rows.len(), "row")
     );
-    let mut table = Frame::new(&Vec::from_iter(keys.iter().map(|key| &key.name).chain(first.columns())));
+    let mut table = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         let mut span = combinations;
         let added = keys.iter().map(|key| {
@@ -122,7 +115,7 @@ pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame
             key.values[index / span % key.values.len()].as_str().into()
         });
         let own = (0..first.columns().len()).map(|at| row.key(at));
-        table.push(&Vec::from_iter(added.chain(own)), Verbatim {});
+        table.push(Vec::from_iter(added.chain(own)));
     }
     session.note(format_args!("Read {} of parameters", counted(rows.len(), "row")));
     let ids = first.column("participant").map(|at| data::doubtful_ids(rows.iter().map(|row| row.key(at))));
@@ -131,7 +124,7 @@ pub fn params(tables: &[Table], keys: &[Key], session: &Session) -> Result<Frame
         let example = "--key participant=1..40 --key fold=1..5";
         session.warn(format_args!("the rows do not say whose they are; add that as in {example}"));
     }
-    Ok(table)
+    Ok(Rows::of_texts(keys.iter().map(|key| &key.name).chain(first.columns()), table))
 }
 
 pub fn lab_params(tables: &[Table], form: LabForm, session: &Session) -> Result<Vec<Vec<Cell>>> {

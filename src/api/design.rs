@@ -16,7 +16,6 @@ use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 const CANDIDATES_A_JOB: usize = 250;
@@ -39,7 +38,7 @@ pub struct Options {
     pub people: usize,
     /// Applies only without a log.
     pub rules: Rules,
-    pub emulators: Vec<PathBuf>,
+    pub emulators: Vec<data::Input>,
 }
 
 data::columns! {

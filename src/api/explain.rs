@@ -31,12 +31,16 @@ pub fn explain(board: &str, parameters: &Parameters, options: &Options) -> Resul
     Ok((format!("{} to move; {}", position.mover(), player.name), explanation))
 }
 
-fn with_last_moves(position: Position, names: &[String]) -> Result<Position> {
+/// `names` are as in [`Options::last_moves`]. A blank one is not known.
+pub fn with_last_moves(position: Position, names: &[String]) -> Result<Position> {
     ensure!(names.len() <= 2, "give the opponent's last move, and at most the mover's own before it");
     let mut squares = [None; 2];
     for ((square, name), player) in
         squares.iter_mut().rev().zip(names).zip([position.mover().opponent(), position.mover()])
     {
+        if name.trim().is_empty() {
+            continue;
+        }
         let parsed = position.rules().parse_square(name.trim())?;
         ensure!(
             position.pieces(player).contains(parsed),

@@ -2,10 +2,9 @@
 
 use anyhow::{Result, ensure};
 use data::text::counted;
-use data::{Cell, Loaded, People, Table, TrialLog, loan};
+use data::{Cell, Input, Loaded, People, Rows, Table, TrialLog};
 use run::Session;
 use stats::group_by;
-use std::path::Path;
 
 /// Says what was recognised in the input of this `name`, and filters. The log has at least one trial.
 pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Session) -> Result<TrialLog> {
@@ -20,21 +19,16 @@ pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Sess
     Ok(log)
 }
 
-/// One input of [`crate::trend`]: a file, or the tables of a run's folder.
-pub fn read_measures(path: &Path) -> Result<Vec<Table>> {
+/// One input of [`crate::trend`]: a table, or the tables of a run.
+pub fn read_measures(input: &Input) -> Result<Vec<Table>> {
     const FILES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
-    if !loan::is_dir(path) {
-        let table = Table::read(path)?;
+    if !input.has_parts() {
+        let table = Table::read(input)?;
         let wide = widened(&table)?;
         return Ok([table].into_iter().chain(wide).collect());
     }
-    let files: Vec<_> = FILES.iter().map(|name| path.join(name)).filter(|file| loan::is_file(file)).collect();
-    ensure!(
-        !files.is_empty(),
-        "{} holds none of {}; name one of its tables",
-        path.display(),
-        FILES.join(", ")
-    );
+    let files: Vec<_> = FILES.iter().filter_map(|name| input.find(name)).collect();
+    ensure!(!files.is_empty(), "{input} holds none of {}; name one of its tables", FILES.join(", "));
     files.iter().map(|file| Ok(Table::read(file)?)).collect()
 }
 
@@ -54,5 +48,5 @@ fn widened(table: &Table) -> Result<Option<Table>> {
         rows.push(cells);
     }
     let header = Vec::from_iter(keys.iter().map(|&at| table.columns()[at].as_str()).chain(names));
-    Ok(Some(Table::from_rows(&table.origin().to_string(), header, rows)?))
+    Ok(Some(table.reshaped(&Rows::of_texts(header, rows))?))
 }

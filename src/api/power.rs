@@ -16,7 +16,6 @@ use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stats::Interval;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub struct Options {
@@ -33,7 +32,7 @@ pub struct Options {
     /// Whole studies that are simulated at each size.
     pub studies: usize,
     pub keeps_moves: bool,
-    pub emulators: Vec<PathBuf>,
+    pub emulators: Vec<data::Input>,
 }
 
 data::columns! {

@@ -9,11 +9,10 @@ pub use analysis::trend::testing::{Design, Trends};
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::PARTICIPANT;
-use data::{Frame, Table};
+use data::{Frame, Input, Table};
 use run::{Fingerprint, Finished, Manifest, Outcome, Run, Session};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 pub(crate) const PAPER_METRICS: [&str; 3] = ["planning_depth", "drop_rate", "heuristic_quality"];
 pub(crate) const SESSION: &str = "session";
@@ -31,10 +30,11 @@ pub struct Options {
 }
 
 /// The runs that wrote these folders, or these tables of a folder. Those without random draws are left out.
-pub fn runs_behind(inputs: &[PathBuf]) -> Vec<Source> {
-    let manifests = inputs.iter().filter_map(|path| {
-        let is_of_run = ["metrics.csv", "params.csv", "units.csv"].iter().any(|table| path.ends_with(table));
-        Manifest::read(if is_of_run { path.parent()? } else { path }).ok()
+pub fn runs_behind(inputs: &[Input]) -> Vec<Source> {
+    let manifests = inputs.iter().filter_map(|input| {
+        let is_named = |table: &&str| input.path().is_some_and(|path| path.ends_with(table));
+        let is_of_run = ["metrics.csv", "params.csv", "units.csv"].iter().any(is_named);
+        Manifest::read(if is_of_run { input.home() } else { input.clone() }).ok()
     });
     let runs: BTreeSet<_> =
         manifests.filter(Manifest::uses_seed).map(|run| (run.command, run.seed)).collect();
@@ -60,6 +60,7 @@ pub fn trend(
     ensure!(has_predictor, "the input has no `session`; name a predictor with --against");
     let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
     let (series, provenance) = gather(&sources, &metrics, &keys, options, session)?;
+    let levels = sources.levels(predictor);
     let mut trends = Trends {
         values: Frame::new(&keys),
         tests: Frame::default(),
@@ -68,7 +69,8 @@ pub fn trend(
     };
     for (metric, series) in metrics.iter().zip(&series) {
         let metric = &design.scale.label(metric);
-        let test = trends.add(metric, series, design).with_context(|| format!("cannot test `{metric}`"))?;
+        let test =
+            trends.add(metric, series, design, levels).with_context(|| format!("cannot test `{metric}`"))?;
         if test.random_effects == "none" {
             session
                 .note(format!("Each participant has one value of {metric}, so this is a plain regression"));
@@ -81,6 +83,7 @@ pub fn trend(
     }
     let mut settings = json!({ "metrics": metrics, "keys": keys, "question": design });
     settings["question"]["predictor"] = predictor.into();
+    levels.into_iter().for_each(|levels| settings["question"]["levels"] = json!(levels));
     open(session, settings, &series)?.finish(trends)
 }
 

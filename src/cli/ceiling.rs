@@ -1,14 +1,12 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::print_columns;
 use api::ceiling::{EPOCHS, Options, ceiling};
+use data::Input;
 use data::text::fixed;
 use infer::models::ModelChoice;
 use infer::parameters::Parameters;
 use run::proceed;
-use std::path::PathBuf;
 
 /// Estimate how well moves can be predicted at all, and see what a model misses
 ///
@@ -24,13 +22,13 @@ pub struct Args {
     trials: TrialArgs,
     /// The folder of a cross-validation of this log
     #[arg(long, value_name = "DIR")]
-    params: PathBuf,
+    params: Input,
     /// The model that the network starts from, if the folder holds several
     #[arg(long, value_name = "NAME", value_parser = ModelChoice::beside_params)]
     model: Option<ModelChoice>,
     /// The emulator of that model, if none is built in
     #[arg(long, value_name = "FILE")]
-    emulator: Option<PathBuf>,
+    emulator: Option<Input>,
     /// How often the network sees each training move
     #[arg(long, value_name = "N", default_value_t = EPOCHS, value_parser = clap::value_parser!(u32).range(1..=100))]
     epochs: u32,
@@ -43,6 +41,6 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let log = args.trials.read(common, Need::Moves)?;
     let options = Options { folder: &args.params, emulators: args.emulator.as_slice(), epochs: args.epochs };
     let result = proceed!(ceiling(&log, &parameters, &options, &args.output.session(common)?));
-    print_columns(&result.summary, &[], |number| fixed(number, 3))?;
-    draw_and_end(&result, common)
+    common.print_columns(&result.summary, &[], |number| fixed(number, 3))?;
+    common.draw_and_end(&result)
 }

@@ -2,13 +2,15 @@
 
 use crate::host::Host;
 use crate::terminal::Terminal;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use data::Choice;
+use game::Rules;
 use run::{Role, Session};
 use stats::Seed;
 use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Common options")]
@@ -30,10 +32,7 @@ pub struct Common {
     pub role: Role,
     /// The program within which the command runs, if any.
     #[arg(skip)]
-    pub host: Option<Host>,
-    /// The file that starts planfit, unless it is this process's own.
-    #[arg(skip)]
-    pub program: Option<std::path::PathBuf>,
+    pub host: Option<Arc<dyn Host>>,
 }
 
 impl Common {
@@ -49,8 +48,8 @@ impl Common {
     /// For a command that keeps no folder.
     pub fn session(&self) -> Session {
         let observer = match &self.host {
-            Some(host) => host.observer.clone(),
-            None => std::sync::Arc::new(Terminal::new(self.quiet)),
+            Some(host) => host.observer(),
+            None => Arc::new(Terminal::new(self.quiet)),
         };
         Session { seed: self.seed, observer, storage: None }
     }
@@ -66,6 +65,22 @@ impl Common {
 
 /// How a command that keeps a run folder ends.
 pub type Ending = anyhow::Result<run::Outcome<()>>;
+
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// Size of the board
+    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size)]
+    board: [usize; 2],
+    /// Length of the run that wins
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
+    k: u8,
+}
+
+impl RulesArgs {
+    pub fn rules(&self) -> anyhow::Result<Rules> {
+        Ok(Rules::new(self.board[0], self.board[1], self.k.into())?)
+    }
+}
 
 pub fn parse_size(text: &str) -> Result<[usize; 2], &'static str> {
     let sides =
@@ -83,6 +98,10 @@ fn allocated_cores() -> Option<usize> {
     let read = |variable| std::env::var(variable).ok()?.parse::<NonZero<usize>>().ok();
     let allocated = read("SLURM_CPUS_PER_TASK").or_else(|| read("SLURM_CPUS_ON_NODE"))?;
     Some(std::thread::available_parallelism().map_or(allocated, |visible| visible.min(allocated)).get())
+}
+
+pub fn count(range: RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(range)
 }
 
 pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -1,7 +1,4 @@
-use super::Cli;
 use super::common::Common;
-use super::table::print_line;
-use clap::CommandFactory;
 
 /// Print the script that lets your shell complete planfit's commands and flags
 #[derive(clap::Args)]
@@ -14,9 +11,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args, _common: &Common) -> anyhow::Result<()> {
+pub fn run(args: Args, mut planfit: clap::Command, common: &Common) -> anyhow::Result<()> {
     // The generator panics when it cannot write, as to a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "planfit", &mut script);
-    Ok(print_line(String::from_utf8(script)?.trim_end())?)
+    clap_complete::generate(args.shell, &mut planfit, "planfit", &mut script);
+    Ok(common.print_line(String::from_utf8(script)?.trim_end())?)
 }

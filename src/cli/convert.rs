@@ -2,7 +2,7 @@ use super::common::Common;
 use super::input::{Need, TrialArgs};
 use anyhow::ensure;
 use api::convert::{self, Key};
-use data::{Content, LabForm, write_lab_rows, write_table};
+use data::{Cell, Content, DataError, Input, LabForm, Rows, write_lab_rows};
 use model::Model;
 use std::sync::Arc;
 
@@ -107,7 +107,7 @@ impl Args {
         if !self.key.is_empty() || self.model.is_some() {
             return Target::Params;
         }
-        let mut contents = self.input.paths.iter().map(|path| Content::of(path));
+        let mut contents = self.input.inputs.iter().map(Content::of);
         let first = self.input.own_layout().is_none().then(|| contents.next()).flatten();
         match first.filter(|&first| first != Content::Trials && contents.all(|other| other == first)) {
             Some(Content::Parameters) => Target::Params,
@@ -117,9 +117,21 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+/// They have no header, so a host gets their texts in numbered columns.
+fn print_lab_rows(common: &Common, rows: impl IntoIterator<Item = Vec<Cell>>) -> Result<(), DataError> {
+    if common.host.is_none() {
+        return write_lab_rows(rows, "-".as_ref());
+    }
+    let rows = Vec::from_iter(rows.into_iter().map(|row| Vec::from_iter(row.iter().map(Cell::to_string))));
+    common.print_csv(&Rows::of_texts((0..rows.first().map_or(0, Vec::len)).map(|at| at.to_string()), rows))
+}
+
+pub fn run(mut args: Args, common: &Common) -> anyhow::Result<()> {
+    if args.to.is_none() {
+        args.input.inputs = args.input.inputs.iter().map(Input::rereadable).collect::<Result<_, _>>()?;
+    }
     let target = args.to.unwrap_or_else(|| args.usual_target());
-    let (input, session, out) = (&args.input, &common.session(), "-".as_ref());
+    let (input, session) = (&args.input, &common.session());
     let is_trials = matches!(target, Target::Trials | Target::Lab);
     ensure!(args.key.is_empty() || target == Target::Params, "--key goes only with --to params");
     ensure!(args.model.is_none() || !(is_trials || target == Target::Actions), "--model is for parameters");
@@ -128,17 +140,17 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let unfiltered = input.people.people().are_all() && !input.skip_invalid;
     ensure!(is_trials || unfiltered, "--participant, --exclude and --skip-invalid are only for trials");
     let params =
-        || convert::read_params(&input.paths, args.model.as_ref().map(|model| &*model.name), session);
+        || convert::read_params(&input.inputs, args.model.as_ref().map(|model| &*model.name), session);
     let lab_params = |form| convert::lab_params(&params()?, form, session);
     Ok(match target {
         Target::Trials => {
             let log = input.read(common, Need::Boards)?;
-            write_table(&convert::counted_games(&log, args.blocks.map(usize::from), args.halves)?, out)
+            common.print_csv(&convert::counted_games(&log, args.blocks.map(usize::from), args.halves)?)
         }
-        Target::Lab => write_lab_rows(convert::lab_log(&input.read(common, Need::Moves)?, session)?, out),
-        Target::Params => write_table(&convert::params(&params()?, &args.key, session)?, out),
-        Target::Params10 => write_lab_rows(lab_params(LabForm::Short)?, out),
-        Target::Params58 => write_lab_rows(lab_params(LabForm::Long)?, out),
-        Target::Actions => write_table(&convert::actions(&input.paths, session)?, out),
+        Target::Lab => print_lab_rows(common, convert::lab_log(&input.read(common, Need::Moves)?, session)?),
+        Target::Params => common.print_csv(&convert::params(&params()?, &args.key, session)?),
+        Target::Params10 => print_lab_rows(common, lab_params(LabForm::Short)?),
+        Target::Params58 => print_lab_rows(common, lab_params(LabForm::Long)?),
+        Target::Actions => common.print_csv(&convert::actions(&input.inputs, session)?),
     }?)
 }

@@ -2,7 +2,6 @@ use super::common::{Common, Ending};
 use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::table::{print_columns, print_line};
 use api::crossval::{Options, crossval};
 use data::Frame;
 use data::text::{fixed, listed};
@@ -58,17 +57,17 @@ pub fn run(args: Args, common: &Common) -> Ending {
             ["model", "nll", "accuracy", "nll_diff", "nll_diff_se", "nll_diff_sem", "n_best", "n_unconverged"]
         }
     };
-    print_columns(&Frame::from_iter(ranked.clone()), &shown, |number| fixed(number, 3))?;
+    common.print_columns(&Frame::from_iter(ranked.clone()), &shown, |number| fixed(number, 3))?;
     let reference =
         ranked.iter().find(|row| row.standing.as_ref().is_some_and(|own| own.reference == row.model));
     if let Some(reference) = reference.filter(|_| ranked.len() > 1) {
-        print_line(format_args!(
+        common.print_line(format_args!(
             "nll_diff is paired by participant, against {}; below 0 is better. Chance scores {:.3}.",
             reference.model, reference.chance_nll
         ))?;
         for (model, others) in api::scores::ties(&result.scores) {
-            print_line(format_args!("{model} is tied with {}.", listed(&others)))?;
+            common.print_line(format_args!("{model} is tied with {}.", listed(&others)))?;
         }
     }
-    super::report::draw_and_end(&result, common)
+    common.draw_and_end(&result)
 }

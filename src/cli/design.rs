@@ -1,11 +1,9 @@
-use super::common::{Common, Ending, parse_size};
-use super::emulate::count;
+use super::common::{Common, Ending, count, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::table::{print_columns, print_line};
 use api::design::{Options, design};
-use data::Frame;
 use data::text::{counted, fixed};
+use data::{Frame, Input};
 use infer::models::ModelChoice;
 use run::proceed;
 
@@ -48,7 +46,7 @@ pub struct Args {
     board: [usize; 2],
     /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
     #[arg(long, value_name = "FILE")]
-    emulator: Vec<std::path::PathBuf>,
+    emulator: Vec<Input>,
     #[command(flatten)]
     trials: TrialArgs,
     #[command(flatten)]
@@ -68,9 +66,11 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options = Options { models, target, positions, choices, candidates, people, rules, emulators };
     let designed = proceed!(design(log.as_ref(), &options, &args.output.session(common)?));
     let some = designed.gain.iter().rev().step_by(positions.div_ceil(ROWS_SHOWN)).rev();
-    print_line("How well a linear rule recovers the truth from new simulated people's answers:")?;
-    print_columns(&some.map(|row| (**row).clone()).collect::<Frame<_>>(), &[], |number| fixed(number, 2))?;
+    common.print_line("How well a linear rule recovers the truth from new simulated people's answers:")?;
+    common.print_columns(&some.map(|row| (**row).clone()).collect::<Frame<_>>(), &[], |number| {
+        fixed(number, 2)
+    })?;
     let path = designed.record.path("positions.csv");
-    print_line(format_args!("{} in {}", counted(positions, "position"), path.display()))?;
-    super::report::draw_and_end(&designed, common)
+    common.print_line(format_args!("{} in {}", counted(positions, "position"), path.display()))?;
+    common.draw_and_end(&designed)
 }

@@ -2,14 +2,12 @@ use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::{parse_range, parse_setting};
-use super::table::{print_columns, print_line};
 use api::effects::{Options, Question, effects};
 use data::text::significant;
-use data::{Frame, Table};
+use data::{Frame, Input, Table};
 use infer::models::ModelChoice;
 use infer::{Effort, FitOptions, Setting};
 use run::proceed;
-use std::path::PathBuf;
 
 /// Test whether planning differs with a condition, practice, age or the like
 ///
@@ -37,7 +35,7 @@ pub struct Args {
     differs_by: Option<String>,
     /// A table of further predictors, with a row for each participant, or each participant and session
     #[arg(long, value_name = "FILE")]
-    covariates: Option<PathBuf>,
+    covariates: Option<Input>,
     /// Another formula to fit, and to compare on left-out moves; repeat for more. Join its parts with ;
     #[arg(long, value_name = "FORMULA")]
     versus: Vec<String>,
@@ -56,7 +54,7 @@ pub struct Args {
     bound: Vec<(String, [f64; 2])>,
     /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
-    emulator: Option<PathBuf>,
+    emulator: Option<Input>,
     #[command(flatten)]
     trials: TrialArgs,
     #[command(flatten)]
@@ -70,7 +68,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options = Options {
         question: differs_by.map_or_else(|| Question::Formulas(formula.join("; ")), Question::DiffersBy),
         versus,
-        covariates: args.covariates.as_deref().map(Table::read).transpose()?,
+        covariates: args.covariates.map(Table::read).transpose()?,
         fit: FitOptions { effort, set, bounds, emulators: Vec::from_iter(emulator), ..FitOptions::default() },
     };
     let (model, log) = (args.model.one()?, args.trials.read(common, Need::Moves)?);
@@ -80,11 +78,13 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let shown: Frame<_> =
         found.effects.iter().filter(|row| row.is_slope() == has_slopes).map(|row| (**row).clone()).collect();
     let columns = ["parameter", "term", "estimate", "lo", "hi", "p_sign", "r_hat", "ess", "warnings"];
-    print_line(&found.formulas[0].formula)?;
-    print_columns(&shown, &columns, |number| significant(number, 3))?;
+    common.print_line(&found.formulas[0].formula)?;
+    common.print_columns(&shown, &columns, |number| significant(number, 3))?;
     if found.formulas.len() > 1 {
-        print_line("\nLog-likelihood of left-out moves, minus that under the first formula:")?;
-        print_columns(&found.formulas, &["formula", "gain", "gain_se"], |number| significant(number, 3))?;
+        common.print_line("\nLog-likelihood of left-out moves, minus that under the first formula:")?;
+        common.print_columns(&found.formulas, &["formula", "gain", "gain_se"], |number| {
+            significant(number, 3)
+        })?;
     }
-    super::report::draw_and_end(&found, common)
+    common.draw_and_end(&found)
 }

@@ -1,12 +1,9 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_line, print_table};
+use super::output::FolderArg;
 use api::elo::{Options, elo};
-use data::Table;
 use data::frame::Exact;
-use std::path::PathBuf;
+use data::{Input, Table};
 
 /// Rate playing strength from whole games or a table of results
 ///
@@ -24,7 +21,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// A table of games: participant, opponent, result (win, draw, loss) and maybe side (x, o); repeatable
     #[arg(long, value_name = "FILE")]
-    results: Vec<PathBuf>,
+    results: Vec<Input>,
     /// Give a rating to each combination of these columns
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', default_value = "participant")]
     by: Vec<String>,
@@ -40,14 +37,14 @@ pub struct Args {
     #[command(flatten)]
     trials: TrialArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let Args { by, steady, prior_sd, infer_losses, mut trials, .. } = args;
     let people = std::mem::take(&mut trials.people).people();
     let log = trials.is_given().then(|| trials.read(common, Need::Moves)).transpose()?;
-    let results = args.results.iter().map(|path| Table::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let results = args.results.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?;
     let options = Options { by, steady, prior_sd, infer_losses, people };
     let found = run::proceed!(elo(log.as_ref(), &results, &options, &args.output.session(common)?));
     common.note(format_args!("Wrote {}", found.record.path("ratings.csv").display()));
@@ -58,10 +55,10 @@ pub fn run(args: Args, common: &Common) -> Ending {
         [row.keys(), &[row.elo, row.elo_low, row.elo_high].map(whole), &counts].concat()
     });
     let columns = ["elo", "elo_low", "elo_high", "wins", "draws", "losses"].map(String::from);
-    print_table(&[found.ratings.key_names(), &columns].concat(), &rows.collect::<Vec<_>>())?;
+    common.print_table(&[found.ratings.key_names(), &columns].concat(), &rows.collect::<Vec<_>>())?;
     for row in found.summary.iter() {
         let [estimate, low, high] = [row.estimate, row.low, row.high].map(whole);
-        print_line(format_args!("{}: {estimate} (95% interval {low} to {high})", row.term))?;
+        common.print_line(format_args!("{}: {estimate} (95% interval {low} to {high})", row.term))?;
     }
-    draw_and_end(&found, common)
+    common.draw_and_end(&found)
 }

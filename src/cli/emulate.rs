@@ -1,10 +1,7 @@
-use super::common::{Common, Ending, parse_size};
+use super::common::{Common, Ending, RulesArgs, count};
 use super::output::OutputArgs;
-use super::table::{print_columns, print_line};
 use api::emulate::{Options, emulate};
-use clap::builder::RangedU64ValueParser;
 use data::text::fixed;
-use game::Rules;
 use infer::models::ModelChoice;
 use run::proceed;
 
@@ -24,13 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "main")]
     model: ModelChoice,
 
-    /// Size of the board
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size)]
-    board: [usize; 2],
-
-    /// Length of the run that wins
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
-    k: u8,
+    #[command(flatten)]
+    game: RulesArgs,
 
     /// Simulated positions to learn from; the time grows with them, and the error falls
     #[arg(long, value_name = "N", default_value_t = 24_000, value_parser = count(256..=10_000_000))]
@@ -52,18 +44,14 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn count(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(range)
-}
-
 pub fn run(
-    Args { model, board, k, positions, searches, epochs, width, output }: Args,
+    Args { model, game, positions, searches, epochs, width, output }: Args,
     common: &Common,
 ) -> Ending {
-    let (rules, options) =
-        (Rules::new(board[0], board[1], k.into())?, Options { positions, searches, epochs, width });
+    let (rules, options) = (game.rules()?, Options { positions, searches, epochs, width });
     let emulation = proceed!(emulate(&model.one()?, rules, &options, &output.session(common)?));
-    print_columns(&emulation.summary, &[], |number| fixed(number, 4))?;
-    print_line(format_args!("Emulator: {}", emulation.record.path(infer::emulators::FILE).display()))?;
-    super::report::draw_and_end(&emulation, common)
+    common.print_columns(&emulation.summary, &[], |number| fixed(number, 4))?;
+    common
+        .print_line(format_args!("Emulator: {}", emulation.record.path(infer::emulators::FILE).display()))?;
+    common.draw_and_end(&emulation)
 }

@@ -1,4 +1,5 @@
 use super::common::Common;
+use super::host::PRINTED_TABLE;
 use anyhow::ensure;
 use data::write_atomically;
 use std::path::PathBuf;
@@ -16,7 +17,11 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(Args { file }: Args, _common: &Common) -> anyhow::Result<()> {
+pub fn run(Args { file }: Args, common: &Common) -> anyhow::Result<()> {
+    if let Some(host) = &common.host {
+        host.keep(PRINTED_TABLE, LOG.into());
+        return Ok(());
+    }
     let holds_other_data = file.is_file() && std::fs::read(&file)? != LOG.as_bytes();
     ensure!(!holds_other_data, "{} exists already; give another name", file.display());
     Ok(write_atomically(&file, LOG)?)

@@ -1,6 +1,5 @@
 use super::common::Common;
 use super::player::{PlayerArgs, draw_board};
-use super::table::{print_line, print_table};
 use analysis::explanation::{Branch, HeldPattern, Reasoning, Shown};
 use anyhow::{Result, ensure};
 use api::explain::{Options, explain};
@@ -74,15 +73,15 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         }
         common.note(format_args!("The picture is in {}.", path.display()));
     }
-    print_line(format_args!("{title}\n\nMove probabilities, in percent (. is below 0.5):"))?;
+    common.print_line(format_args!("{title}\n\nMove probabilities, in percent (. is below 0.5):"))?;
     let percent = |square| match explanation.probabilities.iter().find(|(other, _)| *other == square) {
         Some(&(_, probability)) if probability > 0.005 => format!("{:.0}", 100.0 * probability),
         _ => ".".into(),
     };
-    print_line(draw_board(&explanation.position, None, percent))?;
+    common.print_line(draw_board(&explanation.position, None, percent))?;
     match &explanation.reasoning {
-        Some(reasoning) => print_reasoning(&explanation.position, reasoning),
-        None => Ok(print_line("\nThis model does not search.")?),
+        Some(reasoning) => print_reasoning(common, &explanation.position, reasoning),
+        None => Ok(common.print_line("\nThis model does not search.")?),
     }
 }
 
@@ -96,11 +95,11 @@ fn check_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
+fn print_reasoning(common: &Common, position: &Position, reasoning: &Reasoning) -> Result<()> {
     let name = |square| position.rules().square_name(square);
     let names = |squares: SquareSet| squares.iter().map(name).collect::<Vec<_>>().join(" ");
     let mover = position.mover();
-    print_line(format_args!("\nThe position is worth {:.2} to {mover}:", reasoning.value))?;
+    common.print_line(format_args!("\nThe position is worth {:.2} to {mover}:", reasoning.value))?;
     let line = |HeldPattern { player, present, adds, is_dropped }: &HeldPattern| {
         let numbers = [present.for_mover, *adds].map(|number| format!("{number:.2}"));
         let words =
@@ -109,18 +108,21 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
     };
     let centre = ["", "w_center", "", "", "", &format!("{:.2}", reasoning.centre), ""].map(String::from);
     let lines = Vec::from_iter([centre.to_vec()].into_iter().chain(reasoning.patterns.iter().map(line)));
-    print_table(&["player", "pattern", "pieces", "empty", "weight", "adds", "in the search below"], &lines)?;
+    common.print_table(
+        &["player", "pattern", "pieces", "empty", "weight", "adds", "in the search below"],
+        &lines,
+    )?;
 
     if !reasoning.biases.is_empty() {
-        print_line("\nWhat the biases add to each move:")?;
+        common.print_line("\nWhat the biases add to each move:")?;
         let bias =
             |square| reasoning.biases.iter().find(|(other, _)| *other == square).map_or(0.0, |own| own.1);
-        print_line(draw_board(position, None, |square| format!("{:.1}", bias(square))))?;
+        common.print_line(draw_board(position, None, |square| format!("{:.1}", bias(square))))?;
     }
 
     let Reasoning { search, tree, .. } = reasoning;
     let (planning_depth, expanded) = (tree.planning_depth, tree.expansions.len());
-    print_line(format_args!(
+    common.print_line(format_args!(
         "\nOne sampled search plays {} after {}, with a value of {:.2} and a planning depth of {planning_depth}.",
         name(search.square()),
         counted(search.iterations as usize, "iteration"),
@@ -129,17 +131,19 @@ fn print_reasoning(position: &Position, reasoning: &Reasoning) -> Result<()> {
     let players = [mover, mover.opponent()].into_iter().cycle();
     let moves = Vec::from_iter(players.zip(&reasoning.line).map(|(by, &to)| format!("{by} {}", name(to))));
     let line = if moves.is_empty() { "none".into() } else { moves.join(", ") };
-    print_line(format_args!("Principal variation: {line}"))?;
+    common.print_line(format_args!("Principal variation: {line}"))?;
     for HeldPattern { player, present, .. } in &reasoning.overlooked {
         let (pattern, pieces) = (&present.name, names(present.pieces));
-        print_line(format_args!("  Dropped along it: {player}'s {pattern} on {pieces}"))?;
+        common.print_line(format_args!("  Dropped along it: {player}'s {pattern} on {pieces}"))?;
     }
     if !reasoning.branches.is_empty() {
-        print_line(format!("\nIts largest branches, of {expanded} nodes (* is the principal variation):"))?;
+        common.print_line(format!(
+            "\nIts largest branches, of {expanded} nodes (* is the principal variation):"
+        ))?;
     }
     for &Branch { depth, player, square, size, is_principal } in &reasoning.branches {
         let (indent, mark) = ("| ".repeat(depth - 1), if is_principal { " *" } else { "" });
-        print_line(format_args!("  {indent}{player} {} ({size}){mark}", name(square)))?;
+        common.print_line(format_args!("  {indent}{player} {} ({size}){mark}", name(square)))?;
     }
     Ok(())
 }

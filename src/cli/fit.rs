@@ -2,7 +2,6 @@ use super::common::{Common, Ending};
 use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::table::{print_line, print_table};
 use anyhow::Result;
 use data::text::{counted, fixed, significant};
 use data::{Frame, Keyed};
@@ -45,17 +44,17 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let log = args.trials.read(common, Need::Moves)?;
     let fits = proceed!(api::fit::fit(&log, &model, by.as_deref(), &options, &args.output.session(common)?));
     match &fits.params[..] {
-        [fit] => print_one(fit)?,
-        _ => print_several(&fits.params)?,
+        [fit] => print_one(common, fit)?,
+        _ => print_several(common, &fits.params)?,
     }
     if let Some(metrics) = &fits.metrics {
-        print_line("")?;
-        super::metrics::print(metrics)?;
+        common.print_line("")?;
+        super::metrics::print(common, metrics)?;
     }
-    super::report::draw_and_end(&fits, common)
+    common.draw_and_end(&fits)
 }
 
-fn print_one(fit: &FitRow) -> Result<()> {
+fn print_one(common: &Common, fit: &FitRow) -> Result<()> {
     let warnings = fit.warnings();
     let line = |(name, estimate): &(String, stats::Interval)| {
         let notes: Vec<&str> =
@@ -69,13 +68,13 @@ fn print_one(fit: &FitRow) -> Result<()> {
     };
     if !fit.parameters.is_empty() {
         let lines: Vec<_> = fit.parameters.iter().map(line).collect();
-        print_table(&["parameter", "value", "90% from", "to", "warnings"], &lines)?;
+        common.print_table(&["parameter", "value", "90% from", "to", "warnings"], &lines)?;
     }
     let (nll, moves) = (fit.account.nll, counted(fit.account.n_trials, "move"));
-    Ok(print_line(format_args!("NLL {:.3} +- {:.3} a move, on {moves}", nll.value, nll.se))?)
+    Ok(common.print_line(format_args!("NLL {:.3} +- {:.3} a move, on {moves}", nll.value, nll.se))?)
 }
 
-fn print_several(fits: &Frame<FitRow>) -> Result<()> {
+fn print_several(common: &Common, fits: &Frame<FitRow>) -> Result<()> {
     let names: Vec<&str> =
         fits.iter().take(1).flat_map(|fit| &fit.parameters).map(|(name, _)| &**name).collect();
     let keys: Vec<&str> = fits.key_names().iter().map(String::as_str).collect();
@@ -91,7 +90,7 @@ fn print_several(fits: &Frame<FitRow>) -> Result<()> {
         cells.push(general.map(Warning::title).collect::<Vec<_>>().join("; "));
         cells
     };
-    print_table(
+    common.print_table(
         &[&keys[..], &["moves", "nll"], &names, &["warnings"]].concat(),
         &fits.iter().map(line).collect::<Vec<_>>(),
     )?;
@@ -102,7 +101,7 @@ fn print_several(fits: &Frame<FitRow>) -> Result<()> {
         } else {
             "! at a bound   ? not constrained by the data   Intervals"
         };
-        print_line(format_args!("{marks} are in params.csv."))?;
+        common.print_line(format_args!("{marks} are in params.csv."))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use crate::common::choice;
 use crate::parameters::{parse_range, parse_setting};
+use data::Input;
 use infer::{Effort, FitOptions, Optimizer, Prior, Setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -32,7 +33,7 @@ pub struct FitArgs {
 
     /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
     #[arg(long, value_name = "FILE")]
-    emulator: Vec<std::path::PathBuf>,
+    emulator: Vec<Input>,
     /// A whole method, in place of --optimizer, --prior and --effort
     #[arg(long, conflicts_with_all = ["optimizer", "prior", "effort"])]
     preset: Option<Preset>,

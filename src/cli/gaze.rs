@@ -1,11 +1,8 @@
 use super::common::{Common, Ending, number_in};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
-use data::Table;
+use super::output::FolderArg;
 use data::text::{counted, fixed};
-use std::path::PathBuf;
+use data::{Input, Table};
 use tasks::gaze::align::align;
 
 /// Turn an eye tracker's fixations into squares and trials
@@ -21,17 +18,17 @@ use tasks::gaze::align::align;
 pub struct Args {
     /// A table of participant, start_ms, end_ms (on the tracker's clock), x and y (in pixels)
     #[arg(long, value_name = "FILE")]
-    fixations: PathBuf,
+    fixations: Input,
     /// A table of participant, square and time_ms (of the key press, on the experiment's clock)
     #[arg(long, value_name = "FILE")]
-    calibration: PathBuf,
+    calibration: Input,
     /// The tracker's clock minus the experiment's; 0 if they are one [default: found for each person]
     #[arg(long, value_name = "MS", allow_negative_numbers = true, value_parser = number_in(-1e14..=1e14))]
     offset: Option<f64>,
     #[command(flatten)]
     trials: TrialArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -40,10 +37,10 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let gaze = run::proceed!(align(&log, &fixations, &presses, args.offset, &args.output.session(common)?));
     let columns =
         ["participant", "offset_ms", "offset_ms_lo", "offset_ms_hi", "error", "n_trials", "on_board"];
-    print_columns(&gaze.calibration, &columns, |number| {
+    common.print_columns(&gaze.calibration, &columns, |number| {
         fixed(number, if number.abs() < 2.0 { 2 } else { 0 })
     })?;
     let path = gaze.record.path("fixations.csv");
-    print_line(format_args!("{} in {}", counted(gaze.fixations.len(), "fixation"), path.display()))?;
-    draw_and_end(&gaze, common)
+    common.print_line(format_args!("{} in {}", counted(gaze.fixations.len(), "fixation"), path.display()))?;
+    common.draw_and_end(&gaze)
 }

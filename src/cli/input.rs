@@ -5,12 +5,11 @@ use anyhow::{anyhow, bail};
 pub use data::Need;
 use data::text::counted;
 use data::{
-    Choice, ColumnSix, DataError, MoveFrom, Origin, OwnLayout, ParticipantFrom, People, ReadOptions, Role,
+    Choice, ColumnSix, DataError, Input, MoveFrom, OwnLayout, ParticipantFrom, People, ReadOptions, Role,
     TimeUnit, TrialLog,
 };
 use game::Rules;
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 const HEADING: &str = "Reading trials";
 
@@ -20,7 +19,7 @@ const HEADING: &str = "Reading trials";
 pub struct TrialArgs {
     /// Trial logs: files, folders, or - for standard input (`planfit convert --help` lists the layouts)
     #[arg(id = "trials", value_name = "TRIALS", required = true)]
-    pub paths: Vec<PathBuf>,
+    pub inputs: Vec<Input>,
     #[command(flatten)]
     pub people: PeopleArgs,
     /// Length of the run that wins, if the log has no column `k` [default: 4]
@@ -64,12 +63,12 @@ fn parse_column(text: &str) -> Result<(Role, String), String> {
 
 impl TrialArgs {
     /// One log, read as by default.
-    pub fn of(path: PathBuf) -> Self {
-        Self { paths: vec![path], ..Self::default() }
+    pub fn of(input: Input) -> Self {
+        Self { inputs: vec![input], ..Self::default() }
     }
 
     pub fn is_given(&self) -> bool {
-        !self.paths.is_empty()
+        !self.inputs.is_empty()
     }
 
     pub fn own_layout(&self) -> Option<OwnLayout> {
@@ -112,10 +111,10 @@ impl TrialArgs {
         need: Need,
         on_invalid: &mut dyn FnMut(DataError) -> Result<(), DataError>,
     ) -> anyhow::Result<TrialLog> {
-        let name = match &self.paths[..] {
+        let name = match &self.inputs[..] {
             [] => bail!("give a trial log"),
-            [path] => Origin::file(path).to_string(),
-            paths => format!("{} paths", paths.len()),
+            [input] => input.origin().to_string(),
+            inputs => format!("{} paths", inputs.len()),
         };
         let Self { time_unit, move_from, column_six, keep_practice, participant_from, .. } = *self;
         let options = ReadOptions {
@@ -128,7 +127,7 @@ impl TrialArgs {
             participant_from,
             own_layout: self.own_layout(),
         };
-        let loaded = data::read_trials(&self.paths, &options, on_invalid)?;
+        let loaded = data::read_trials(&self.inputs, &options, on_invalid)?;
         api::input::chosen_trials(loaded, &name, &self.people.people(), &common.session())
     }
 }

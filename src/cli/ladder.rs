@@ -1,12 +1,9 @@
-use super::common::{Common, Ending, parse_size};
+use super::common::{Common, Ending, RulesArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
 use api::ladder::{Options, ladder};
 use clap::value_parser;
 use data::text::fixed;
-use game::Rules;
 
 /// Make computer opponents of graded strength from fitted players
 ///
@@ -28,23 +25,22 @@ pub struct Args {
     /// Games of each candidate; a chosen opponent plays eight times as many
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u16).range(2..=10_000))]
     games: u16,
-    /// Size of the board
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size)]
-    board: [usize; 2],
-    /// Length of the run that wins
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(3..=6))]
-    k: u8,
+    #[command(flatten)]
+    game: RulesArgs,
     #[command(flatten)]
     parameters: ParameterArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
 
-pub fn run(Args { levels, per_level, games, board, k, parameters, output }: Args, common: &Common) -> Ending {
-    let rules = Rules::new(board[0], board[1], k.into())?;
+pub fn run(Args { levels, per_level, games, game, parameters, output }: Args, common: &Common) -> Ending {
+    let rules = game.rules()?;
     let options = Options { levels: levels.into(), per_level: per_level.into(), games: games.into(), rules };
     let made = run::proceed!(ladder(&parameters.read(common)?, &options, &output.session(common)?));
-    print_columns(&made.ratings, &["participant", "level", "source", "elo", "elo_se"], |elo| fixed(elo, 0))?;
-    print_line(format_args!("Their parameters are in {}", made.record.path("params.csv").display()))?;
-    draw_and_end(&made, common)
+    common.print_columns(&made.ratings, &["participant", "level", "source", "elo", "elo_se"], |elo| {
+        fixed(elo, 0)
+    })?;
+    common
+        .print_line(format_args!("Their parameters are in {}", made.record.path("params.csv").display()))?;
+    common.draw_and_end(&made)
 }

@@ -2,8 +2,6 @@ use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::print_columns;
 use data::text::fixed;
 use run::proceed;
 
@@ -34,6 +32,6 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
     let session = args.output.session(common)?;
     let scores = proceed!(api::loglik::loglik(&log, &parameters, args.average, args.repeats, &session));
-    print_columns(&scores.summary, &[], |number| fixed(number, 3))?;
-    draw_and_end(&scores, common)
+    common.print_columns(&scores.summary, &[], |number| fixed(number, 3))?;
+    common.draw_and_end(&scores)
 }

@@ -2,13 +2,10 @@
 
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
+use super::output::FolderArg;
 use data::text::{counted, significant};
-use data::{Table, loan};
+use data::{Input, Table};
 use run::proceed;
-use std::path::PathBuf;
 use tasks::memory::{score, stimuli};
 
 /// Test how well people remember and rebuild positions
@@ -44,7 +41,7 @@ struct StimuliArgs {
     #[command(flatten)]
     trials: TrialArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 fn parse_pieces(text: &str) -> Result<[usize; 2], &'static str> {
@@ -66,12 +63,12 @@ struct ScoreArgs {
     /// A row per click, in order: participant, position, square, piece (x, o, empty), and maybe time_ms and group;
     /// a row without square and piece submits the answer
     #[arg(value_name = "CLICKS")]
-    clicks: PathBuf,
+    clicks: Input,
     /// The folder of `memory stimuli`, or a table of position, board and maybe condition
     #[arg(long, value_name = "FILE")]
-    positions: PathBuf,
+    positions: Input,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -81,18 +78,24 @@ pub fn run(args: Args, common: &Common) -> Ending {
                 (trials.read(common, Need::Boards)?, stimuli::Options { pieces, each: each.into() });
             let made = proceed!(stimuli::stimuli(&log, &options, &output.session(common)?));
             let path = made.record.path("positions.csv");
-            print_line(format_args!("{} in {}", counted(made.positions.len(), "position"), path.display()))?;
-            draw_and_end(&made, common)
+            common.print_line(format_args!(
+                "{} in {}",
+                counted(made.positions.len(), "position"),
+                path.display()
+            ))?;
+            common.draw_and_end(&made)
         }
         Command::Score(ScoreArgs { clicks, positions, output }) => {
-            let positions = Table::read(&loan::file_or_within(&positions, "positions.csv"))?;
+            let positions = Table::read_or_part(&positions, "positions.csv")?;
             let scores = proceed!(score::score(&Table::read(&clicks)?, &positions, &output.session(common)?));
             let shown = |number| significant(number, 3);
             match &scores.tests {
-                Some(tests) => print_columns(tests, &["measure", "term", "estimate", "se", "p"], shown),
-                None => print_columns(&scores.summary, &[], shown),
+                Some(tests) => {
+                    common.print_columns(tests, &["measure", "term", "estimate", "se", "p"], shown)
+                }
+                None => common.print_columns(&scores.summary, &[], shown),
             }?;
-            draw_and_end(&scores, common)
+            common.draw_and_end(&scores)
         }
     }
 }

@@ -1,6 +1,6 @@
-use super::common::Common;
+use super::common::{Common, Ending};
+use super::line::Line;
 use super::output::{folder_name, reads_standard_input};
-use super::{Cli, run_within};
 use anyhow::{Context, ensure};
 use run::{Manifest, Role};
 use std::io::IsTerminal;
@@ -30,7 +30,7 @@ pub struct Args {
     workdir: Option<PathBuf>,
 }
 
-pub fn run(args: Args, common: &Common) -> super::Ending {
+pub fn run(args: Args, common: &Common) -> Ending {
     let first = &args.folders[0];
     let recorded = Manifest::read(first)?.repeat;
     let sources = args.folders.iter().map(absolute).collect::<Result<_, _>>()?;
@@ -38,7 +38,7 @@ pub fn run(args: Args, common: &Common) -> super::Ending {
     let out = out.to_str().with_context(|| format!("the path {} is not UTF-8", out.display()))?;
     // Only commands that keep a run folder take --out.
     let (before, after) = recorded.split_at_end_of_flags();
-    let command = Cli::from_arguments([before, &[format!("--out={out}")], after].concat())
+    let command = Line::of([before, &[format!("--out={out}")], after].concat(), &[])
         .with_context(|| format!("cannot repeat the command that {} records", first.display()))?;
 
     let ran_in = Some(Path::new(&recorded.directory)).filter(|directory| directory.is_dir());
@@ -51,5 +51,5 @@ pub fn run(args: Args, common: &Common) -> super::Ending {
     }
     let words = recorded.arguments.join(" ");
     common.note(format_args!("merging: repeating `{}` in {}", words.escape_debug(), workdir.display()));
-    run_within(command, common, Role::Merge(sources))
+    command.run_within(common, Role::Merge(sources))
 }

@@ -2,16 +2,13 @@ use super::common::{Common, Ending, choice, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::print_table;
 use anyhow::Result;
 use api::metrics::{MetricsRow, ProbeSet, metrics};
 use data::text::fixed;
-use data::{Frame, Keyed, TrialLog};
+use data::{Frame, Input, Keyed, TrialLog};
 use game::{Rules, SolverLimits};
 use infer::Effort;
 use run::proceed;
-use std::path::{Path, PathBuf};
 
 /// Derive planning depth, heuristic quality and other metrics from parameters
 ///
@@ -27,7 +24,7 @@ pub struct Args {
     /// A trial log of probe positions, or a folder from `planfit solve`; without a column `value`,
     /// they are solved first [default: a built-in set]
     #[arg(long, value_name = "FILE")]
-    probes: Option<PathBuf>,
+    probes: Option<Input>,
     /// Size of the board of the built-in probes; only 4x9 with k = 4 gives a heuristic quality
     #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size, conflicts_with = "probes")]
     board: [usize; 2],
@@ -52,26 +49,25 @@ pub fn run(args: Args, common: &Common) -> Ending {
         (args.parameters.read(common)?, args.k.map_or(Rules::FOUR_IN_A_ROW.k(), usize::from));
     let probes = match &args.probes {
         Some(path) => ProbeSet::Log {
-            name: path.display().to_string(),
+            name: path.to_string(),
             log: read_probes(path, args.k, common)?,
             nodes: args.nodes,
         },
         None => ProbeSet::BuiltIn(Rules::new(args.board[0], args.board[1], k)?),
     };
     let derived = proceed!(metrics(&parameters, &probes, args.effort, &args.output.session(common)?));
-    print(&derived.metrics)?;
-    draw_and_end(&derived, common)
+    print(common, &derived.metrics)?;
+    common.draw_and_end(&derived)
 }
 
-fn read_probes(path: &Path, k: Option<u8>, common: &Common) -> Result<TrialLog> {
-    let of_run = path.join("trials.csv");
-    let is_run = data::loan::is_file(&path.join("run.json")) && data::loan::is_file(&of_run);
-    let mut args = TrialArgs::default();
-    (args.paths, args.k) = (vec![if is_run { of_run } else { path.to_owned() }], k);
+fn read_probes(input: &Input, k: Option<u8>, common: &Common) -> Result<TrialLog> {
+    let mut args =
+        TrialArgs::of(input.find("run.json").and(input.find("trials.csv")).unwrap_or(input.clone()));
+    args.k = k;
     args.read_with(common, Need::Boards, &mut Err)
 }
 
-pub fn print(metrics: &Frame<MetricsRow>) -> Result<()> {
+pub fn print(common: &Common, metrics: &Frame<MetricsRow>) -> Result<()> {
     let depths = if metrics.iter().all(|row| row.planning_depth_lo.is_nan()) { 1 } else { 3 };
     let mut header: Vec<&str> = metrics.key_names().iter().map(String::as_str).collect();
     header.extend(&["planning_depth", "90% from", "to"][..depths]);
@@ -83,5 +79,5 @@ pub fn print(metrics: &Frame<MetricsRow>) -> Result<()> {
         let rest = [fixed(row.tree_size.value, 0), fixed(row.move_entropy.value, 1), row.warnings.clone()];
         [row.keys(), &depth[..depths], &rates, &rest].concat()
     };
-    Ok(print_table(&header, &metrics.iter().map(line).collect::<Vec<_>>())?)
+    Ok(common.print_table(&header, &metrics.iter().map(line).collect::<Vec<_>>())?)
 }

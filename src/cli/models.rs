@@ -1,5 +1,4 @@
 use super::common::Common;
-use super::table::{print_line, print_table};
 use anyhow::Result;
 use api::models::{EXAMPLE, catalogue, priors};
 use infer::models::ModelChoice;
@@ -25,42 +24,43 @@ pub struct Args {
     example: bool,
 }
 
-pub fn run(args: Args, _common: &Common) -> Result<()> {
+pub fn run(args: Args, common: &Common) -> Result<()> {
     if args.example {
-        return Ok(print_line(EXAMPLE.trim_end())?);
+        return Ok(common.print_line(EXAMPLE.trim_end())?);
     }
     if args.models.is_empty() {
-        return list();
+        return list(common);
     }
-    ModelChoice::all(&args.models)?.into_iter().try_for_each(|model| describe(&model))
+    ModelChoice::all(&args.models)?.into_iter().try_for_each(|model| describe(common, &model))
 }
 
-fn list() -> Result<()> {
+fn list(common: &Common) -> Result<()> {
     for (group, models) in catalogue().groups(|entry| &entry.group) {
-        print_line(format_args!("{group}:"))?;
+        common.print_line(format_args!("{group}:"))?;
         for entry in models {
-            print_line(format_args!("  {:24}{}; {}", entry.model, entry.summary, entry.source))?;
-            print_line(format_args!("  {:24}{}", "", entry.parameters))?;
+            common.print_line(format_args!("  {:24}{}; {}", entry.model, entry.summary, entry.source))?;
+            common.print_line(format_args!("  {:24}{}", "", entry.parameters))?;
         }
     }
     let hint = "\n`planfit models NAME` shows bounds and priors; `planfit models --example` a model file.";
-    Ok(print_line(hint)?)
+    Ok(common.print_line(hint)?)
 }
 
-fn describe(model: &Model) -> Result<()> {
-    print_line(format_args!("{}: {}; {}", model.name, model.summary, model.source))?;
+fn describe(common: &Common, model: &Model) -> Result<()> {
+    common.print_line(format_args!("{}: {}; {}", model.name, model.summary, model.source))?;
     let lines = Vec::from_iter(priors(model).iter().map(|row| {
         let numbers = [row.from, row.to, row.median, row.sd].map(|number| number.0.to_string());
         [vec![row.parameter.clone()], numbers.into(), vec![row.scale.clone()]].concat()
     }));
     if !lines.is_empty() {
-        print_table(&["parameter", "from", "to", "prior median", "prior SD", "on the scale"], &lines)?;
+        common
+            .print_table(&["parameter", "from", "to", "prior median", "prior SD", "on the scale"], &lines)?;
     }
     for (Parameter { name, .. }, hold) in &model.held {
         match hold {
-            Hold::Fixed(value) => print_line(format_args!("{name} is fixed at {value}"))?,
-            Hold::Tied { factor, to } => print_line(format_args!("{name} is {factor} * {to}"))?,
+            Hold::Fixed(value) => common.print_line(format_args!("{name} is fixed at {value}"))?,
+            Hold::Tied { factor, to } => common.print_line(format_args!("{name} is {factor} * {to}"))?,
         }
     }
-    Ok(print_line("")?)
+    Ok(common.print_line("")?)
 }

@@ -8,36 +8,45 @@ use std::path::PathBuf;
 
 const HEADING: &str = "Output";
 
+/// For a command without jobs.
 #[derive(clap::Args, Clone, Debug)]
-pub struct OutputArgs {
+pub struct FolderArg {
     /// Folder for the results; the same command resumes a run that was cut short [default: planfit-COMMAND]
     #[arg(long, value_name = "DIR", value_parser = folder_name(), help_heading = HEADING)]
     out: Option<PathBuf>,
+}
+
+impl FolderArg {
+    pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
+        if common.host.is_some() && self.out.is_none() {
+            return Ok(common.session());
+        }
+        let directory = std::env::current_dir().context("cannot find the working directory")?;
+        let directory = directory.to_string_lossy().into_owned();
+        let invocation = Invocation { directory, arguments: deciding_arguments(&common.arguments) };
+        let storage = Some(Storage { folder: self.out.clone(), role: common.role.clone(), invocation });
+        Ok(Session { storage, ..common.session() })
+    }
+}
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct OutputArgs {
+    #[command(flatten)]
+    folder: FolderArg,
     /// Do only share I of N (counted from 1) of the jobs; `planfit merge` then writes the tables
     #[arg(long, value_name = "I/N", help_heading = HEADING)]
     shard: Option<Shard>,
-    /// Do only this shard's share of the pooled stage, whose results every later job needs
+    /// Do only this shard's share of the pooled stage, if the run has one; every later job needs its results
     #[arg(long, requires = "shard", hide_short_help = true, help_heading = HEADING)]
     pooled_only: bool,
 }
 
 impl OutputArgs {
     pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
-        if common.host.is_some() && self.out.is_none() {
-            return Ok(common.session());
-        }
-        let role = match self.shard {
-            None => common.role.clone(),
-            Some(shard) => {
-                ensure!(matches!(common.role, Role::Whole), "leave out --shard: the job array sets it");
-                if self.pooled_only { Role::PooledShard(shard) } else { Role::Shard(shard) }
-            }
-        };
-        let directory = std::env::current_dir().context("cannot find the working directory")?;
-        let directory = directory.to_string_lossy().into_owned();
-        let invocation = Invocation { directory, arguments: deciding_arguments(&common.arguments) };
-        let storage = Some(Storage { folder: self.out.clone(), role, invocation });
-        Ok(Session { storage, ..common.session() })
+        let Some(shard) = self.shard else { return self.folder.session(common) };
+        ensure!(matches!(common.role, Role::Whole), "leave out --shard: the job array sets it");
+        let role = if self.pooled_only { Role::PooledShard(shard) } else { Role::Shard(shard) };
+        self.folder.session(&Common { role, ..common.clone() })
     }
 }
 

@@ -1,10 +1,10 @@
 //! The flags that give parameter values.
 
 use crate::common::Common;
+use data::Input;
 use infer::Setting;
 use infer::models::ModelChoice;
 use infer::parameters::Parameters;
-use std::path::{Path, PathBuf};
 
 pub fn parse_setting(text: &str) -> Result<Setting, String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as drop_rate=0.2")?;
@@ -31,7 +31,7 @@ pub fn parse_range(text: &str) -> Result<(String, [f64; 2]), &'static str> {
 pub struct ParameterArgs {
     /// A parameter file, or the folder of a fit or cross-validation
     #[arg(long, value_name = "FILE", required_unless_present_any = ["set", "model"])]
-    params: Option<PathBuf>,
+    params: Option<Input>,
     /// A name from `planfit models`, or a model file [default: the one that --params names, else main]
     #[arg(long, value_name = "NAME", value_parser = ModelChoice::beside_params)]
     model: Option<ModelChoice>,
@@ -42,18 +42,18 @@ pub struct ParameterArgs {
 
 impl ParameterArgs {
     pub fn read(&self, common: &Common) -> anyhow::Result<Parameters> {
-        read(self.params.as_deref(), self.model.as_ref(), &self.set, common)
+        read(self.params.as_ref(), self.model.as_ref(), &self.set, common)
     }
 }
 
 /// Shows the warnings too.
 pub fn read(
-    path: Option<&Path>,
+    input: Option<&Input>,
     model: Option<&ModelChoice>,
     set: &[Setting],
     common: &Common,
 ) -> anyhow::Result<Parameters> {
-    let parameters = Parameters::read(path, model, set)?;
+    let parameters = Parameters::read(input, model, set)?;
     parameters.warnings.iter().for_each(|warning| common.warn(warning));
     Ok(parameters)
 }

@@ -1,11 +1,10 @@
-use super::common::{Common, parse_size};
+use super::common::{Common, RulesArgs};
 use super::player::{PlayerArgs, draw_board};
-use super::table::print_line;
 use anyhow::{Context, Result, ensure};
 use api::play::Match;
 use api::player::ModelPlayer;
 use data::text::counted;
-use game::{Player, Position, Rules, Square};
+use game::{Player, Position, Square};
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -31,31 +30,31 @@ pub struct Args {
     /// The log, which must not exist yet [default: planfit-play-N.csv, with the first free N]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Size of the board
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size)]
-    board: [usize; 2],
-    /// Length of the run that wins
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
-    k: u8,
+    #[command(flatten)]
+    game: RulesArgs,
     #[command(flatten)]
     player: PlayerArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Result<()> {
-    let rules = Rules::new(args.board[0], args.board[1], args.k.into())?;
+    let rules = args.game.rules()?;
     let model = ModelPlayer::pick(&args.player.parameters.read(common)?, &args.player.conditions(), rules)?;
     let human = if args.second { Player::O } else { Player::X };
     let mut games = Match::new(model, &args.name, human, common.seed())?;
     let path = claim(args.save)?;
-    print_line(format_args!("You play {}. {} in a row wins.", games.model.name, rules.k()))?;
-    while play(&mut games, &path)? && games.game < args.games {
+    common.print_line(format_args!("You play {}. {} in a row wins.", games.model.name, rules.k()))?;
+    while play(common, &mut games, &path)? && games.game < args.games {
         games.next_game();
     }
     if games.log.is_empty() {
         std::fs::remove_file(&path)?;
-        return Ok(print_line("No move was made, so nothing is saved.")?);
+        return Ok(common.print_line("No move was made, so nothing is saved.")?);
     }
-    Ok(print_line(format_args!("Saved {} in {}.", counted(games.log.len(), "move"), path.display()))?)
+    Ok(common.print_line(format_args!(
+        "Saved {} in {}.",
+        counted(games.log.len(), "move"),
+        path.display()
+    ))?)
 }
 
 /// Creates the log's file, so that no earlier game is overwritten and no game is played in vain.
@@ -69,24 +68,27 @@ fn claim(wanted: Option<PathBuf>) -> Result<PathBuf> {
 }
 
 /// One game. False if the person left.
-fn play(games: &mut Match, path: &Path) -> Result<bool> {
-    print_line(format_args!("\nGame {}: you are {}.", games.game, games.human))?;
-    let show = |games: &Match| print_line(draw_board(&games.position, games.latest, |_| ".".into()));
+fn play(common: &Common, games: &mut Match, path: &Path) -> Result<bool> {
+    common.print_line(format_args!("\nGame {}: you are {}.", games.game, games.human))?;
+    let show = |games: &Match| common.print_line(draw_board(&games.position, games.latest, |_| ".".into()));
     while games.position.check_in_play().is_ok() {
         if games.position.mover() == games.human {
             show(games)?;
             let shown = Instant::now();
-            let Some(square) = ask(&games.position)? else { return Ok(false) };
+            let Some(square) = ask(common, &games.position)? else { return Ok(false) };
             games.play(square, Some((shown.elapsed().as_secs_f64() * 1000.0).ceil()))?;
         } else {
             let square = games.reply()?;
-            print_line(format_args!("The model plays {}.", games.position.rules().square_name(square)))?;
+            common.print_line(format_args!(
+                "The model plays {}.",
+                games.position.rules().square_name(square)
+            ))?;
             games.play(square, None)?;
         }
         data::write_table(&games.log, path)?;
     }
     show(games)?;
-    print_line(match games.position.winner() {
+    common.print_line(match games.position.winner() {
         Some(winner) if winner == games.human => "You win.",
         Some(_) => "The model wins.",
         None => "A draw.",
@@ -95,7 +97,7 @@ fn play(games: &mut Match, path: &Path) -> Result<bool> {
 }
 
 /// Asks until it gets a legal move. `None` for `quit`, or at the end of the input.
-fn ask(position: &Position) -> Result<Option<Square>> {
+fn ask(common: &Common, position: &Position) -> Result<Option<Square>> {
     loop {
         let mut out = std::io::stdout();
         write!(out, "Your move ({}): ", position.mover()).and_then(|()| out.flush())?;
@@ -103,12 +105,12 @@ fn ask(position: &Position) -> Result<Option<Square>> {
         let has_ended = std::io::stdin().lock().read_until(b'\n', &mut typed)? == 0;
         let answer = String::from_utf8_lossy(&typed).split_whitespace().collect::<String>().to_lowercase();
         if has_ended || ["q", "quit", "exit"].contains(&answer.as_str()) {
-            return Ok(print_line("").map(|()| None)?);
+            return Ok(common.print_line("").map(|()| None)?);
         }
         match position.rules().parse_square(&answer) {
             Ok(square) if position.empty_squares().contains(square) => return Ok(Some(square)),
-            Ok(_) => print_line(format_args!("{answer} is taken."))?,
-            Err(error) => print_line(format_args!("{error}. Type a square, or `quit`."))?,
+            Ok(_) => common.print_line(format_args!("{answer} is taken."))?,
+            Err(error) => common.print_line(format_args!("{error}. Type a square, or `quit`."))?,
         }
     }
 }

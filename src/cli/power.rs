@@ -1,15 +1,13 @@
-use super::common::{Common, Ending};
-use super::emulate::count;
+use super::common::{Common, Ending, count};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::parse_setting;
-use super::table::{print_columns, print_line};
 use api::power::{Options, power};
+use data::Input;
 use data::text::fixed;
 use infer::Setting;
 use infer::models::ModelChoice;
 use run::proceed;
-use std::path::PathBuf;
 
 /// Find how many people and moves a study needs
 ///
@@ -37,10 +35,10 @@ pub struct Args {
     moves: Vec<usize>,
     /// A pilot's fit or parameter file, whose rows are people like yours [default: a built-in population]
     #[arg(long, value_name = "FILE")]
-    params: Option<PathBuf>,
+    params: Option<Input>,
     /// A log with the boards on which people will move, such as one from `planfit design` [default: from games]
     #[arg(long, value_name = "TRIALS")]
-    positions: Option<PathBuf>,
+    positions: Option<Input>,
     /// The parameter or metric that is tested [default: the one that changes]
     #[arg(long, value_name = "NAME")]
     test: Option<String>,
@@ -55,7 +53,7 @@ pub struct Args {
     model: Option<ModelChoice>,
     /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
     #[arg(long, value_name = "FILE")]
-    emulator: Option<PathBuf>,
+    emulator: Option<Input>,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -63,7 +61,7 @@ pub struct Args {
 pub fn run(args: Args, common: &Common) -> Ending {
     let pilot = args
         .params
-        .as_deref()
+        .as_ref()
         .map(|path| super::parameters::read(Some(path), args.model.as_ref(), &[], common))
         .transpose()?;
     let model = match (&pilot, &args.model) {
@@ -78,8 +76,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options =
         Options { model, pilot, change, test, is_between, people, moves, studies, keeps_moves, emulators };
     let found = proceed!(power(log.as_ref(), &options, &args.output.session(common)?));
-    print_line("The chance that the 95% interval excludes 0, and the width of that interval:")?;
+    common.print_line("The chance that the 95% interval excludes 0, and the width of that interval:")?;
     let columns = ["people", "moves", "power", "width", "simulated_power", "coverage", "simulated_width"];
-    print_columns(&found.power, &columns, |number| fixed(number, 2))?;
-    super::report::draw_and_end(&found, common)
+    common.print_columns(&found.power, &columns, |number| fixed(number, 2))?;
+    common.draw_and_end(&found)
 }

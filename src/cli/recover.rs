@@ -3,8 +3,6 @@ use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::parse_range;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line, print_table};
 use api::recover::{Options, recover};
 use data::text::fixed;
 use infer::models::ModelChoice;
@@ -65,10 +63,11 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let log = args.trials.read(common, Need::Boards)?;
     let recovery = proceed!(recover(&log, &options, &args.output.session(common)?));
     if let Some(tables) = &recovery.parameters {
-        print_columns(&tables.summary, &[], |number| fixed(number, 3))?;
+        common.print_columns(&tables.summary, &[], |number| fixed(number, 3))?;
         for pair in tables.tradeoffs.iter().take(TRADE_OFFS_SHOWN) {
             let (first, second, correlation) = (&pair.parameter, &pair.other, pair.error_correlation);
-            print_line(format_args!("Errors in {first} and {second} correlate at {correlation:.2}."))?;
+            common
+                .print_line(format_args!("Errors in {first} and {second} correlate at {correlation:.2}."))?;
         }
     }
     if let Some(confusion) = &recovery.confusion {
@@ -79,8 +78,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
                 [model.clone()].into_iter().chain(rows.iter().map(|row| fixed(row.share, 2))).collect(),
             );
         }
-        print_line("The share of each true model's people whom each fitted model predicts best:")?;
-        print_table(&header, &lines)?;
+        common.print_line("The share of each true model's people whom each fitted model predicts best:")?;
+        common.print_table(&header, &lines)?;
     }
-    draw_and_end(&recovery, common)
+    common.draw_and_end(&recovery)
 }

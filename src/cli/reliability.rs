@@ -1,13 +1,11 @@
 use super::common::{Common, Ending, choice};
-use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
+use super::output::FolderArg;
 use super::trend::column_name;
 use anyhow::Result;
 use api::reliability::reliability;
 use api::trend::{Options, TestScale, runs_behind};
+use data::Input;
 use data::text::fixed;
-use std::path::PathBuf;
 
 /// Measure how well estimates agree between runs, halves or sessions
 ///
@@ -26,7 +24,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// CSV files, or run folders with metrics.csv, params.csv or ratings.csv; without --across, each is one run
     #[arg(value_name = "INPUT", required = true)]
-    inputs: Vec<PathBuf>,
+    inputs: Vec<Input>,
     /// Compare the values of this column [default: session, for one input]
     #[arg(long, value_name = "COLUMN", value_parser = column_name)]
     across: Option<String>,
@@ -43,22 +41,25 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn run(Args { inputs, across, metric, scale, by, model, output }: Args, common: &Common) -> Ending {
-    let tables = inputs.iter().map(|path| api::input::read_measures(path)).collect::<Result<Vec<_>>>()?;
+    let tables = inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
     let options = Options { metrics: metric, against: across, by, model, runs: runs_behind(&inputs) };
     let found = run::proceed!(reliability(&tables, &options, scale, &output.session(common)?));
     let shown = |number| fixed(number, 3);
     if found.summary.iter().all(|row| row.n_pairs == 1) {
         let columns = ["metric", "n_units", "correlation", "correlation_lo", "correlation_hi", "icc"];
-        print_columns(&found.pairs, &columns, shown)?;
+        common.print_columns(&found.pairs, &columns, shown)?;
     } else {
-        print_columns(&found.summary, &[], shown)?;
+        common.print_columns(&found.summary, &[], shown)?;
     }
     if found.tradeoffs.is_some() {
-        print_line(format_args!("The trade-offs are in {}", found.record.path("tradeoffs.csv").display()))?;
+        common.print_line(format_args!(
+            "The trade-offs are in {}",
+            found.record.path("tradeoffs.csv").display()
+        ))?;
     }
-    draw_and_end(&found, common)
+    common.draw_and_end(&found)
 }

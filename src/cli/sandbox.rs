@@ -8,7 +8,7 @@ mod people;
 mod search;
 mod simulate;
 
-use super::common::Common;
+use super::common::{Common, Ending};
 
 /// Study how people search k-in-a-row puzzles on a sandbox board
 ///
@@ -36,7 +36,7 @@ enum Command {
     Example(example::Args),
 }
 
-pub fn run(args: Args, common: &Common) -> super::Ending {
+pub fn run(args: Args, common: &Common) -> Ending {
     match args.command {
         Command::Fit(args) => people::fit(args, common),
         Command::Stats(args) => people::stats(args, common),

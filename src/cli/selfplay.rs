@@ -2,8 +2,6 @@ use super::common::{Common, Ending, parse_size};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
 use api::selfplay::{Options, selfplay};
 use data::text::counted;
 use run::proceed;
@@ -58,8 +56,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let (rules, people) = (args.trials.rules(args.board)?, args.trials.people.people());
     let options = Options { round_robin, pairs, games, max_moves, rules, people };
     let played = proceed!(selfplay(log.as_ref(), &parameters, &options, &args.output.session(common)?));
-    print_columns(&played.trials.tallies(), &[], |number| number.to_string())?;
+    common.print_columns(&played.trials.tallies(), &[], |number| number.to_string())?;
     let (games, path) = (counted(played.trials.games.len(), "game"), played.record.path("trials.csv"));
-    print_line(format_args!("{games} in {}", path.display()))?;
-    draw_and_end(&played, common)
+    common.print_line(format_args!("{games} in {}", path.display()))?;
+    common.draw_and_end(&played)
 }

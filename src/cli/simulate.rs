@@ -2,17 +2,14 @@ use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_table};
 use analysis::prediction::task::Side;
 use analysis::prediction::trials::PredictedTrials;
 use analysis::prediction::{MAX_SAMPLES, Sampling};
 use api::simulate::{Options, simulate};
 use clap::value_parser;
-use data::Table;
 use data::text::fixed;
+use data::{Input, Table};
 use run::proceed;
-use std::path::PathBuf;
 
 /// Predict moves, response times, choices, ratings and fixations from given parameters
 ///
@@ -78,7 +75,7 @@ struct GazeArgs {
     visits: bool,
     /// Compare the visits with a CSV of row (the trial's number), x, y, duration_ms; a1's centre is 1, 1
     #[arg(long, value_name = "FILE")]
-    fixations: Option<PathBuf>,
+    fixations: Option<Input>,
     /// Standard deviation of the Gaussian around a fixation, in squares
     #[arg(long, value_name = "SD", default_value_t = Options::default().gaze_blur, requires = "fixations", value_parser = parse_blur)]
     gaze_blur: f64,
@@ -100,26 +97,26 @@ pub fn run(args: Args, common: &Common) -> Ending {
         rt_margin: args.rt_margin,
         values_for: args.values_for,
         solve: args.solve,
-        fixations: args.gaze.fixations.as_deref().map(Table::read).transpose()?,
+        fixations: args.gaze.fixations.map(Table::read).transpose()?,
         gaze_blur: args.gaze.gaze_blur,
         gaze_depths: args.gaze.gaze_depths.into(),
     };
     let predictions = proceed!(simulate(&log, &parameters, &options, &args.output.session(common)?));
     if predictions.summary.is_empty() {
-        print_favourites(&predictions.trials)?;
+        print_favourites(common, &predictions.trials)?;
     } else {
-        print_columns(&predictions.summary, &[], |number| fixed(number, 3))?;
+        common.print_columns(&predictions.summary, &[], |number| fixed(number, 3))?;
     }
-    draw_and_end(&predictions, common)
+    common.draw_and_end(&predictions)
 }
 
 /// For a log that holds nothing to compare with.
-fn print_favourites(trials: &PredictedTrials) -> anyhow::Result<()> {
+fn print_favourites(common: &Common, trials: &PredictedTrials) -> anyhow::Result<()> {
     let mut lines = Vec::new();
     for (row, probabilities) in trials.table.iter().zip(&trials.probabilities) {
         let probability = fixed(probabilities[row.predicted_move.on(&row.board.0)?.index()], 3);
         let (number, square) = (row.key("row").into(), row.predicted_move.text().into());
         lines.push(vec![number, square, probability, fixed(row.effort, 3)]);
     }
-    Ok(print_table(&["row", "predicted_move", "probability", "effort"], &lines)?)
+    Ok(common.print_table(&["row", "predicted_move", "probability", "effort"], &lines)?)
 }

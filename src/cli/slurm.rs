@@ -1,12 +1,11 @@
 use super::common::Common;
+use super::line::Line;
 use super::output::reads_standard_input;
-use super::table::print_line;
-use super::{Cli, run_within};
 use anyhow::{Context, ensure};
 use data::text::counted;
 use run::slurm::{Submission, array_limit, check_option, quote};
 use run::{Manifest, Outcome, Pause, Role};
-use std::path::absolute;
+use std::path::{PathBuf, absolute};
 use std::process::Command;
 
 /// Clusters count each task against a user's limit on submitted jobs, which is often a few hundred.
@@ -55,12 +54,15 @@ fn sbatch_option(text: &str) -> anyhow::Result<String> {
     check_option(text).map(|()| text.into())
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
+/// `program` is the file that starts planfit, unless that is this process's own.
+pub fn run(args: Args, program: Option<PathBuf>, common: &Common) -> anyhow::Result<()> {
     let own_arguments = &common.arguments[..common.arguments.len() - args.command.len()];
     let seed_given = own_arguments.iter().any(|word| word.split('=').next() == Some("--seed"));
     let seed = seed_given.then(|| format!("--seed={}", common.seed));
     let words = args.command.strip_prefix(&["planfit".to_owned()]).unwrap_or(&args.command);
-    let command = Cli::from_arguments(seed.into_iter().chain(words.iter().cloned()).collect())
+    let is_nested = words.first().is_some_and(|first| first == "merge" || first == "slurm");
+    ensure!(!is_nested, "`merge` and `slurm` work on commands such as `fit`, not on each other");
+    let command = Line::of(seed.into_iter().chain(words.iter().cloned()).collect(), &[])
         .unwrap_or_else(|usage| usage.exit());
     ensure!(
         !reads_standard_input(words),
@@ -68,7 +70,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     );
     let cpus = args.cpus.or(command.common.threads).or(common.threads).unwrap_or(1);
 
-    let Outcome::Paused(Pause::Planned(plan)) = run_within(command, common, Role::Plan)? else {
+    let Outcome::Paused(Pause::Planned(plan)) = command.run_within(common, Role::Plan)? else {
         common.warn("this command has no jobs to spread, so it was run here and nothing was submitted");
         return Ok(());
     };
@@ -89,11 +91,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let named = [("time", args.time), ("mem", args.mem), ("partition", args.partition)];
     let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
     let submission = Submission {
-        program: common
-            .program
-            .clone()
-            .map_or_else(std::env::current_exe, Ok)
-            .context("cannot find the planfit program")?,
+        program: program.map_or_else(std::env::current_exe, Ok).context("cannot find the planfit program")?,
         command: Manifest::read(&plan.folder)?.repeat,
         folder: absolute(&plan.folder)?,
         pooled: plan.pooled,
@@ -105,7 +103,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<()> {
     let script = submission.write()?;
     if !args.submit {
         let script = quote(&script.to_string_lossy());
-        return Ok(print_line(format_args!("wrote the scripts; submit them with: sh {script}"))?);
+        return Ok(common.print_line(format_args!("wrote the scripts; submit them with: sh {script}"))?);
     }
     let status = Command::new("/bin/sh").arg(&script).status().context("cannot start /bin/sh")?;
     let script = script.display();

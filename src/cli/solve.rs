@@ -1,8 +1,6 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line, print_table};
 use api::solve::{Count, Options, count_positions, solve};
 use data::text::fixed;
 use data::{Frame, Tabular};
@@ -58,8 +56,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let Count { rows, cols, k, positions } = *size.count[0];
         let mut line = [rows, cols, k].map(|n| n.to_string()).to_vec();
         line.extend([format!("{:.4e}", positions.value), format!("{:.1e}", positions.se)]);
-        print_table(&size.count.header(), &[line])?;
-        return draw_and_end(&size, common);
+        common.print_table(&size.count.header(), &[line])?;
+        return common.draw_and_end(&size);
     }
     let log = args.trials.read(common, Need::Boards)?;
     let limits = SolverLimits { nodes: args.nodes, memory_mib: args.memory };
@@ -67,11 +65,11 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let mut values = Frame::new(&[""]);
     let counts = ["positions", "played moves", "moves"].into_iter().zip(solved.values());
     counts.filter(|(_, counts)| counts.total > 0).for_each(|(what, counts)| values.push(&[what], counts));
-    print_columns(&values, &[], |number| fixed(number, 3))?;
+    common.print_columns(&values, &[], |number| fixed(number, 3))?;
     if let Some(blunders) = &solved.blunders {
         let columns = ["participant", "n_moves", "n_lost", "n_blunders", "n_unknown", "blunder_rate"];
-        print_line("")?;
-        print_columns(blunders, &columns, |number| fixed(number, 3))?;
+        common.print_line("")?;
+        common.print_columns(blunders, &columns, |number| fixed(number, 3))?;
     }
-    draw_and_end(&solved, common)
+    common.draw_and_end(&solved)
 }

@@ -2,20 +2,17 @@ use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use super::output::OutputArgs;
 use super::parameters::{ParameterArgs, parse_setting};
-use super::report::draw_and_end;
 use super::simulate::SampleArgs;
-use super::table::{print_columns, print_line, print_table};
 use analysis::statistics::Summary;
 use anyhow::{Context, Result};
 use api::statistics::{Options, statistics};
 use clap::builder::Resettable;
-use data::Frame;
 use data::text::fixed;
+use data::{Frame, Input};
 use infer::Setting;
 use infer::models::ModelChoice;
 use infer::parameters::Parameters;
 use run::proceed;
-use std::path::PathBuf;
 
 const POSITIONS_SHOWN: usize = 5;
 
@@ -59,7 +56,7 @@ pub struct Args {
 struct RivalArgs {
     /// Its parameter file or folder, which may be that of --params
     #[arg(long, value_name = "FILE", requires = "ParameterArgs")]
-    against: Option<PathBuf>,
+    against: Option<Input>,
     /// Like --model, for the second model
     #[arg(long, value_name = "NAME", requires = "against", value_parser = ModelChoice::beside_params)]
     against_model: Option<ModelChoice>,
@@ -73,7 +70,7 @@ impl RivalArgs {
         let read = |path| {
             super::parameters::read(Some(path), self.against_model.as_ref(), &self.against_set, common)
         };
-        let parameters = self.against.as_deref().map(read).transpose();
+        let parameters = self.against.as_ref().map(read).transpose();
         parameters.context("the second model, whose flags are --against-model and --against-set")
     }
 }
@@ -85,17 +82,17 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options =
         Options { by: args.by, sampling: args.samples.sampling(false), average: args.samples.average };
     let result = proceed!(statistics(&log, &models, &options, &args.output.session(common)?));
-    print_side_by_side(&result.summary)?;
+    print_side_by_side(common, &result.summary)?;
     if let Some(ranking) = &result.disagreement {
         let top: Frame<_> = ranking.iter().take(POSITIONS_SHOWN).map(|row| (**row).clone()).collect();
         let columns = ["row", "board", "divergence", "predicted_move", "against_move"];
-        print_line("")?;
-        print_columns(&top, &columns, |number| fixed(number, 3))?;
+        common.print_line("")?;
+        common.print_columns(&top, &columns, |number| fixed(number, 3))?;
     }
-    draw_and_end(&result, common)
+    common.draw_and_end(&result)
 }
 
-fn print_side_by_side(summary: &Frame<Summary>) -> std::io::Result<()> {
+fn print_side_by_side(common: &Common, summary: &Frame<Summary>) -> std::io::Result<()> {
     let (mut header, mut lines) = (Vec::new(), Vec::new());
     for (statistic, rows) in summary.groups(|row| &row.statistic) {
         let means = rows.iter().map(|row| (row.source.clone(), fixed(row.mean, 3)));
@@ -107,5 +104,5 @@ fn print_side_by_side(summary: &Frame<Summary>) -> std::io::Result<()> {
         (header, line) = cells.unzip();
         lines.push(line);
     }
-    print_table(&header, &lines)
+    common.print_table(&header, &lines)
 }

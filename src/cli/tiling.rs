@@ -5,7 +5,7 @@ mod args;
 mod puzzles;
 mod train;
 
-use super::common::Common;
+use super::common::{Common, Ending};
 
 /// Study how people and agents solve tiling puzzles
 ///
@@ -31,7 +31,7 @@ enum Command {
     Fit(agents::FitArgs),
 }
 
-pub fn run(args: Args, common: &Common) -> super::Ending {
+pub fn run(args: Args, common: &Common) -> Ending {
     match args.command {
         Command::Generate(args) => puzzles::generate(args, common),
         Command::Count(args) => puzzles::count(args, common),

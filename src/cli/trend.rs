@@ -1,12 +1,10 @@
 use super::common::{Common, Ending, choice};
-use super::output::OutputArgs;
-use super::report::draw_and_end;
-use super::table::{print_line, print_table};
+use super::output::FolderArg;
 use anyhow::{Result, ensure};
 use api::trend::{self, Design, Options, TestScale, Trends};
+use data::Input;
 use data::text::{counted, rounded, significant};
 use run::proceed;
-use std::path::PathBuf;
 
 const HEADER: [&str; 9] = ["metric", "term", "estimate", "se", "low", "high", "t", "df", "p_value"];
 
@@ -28,7 +26,7 @@ const HEADER: [&str; 9] = ["metric", "term", "estimate", "se", "low", "high", "t
 pub struct Args {
     /// CSV files, or run folders with metrics.csv, params.csv or ratings.csv; they are joined on their keys
     #[arg(value_name = "INPUT", required = true)]
-    inputs: Vec<PathBuf>,
+    inputs: Vec<Input>,
     /// Columns to analyse [default: those present of planning_depth, drop_rate, heuristic_quality, elo]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
     metric: Vec<String>,
@@ -59,7 +57,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["categorical", "reference", "random_slopes", "scale"])]
     explain: Vec<String>,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 /// Tables ignore the case of column names, and take spaces for underscores.
@@ -69,8 +67,7 @@ pub fn column_name(text: &str) -> Result<String> {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let inputs =
-        args.inputs.iter().map(|path| api::input::read_measures(path)).collect::<Result<Vec<_>>>()?;
+    let inputs = args.inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
     let Args { metric: metrics, against, by, model, categorical, reference, random_slopes, scale, .. } = args;
     let runs = trend::runs_behind(&args.inputs);
     let (options, session) = (Options { metrics, against, by, model, runs }, args.output.session(common)?);
@@ -79,40 +76,42 @@ pub fn run(args: Args, common: &Common) -> Ending {
         common.note(format_args!("Wrote {}", found.record.path("regression.csv").display()));
         let rows = found.regression[1..].iter();
         let rows = rows.map(|row| [&[row.term.clone()][..], &row.effect.numbers().map(short)].concat());
-        print_table(&HEADER[1..6], &rows.collect::<Vec<_>>())?;
+        common.print_table(&HEADER[1..6], &rows.collect::<Vec<_>>())?;
         let outcome = found.record.settings()["analysis"]["explain"].as_str().unwrap_or_default();
         let percent = 100.0 * found.regression[0].r_squared;
         let units = counted(found.predictions.len(), "unit");
-        print_line(format!("The metrics explain {percent:.1}% of the variance in {outcome} over {units}"))?;
-        return draw_and_end(&found, common);
+        common.print_line(format!(
+            "The metrics explain {percent:.1}% of the variance in {outcome} over {units}"
+        ))?;
+        return common.draw_and_end(&found);
     }
     let design = Design { categorical, reference, random_slopes, scale };
     let trends = proceed!(trend::trend(&inputs, &options, &design, &session));
     common.note(format_args!("Wrote {} and tests.csv", trends.record.path("coefficients.csv").display()));
-    print_tests(&trends)?;
+    print_tests(common, &trends)?;
     if let Some(command) = trends.better_command() {
         common.note(format_args!(
             "These tests take each fit as exact. A better test fits the effect to the moves themselves:\n  {command}"
         ));
     }
-    draw_and_end(&trends, common)
+    common.draw_and_end(&trends)
 }
 
-fn print_tests(trends: &Trends) -> Result<()> {
+fn print_tests(common: &Common, trends: &Trends) -> Result<()> {
     let rows = trends.slopes().map(|row| {
         let test =
             row.test.as_ref().map(|test| [test.t, row.df, test.p_value].map(short)).unwrap_or_default();
         [&[row.metric.clone(), row.term.clone()][..], &row.effect.numbers().map(short), &test].concat()
     });
-    print_table(&HEADER, &rows.collect::<Vec<_>>())?;
+    common.print_table(&HEADER, &rows.collect::<Vec<_>>())?;
     let joint = trends.joint_tests().filter_map(|test| {
         let own = test.f_test.as_ref()?;
         let numbers = [own.f, test.df as f64, own.df_denominator, test.p_value].map(short);
         Some([&[test.metric.clone()][..], &numbers].concat())
     });
     if let rows @ [_, ..] = &joint.collect::<Vec<_>>()[..] {
-        print_line(format_args!("\nAll levels of {} together:", trends.tests[0].predictor))?;
-        print_table(&["metric", "f", "df", "df_denominator", "p_value"], rows)?;
+        common.print_line(format_args!("\nAll levels of {} together:", trends.tests[0].predictor))?;
+        common.print_table(&["metric", "f", "df", "df_denominator", "p_value"], rows)?;
     }
     Ok(())
 }

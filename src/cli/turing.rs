@@ -2,15 +2,12 @@
 
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
+use super::output::FolderArg;
 use super::parameters::ParameterArgs;
-use super::report::draw_and_end;
-use super::table::{print_columns, print_line};
 use clap::value_parser;
 use data::text::{counted, significant};
-use data::{Table, loan};
+use data::{Input, Table};
 use run::proceed;
-use std::path::PathBuf;
 use tasks::turing::{clips, score};
 
 /// Test whether observers can tell people's moves from the model's
@@ -52,7 +49,7 @@ struct ClipsArgs {
     #[command(flatten)]
     parameters: ParameterArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 /// Score observers' ratings of clips
@@ -64,12 +61,12 @@ struct ClipsArgs {
 struct ScoreArgs {
     /// A table of participant, clip and rating, from 0 (certainly computers) to 100; from 50 on counts as humans
     #[arg(value_name = "RATINGS")]
-    ratings: PathBuf,
+    ratings: Input,
     /// The folder of `turing clips`, or a table of clip, truth (human, computer) and n_moves [default: RATINGS]
     #[arg(long, value_name = "FILE")]
-    clips: Option<PathBuf>,
+    clips: Option<Input>,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -84,21 +81,20 @@ pub fn run(args: Args, common: &Common) -> Ending {
             let made = proceed!(clips::clips(&log, &parameters, &options, &args.output.session(common)?));
             let [pages, key] =
                 ["clips", "clips.csv"].map(|name| made.record.path(name).display().to_string());
-            print_line(format_args!(
+            common.print_line(format_args!(
                 "{} in {pages}; keep {key} from the observers",
                 counted(made.clips.len(), "clip")
             ))?;
-            draw_and_end(&made, common)
+            common.draw_and_end(&made)
         }
         Command::Score(ScoreArgs { ratings, clips, output }) => {
-            let clips =
-                clips.map(|path| Table::read(&loan::file_or_within(&path, "clips.csv"))).transpose()?;
+            let clips = clips.map(|path| Table::read_or_part(&path, "clips.csv")).transpose()?;
             let scores =
                 proceed!(score::score(&Table::read(&ratings)?, clips.as_ref(), &output.session(common)?));
             let columns =
                 ["n_observers", "n_clips", "accuracy", "accuracy_sem", "slope", "slope_se", "slope_clip_se"];
-            print_columns(&scores.summary, &columns, |number| significant(number, 3))?;
-            draw_and_end(&scores, common)
+            common.print_columns(&scores.summary, &columns, |number| significant(number, 3))?;
+            common.draw_and_end(&scores)
         }
     }
 }

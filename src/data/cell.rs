@@ -48,6 +48,11 @@ pub fn column_key(name: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
+/// How results spell a cell of a table in memory.
+pub fn label(text: &str) -> String {
+    Decimals::Point.label(text)
+}
+
 /// Such as `1.23E+11`.
 pub fn has_exponent(text: &str) -> bool {
     text.split_once(['e', 'E']).is_some_and(|(_, power)| power.starts_with('+')) && is_number(text)
@@ -114,6 +119,11 @@ impl Decimals {
             }
             number => Ok(number),
         }
+    }
+
+    /// The [`Self::key`] of a cell that has not been through a reader yet.
+    pub fn label(self, text: &str) -> String {
+        self.key(unguard(trim(text))).into_owned()
     }
 
     /// An id or label, the same however a program has saved it: `12.0` is `12`, but `007` stays.

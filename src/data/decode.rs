@@ -1,12 +1,11 @@
 //! From a path to text: standard input, gzip, encodings and line ends.
 
-use super::error::{DataError, Fault, Origin, is_standard_stream};
-use super::{loan, memory};
+use super::error::{Fault, is_standard_stream};
+use super::memory;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::Path;
 
 /// After decompression. It keeps every count of lines within a `u32`.
 pub const MAX_FILE_BYTES: u64 = 4_000_000_000;
@@ -16,57 +15,14 @@ const MAX_BLANK_LINES: usize = 2_000_000;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const WINDOWS_REMARK: &str = "not UTF-8, so read as Windows-1252";
 
-pub struct Text {
-    pub origin: Origin,
-    pub content: String,
-}
-
-pub fn read(path: &Path) -> Result<Text, DataError> {
-    let origin = Origin::file(path);
-    let text = read_bytes(path).and_then(unpack).and_then(to_text);
-    Ok(Text { content: text.map_err(|fault| fault.at(origin.clone()))?.0, origin })
-}
-
-/// A pipe can be read only once, so what [`peek`] found in one waits here for [`read_bytes`].
-type Peeked = (PathBuf, Result<Vec<u8>, Fault>);
-static PEEKED: Mutex<Vec<Peeked>> = Mutex::new(Vec::new());
-
-/// The bytes of a small file or pipe, which can then be read again.
-pub fn peek(path: &Path, largest: usize) -> Option<Vec<u8>> {
-    if let Some(bytes) = loan::lent(path) {
-        return (bytes.len() <= largest).then(|| bytes.to_vec());
-    }
-    let size = path
-        .metadata()
-        .ok()
-        .filter(|file| file.is_file() && !is_standard_stream(path))
-        .map(|file| file.len());
-    let bytes = size.is_none_or(|size| size <= largest as u64).then(|| read_bytes(path))?;
-    let copy = bytes.as_ref().ok().filter(|bytes| bytes.len() <= largest).cloned();
-    if size.is_none() {
-        PEEKED.lock().expect("no holder panics").push((path.to_owned(), bytes));
-    }
-    copy
-}
-
 pub fn require_memory(bytes: usize) -> Result<(), Fault> {
     Ok(memory::require(bytes)
         .map_err(|shortage| format!("it needs {shortage}; split it, or allow more memory"))?)
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
-    let peeked = PEEKED.lock().expect("no holder panics").extract_if(.., |(pipe, _)| pipe == path).next();
-    if let Some((_, bytes)) = peeked {
-        return bytes;
-    }
     if is_standard_stream(path) {
         return read_within_limits(io::stdin().lock(), 0);
-    }
-    if let Some(bytes) = loan::lent(path) {
-        return read_within_limits(&bytes[..], bytes.len());
-    }
-    if loan::is_lent_folder(path) {
-        return Err("it is a whole result; give one of its tables".into());
     }
     let file = std::fs::File::open(path).map_err(|error| format!("cannot open it: {error}"))?;
     let metadata = file.metadata()?;

@@ -2,7 +2,8 @@
 
 use super::cell::is_digits;
 use super::error::{DataError, Origin, is_standard_stream};
-use super::intake::ParticipantFrom;
+use super::input::Input;
+use super::options::ParticipantFrom;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ pub const MAX_LAB_FOLDS: u64 = 10;
 
 #[derive(Debug)]
 pub struct InputFile {
-    pub path: PathBuf,
+    pub input: Input,
     /// The id to use if the file names nobody.
     pub participant: String,
     /// Set in the lab's folder of one participant, whose files `1.csv`, `2.csv`, ... are folds.
@@ -36,14 +37,23 @@ pub struct FoldFile {
 }
 
 impl InputFile {
-    pub fn new(path: PathBuf, in_folder: bool) -> Self {
-        let participant = if is_standard_stream(&path) { "stdin".into() } else { stem(&path) };
-        let may_be_notes = in_folder && extension(&path) == "txt";
-        Self { path, participant, fold: None, may_be_notes, is_only_file: true, is_named_after_folder: false }
+    pub fn new(input: Input, in_folder: bool) -> Self {
+        let participant =
+            if is_standard_stream(input.label()) { "stdin".into() } else { stem(input.label()) };
+        let may_be_notes = in_folder && extension(input.label()) == "txt";
+        Self {
+            input,
+            participant,
+            fold: None,
+            may_be_notes,
+            is_only_file: true,
+            is_named_after_folder: false,
+        }
     }
 
     fn name_after_folder(&mut self) {
-        let folder = self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder =
+            self.input.label().parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         (self.participant, self.is_named_after_folder) = (folder_name(folder), true);
     }
 }
@@ -57,15 +67,15 @@ pub struct Found {
     pub numbered: Vec<PathBuf>,
 }
 
-pub fn find(paths: &[PathBuf], naming: Option<ParticipantFrom>) -> Result<Found, DataError> {
+pub fn find(inputs: &[Input], naming: Option<ParticipantFrom>) -> Result<Found, DataError> {
     let mut found = Found::default();
     let by_folder = naming == Some(ParticipantFrom::Folder);
-    let are_people = by_folder || paths.iter().filter(|path| path.is_dir()).count() > 1;
-    for path in paths {
-        if is_standard_stream(path) || !path.is_dir() {
-            found.files.push(InputFile::new(path.clone(), false));
+    let are_people = by_folder || inputs.iter().filter(|input| input.has_parts()).count() > 1;
+    for input in inputs {
+        let Some(path) = input.path().filter(|path| !is_standard_stream(path) && path.is_dir()) else {
+            found.files.push(InputFile::new(input.clone(), false));
             continue;
-        }
+        };
         let before = found.files.len();
         found.add_folder(path, 0, are_people || is_digits(&folder_name(path)))?;
         if found.files.len() == before {
@@ -75,9 +85,9 @@ pub fn find(paths: &[PathBuf], naming: Option<ParticipantFrom>) -> Result<Found,
     }
     let (mut seen, is_only_file) = (HashSet::new(), found.files.len() == 1);
     for file in &mut found.files {
-        if !seen.insert(fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone())) {
+        if file.input.path().is_some_and(|path| !seen.insert(fs::canonicalize(path).unwrap_or(path.into()))) {
             let cause = "it is given twice, so its moves would count twice";
-            return Err(DataError::at(Origin::file(&file.path), cause));
+            return Err(DataError::at(file.input.origin(), cause));
         }
         file.is_only_file = is_only_file;
         if naming == Some(ParticipantFrom::File) {
@@ -107,7 +117,7 @@ impl Found {
             for (index, &path) in folds.iter().enumerate() {
                 let sibling = folds[(index + 1) % folds.len()].clone();
                 let fold = Some(FoldFile { number: index as u32 + 1, was_split, sibling });
-                self.files.push(InputFile { fold, ..InputFile::new(path.clone(), true) });
+                self.files.push(InputFile { fold, ..InputFile::new(path.into(), true) });
             }
             self.left_out.extend(files.iter().filter(|path| !folds.contains(path)).cloned());
             // There ninarow keeps the same folds in an older layout.
@@ -116,7 +126,7 @@ impl Found {
             self.numbered.extend(
                 (folds.len() == USUAL_FOLDS as usize && are_folds(&folds)).then(|| folder.to_owned()),
             );
-            self.files.extend(files.into_iter().map(|path| InputFile::new(path, true)));
+            self.files.extend(files.into_iter().map(|path| InputFile::new(Input::Path(path), true)));
         }
         // A folder with a `run.json` holds our own results.
         for inner in folders.iter().filter(|inner| !inner.join("run.json").exists()) {
@@ -146,7 +156,7 @@ fn are_folds(numbered: &[&PathBuf]) -> bool {
 /// `a/log.csv` and `b/log.csv` are two people, `a/log` and `b/log`.
 fn tell_namesakes_apart(files: &mut [InputFile]) {
     let home = |file: &InputFile| {
-        let folders = file.path.ancestors().nth(if file.is_named_after_folder { 2 } else { 1 });
+        let folders = file.input.label().ancestors().nth(if file.is_named_after_folder { 2 } else { 1 });
         folders.unwrap_or(Path::new("")).to_owned()
     };
     let mut homes: HashMap<String, HashSet<PathBuf>> = HashMap::new();

@@ -74,13 +74,15 @@ impl TrialLog {
 
 #[cfg(test)]
 mod tests {
-    use crate::{ReadOptions, read_trial_rows};
+    use crate::{Input, ReadOptions, Rows, read_trials};
 
     /// For rows of participant, game, board and move.
     fn last_moves(game_column: &str, rows: &[[&str; 4]]) -> Vec<String> {
         let options = ReadOptions { k: Some(3), ..ReadOptions::default() };
         let columns = ["participant", game_column, "board", "move"];
-        let log = read_trial_rows("log", columns, rows.iter().copied(), &options, &mut Err).unwrap().log;
+        let log = read_trials(&[Input::table("log", Rows::of_texts(columns, rows))], &options, &mut Err)
+            .unwrap()
+            .log;
         let named = |position: game::Position| {
             position
                 .last_moves()
@@ -112,7 +114,13 @@ mod tests {
         );
         let rows = [["xo./.x./..o", "b2"]];
         let options = ReadOptions { k: Some(3), ..ReadOptions::default() };
-        let refusal = read_trial_rows("log", ["board", "last_o"], rows, &options, &mut Err).err().unwrap();
+        let refusal = read_trials(
+            &[Input::table("log", Rows::of_texts(["board", "last_o"], rows))],
+            &options,
+            &mut Err,
+        )
+        .err()
+        .unwrap();
         assert!(refusal.to_string().contains("o has no piece there"), "{refusal}");
     }
 }

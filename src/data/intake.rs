@@ -5,8 +5,9 @@ use super::decode::require_memory;
 use super::error::{DataError, Fault, Origin, quoted, refuse};
 use super::files::InputFile;
 use super::ids::composed;
-use super::layouts::OwnLayout;
+use super::levels::Levels;
 use super::log::{ColumnId, Trial, TrialLog};
+use super::options::{Need, ReadOptions};
 use super::times::{TimeColumn, TimeUnit, median_time};
 use game::{Position, Square};
 use std::borrow::Cow;
@@ -14,50 +15,6 @@ use std::borrow::Cow;
 const MAX_TRIALS: usize = 100_000_000;
 /// The memory for labels is checked anew after so many.
 const CHECKED_LABELS: usize = 1 << 18;
-
-/// What a command needs of each trial.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Need {
-    #[default]
-    Boards,
-    /// Every trial has a move and a participant.
-    Moves,
-}
-
-crate::choice! {
-    pub enum MoveFrom {
-        Left = "left",
-        Right = "right",
-    }
-}
-
-crate::choice! {
-    pub enum ColumnSix {
-        Participant = "participant",
-        Fold = "fold",
-    }
-}
-
-crate::choice! {
-    pub enum ParticipantFrom {
-        Folder = "folder",
-        File = "file",
-    }
-}
-
-/// What the user has stated. The rest is worked out from each file.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    pub need: Need,
-    pub k: Option<usize>,
-    pub time_unit: Option<TimeUnit>,
-    pub move_from: Option<MoveFrom>,
-    pub column_six: Option<ColumnSix>,
-    pub keep_practice: bool,
-    /// It outranks the ids in the rows.
-    pub participant_from: Option<ParticipantFrom>,
-    pub own_layout: Option<OwnLayout>,
-}
 
 /// Hears of each bad row or file, and ends the reading by giving the error back.
 pub type OnInvalid<'a> = &'a mut dyn FnMut(DataError) -> Result<(), DataError>;
@@ -145,6 +102,10 @@ impl<'a> Intake<'a> {
 
     pub fn column(&mut self, name: &str) -> ColumnId {
         self.reading.log.add_column(name)
+    }
+
+    pub fn declare_levels(&mut self, column: ColumnId, levels: Option<&Levels>) {
+        levels.into_iter().for_each(|levels| self.reading.log.declare_levels(column, levels));
     }
 
     pub fn note(&mut self, finding: impl Into<String>) {

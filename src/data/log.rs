@@ -2,6 +2,7 @@
 
 use super::cell::column_key;
 use super::error::Origin;
+use super::levels::Levels;
 use game::{Observation, Position, Square};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -36,6 +37,7 @@ struct Labels {
     code_by_row: Vec<u32>,
     texts: Vec<Arc<str>>,
     code_by_text: HashMap<Arc<str>, u32>,
+    levels: Option<Levels>,
 }
 
 impl Labels {
@@ -92,6 +94,16 @@ impl TrialLog {
     /// Ignores letter case, and takes spaces for underscores.
     pub fn column(&self, name: &str) -> Option<ColumnId> {
         self.columns.get(&column_key(name)).copied()
+    }
+
+    /// Those that the column of this name was declared to have.
+    pub fn levels(&self, name: &str) -> Option<&Levels> {
+        self.labels[self.column(name)?.0].levels.as_ref()
+    }
+
+    /// They go after those of earlier tables.
+    pub(super) fn declare_levels(&mut self, column: ColumnId, levels: &Levels) {
+        self.labels[column.0].levels.get_or_insert_default().0.extend_from_slice(&levels.0);
     }
 
     pub(super) fn column_name(&self, column: ColumnId) -> &str {

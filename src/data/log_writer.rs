@@ -1,9 +1,9 @@
 //! Writes trial logs: ours, and the lab's seven columns.
 
 use super::error::DataError;
-use super::frame::{Cell, Tabular};
 use super::log::{Trial, TrialLog};
 use super::output::CsvFile;
+use super::tabular::{Cell, Tabular};
 use game::{Player, Position, Rules};
 use std::path::Path;
 

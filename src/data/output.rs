@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all, and CSV that is safe to open in a spreadsheet.
 
 use super::error::{DataError, Origin, is_standard_stream};
-use super::frame::{Cell, Tabular};
+use super::tabular::{Cell, Tabular};
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -18,7 +18,7 @@ enum Destination {
 impl Destination {
     fn open(path: &Path) -> io::Result<Self> {
         if is_standard_stream(path) {
-            return Ok(Self::Stream(crate::loan::stdout()));
+            return Ok(Self::Stream(Box::new(io::stdout())));
         }
         if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));

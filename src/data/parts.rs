@@ -23,7 +23,7 @@ impl Parts<'_> {
 
     fn path(&self, trial: &Trial) -> &Path {
         let file = self.file(trial);
-        file.path.parent().filter(|_| file.fold.is_some()).unwrap_or(&file.path)
+        file.input.label().parent().filter(|_| file.fold.is_some()).unwrap_or(file.input.label())
     }
 
     fn are_together(&self, one: &Trial, other: &Trial) -> bool {
@@ -90,7 +90,7 @@ impl Parts<'_> {
         let occasion = ["session", "experiment"].map(|name| log.column(name));
         let is_named_after = |trial: &Trial| {
             let (file, id) = (self.file(trial), log.label(trial, self.participant));
-            let has_own_folder = file.path.parent().is_some_and(|folder| folder.ends_with(id));
+            let has_own_folder = file.input.label().parent().is_some_and(|folder| folder.ends_with(id));
             file.fold.is_none() && (has_own_folder || file.participant.contains(id))
         };
         let firsts =

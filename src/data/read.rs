@@ -1,18 +1,19 @@
-//! The one way in for trials: from paths or rows to a checked log.
+//! The one way in for trials: from any input to a checked log.
 
 use super::decode::require_memory;
 use super::doubts::doubts;
 use super::error::{DataError, Origin};
 use super::files::{self, InputFile};
-use super::intake::{Intake, OnInvalid, ReadOptions, Reading};
+use super::input::Input;
+use super::intake::{Intake, OnInvalid, Reading};
 use super::layouts;
 use super::log::TrialLog;
+use super::options::ReadOptions;
 use super::parts::Parts;
 use super::repeats::BYTES_PER_KEY;
-use super::sheet::{Sheet, Texts};
+use super::sheet::Sheet;
 use super::text::counted;
 use stats::group_by;
-use std::path::PathBuf;
 
 pub struct Loaded {
     /// It is empty if every row was invalid.
@@ -24,11 +25,11 @@ pub struct Loaded {
 
 /// `on_invalid` hears of each bad row, and of each bad file among several.
 pub fn read_trials(
-    paths: &[PathBuf],
+    inputs: &[Input],
     options: &ReadOptions,
     on_invalid: OnInvalid,
 ) -> Result<Loaded, DataError> {
-    let found = files::find(paths, options.participant_from)?;
+    let found = files::find(inputs, options.participant_from)?;
     let mut reading = Reading::default();
     let mut parts = Parts { files: Vec::new(), participant: reading.log.add_column("participant") };
     let mut kinds = Vec::new();
@@ -37,7 +38,7 @@ pub fn read_trials(
         let mut stopped = false;
         let mut on_bad_row = |error| on_invalid(error).inspect_err(|_| stopped = true);
         let read = |sheet| read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row);
-        match Sheet::read(&file.path).and_then(read) {
+        match file.input.sheet().and_then(read) {
             Ok(kind) => kinds.extend(kind),
             Err(error) if stopped || file.is_only_file => return Err(error),
             Err(error) => {
@@ -75,20 +76,6 @@ pub fn read_trials(
             .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
     finish(reading, recognised.join("; "))
-}
-
-/// As [`read_trials`] on one file, from memory. Errors give `name`, and count the rows from 1.
-pub fn read_trial_rows(
-    name: &str,
-    columns: impl Texts,
-    rows: impl IntoIterator<Item: Texts>,
-    options: &ReadOptions,
-    on_invalid: OnInvalid,
-) -> Result<Loaded, DataError> {
-    let file = InputFile { participant: name.into(), ..InputFile::new(name.into(), false) };
-    let (sheet, mut reading) = (Sheet::from_rows(name, columns, rows)?, Reading::default());
-    let recognised = read_sheet(&sheet, &file, options, &mut reading, on_invalid)?;
-    finish(reading, recognised.unwrap_or_default())
 }
 
 fn finish(

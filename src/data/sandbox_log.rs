@@ -2,18 +2,18 @@
 
 use super::cell::{Decimals, whole_number};
 use super::error::{DataError, quoted};
-use super::sheet::{Header, Sheet};
+use super::input::Input;
+use super::sheet::Header;
 use super::table::{Row, Table};
 use game::{Player, Rules};
 use std::collections::HashMap;
-use std::path::Path;
 
 pub(super) const EVENT_COLUMNS: &[&[&str]] = &[&["userid"], &["key"], &["value"], &["boardsize"]];
 const COLUMNS: [&str; 7] = ["participant", "board", "step", "action", "player", "square", "time_ms"];
 
 /// A table of actions. Its rows keep the lines of the events that they came from.
-pub fn read_actions(path: &Path) -> Result<Table, DataError> {
-    let sheet = Sheet::read(path)?;
+pub fn read_actions(input: &Input) -> Result<Table, DataError> {
+    let sheet = input.sheet()?;
     match sheet.find_header(EVENT_COLUMNS) {
         Some(header) => from_events(&Table::under(&Header::new(&sheet, &header)?, &sheet)?),
         None => Table::from_sheet(&sheet),

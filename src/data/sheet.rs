@@ -2,12 +2,13 @@
 
 use super::cell::{Decimals, column_key, is_number};
 use super::error::{DataError, Fault, Origin, quoted, refuse};
+use super::levels::Levels;
 use super::margins::Margins;
 use super::records::{Cells, Record, Records};
+use super::tabular::{Cell, Tabular};
 use super::{decode, workbook};
 use either::Either;
 use std::collections::HashSet;
-use std::path::Path;
 
 /// The rows from which a file's form is judged.
 const SAMPLE_ROWS: usize = 200;
@@ -16,10 +17,6 @@ const DELIMITERS: [u8; 5] = *b"\t;,| ";
 
 /// The line of a header that is given apart from its rows, which then count from 1.
 const GIVEN_HEADER: u32 = 0;
-
-/// The cells of one row, such as a `Vec<String>` or an array of `&str`.
-pub trait Texts: IntoIterator<Item: AsRef<str>> {}
-impl<Row: IntoIterator<Item: AsRef<str>>> Texts for Row {}
 
 pub struct Sheet {
     pub source: Origin,
@@ -30,6 +27,8 @@ pub struct Sheet {
     pub row_count: usize,
     content: Content,
     margins: Margins,
+    /// By column. Only a table in memory declares any.
+    levels: Vec<Option<Levels>>,
 }
 
 enum Content {
@@ -39,11 +38,6 @@ enum Content {
 }
 
 impl Sheet {
-    pub fn read(path: &Path) -> Result<Self, DataError> {
-        let source = Origin::file(path);
-        Self::parse(decode::read_bytes(path).map_err(|fault| fault.at(source.clone()))?, &source)
-    }
-
     pub fn parse(bytes: Vec<u8>, source: &Origin) -> Result<Self, DataError> {
         let sheet = decode::unpack(bytes).and_then(|bytes| {
             if workbook::is_workbook(&bytes) {
@@ -62,21 +56,25 @@ impl Sheet {
         sheet.map_err(|fault| fault.at(source.clone()))
     }
 
-    pub fn from_rows(
-        name: &str,
-        columns: impl Texts,
-        rows: impl IntoIterator<Item: Texts>,
-    ) -> Result<Self, DataError> {
-        let (source, mut cells) = (Origin::named(name).counted_in("row"), Cells::default());
-        (0..).zip(columns).for_each(|(at, name)| cells.push(GIVEN_HEADER, at, name.as_ref()));
+    /// Errors count its rows from 1.
+    pub fn of_table(table: &dyn Tabular, source: &Origin) -> Result<Self, DataError> {
+        let (source, header, mut cells) = (source.counted_in("row"), table.header(), Cells::default());
+        (0..).zip(&header).for_each(|(at, name)| cells.push(GIVEN_HEADER, at, name));
         if cells.records().all(|header| header.is_blank()) {
             return Err(DataError::at(source, "its columns have no names"));
         }
-        for (line, row) in (GIVEN_HEADER + 1..).zip(rows) {
-            (0..).zip(row).for_each(|(at, text)| cells.push(line, at, text.as_ref()));
+        for (line, row) in (GIVEN_HEADER + 1..).zip(table.rows()) {
+            (0..).zip(row).for_each(|(at, cell)| cells.push(line, at, &cell.to_string()));
         }
-        Self::new(source.clone(), cells.records().count(), Content::Given(cells), None)
-            .map_err(|fault| fault.at(source))
+        let sheet = Self::new(source.clone(), cells.records().count(), Content::Given(cells), None);
+        let sheet = sheet.map_err(|fault| fault.at(source))?;
+        let spelled = |level: &Cell| sheet.decimals.label(&level.to_string());
+        let levels = |at| Some(Levels(table.levels(at)?.iter().map(spelled).collect()));
+        Ok(Self { levels: (0..header.len()).map(levels).collect(), ..sheet })
+    }
+
+    pub fn levels(&self, column: usize) -> Option<&Levels> {
+        self.levels.get(column)?.as_ref()
     }
 
     fn new(
@@ -92,16 +90,16 @@ impl Sheet {
             row_count,
             content,
             margins: Margins::default(),
+            levels: Vec::new(),
         };
         let sample = sheet.sample();
         if sample.is_empty() {
             refuse!("the file is empty");
         }
         let has_semicolons = matches!(sheet.content, Content::Text { delimiter: b';', .. });
+        let margins = sheet.first_full_row().map(|header| Margins::of(&header, &sample, sheet.text()));
         sheet.decimals = Decimals::shown_by(sample.iter().flat_map(Record::filled), has_semicolons);
-        if !matches!(sheet.content, Content::Given(_)) {
-            sheet.margins = Margins::of(&sheet);
-        }
+        sheet.margins = margins.unwrap_or_default();
         Ok(sheet)
     }
 

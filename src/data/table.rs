@@ -3,11 +3,13 @@
 use super::cell::{Decimals, column_key, has_exponent, is_missing, is_missing_id, is_number, whole_number};
 use super::error::{DataError, Origin, quoted};
 use super::ids::PARTICIPANT_NAMES;
-use super::sheet::{Header, Sheet, Texts};
+use super::input::Input;
+use super::levels::Levels;
+use super::sheet::{Header, Sheet};
+use super::tabular::Rows;
 use super::units::PARTICIPANT;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::Path;
 
 /// In a table, and as much again for what a command makes of it.
 const BYTES_PER_CELL: usize = 2 * 64;
@@ -19,6 +21,8 @@ pub struct Table {
     columns: Vec<String>,
     /// By [`column_key`].
     places: HashMap<String, usize>,
+    /// By [`column_key`].
+    levels: HashMap<String, Levels>,
     /// Each row's line and cells.
     pub(super) rows: Vec<(u32, Vec<String>)>,
 }
@@ -31,7 +35,7 @@ impl Table {
         rows: Vec<(u32, Vec<String>)>,
     ) -> Self {
         let places = columns.iter().enumerate().rev().map(|(at, name)| (column_key(name), at)).collect();
-        Self { origin, decimals, columns, places, rows }
+        Self { origin, decimals, columns, places, levels: HashMap::new(), rows }
     }
 
     /// The rows of all, counted anew, and blank in the columns that their own table lacks.
@@ -69,17 +73,18 @@ impl Table {
     }
 
     /// A table has at least one row.
-    pub fn read(path: &Path) -> Result<Self, DataError> {
-        Self::from_sheet(&Sheet::read(path)?)
+    pub fn read(input: impl Into<Input>) -> Result<Self, DataError> {
+        Self::from_sheet(&input.into().sheet()?)
     }
 
-    /// As [`Self::read`], from memory. Errors give `name`, and count the rows from 1.
-    pub fn from_rows(
-        name: &str,
-        columns: impl Texts,
-        rows: impl IntoIterator<Item: Texts>,
-    ) -> Result<Self, DataError> {
-        Self::from_sheet(&Sheet::from_rows(name, columns, rows)?)
+    /// The table itself, or that of this file in a folder or a result.
+    pub fn read_or_part(input: &Input, file: &str) -> Result<Self, DataError> {
+        Self::read(input.or_part(file)?)
+    }
+
+    /// Other rows that were made from this table's. Its columns keep their levels.
+    pub fn reshaped(&self, rows: &Rows) -> Result<Self, DataError> {
+        Ok(Self { levels: self.levels.clone(), ..Self::from_sheet(&Sheet::of_table(rows, &self.origin)?)? })
     }
 
     pub(super) fn from_sheet(sheet: &Sheet) -> Result<Self, DataError> {
@@ -106,8 +111,12 @@ impl Table {
         let participant = header.find(PARTICIPANT_NAMES);
         let name =
             |&at: &usize| if Some(at) == participant { PARTICIPANT.into() } else { header.names[at].clone() };
-        let columns = named.iter().map(name).collect();
-        Ok(Self::new(sheet.source.clone(), sheet.decimals, columns, rows))
+        let columns = named.iter().map(&name).collect();
+        let levels = named.iter().filter_map(|at| Some((column_key(&name(at)), sheet.levels(*at)?.clone())));
+        Ok(Self {
+            levels: levels.collect(),
+            ..Self::new(sheet.source.clone(), sheet.decimals, columns, rows)
+        })
     }
 
     /// The file as a whole.
@@ -122,6 +131,11 @@ impl Table {
     /// Ignores letter case, and takes spaces for underscores.
     pub fn column(&self, name: &str) -> Option<usize> {
         self.places.get(&column_key(name)).copied()
+    }
+
+    /// Those that the column of this name was declared to have.
+    pub fn levels(&self, name: &str) -> Option<&Levels> {
+        self.levels.get(&column_key(name))
     }
 
     pub fn require(&self, name: &str) -> Result<usize, DataError> {

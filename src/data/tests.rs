@@ -32,7 +32,7 @@ fn read_leniently(bytes: &[u8]) -> Result<(TrialLog, usize), DataError> {
 
 fn read_file(path: &Path) -> TrialLog {
     let options = ReadOptions { time_unit: Some(TimeUnit::Milliseconds), ..ReadOptions::default() };
-    read_trials(&[path.to_owned()], &options, &mut Err).unwrap().log
+    read_trials(&[path.into()], &options, &mut Err).unwrap().log
 }
 
 #[derive(Debug, PartialEq)]
@@ -258,7 +258,11 @@ fn rows_in_memory_are_checked_as_a_file_is() {
     let rows = ["007,x../.../...,b2,3", " 3.0 ,xo./.../...,c1,3", "a,x../.../...,a3,3", "a,x../.../..."];
     let read = |header: &str, on_invalid: OnInvalid| {
         let rows = rows.map(|row| row.split(','));
-        read_trial_rows("pilot", header.split(','), rows, &ReadOptions::default(), on_invalid)
+        read_trials(
+            &[Input::table("pilot", Rows::of_texts(header.split(','), rows))],
+            &ReadOptions::default(),
+            on_invalid,
+        )
     };
     let mut errors = Vec::new();
     let mut skip = |error: DataError| {
@@ -277,10 +281,21 @@ fn rows_in_memory_are_checked_as_a_file_is() {
 
 #[test]
 fn a_header_in_memory_is_no_title_and_cells_are_not_split() {
-    let table = Table::from_rows("fits", ["# id", "note"], [["a;b", "\"1,\n2"], ["c", "soon"]]).unwrap();
+    let table = Table::read(Input::table(
+        "fits",
+        Rows::of_texts(["# id", "note"], [["a;b", "\"1,\n2"], ["c", "soon"]]),
+    ))
+    .unwrap();
     let rows: Vec<Row> = table.rows().collect();
     assert_eq!([&table.columns()[0], rows[0].text(0), rows[0].text(1)], ["# id", "a;b", "\"1,\n2"]);
     assert!(rows[1].number(1).unwrap_err().to_string().starts_with("fits, row 2: note is \"soon\""));
     let late_header = [["board", "k"], ["x../.../...", "3"]];
-    assert!(read_trial_rows("log", ["a", "b"], late_header, &ReadOptions::default(), &mut Err).is_err());
+    assert!(
+        read_trials(
+            &[Input::table("log", Rows::of_texts(["a", "b"], late_header))],
+            &ReadOptions::default(),
+            &mut Err
+        )
+        .is_err()
+    );
 }

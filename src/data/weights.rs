@@ -1,11 +1,7 @@
-//! Weights files on disk.
+//! Weights files.
 
-use crate::{DataError, Origin, loan};
+use crate::{DataError, Input, Origin, weights_file};
 use nn::{Design, Grid, Network};
-use std::path::Path;
-
-/// Far above the largest network.
-const MOST_BYTES: u64 = 64 << 20;
 
 /// A network, and where it came from.
 #[derive(Clone)]
@@ -15,16 +11,10 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn read(design: &Design, path: &Path) -> Result<Self, DataError> {
-        let bytes = loan::read(path, MOST_BYTES)
-            .map_err(|error| DataError::at(Origin::file(path), format!("cannot read it: {error}")))?;
-        Self::parse(design, &bytes, Origin::file(path))
-    }
-
-    pub fn parse(design: &Design, bytes: &[u8], origin: Origin) -> Result<Self, DataError> {
-        let network = crate::weights_file::parse(design, bytes)
-            .map_err(|cause| DataError::at(origin.clone(), cause))?;
-        Ok(Self { network: network.into(), origin })
+    pub fn read(design: &Design, input: &Input) -> Result<Self, DataError> {
+        let network = weights_file::parse(design, &input.bytes()?)
+            .map_err(|cause| DataError::at(input.origin(), cause))?;
+        Ok(Self { network: network.into(), origin: input.origin() })
     }
 
     pub fn check_grid(&self, wanted: Grid) -> Result<(), DataError> {

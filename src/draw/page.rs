@@ -24,6 +24,8 @@ pub struct Page {
     pub methods: Vec<String>,
     /// Each is a title, a text, and whom it concerns.
     warnings: Vec<[String; 3]>,
+    /// Those of [`Self::warn_first`], as plain text.
+    pub own_warnings: Vec<String>,
     body: String,
     headings: Vec<String>,
     files: Vec<(String, String)>,
@@ -51,9 +53,10 @@ impl Page {
         self.warnings.push([title, text, concerned].map(String::from));
     }
 
-    /// As plain text.
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.warnings.iter().map(|parts| parts.join(" ").trim_end().to_owned())
+    /// A warning that the run itself has not given.
+    pub fn warn_first(&mut self, title: &str, text: &str) {
+        self.warn(title, text, "");
+        self.own_warnings.push(format!("{title} {text}"));
     }
 
     pub fn section(&mut self, title: &str) {

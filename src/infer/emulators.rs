@@ -2,11 +2,10 @@
 
 use crate::space::Space;
 use anyhow::{Result, anyhow, ensure};
-use data::{DataError, Origin, loan};
+use data::{DataError, Input};
 use game::Rules;
 use likelihood::emulated::{Emulated, Emulator, Sights};
 use model::Model;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 pub const FILE: &str = "model.emulator";
@@ -38,22 +37,21 @@ pub fn built_in(model: &Model) -> Arc<Emulator> {
     ALL.iter().find(|(name, _)| *name == model.name).unwrap_or(&ALL[0]).1.clone()
 }
 
-/// `path` is an emulator's file, or the folder of the run that made it.
-pub fn read(path: &Path) -> Result<Emulator, DataError> {
-    let path = loan::file_or_within(path, FILE);
-    let bytes = loan::read(&path, u64::MAX).map_err(|error| format!("cannot read it: {error}"));
-    bytes.and_then(|bytes| Emulator::parse(&bytes)).map_err(|cause| DataError::at(Origin::file(&path), cause))
+/// `input` is an emulator's file, or the run that made it.
+pub fn read(input: &Input) -> Result<Emulator, DataError> {
+    let file = input.or_part(FILE)?;
+    Emulator::parse(&file.bytes()?).map_err(|cause| DataError::at(file.origin(), cause))
 }
 
 /// The user's emulators, each of which must serve one of the models, and then the built-in ones.
-pub(crate) fn load(paths: &[PathBuf], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Arc<Sights>>> {
+pub(crate) fn load(paths: &[Input], models: &[Arc<Model>], rules: Rules) -> Result<Vec<Arc<Sights>>> {
     let mut emulators = Vec::new();
     for path in paths {
         let emulator = read(path)?;
         ensure!(
             models.iter().any(|model| emulator.coverage(model, rules).is_some()),
             "{} emulates model {}{} on a board of {}, which this run does not fit; `planfit emulate` trains another",
-            path.display(),
+            path,
             emulator.model.name,
             if emulator.model.text.is_some() { ", as its file was then," } else { "" },
             emulator.board()

@@ -1,12 +1,12 @@
 //! Models by name or from a file, and their copies in a run folder.
 
 use anyhow::{Result, bail, ensure};
-use data::{DataError, TrialLog, read_text};
+use data::{DataError, Input, TrialLog};
 use game::{Observation, Rules};
 use model::{Model, UnknownModel};
 use run::{Fingerprint, Run, Session, fingerprint, fingerprint_with_history};
 use stats::group_by;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What `--model` names. A file is read only when it is needed, since `merge` first changes directory.
@@ -52,7 +52,7 @@ impl ModelChoice {
         for choice in choices {
             match choice {
                 Self::BuiltIn(members) => models.extend_from_slice(members),
-                Self::File(path) => models.push(read(path)?),
+                Self::File(path) => models.push(read(&path.into())?),
                 Self::Stored(name) => models.push(Model::named(name)?),
             }
         }
@@ -65,10 +65,9 @@ impl ModelChoice {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Arc<Model>, DataError> {
-    let text = read_text(path)?;
-    Model::from_text(text.content.trim_start_matches('\u{feff}'), &text.origin.to_string())
-        .map_err(|error| DataError::at(text.origin.at(error.line), error.cause))
+pub(crate) fn read(file: &Input) -> Result<Arc<Model>, DataError> {
+    Model::from_text(file.text()?.trim_start_matches('\u{feff}'), &file.origin().to_string())
+        .map_err(|error| DataError::at(file.origin().at(error.line), error.cause))
 }
 
 /// Within a run's folder.

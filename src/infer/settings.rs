@@ -148,7 +148,7 @@ pub struct FitOptions {
     /// In place of a parameter's own.
     pub bounds: Vec<(String, [f64; 2])>,
     /// Files of `planfit emulate`, which go before the built-in one.
-    pub emulators: Vec<std::path::PathBuf>,
+    pub emulators: Vec<data::Input>,
     /// The most that multilevel coordinate search gets.
     pub evaluations: Option<u32>,
 }

@@ -11,7 +11,6 @@ use likelihood::Likelihood;
 use likelihood::emulated::Sights;
 use model::{Group, Model};
 use run::Session;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The papers' control models are fitted as they were there, and so is one with a weight for each square.
@@ -31,7 +30,7 @@ fn likelihood_of(space: &Space, games: &[Rules], emulators: &[Arc<Sights>]) -> R
 
 impl Space {
     /// Of each model, for work that cannot do without its likelihood. `paths` are the user's emulators.
-    pub fn with_likelihoods(models: &[Arc<Model>], rules: Rules, paths: &[PathBuf]) -> Result<Vec<Self>> {
+    pub fn with_likelihoods(models: &[Arc<Model>], rules: Rules, paths: &[data::Input]) -> Result<Vec<Self>> {
         models.iter().try_for_each(|model| model.check_board(rules))?;
         let (emulators, mut spaces) =
             (emulators::load(paths, models, rules)?, Self::of_all(models, &FitOptions::default())?);

@@ -1,57 +1,145 @@
 //! The commands, as one function.
 
+use crate::tables::{Column, Content, Named};
 use crate::worker::{UsageError, Worker, input_error};
-use cli::host::{Call, Description, Output, Parameter};
-use data::loan::Files;
+use clap::CommandFactory;
+use cli::host::Host;
+use cli::line::Line;
+use data::{Input, Tabular};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use std::collections::{BTreeMap, HashMap};
+use run::Observer;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-pub type Lent = HashMap<PathBuf, PyBackedBytes>;
-
-pub fn copied(files: Lent) -> Files {
-    files.into_iter().map(|(path, bytes)| (path, bytes[..].into())).collect()
+#[derive(Default, IntoPyObject)]
+pub struct Output {
+    parts: BTreeMap<String, Content>,
+    printed: String,
 }
 
-/// Gives the files of the result, and what the command printed.
+struct Keeper {
+    observer: Arc<dyn Observer>,
+    output: Mutex<Output>,
+}
+
+impl Keeper {
+    fn output(&self) -> MutexGuard<'_, Output> {
+        self.output.lock().expect("no holder panics")
+    }
+}
+
+impl Host for Keeper {
+    fn observer(&self) -> Arc<dyn Observer> {
+        self.observer.clone()
+    }
+
+    fn print_line(&self, text: &str) {
+        self.output().printed.extend([text, "\n"]);
+    }
+
+    fn keep(&self, file: &str, bytes: Vec<u8>) {
+        self.output().parts.insert(file.into(), Content::Bytes(bytes));
+    }
+
+    fn keep_table(&self, file: &str, table: &dyn Tabular) {
+        self.output().parts.insert(file.into(), Content::Table(Column::all_of(table)));
+    }
+}
+
+/// Without the advice on the command line's help.
+fn usage_error(usage: clap::Error) -> PyErr {
+    let text = usage.to_string();
+    let cause = text.split("\n\nUsage:").flat_map(|part| part.split("\n\nFor more")).next();
+    UsageError::new_err(cause.unwrap_or_default().trim_start_matches("error: ").to_owned())
+}
+
+/// The `words` would follow `planfit`.
 #[pyfunction]
-pub fn call(
-    words: Vec<String>,
-    files: Lent,
-    mut worker: Worker,
-) -> PyResult<(BTreeMap<String, Vec<u8>>, String)> {
-    let (call, files) = (Call::parse(words).map_err(UsageError::new_err)?, copied(files));
-    worker.threads = call.threads();
-    let Output { files, printed } = worker.run(|session| call.run(files, session.observer.clone()))?;
-    Ok((files, printed))
+pub fn call(words: Vec<String>, in_memory: Vec<Named>, mut worker: Worker) -> PyResult<Output> {
+    let in_memory = Vec::from_iter(in_memory.into_iter().map(Input::from));
+    let mut line = Line::of(words, &in_memory).map_err(usage_error)?;
+    worker.threads = line.common.threads();
+    worker.run(|session| {
+        let keeper = Arc::new(Keeper { observer: session.observer.clone(), output: Mutex::default() });
+        line.common.host = Some(keeper.clone());
+        match (line.run(), std::mem::take(&mut *keeper.output())) {
+            // `check` prints the problems that it then counts.
+            (Err(error), Output { printed, .. }) if !printed.is_empty() => {
+                anyhow::bail!("{error:#}\n{}", printed.trim_end())
+            }
+            (ending, output) => ending.map(|_| output),
+        }
+    })
 }
 
-/// The fields of Python's `Flag`.
-type Flag = (String, bool, bool, bool, String, Vec<String>, Option<String>, String);
+/// It has the fields of Python's `Flag`.
+#[derive(IntoPyObject)]
+pub struct Flag {
+    name: String,
+    is_positional: bool,
+    is_required: bool,
+    repeats: bool,
+    form: String,
+    choices: Vec<String>,
+    default: Option<String>,
+    help: String,
+}
 
-/// For each command, its words, its help and its flags.
+fn flag(arg: &clap::Arg) -> Flag {
+    let takes_value = arg.get_action().takes_values();
+    let choices = arg.get_possible_values().into_iter().filter(|_| takes_value);
+    Flag {
+        name: arg.get_long().unwrap_or(arg.get_id().as_str()).into(),
+        is_positional: arg.is_positional(),
+        is_required: arg.is_required_set(),
+        repeats: matches!(arg.get_action(), clap::ArgAction::Append),
+        form: arg
+            .get_value_names()
+            .filter(|_| takes_value)
+            .map(|names| names[0].to_string())
+            .unwrap_or_default(),
+        choices: choices.map(|choice| choice.get_name().into()).collect(),
+        default: arg
+            .get_default_values()
+            .iter()
+            .find(|_| takes_value)
+            .map(|own| own.to_string_lossy().into()),
+        help: arg.get_help().map(ToString::to_string).unwrap_or_default(),
+    }
+}
+
+/// A command's words, its help and its flags.
+type Description = (Vec<String>, String, Vec<Flag>);
+
+/// The commands and flags that make sense without a terminal or a cluster.
 #[pyfunction]
-pub fn commands() -> Vec<(Vec<String>, String, Vec<Flag>)> {
-    let flag =
-        |Parameter { name, is_positional, is_required, repeats, value_name, choices, default, help }| {
-            (name, is_positional, is_required, repeats, value_name, choices, default, help)
-        };
-    let command = |Description { words, about, parameters }| {
-        (words, about, Vec::from_iter(parameters.into_iter().map(flag)))
-    };
-    cli::host::commands().into_iter().map(command).collect()
+pub fn commands() -> Vec<Description> {
+    const OF_THE_SHELL: [&str; 7] = ["play", "report", "help", "shard", "pooled_only", "svg", "file"];
+    fn within(command: &clap::Command, words: &[String]) -> Vec<Description> {
+        if command.has_subcommands() {
+            let inner = command.get_subcommands().filter(|own| !OF_THE_SHELL.contains(&own.get_name()));
+            return inner.flat_map(|own| within(own, &[words, &[own.get_name().into()]].concat())).collect();
+        }
+        let flags = command.get_arguments().filter(|arg| !OF_THE_SHELL.contains(&arg.get_id().as_str()));
+        let about = command.get_long_about().or(command.get_about()).map(ToString::to_string);
+        vec![(words.into(), about.unwrap_or_default(), flags.map(flag).collect())]
+    }
+    let mut planfit = Line::command();
+    planfit.build();
+    within(&planfit, &[])
 }
 
-/// The page of a run's folder.
-#[pyfunction(name = "report")]
-pub fn report(py: Python, folder: PathBuf) -> PyResult<String> {
-    py.detach(|| ::report::of_folder(&folder).map(|page| page.html())).map_err(input_error)
+/// The page of a run's folder, and the files of its result.
+#[pyfunction]
+pub fn open_run(py: Python, folder: PathBuf) -> PyResult<(String, Vec<String>)> {
+    let page = py.detach(|| report::of_folder(&folder).map(|page| page.html())).map_err(input_error)?;
+    Ok((page, run::files_in(&folder)))
 }
 
 /// The `planfit` command, which is the file `program`. Gives its exit status.
 #[pyfunction]
 pub fn main(py: Python, program: PathBuf, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| cli::main_of(Some(program), arguments))
+    py.detach(|| cli::program::main_of(Some(program), arguments))
 }

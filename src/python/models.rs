@@ -1,15 +1,15 @@
 //! The batched calls, on lists. The Python classes of the same names turn those into arrays.
 
-use crate::commands::{Lent, copied};
 use crate::position::Position;
+use crate::tables::Named;
 use crate::worker::{Worker, input_error};
 use api::batch;
-use data::{Need, People, ReadOptions, loan};
+use data::{Input, Need, People, ReadOptions, TrialLog};
 use game::GameValue;
 use infer::models::ModelChoice;
 use pyo3::prelude::*;
+use run::Session;
 use stats::Estimate;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 type Vectors = Vec<Vec<f64>>;
@@ -32,6 +32,17 @@ impl Model {
     #[new]
     fn new(name: &str) -> PyResult<Self> {
         name.parse::<ModelChoice>().map_err(input_error)?.one().map(Self).map_err(input_error)
+    }
+
+    /// As the column `model` has it.
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Those of every built-in model.
+    #[staticmethod]
+    fn all_parameters() -> Vec<String> {
+        model::Parameter::built_in().map(|own| own.name.to_string()).collect()
     }
 
     /// For each, its name, its bounds and its prior's median.
@@ -108,45 +119,44 @@ pub fn move_values(positions: Vec<Position>, nodes: Option<u64>, worker: Worker)
     Ok(found.into_iter().zip(sizes).map(by_square).collect())
 }
 
-#[pyclass(module = "planfit._native", frozen)]
-pub struct Likelihood {
-    inner: Arc<batch::Likelihood>,
-    /// Those of the emulator, which is read when it is first needed.
-    files: loan::Files,
+fn read_log(trials: Named, need: Need, session: &Session) -> anyhow::Result<TrialLog> {
+    let inputs = [Input::from(trials)];
+    let loaded = data::read_trials(&inputs, &ReadOptions { need, ..ReadOptions::default() }, &mut Err)?;
+    api::input::chosen_trials(loaded, &inputs[0].to_string(), &People::default(), session)
 }
+
+/// Those of a log, with their last moves.
+#[pyfunction]
+pub fn positions(trials: Named, worker: Worker) -> PyResult<Vec<Position>> {
+    let log = worker.run(|session| read_log(trials, Need::Boards, session))?;
+    Ok(log.trials().iter().map(|trial| Position(trial.position)).collect())
+}
+
+#[pyclass(module = "planfit._native", frozen)]
+pub struct Likelihood(Arc<batch::Likelihood>);
 
 #[pymethods]
 impl Likelihood {
     #[new]
-    fn new(
-        trials: PathBuf,
-        model: &Model,
-        emulators: Vec<PathBuf>,
-        files: Lent,
-        worker: Worker,
-    ) -> PyResult<Self> {
-        let (model, mut files) = (model.0.clone(), copied(files));
+    fn new(trials: Named, model: &Model, emulators: Vec<Named>, worker: Worker) -> PyResult<Self> {
+        let (model, emulators) = (model.0.clone(), emulators.into_iter().map(Input::from).collect());
         worker.run(move |session| {
-            let (name, options) =
-                (trials.display().to_string(), ReadOptions { need: Need::Moves, ..ReadOptions::default() });
-            let lent = loan::Files::from_iter(files.remove_entry(&trials));
-            let loaded = loan::during(lent, || data::read_trials(&[trials], &options, &mut Err)).0?;
-            let log = api::input::chosen_trials(loaded, &name, &People::default(), session)?;
-            Ok(Self { inner: batch::Likelihood::new(&log, model, emulators)?.into(), files })
+            let log = read_log(trials, Need::Moves, session)?;
+            Ok(Self(batch::Likelihood::new(&log, model, emulators)?.into()))
         })
     }
 
     fn moves(&self) -> usize {
-        self.inner.moves()
+        self.0.moves()
     }
 
     fn sampled(&self, vectors: Vectors, repeats: u32, worker: Worker) -> PyResult<Vec<[f64; 2]>> {
-        let inner = self.inner.clone();
+        let inner = self.0.clone();
         worker.run(move |session| inner.sampled(&vectors, repeats, session)).map(pairs)
     }
 
     fn emulated(&self, vectors: Vectors, worker: Worker) -> PyResult<Vec<f64>> {
-        let (inner, files) = (self.inner.clone(), self.files.clone());
-        worker.run(move |session| loan::during(files, || inner.emulated(&vectors, session)).0)
+        let inner = self.0.clone();
+        worker.run(move |session| inner.emulated(&vectors, session))
     }
 }

@@ -4,10 +4,13 @@ use crate::worker::input_error;
 use game::Player;
 use pyo3::prelude::*;
 
+type Last = (Option<String>, Option<String>);
+
 /// A board and who moves on it. It draws itself in a notebook.
 ///
 /// `board` has the rows from top to bottom, joined by `/`, with `x`, `o` and `.`. `k` is the length of the run
-/// that wins. `to_move` is needed only in a puzzle whose piece counts do not tell.
+/// that wins. `to_move` is needed only in a puzzle whose piece counts do not tell. `last` lists the
+/// opponent's last move and the mover's own before it, for a model that reads them.
 #[pyclass(module = "planfit", frozen, eq, hash, from_py_object)]
 #[derive(Clone, PartialEq, Hash)]
 pub struct Position(pub game::Position);
@@ -15,12 +18,28 @@ pub struct Position(pub game::Position);
 #[pymethods]
 impl Position {
     #[new]
-    #[pyo3(signature = (board = "........./........./........./.........", k = 4, to_move = None))]
-    fn new(board: &str, k: usize, to_move: Option<&str>) -> PyResult<Self> {
-        let named = |mark| {
-            Player::named(mark).ok_or_else(|| input_error(format!("to_move is {mark:?}; give x or o")))
+    #[pyo3(signature = (board = "........./........./........./.........", k = 4, to_move = None, last = None))]
+    fn new(
+        board: &str,
+        k: usize,
+        to_move: Option<Bound<PyAny>>,
+        last: Option<Vec<Option<String>>>,
+    ) -> PyResult<Self> {
+        let named = |mark: Bound<PyAny>| {
+            Player::named(&mark.to_string())
+                .ok_or_else(|| input_error(format!("to_move is {mark:?}; give x or o")))
         };
-        game::Position::parse(board, k, to_move.map(named).transpose()?).map(Self).map_err(input_error)
+        let position =
+            game::Position::parse(board, k, to_move.map(named).transpose()?).map_err(input_error)?;
+        let last = Vec::from_iter(last.into_iter().flatten().map(Option::unwrap_or_default));
+        api::explain::with_last_moves(position, &last).map(Self).map_err(input_error)
+    }
+
+    /// The opponent's last move, and the mover's own before it. One that is not known is None.
+    #[getter]
+    fn last(&self) -> Last {
+        let [own, other] = self.0.last_moves().map(|last| Some(self.0.rules().square_name(last?)));
+        (other, own)
     }
 
     /// The text of the board, as in a log.
@@ -75,7 +94,7 @@ impl Position {
         format!("Position('{}', k={}, to_move='{}')", self.0, self.k(), self.to_move())
     }
 
-    fn __getnewargs__(&self) -> (String, usize, String) {
-        (self.board(), self.k(), self.to_move())
+    fn __getnewargs__(&self) -> (String, usize, String, Last) {
+        (self.board(), self.k(), self.to_move(), self.last())
     }
 }

@@ -45,7 +45,10 @@ impl Observer for Relay {
     }
 
     fn progress(&self, progress: Progress) {
-        self.send(Some(("progress", if progress.is_over { String::new() } else { cli::status(progress) })));
+        self.send(Some((
+            "progress",
+            if progress.is_over { String::new() } else { cli::terminal::status(progress) },
+        )));
     }
 
     fn is_cancelled(&self) -> bool {
@@ -80,7 +83,8 @@ impl Worker<'_> {
         let relay = Arc::new(Relay { messages, is_cancelled: false.into() });
         let (session, own) =
             (Session { seed: self.seed, observer: relay.clone(), storage: None }, relay.clone());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(cli::threads_or_allocated(self.threads));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(cli::common::threads_or_allocated(self.threads));
         // The readers and the solver expect as much stack as a program's first thread has.
         let pool = pool.stack_size(8 << 20).build().map_err(input_error)?;
         pool.spawn(move || {

@@ -2,7 +2,7 @@
 
 use crate::{methods, sections};
 use anyhow::{Result, bail, ensure};
-use data::Tables;
+use data::{Input, Tables};
 use draw::page::Page;
 use run::{Finished, Manifest};
 use std::path::Path;
@@ -15,7 +15,7 @@ pub trait Report {
 }
 
 /// A command, whether a folder has the first of its tables, and its page.
-type Kind = (&'static str, fn(&str, &Path) -> bool, fn(&Path) -> Result<Page>);
+type Kind = (&'static str, fn(&str, &Input) -> bool, fn(&Input) -> Result<Page>);
 
 /// Each line is a command, the type of its result, the page's title, and what fills the page.
 macro_rules! reports {
@@ -105,10 +105,10 @@ fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<
 pub fn of_folder(folder: &Path) -> Result<Page> {
     let Manifest { command, finished, .. } = Manifest::read(folder)?;
     let mut kinds = KINDS.iter().filter(|(known, ..)| *known == command);
-    let saved = kinds.clone().find(|(_, is_in, _)| is_in("", folder));
+    let saved = kinds.clone().find(|(_, is_in, _)| is_in("", &folder.into()));
     ensure!(finished || saved.is_some(), "{} has no results yet; {RESUME}", folder.display());
     match saved.or(kinds.next()) {
-        Some((.., page)) => page(folder),
+        Some((.., page)) => page(&folder.into()),
         None => {
             bail!("{} was made by {command:?}, which this planfit lacks; upgrade planfit", folder.display())
         }

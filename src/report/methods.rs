@@ -138,7 +138,7 @@ pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {
             let text = format!(
                 "{scored} got a point estimate, which predicts worse than a posterior. Compare them with --optimizer scoring."
             );
-            page.warn("The models were not fitted by one engine.", &text, "");
+            page.warn_first("The models were not fitted by one engine.", &text);
         }
     } else {
         let search = match fit["optimizer"].as_str() {

@@ -29,7 +29,7 @@ mod store;
 mod tests;
 
 pub use fingerprint::{Fingerprint, fingerprint, fingerprint_with_history};
-pub use finished::{Finished, Record};
+pub use finished::{Finished, Record, files_in};
 pub use job::Job;
 pub use manifest::{Invocation, Manifest};
 pub use progress::{Cancelled, JobProgress, Observer, Progress};

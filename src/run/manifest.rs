@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use data::text::printable;
-use data::write_atomically;
+use data::{Input, write_atomically};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -73,19 +73,19 @@ impl Manifest {
         })
     }
 
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
-        let bytes = std::fs::read(&path)
-            .with_context(|| format!("{} is not a run folder: cannot read its {FILE}", folder.display()))?;
-        let foreign = || format!("{} is damaged, or was not written by planfit", path.display());
+    pub fn read(folder: impl Into<Input>) -> Result<Self> {
+        let folder = folder.into();
+        let unreadable = || format!("{folder} is not a run folder: cannot read its {FILE}");
+        let file = folder.part(FILE).with_context(unreadable)?;
+        let bytes = file.bytes().with_context(unreadable)?;
+        let foreign = || format!("{file} is damaged, or was not written by planfit");
         let json: Value = serde_json::from_slice(&bytes).with_context(foreign)?;
         let (format, version) =
             json["format"].as_u64().zip(json["planfit"].as_str()).with_context(foreign)?;
         ensure!(
             format == FORMAT,
-            "{} has format {format}, from planfit {version}, and this planfit reads format {FORMAT}; \
-             upgrade planfit",
-            folder.display()
+            "{folder} has format {format}, from planfit {version}, and this planfit reads format {FORMAT}; \
+             upgrade planfit"
         );
         serde_json::from_value(json).with_context(foreign)
     }

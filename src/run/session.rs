@@ -85,6 +85,13 @@ pub enum Outcome<T> {
     Paused(Pause),
 }
 
+/// Work without jobs cannot pause.
+impl From<()> for Outcome<()> {
+    fn from((): ()) -> Self {
+        Self::Done(())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pause {
     ShardDone,

@@ -1,18 +1,17 @@
 //! What the tasks that train or use one network share.
 
 use anyhow::Result;
-use data::{DataError, weights::Weights};
+use data::{DataError, Input, weights::Weights};
 use nn::Design;
 use run::{Fingerprint, Job, JobProgress, Outcome, Run, proceed};
 use serde::{Serialize, de::DeserializeOwned};
-use std::path::Path;
 
 /// The name under which a training attaches its network to the run.
 pub const WEIGHTS_FILE: &str = "network.weights";
 
-/// `path` is a weights file, or the folder of the run that trained it.
-pub fn read_weights(design: &Design, path: &Path) -> Result<Weights, DataError> {
-    Weights::read(design, &data::loan::file_or_within(path, WEIGHTS_FILE))
+/// `input` is a weights file, or the run that trained it.
+pub fn read_weights(design: &Design, input: &Input) -> Result<Weights, DataError> {
+    Weights::read(design, &input.or_part(WEIGHTS_FILE)?)
 }
 
 /// A run's only job, which its settings decide. Its failure is the run's.

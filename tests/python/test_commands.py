@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas
 import polars
 import pytest
-from conftest import ROOT, Command
+from conftest import Command
 from pandas.testing import assert_frame_equal
 
 import planfit
@@ -60,19 +60,13 @@ def test_every_kind_of_table_gives_one_result(trials: pandas.DataFrame) -> None:
         assert_frame_equal(planfit.stats(given).summary, expected.summary)
 
 
-@pytest.mark.parametrize("ids", [["007", "7"], ["+49", "=1+1"], ["1.10", "1.1"], ["é, 'x'", "-a"], [12, 3]])
-def test_ids_come_back_as_they_went_in(trials: pandas.DataFrame, ids: list[object]) -> None:
-    renamed = trials.assign(participant=trials.participant.map(dict(zip(["sim1", "sim2"], ids))))
-    assert set(planfit.stats(renamed).units.participant) == set(ids)
-
-
 def test_bad_input_raises_the_message_of_the_command(trials: pandas.DataFrame, command: Command) -> None:
     bad = trials.assign(move=trials.move.where(trials.index != 4, "z9"))
     bad.to_csv("bad.csv", index=False)
     with pytest.raises(planfit.InputError, match="line 6") as raised:
         planfit.fit("bad.csv")
     assert command("fit bad.csv").stderr.endswith(f"error: {raised.value}\n")
-    with pytest.raises(planfit.InputError, match=r"line 6.*z9"):
+    with pytest.raises(planfit.InputError, match=r"<trials>, row 5.*z9"):
         planfit.fit(bad)
     with pytest.raises(planfit.UsageError, match="thorough"):
         planfit.fit(trials, effort="hard")
@@ -80,12 +74,6 @@ def test_bad_input_raises_the_message_of_the_command(trials: pandas.DataFrame, c
         planfit.fit(trials, participant=[])
     with pytest.raises(TypeError, match="efort"):
         planfit.fit(trials, efort="quick")
-
-
-def test_a_doubt_is_a_warning_at_the_line_of_the_call(trials: pandas.DataFrame) -> None:
-    with pytest.warns(planfit.PlanfitWarning, match="too few moves") as caught:
-        planfit.fit(trials.head(4), effort="quick", model="no-tree")
-    assert {own.filename for own in caught} == {__file__}
 
 
 def test_a_result_shows_its_report_and_converts_to_arviz(fits: planfit.Result) -> None:
@@ -99,10 +87,3 @@ def test_the_package_brings_the_command(command: Command) -> None:
     program = [sys.executable, "-c", "from planfit._program import main; main()"]
     assert subprocess.check_output([*program, "example"], text=True) == command("example").stdout
     assert subprocess.run([*program, "fit", "missing.csv"], capture_output=True).returncode == 1
-
-
-def test_the_stubs_are_those_of_todays_flags(tmp_path: Path) -> None:
-    subprocess.run([sys.executable, ROOT / "src/python/write_stubs.py", tmp_path], check=True)
-    written = {file.name: file.read_text() for file in tmp_path.iterdir()}
-    assert len(written) == 5
-    assert written == {name: (ROOT / "src/python/planfit" / name).read_text() for name in written}

@@ -80,3 +80,53 @@ def test_a_bad_vector_is_refused(trials: pandas.DataFrame) -> None:
                 call(vector)
     with pytest.raises(InputError, match="planfit emulate"):
         Likelihood(trials, "mcts").emulated(Model("mcts").typical)
+
+
+def test_a_frame_of_positions_has_its_last_moves_as_in_simulate() -> None:
+    game = [Position()]
+    for move in ["a1", "i4", "a4", "i1"]:
+        game.append(game[-1].after(move))
+    log = pandas.DataFrame({"participant": "a", "board": [game[2].board, game[4].board], "move": ["a4", "e2"]})
+    model = Model("extended")
+    vector = {**dict(zip(model.parameters, model.typical)), "w_answer": 10.0}
+    shares = model.move_probabilities(log, vector, searches=2000)[1]
+    predicted = planfit.simulate(log, model="extended", set=vector, samples=2000).moves.query("row == 2")
+    assert shares[shares > 0] == pytest.approx(predicted.probability, abs=0.06)
+    assert abs(shares - model.move_probabilities(game[4].board, vector, searches=2000)).max() > 0.15
+
+    stated = pickle.loads(pickle.dumps(Position(game[4].board, last=["i1", "a4"])))
+    assert stated.last == game[4].last == ("i1", "a4")
+    assert (model.move_probabilities([game[2], stated], vector, searches=2000)[1] == shares).all()
+
+
+def test_a_frame_of_positions_is_read_as_a_log_is() -> None:
+    # With 3 in a row, x wins at c4; with 4, it does not.
+    small = pandas.DataFrame({"Board": ["xx../oo../..../...."], "K": [3]})
+    assert planfit.move_values(small)[0, 0, 2] == 1 != planfit.move_values(small.drop(columns="K"))[0, 0, 2]
+    assert MAIN.move_probabilities(small, changed(drop_rate=0, w_4=15))[0, 0, 2] > 0.8
+    with pytest.raises(InputError, match="hold no trial"):
+        planfit.move_values(small.reindex([0, 1]))
+
+
+def test_a_missing_mover_is_refused_where_it_is_needed() -> None:
+    puzzles = pandas.DataFrame({"board": "xx../..../..../....", "to_move": pandas.array(["o", pandas.NA])})
+    with pytest.raises(InputError, match="row 2: impossible piece counts"):
+        MAIN.move_probabilities(puzzles, MAIN.typical)
+    with pytest.raises(InputError, match="to_move is <NA>"):
+        Position(to_move=pandas.NA)
+
+
+def test_values_that_the_model_would_not_use_are_refused(trials: pandas.DataFrame, fits: planfit.Result) -> None:
+    row, extended = fits.params.iloc[0], Model("extended")
+    rows = pandas.DataFrame([extended.typical], columns=extended.parameters)
+    likelihood = Likelihood(trials)
+    for vector, cause in [
+        (changed(lapse=0.5), "no parameter 'lapse'"),
+        ({**row, "stop_porb": 0.5}, "no parameter 'stop_porb'"),
+        (rows.assign(model="extended"), "of the model extended, not of main"),
+        (rows, "the model main has no parameter"),
+    ]:
+        for call in (likelihood.emulated, lambda given: MAIN.move_probabilities(THREAT, given)):
+            with pytest.raises(InputError, match=cause):
+                call(vector)
+    assert likelihood.emulated(dict(row)) == likelihood.emulated(row[MAIN.parameters].to_numpy())

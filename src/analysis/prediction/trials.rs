@@ -3,12 +3,11 @@
 
 use super::case::{Case, PredictedTrial};
 use data::frame::{Exact, SquareName, scan};
-use data::{Cell, DataError, Frame, Origin, Tables, Tabular, TrialLog};
+use data::{Cell, DataError, Frame, Input, Tables, Tabular, TrialLog};
 use game::Square;
 use infer::folds::Folds;
 use infer::trial_keys::TrialKeys;
 use std::collections::HashMap;
-use std::path::Path;
 
 data::columns! { pub struct PredictedMove { square: SquareName, probability: Exact, attention: Option<f64> } }
 
@@ -71,13 +70,13 @@ impl Tables for PredictedTrials {
         tables.extend([(name, &self.table as &dyn Tabular), ("moves", self)]);
     }
 
-    fn load(name: &str, folder: &Path) -> Result<Self, DataError> {
+    fn load(name: &str, folder: &Input) -> Result<Self, DataError> {
         let table = Frame::<PredictedTrial>::load(name, folder)?;
         let places: HashMap<&str, usize> = table.iter().map(|trial| trial.key("row")).zip(0..).collect();
         let mut probabilities =
             Vec::from_iter(table.iter().map(|row| vec![0.0; row.board.0.rules().square_count()]));
         let (mut attention, mut moves_header) = (vec![Vec::new(); table.len()], Vec::new());
-        scan(&folder.join("moves.csv"), &mut |saved| {
+        scan(&folder.part("moves.csv")?, &mut |saved| {
             if moves_header.is_empty() {
                 moves_header = saved.names.to_vec();
             }
@@ -91,7 +90,7 @@ impl Tables for PredictedTrials {
         })?;
         let is_whole = |own: &Vec<f64>| (own.iter().sum::<f64>() - 1.0).abs() < 0.01;
         if let Some((line, _)) = (2..).zip(&probabilities).find(|(_, own)| !is_whole(own)) {
-            let origin = Origin::file(&folder.join(format!("{name}.csv"))).at(line);
+            let origin = folder.part(&format!("{name}.csv"))?.origin().at(line);
             return Err(DataError::at(origin, "this trial's probabilities in moves.csv do not add up to 1"));
         }
         Ok(Self { table, probabilities, attention, moves_header })

@@ -7,7 +7,6 @@ use data::{Cell, DataError, Frame, Tables, Tabular};
 use game::{Player, Position, Rules, Square};
 use infer::parameters::Parameters;
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 /// Those from `start_row` on are written only where they tell something, and `rt_ms` never.
 const COLUMNS: [&str; 11] = [
@@ -157,9 +156,9 @@ impl Tables for GameLog {
         tables.push((name, self));
     }
 
-    fn load(name: &str, folder: &Path) -> Result<Self, DataError> {
+    fn load(name: &str, folder: &data::Input) -> Result<Self, DataError> {
         let (mut log, mut places) = (Self::default(), HashMap::new());
-        scan(&folder.join(format!("{name}.csv")), &mut |saved| {
+        scan(&folder.part(&format!("{name}.csv"))?, &mut |saved| {
             if log.games.is_empty() {
                 log.labels = saved.names.iter().filter(|name| is_carried(name)).cloned().collect();
             }

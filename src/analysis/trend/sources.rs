@@ -2,7 +2,7 @@
 
 use super::scale::TestScale;
 use anyhow::{Context, Result, ensure};
-use data::{Row, Table};
+use data::{Levels, Row, Table};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// A metric's value for each unit, which is named by its keys.
@@ -31,6 +31,11 @@ impl Sources<'_> {
 
     pub fn has(&self, column: &str) -> bool {
         self.holding(column).next().is_some()
+    }
+
+    /// Those that an input declares for this column.
+    pub fn levels(&self, column: &str) -> Option<&Levels> {
+        self.inputs.iter().flatten().find_map(|table| table.levels(column))
     }
 
     /// Whether every table that gives one of these metrics has the key too.

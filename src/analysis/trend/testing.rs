@@ -6,7 +6,7 @@ use super::sources::Series;
 use anyhow::{Result, ensure};
 use data::frame::Exact;
 use data::text::levels;
-use data::{Frame, Keyed};
+use data::{Frame, Keyed, Levels};
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
 
 /// More levels than this are almost surely an id or a number with a typing error.
@@ -32,9 +32,19 @@ enum Coding<'a> {
 }
 
 impl<'a> Coding<'a> {
-    fn choose(mut levels: Vec<&'a str>, predictor: &str, design: &Design) -> Result<Self> {
+    fn choose(
+        mut levels: Vec<&'a str>,
+        predictor: &str,
+        design: &Design,
+        declared: Option<&Levels>,
+    ) -> Result<Self> {
+        declared.into_iter().for_each(|declared| declared.sort(&mut levels));
         ensure!(levels.len() > 1, "`{predictor}` has only one value");
-        if !design.categorical && design.reference.is_none() && number(levels[0]).is_some() {
+        if !design.categorical
+            && declared.is_none()
+            && design.reference.is_none()
+            && number(levels[0]).is_some()
+        {
             let last = levels[levels.len() - 1];
             ensure!(
                 number(last).is_some(),
@@ -103,10 +113,16 @@ impl Effect {
 
 impl Trends {
     /// Fits a series whose first key is the participant and whose last is the predictor.
-    pub fn add(&mut self, metric: &str, series: &Series, design: &Design) -> Result<&Test> {
+    pub fn add(
+        &mut self,
+        metric: &str,
+        series: &Series,
+        design: &Design,
+        declared: Option<&Levels>,
+    ) -> Result<&Test> {
         let predictor = self.values.key_names().last().cloned().unwrap_or_default();
         let values = series.keys().map(|unit| &*unit[unit.len() - 1]);
-        let coding = Coding::choose(levels(values), &predictor, design)?;
+        let coding = Coding::choose(levels(values), &predictor, design, declared)?;
         let observation = |(unit, &response): (&Vec<String>, _)| Observation {
             predictors: coding.encode(&unit[unit.len() - 1]),
             response,

@@ -1,10 +1,9 @@
 //! The arguments that the sandbox commands share.
 
-use crate::common::{Common, number_in, parse_size};
+use crate::common::{Common, number_in};
 use crate::input::PeopleArgs;
 use anyhow::{Result, ensure};
-use data::{Table, text::counted};
-use std::path::{Path, PathBuf};
+use data::{Input, Table, text::counted};
 use tasks::sandbox::agent::InternalSearch;
 use tasks::sandbox::puzzle::{Puzzle, choose, read_puzzles};
 use tasks::sandbox::{agent::roster::EXPONENTS, log::Log, policy::DEFAULT_EXPONENT};
@@ -16,9 +15,9 @@ const BOARDS_HELP: &str = "The puzzles: board, rows, cols, k, x_cells, o_cells, 
 pub struct LogArgs {
     /// The log: participant, board, action (place, undo, reset), square, and optionally step, player and time_ms
     #[arg(value_name = "ACTIONS")]
-    actions: PathBuf,
+    actions: Input,
     #[arg(long, value_name = "FILE", help = BOARDS_HELP)]
-    boards: PathBuf,
+    boards: Input,
     #[command(flatten)]
     people: PeopleArgs,
 }
@@ -30,7 +29,7 @@ impl LogArgs {
         let mut log = Log::read(&actions, puzzles)?;
         let (placements, people) =
             (counted(log.count(), "placement"), counted(log.people.len(), "participant"));
-        common.note(format_args!("Read {placements} of {people} from {}", data::Origin::file(&self.actions)));
+        common.note(format_args!("Read {placements} of {people} from {}", self.actions.origin()));
         let chosen = self.people.choose(&Vec::from_iter(log.people.iter().map(|person| &*person.id)))?;
         log.people.retain(|person| chosen.contains(&person.id));
         Ok(log)
@@ -41,7 +40,7 @@ impl LogArgs {
 pub struct OutcomeArgs {
     /// Who solved their puzzle: participant, solved (1 or 0), and board if anyone saw several
     #[arg(long, value_name = "FILE")]
-    outcomes: Option<PathBuf>,
+    outcomes: Option<Input>,
     /// The column of --outcomes that tells success
     #[arg(long, value_name = "NAME", default_value = "solved", requires = "outcomes")]
     solved_column: String,
@@ -59,7 +58,7 @@ impl OutcomeArgs {
 #[derive(clap::Args)]
 pub struct BoardArgs {
     #[arg(long, value_name = "FILE", help = BOARDS_HELP)]
-    boards: PathBuf,
+    boards: Input,
     /// Use only these boards
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     only: Vec<String>,
@@ -71,7 +70,7 @@ impl BoardArgs {
     }
 }
 
-pub fn read_boards(path: &Path, only: &[String]) -> Result<Vec<Puzzle>> {
+pub fn read_boards(path: &Input, only: &[String]) -> Result<Vec<Puzzle>> {
     choose(read_puzzles(&Table::read(path)?)?, only)
 }
 
@@ -87,22 +86,6 @@ pub struct BootstrapArg {
     /// Resamples of people for the 95% intervals
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(100..=100_000))]
     pub resamples: u32,
-}
-
-#[derive(clap::Args)]
-pub struct RulesArgs {
-    /// Size of the board
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "6x6", value_parser = parse_size)]
-    board: [usize; 2],
-    /// Length of the run that wins
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(3..=6))]
-    k: u8,
-}
-
-impl RulesArgs {
-    pub fn rules(&self) -> Result<game::Rules> {
-        Ok(game::Rules::new(self.board[0], self.board[1], self.k.into())?)
-    }
 }
 
 const SEARCH: &str = "Internal search";

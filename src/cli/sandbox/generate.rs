@@ -1,7 +1,5 @@
-use super::args::RulesArgs;
-use crate::common::{Common, Ending};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use crate::common::{Common, Ending, RulesArgs};
+use crate::output::OutputArgs;
 use tasks::sandbox::{api::generate::generate, generate::Wanted};
 
 /// Make new puzzles whose shortest forced win is proved, each with its truncated version
@@ -12,6 +10,7 @@ use tasks::sandbox::{api::generate::generate, generate::Wanted};
 #[command(after_help = "Examples:
   planfit sandbox generate --puzzles 5 --out puzzles
   planfit sandbox generate --board 10x10 --k 5 --moves 5 --max-solutions 1 --out large")]
+#[command(mut_arg("board", |arg| arg.default_value("6x6")))]
 pub struct Args {
     /// How many puzzles to make
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -45,8 +44,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let winning = puzzle.names(puzzle.winning_moves.unwrap_or_default());
         vec![puzzle.name.clone(), moves, winning, puzzle.start.to_string()]
     }));
-    print_table(&["board", "shortest win", "starts with", "picture"], &lines)?;
+    common.print_table(&["board", "shortest win", "starts with", "picture"], &lines)?;
     let count = data::text::counted(lines.len() / 2, "puzzle");
-    print_line(format_args!("{count} in {}", made.record.path("boards.csv").display()))?;
-    draw_and_end(&made, common)
+    common.print_line(format_args!("{count} in {}", made.record.path("boards.csv").display()))?;
+    common.draw_and_end(&made)
 }

@@ -1,11 +1,10 @@
 //! The commands for the AlphaZero network.
 
-use super::args::{RulesArgs, read_boards};
-use crate::common::{Common, Ending};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use super::args::read_boards;
+use crate::common::{Common, Ending, RulesArgs};
+use crate::output::OutputArgs;
 use clap::value_parser;
-use std::path::PathBuf;
+use data::Input;
 use tasks::network::{WEIGHTS_FILE, read_weights};
 use tasks::sandbox::api::{contest, train};
 use tasks::sandbox::zero::{DESIGN, contest::DUEL_SIMULATIONS, contest::Tally, training::Course};
@@ -19,6 +18,7 @@ use tasks::sandbox::zero::{DESIGN, contest::DUEL_SIMULATIONS, contest::Tally, tr
   planfit sandbox train --out net
   planfit sandbox train --board 10x10 --k 5 --out large
   planfit sandbox train --from net --seed 2 --out longer")]
+#[command(mut_arg("board", |arg| arg.default_value("6x6")))]
 pub struct TrainArgs {
     #[command(flatten)]
     rules: RulesArgs,
@@ -30,7 +30,7 @@ pub struct TrainArgs {
     simulations: u32,
     /// Start from these weights, or this training's folder, and not from random ones
     #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    from: Option<Input>,
     /// Games against the starting network, at the end
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..=1_000_000))]
     test_games: u32,
@@ -44,12 +44,12 @@ pub fn train(args: TrainArgs, common: &Common) -> Ending {
     let from = args.from.map(|path| read_weights(&DESIGN, &path)).transpose()?;
     let trained = run::proceed!(train::train(course, from.as_ref(), &args.output.session(common)?));
     let Tally { wins, draws, losses } = trained.summary[0].tally;
-    print_line(format_args!(
+    common.print_line(format_args!(
         "Against the network that it started from, with {DUEL_SIMULATIONS} simulations each and taking turns as X: \
          won {wins}, drew {draws}, lost {losses}."
     ))?;
-    print_line(format_args!("Weights: {}", trained.record.path(WEIGHTS_FILE).display()))?;
-    draw_and_end(&trained, common)
+    common.print_line(format_args!("Weights: {}", trained.record.path(WEIGHTS_FILE).display()))?;
+    common.draw_and_end(&trained)
 }
 
 /// Play trained networks against plain Monte Carlo tree search, with and without the shutter
@@ -64,10 +64,10 @@ pub fn train(args: TrainArgs, common: &Common) -> Ending {
 pub struct MatchArgs {
     /// The folder of `planfit sandbox train`, or its weights file; repeat for each size of board
     #[arg(long, value_name = "FILE", required = true)]
-    weights: Vec<PathBuf>,
+    weights: Vec<Input>,
     /// Puzzles to start from, as for `planfit sandbox fit`
     #[arg(long, value_name = "FILE")]
-    boards: Option<PathBuf>,
+    boards: Option<Input>,
     /// Use only these of the puzzles
     #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "boards")]
     only: Vec<String>,
@@ -98,9 +98,9 @@ pub fn contest(args: MatchArgs, common: &Common) -> Ending {
         let [without, with, effect] = [row.without, row.with, row.effect].map(text);
         vec![row.start.clone(), row.simulations.to_string(), without, with, effect]
     }));
-    print_table(&["start", "simulations", "without shutter", "with shutter", "effect"], &lines)?;
+    common.print_table(&["start", "simulations", "without shutter", "with shutter", "effect"], &lines)?;
     let key =
         "The network's share of wins, with 95% intervals. They hold for these boards and these weights.";
-    print_line(key)?;
-    draw_and_end(&matches, common)
+    common.print_line(key)?;
+    common.draw_and_end(&matches)
 }

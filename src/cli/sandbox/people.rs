@@ -2,8 +2,7 @@
 
 use super::args::{BootstrapArg, ExponentArg, LogArgs, OutcomeArgs, SearchArgs};
 use crate::common::{Common, Ending};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use crate::output::{FolderArg, OutputArgs};
 use data::{Cell, text::fixed};
 use tasks::sandbox::api::{behaviour, export, fit};
 use tasks::sandbox::fit::{Rival, Settings};
@@ -66,10 +65,14 @@ pub fn fit(args: FitArgs, common: &Common) -> Ending {
         let name = format!("{strategy}{}", if *weighted { ", weighted" } else { "" });
         vec![name, shutter.to_string(), loglik, held_out, fixed(row.aic.0, 0), share]
     });
-    print_table(&["strategy", "shutter", "loglik", "cv_loglik", "aic", "share"], &Vec::from_iter(lines))?;
+    common.print_table(
+        &["strategy", "shutter", "loglik", "cv_loglik", "aic", "share"],
+        &Vec::from_iter(lines),
+    )?;
     let highest = stats::Estimate::mean(fits.participants.iter().map(|person| person.highest_loglik.0)).value;
-    print_line(format_args!("Each person's likeliest strategy, with a shutter: loglik {highest:.3}"))?;
-    draw_and_end(&fits, common)
+    common
+        .print_line(format_args!("Each person's likeliest strategy, with a shutter: loglik {highest:.3}"))?;
+    common.draw_and_end(&fits)
 }
 
 /// Measure search size, entropy, shutter size, success, missed wins and timing, with bootstrap intervals
@@ -95,7 +98,7 @@ pub struct StatsArgs {
     #[command(flatten)]
     bootstrap: BootstrapArg,
     #[command(flatten)]
-    output: OutputArgs,
+    output: FolderArg,
 }
 
 pub fn stats(args: StatsArgs, common: &Common) -> Ending {
@@ -108,8 +111,8 @@ pub fn stats(args: StatsArgs, common: &Common) -> Ending {
         let [estimate, lo, hi] = [row.estimate, row.lo, row.hi].map(|number| fixed(number, 3));
         vec![row.measure.clone(), row.group.clone(), Cell::from(row.n.0).to_string(), estimate, lo, hi]
     });
-    print_table(&["measure", "group", "n", "estimate", "lo", "hi"], &Vec::from_iter(lines))?;
-    draw_and_end(&measured, common)
+    common.print_table(&["measure", "group", "n", "estimate", "lo", "hi"], &Vec::from_iter(lines))?;
+    common.draw_and_end(&measured)
 }
 
 /// Write the placements as a trial log on standard output, for `planfit crossval` and the other commands
@@ -135,5 +138,5 @@ pub struct ExportArgs {
 pub fn export(args: ExportArgs, common: &Common) -> anyhow::Result<()> {
     let folds = (!args.no_folds).then_some(args.folds);
     let trials = export::export(args.log.read(common)?, folds, &common.session())?;
-    Ok(data::write_table(&trials, "-".as_ref())?)
+    Ok(common.print_csv(&trials)?)
 }

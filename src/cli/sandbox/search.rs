@@ -1,7 +1,6 @@
 use super::args::{BoardArgs, ExponentArg};
 use crate::common::{Common, Ending, choice, number_in};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use crate::output::OutputArgs;
 use data::{Cell, text::counted, text::fixed};
 use tasks::sandbox::api::search::{Options, search};
 use tasks::sandbox::api::sweep::{Grid, Sweep, Verdicts};
@@ -70,23 +69,23 @@ pub fn run(args: Args, common: &Common) -> Ending {
         let (nodes, moves) = (Cell::from(row.complexity.0), Cell::from(row.proved_moves_to_win.0));
         vec![row.board.clone(), nodes.to_string(), moves.to_string(), row.proved_winning_moves.clone()]
     });
-    print_table(&["board", "complexity", "shortest win", "starts with"], &Vec::from_iter(lines))?;
-    searches.sweep.iter().try_for_each(print_sweep)?;
-    draw_and_end(&searches, common)
+    common.print_table(&["board", "complexity", "shortest win", "starts with"], &Vec::from_iter(lines))?;
+    searches.sweep.iter().try_for_each(|sweep| print_sweep(common, sweep))?;
+    common.draw_and_end(&searches)
 }
 
-fn print_sweep(sweep: &Sweep) -> std::io::Result<()> {
+fn print_sweep(common: &Common, sweep: &Sweep) -> std::io::Result<()> {
     let lines = sweep.summary.iter().map(|row| {
         let means = [row.correct, row.computations, row.on_front, row.on_front_significant];
         let labels = [row.shutter_size.0.to_string(), row.n_settings.to_string()];
         labels.into_iter().chain(means.map(|mean| fixed(mean, 3))).collect()
     });
-    print_line("")?;
-    print_table(&data::Tabular::header(&sweep.summary), &Vec::from_iter(lines))?;
+    common.print_line("")?;
+    common.print_table(&data::Tabular::header(&sweep.summary), &Vec::from_iter(lines))?;
     let Verdicts { narrow, tie, trade_off, wider } = Verdicts::of(&sweep.settings);
     let [narrow, tie, trade_off, wider] = [narrow, tie, trade_off, wider].map(|share| 100.0 * share);
     if !narrow.is_nan() {
-        print_line(format_args!(
+        common.print_line(format_args!(
             "In {}, the narrowest shutter dominates in {narrow:.1}%, ties in {tie:.1}%, trades off in {trade_off:.1}% \
              and is dominated in {wider:.1}%",
             counted(sweep.settings.len(), "setting")

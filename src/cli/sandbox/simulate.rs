@@ -1,10 +1,9 @@
 use super::args::{BoardArgs, ExponentArg, SearchArgs};
 use crate::common::{Common, Ending, choice, number_in};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use crate::output::OutputArgs;
 use anyhow::ensure;
+use data::Input;
 use data::text::{counted, fixed};
-use std::path::PathBuf;
 use tasks::sandbox::agent::roster::{MAX_PLACEMENTS, Players, SHARES, SHUTTER_SIZES};
 use tasks::sandbox::agent::{Agent, InternalSearch};
 use tasks::sandbox::api::simulate::{Options, simulate};
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "strategy", "shutter", "lapse", "opponent_weight", "forced_reply", "exponent", "search", "people", "only"
     ])]
-    params: Option<PathBuf>,
+    params: Option<Input>,
     /// How squares are scored [default: interaction]
     #[arg(long, value_name = "NAME", value_parser = choice::<Strategy>())]
     strategy: Option<Strategy>,
@@ -68,8 +67,7 @@ impl Args {
             "MCTS scores no squares; leave out --strategy, --shutter, --opponent-weight and --forced-reply"
         );
         if let Some(path) = &self.params {
-            let file = data::loan::file_or_within(path, "participants.csv");
-            return Ok(Players::Listed(data::Table::read(&file)?));
+            return Ok(Players::Listed(data::Table::read_or_part(path, "participants.csv")?));
         }
         let strategy = self.strategy.unwrap_or(Strategy::Interaction);
         let rule = Rule { strategy, exponent: self.exponent.exponent, forced_reply: self.forced_reply };
@@ -89,9 +87,9 @@ pub fn run(args: Args, common: &Common) -> Ending {
         vec![board.into(), fixed(full.entropy.value, 3), fixed(truncated.entropy.value, 3)]
     }));
     if !lines.is_empty() {
-        print_table(&["entropy at", "from full", "from truncated"], &lines)?;
+        common.print_table(&["entropy at", "from full", "from truncated"], &lines)?;
     }
     let placements = counted(made.participants.iter().map(|row| row.n_placements).sum(), "placement");
-    print_line(format_args!("{placements} in {}", made.record.path("actions.csv").display()))?;
-    draw_and_end(&made, common)
+    common.print_line(format_args!("{placements} in {}", made.record.path("actions.csv").display()))?;
+    common.draw_and_end(&made)
 }

@@ -1,8 +1,6 @@
 use super::args::{AgentArgs, LogArgs, PuzzlesArg};
 use crate::common::{Common, Ending, number_in};
 use crate::output::OutputArgs;
-use crate::report::draw_and_end;
-use crate::table::{print_columns, print_line, print_table};
 use anyhow::Result;
 use data::{Tabular, text::fixed, text::significant};
 use run::proceed;
@@ -52,8 +50,8 @@ pub struct SimulateArgs {
 pub fn simulate(args: SimulateArgs, common: &Common) -> Ending {
     let (entries, options) = (args.puzzles.read()?, args.runs.read()?);
     let run = proceed!(performance::simulate(&entries, &options, args.log, &args.output.session(common)?));
-    print(&run.performance)?;
-    draw_and_end(&run, common)
+    print(common, &run.performance)?;
+    common.draw_and_end(&run)
 }
 
 /// Set people beside the agents: do they find the same puzzles hard?
@@ -76,26 +74,28 @@ pub struct CompareArgs {
 pub fn compare(args: CompareArgs, common: &Common) -> Ending {
     let ((entries, attempts), options) = (args.log.read(common)?, args.runs.read()?);
     let run = proceed!(performance::compare(&entries, &attempts, &options, &args.output.session(common)?));
-    print(&run.performance)?;
-    print_line("\nCorrelations with the people's mean log score, across puzzles, with 95% intervals:")?;
-    print_columns(&run.correlations, &[], |number| fixed(number, 2))?;
+    print(common, &run.performance)?;
+    common
+        .print_line("\nCorrelations with the people's mean log score, across puzzles, with 95% intervals:")?;
+    common.print_columns(&run.correlations, &[], |number| fixed(number, 2))?;
     if let Some(tests) = run.tests.as_ref().filter(|tests| !tests.is_empty()) {
-        print_line("\nRestricted minus unrestricted puzzles, and multi minus extra, within people:")?;
-        print_columns(tests, &["outcome", "effect", "difference", "f", "df", "p"], |number| {
+        common
+            .print_line("\nRestricted minus unrestricted puzzles, and multi minus extra, within people:")?;
+        common.print_columns(tests, &["outcome", "effect", "difference", "f", "df", "p"], |number| {
             significant(number, 3)
         })?;
     }
-    draw_and_end(&run, common)
+    common.draw_and_end(&run)
 }
 
-fn print(Performance { summary, .. }: &Performance) -> std::io::Result<()> {
+fn print(common: &Common, Performance { summary, .. }: &Performance) -> std::io::Result<()> {
     let lines = summary.iter().map(|row| {
         let labels = [row.group.agent.clone(), row.group.r#type.clone(), row.n_puzzles.to_string()];
         let numbers = [row.solve_rate, row.solve_rate_sem, row.score, row.score_sem, row.commonest_share];
         let numbers = numbers.into_iter().zip([3, 3, 1, 1, 2]).map(|(number, digits)| fixed(number, digits));
         labels.into_iter().chain(numbers).collect()
     });
-    print_table(&summary.header(), &Vec::from_iter(lines))
+    common.print_table(&summary.header(), &Vec::from_iter(lines))
 }
 
 /// Fit each agent's lapse rate to people's placements
@@ -118,9 +118,9 @@ pub struct FitArgs {
 pub fn fit(args: FitArgs, common: &Common) -> Ending {
     let ((entries, attempts), roster) = (args.log.read(common)?, args.agents.read()?);
     let lapses = proceed!(fit::fit(&entries, &attempts, &roster, &args.output.session(common)?));
-    print_columns(&lapses.summary, &[], |number| fixed(number, 3))?;
-    print_line(
+    common.print_columns(&lapses.summary, &[], |number| fixed(number, 3))?;
+    common.print_line(
         "One rate for everybody, with its 90% interval. Each person's is in params.csv, and decides share_best.",
     )?;
-    draw_and_end(&lapses, common)
+    common.draw_and_end(&lapses)
 }

@@ -3,9 +3,8 @@
 use crate::common::{Common, number_in};
 use crate::input::PeopleArgs;
 use anyhow::Result;
-use data::{Table, text::counted};
+use data::{Input, Table, text::counted};
 use stats::group_by;
-use std::path::PathBuf;
 use tasks::network::read_weights;
 use tasks::tiling::log::{Attempt, read_attempts};
 use tasks::tiling::puzzles::{Entry, read_puzzles};
@@ -23,12 +22,12 @@ pub struct GeneratorArg {
 pub struct PuzzlesArg {
     /// The puzzles: puzzle, board, pieces, and optionally type; `planfit tiling generate` writes such a file
     #[arg(long, value_name = "FILE")]
-    puzzles: PathBuf,
+    puzzles: Input,
 }
 
 impl PuzzlesArg {
     pub fn read(&self) -> Result<Vec<Entry>> {
-        Ok(read_puzzles(&Table::read(&data::loan::file_or_within(&self.puzzles, "puzzles.csv"))?)?)
+        Ok(read_puzzles(&Table::read_or_part(&self.puzzles, "puzzles.csv")?)?)
     }
 }
 
@@ -37,7 +36,7 @@ pub struct LogArgs {
     /// A row for each placement: participant, puzzle, piece (its number), square (under the leftmost `x` of
     /// its top row), and optionally attempt and step
     #[arg(value_name = "LOG")]
-    log: PathBuf,
+    log: Input,
     #[command(flatten)]
     puzzles: PuzzlesArg,
     #[command(flatten)]
@@ -68,7 +67,7 @@ pub struct AgentArgs {
     agent: Vec<AgentName>,
     /// The folder of `planfit tiling train`, or its weights file
     #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
+    weights: Option<Input>,
     /// How many of the best-looking placements a look-ahead follows at each step
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=1000))]
     width: u16,

@@ -1,7 +1,6 @@
 use super::args::{GeneratorArg, PuzzlesArg};
 use crate::common::{Common, Ending, choice};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line, table::print_table};
+use crate::output::OutputArgs;
 use data::{Cell, Frame, text::counted};
 use run::{Record, proceed};
 use tasks::tiling::board::{Generator, Kind};
@@ -35,8 +34,8 @@ pub fn generate(args: GenerateArgs, common: &Common) -> Ending {
     let options =
         Options { generator: Generator { stop_prob: generator.stop_prob }, kinds, puzzles, restricted };
     let made = proceed!(count::generate(&options, &output.session(common)?));
-    print(&made.puzzles, &made.record)?;
-    draw_and_end(&made, common)
+    print(common, &made.puzzles, &made.record)?;
+    common.draw_and_end(&made)
 }
 
 /// Count the paths and the solutions of your own puzzles
@@ -54,11 +53,11 @@ pub struct CountArgs {
 
 pub fn count(args: CountArgs, common: &Common) -> Ending {
     let given = proceed!(count::count(&args.puzzles.read()?, &args.output.session(common)?));
-    print(&given.puzzles, &given.record)?;
-    draw_and_end(&given, common)
+    print(common, &given.puzzles, &given.record)?;
+    common.draw_and_end(&given)
 }
 
-fn print(puzzles: &Frame<CountedPuzzle>, record: &Record) -> anyhow::Result<()> {
+fn print(common: &Common, puzzles: &Frame<CountedPuzzle>, record: &Record) -> anyhow::Result<()> {
     let lines = Vec::from_iter(puzzles.groups(|row| &row.r#type).into_iter().map(|(kind, rows)| {
         let mut paths: Vec<_> = rows.iter().map(|row| row.n_paths.0).collect();
         paths.sort_unstable_by_key(|paths| paths.unwrap_or(u64::MAX));
@@ -68,7 +67,11 @@ fn print(puzzles: &Frame<CountedPuzzle>, record: &Record) -> anyhow::Result<()> 
         let ambiguous = solutions().filter(|&count| count > 1).count().to_string();
         vec![kind.clone(), rows.len().to_string(), median, unsolvable, ambiguous]
     }));
-    print_table(&["type", "puzzles", "median paths", "no solution", "several solutions"], &lines)?;
-    print_line(format!("{} in {}", counted(puzzles.len(), "puzzle"), record.path("puzzles.csv").display()))?;
+    common.print_table(&["type", "puzzles", "median paths", "no solution", "several solutions"], &lines)?;
+    common.print_line(format!(
+        "{} in {}",
+        counted(puzzles.len(), "puzzle"),
+        record.path("puzzles.csv").display()
+    ))?;
     Ok(())
 }

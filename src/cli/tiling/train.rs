@@ -1,7 +1,6 @@
 use super::args::GeneratorArg;
 use crate::common::{Common, Ending, choice};
-use crate::report::draw_and_end;
-use crate::{output::OutputArgs, table::print_line};
+use crate::output::OutputArgs;
 use clap::value_parser;
 use run::proceed;
 use tasks::network::WEIGHTS_FILE;
@@ -42,11 +41,11 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let first = &run.training[0];
     let best = run.training.iter().find(|row| row.kept).unwrap_or(first);
     let [trained, untrained] = [best, first].map(|row| 100.0 * row.validation_solve_rate);
-    print_line(format_args!(
+    common.print_line(format_args!(
         "After {} episodes it solves {trained:.1}% of the validation puzzles and scores {:.1}; untrained, \
          {untrained:.1}% and {:.1}.",
         best.episodes, best.validation_score, first.validation_score
     ))?;
-    print_line(format_args!("Weights: {}", run.record.path(WEIGHTS_FILE).display()))?;
-    draw_and_end(&run, common)
+    common.print_line(format_args!("Weights: {}", run.record.path(WEIGHTS_FILE).display()))?;
+    common.draw_and_end(&run)
 }

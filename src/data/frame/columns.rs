@@ -1,11 +1,14 @@
 //! Types that own their columns: they say how they are written, and are read back the same way.
 
-use super::Cell;
 use crate::cell::{Decimals, column_key, is_missing, whole_number};
 use crate::error::{DataError, Origin, quoted};
+use crate::tabular::Cell;
 use crate::text::rounded;
 use stats::{Estimate, Interval};
 use std::collections::HashMap;
+
+/// What to do about a saved table that has been changed.
+pub const REWRITE: &str = "repeat the run's command to write the tables again";
 
 /// Takes a column's name, in two parts, and its cell. A column is left out if no row has a cell for it.
 pub type Sink<'a> = &'a mut dyn FnMut(&str, &str, Option<Cell>);
@@ -76,7 +79,7 @@ impl Saved<'_> {
     }
 
     fn required(&self, name: &str) -> Result<&str, DataError> {
-        let lack = || format!("it has no column `{name}`; {}", super::REWRITE);
+        let lack = || format!("it has no column `{name}`; {REWRITE}");
         self.text(name).ok_or_else(|| DataError::at(self.origin.whole_file(), lack()))
     }
 

@@ -1,23 +1,15 @@
 //! A table of typed rows, each under its keys.
 
-use super::columns::{Columns, Saved};
-use super::{Cell, REWRITE};
+use super::columns::{Columns, REWRITE, Saved};
 use crate::cell::{Decimals, column_key, unguard};
-use crate::error::{DataError, Origin};
-use crate::sheet::{Header, Sheet};
+use crate::error::DataError;
+use crate::input::Input;
+use crate::sheet::Header;
+use crate::tabular::{Cell, Rows, Tabular};
 use crate::units::PARTICIPANT;
+use std::io::{Cursor, Read};
 use std::ops::Deref;
-use std::path::Path;
 use std::sync::Arc;
-
-/// Any table of results, as it is written.
-pub trait Tabular {
-    /// The names of the columns.
-    fn header(&self) -> Vec<String>;
-
-    /// Each has a cell for every column.
-    fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_>;
-}
 
 #[derive(Debug)]
 struct Labels {
@@ -113,8 +105,8 @@ impl<R: Columns> Frame<R> {
     }
 
     /// The keys are the columns before the first of `R`'s own.
-    pub(super) fn read(path: &Path) -> Result<Self, DataError> {
-        let sheet = Sheet::read(path)?;
+    pub(super) fn read(input: &Input) -> Result<Self, DataError> {
+        let sheet = input.sheet()?;
         let first_row = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no table"))?;
         let header = Header::new(&sheet, &first_row)?;
         let (names, own) = (&header.names, put(&R::default()));
@@ -157,20 +149,39 @@ impl<R: Columns> Frame<R> {
 
 /// Reads a saved table that may be too large for memory, a row at a time. It must still be the plain CSV
 /// that was written.
-pub fn scan(path: &Path, each: &mut dyn FnMut(&Saved) -> Result<(), DataError>) -> Result<(), DataError> {
-    let file = Origin::file(path);
-    let unreadable = |error| DataError::at(file.clone(), format!("cannot read it: {error}"));
-    let mut reader = csv::Reader::from_path(path).map_err(unreadable)?;
-    let header = reader.headers().map_err(unreadable)?;
-    let names: std::sync::Arc<[String]> = header.iter().map(|name| unguard(name).into()).collect();
+pub fn scan(input: &Input, each: &mut dyn FnMut(&Saved) -> Result<(), DataError>) -> Result<(), DataError> {
+    let (file, mut reader) = (input.origin(), plain_reader(input)?);
+    let header = reader.headers().map_err(unreadable(input))?;
+    let names: Arc<[String]> = header.iter().map(|name| unguard(name).into()).collect();
     let places = (0..names.len()).rev().map(|at| (column_key(&names[at]), at)).collect();
     for record in reader.records() {
-        let record = record.map_err(unreadable)?;
+        let record = record.map_err(unreadable(input))?;
         let origin = file.at(record.position().map_or(0, csv::Position::line) as u32);
         let cells: Vec<_> = record.iter().map(|cell| unguard(cell.trim()).into()).collect();
         each(&Saved { names: &names, places: &places, cells: &cells, decimals: Decimals::Point, origin })?;
     }
     Ok(())
+}
+
+/// The texts of a saved table of any kind, which must still be the plain CSV that was written.
+pub fn read_plain(input: &Input) -> Result<Rows, DataError> {
+    let mut reader = plain_reader(input)?;
+    let header =
+        reader.headers().map_err(unreadable(input))?.iter().map(|name| unguard(name).into()).collect();
+    let cells = |record: csv::StringRecord| record.iter().map(|text| unguard(text).into()).collect();
+    let rows = reader.records().map(|record| record.map(cells)).collect::<Result<_, _>>();
+    Ok(Rows { header, rows: rows.map_err(unreadable(input))? })
+}
+
+fn plain_reader(input: &Input) -> Result<csv::Reader<Box<dyn Read>>, DataError> {
+    Ok(csv::Reader::from_reader(match input.path() {
+        Some(path) => Box::new(std::fs::File::open(path).map_err(unreadable(input))?),
+        None => Box::new(Cursor::new(input.bytes()?)),
+    }))
+}
+
+fn unreadable<Cause: std::fmt::Display>(input: &Input) -> impl Fn(Cause) -> DataError {
+    move |cause| DataError::at(input.origin(), format!("cannot read it: {cause}"))
 }
 
 fn put(row: &impl Columns) -> Vec<(String, Option<Cell>)> {
@@ -181,7 +192,7 @@ fn put(row: &impl Columns) -> Vec<(String, Option<Cell>)> {
 
 /// A table without keys.
 impl<R: Columns> FromIterator<R> for Frame<R> {
-    fn from_iter<Rows: IntoIterator<Item = R>>(rows: Rows) -> Self {
+    fn from_iter<All: IntoIterator<Item = R>>(rows: All) -> Self {
         let mut frame = Self::default();
         frame.extend(rows);
         frame
@@ -189,7 +200,7 @@ impl<R: Columns> FromIterator<R> for Frame<R> {
 }
 
 impl<R: Columns> Extend<R> for Frame<R> {
-    fn extend<Rows: IntoIterator<Item = R>>(&mut self, rows: Rows) {
+    fn extend<All: IntoIterator<Item = R>>(&mut self, rows: All) {
         rows.into_iter().for_each(|row| self.push(&[""; 0], row));
     }
 }

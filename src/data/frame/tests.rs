@@ -9,7 +9,7 @@ crate::columns! {
 fn load(text: &str) -> Result<Frame<Row>, String> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("trials.csv"), text).unwrap();
-    Tables::load("trials", folder.path()).map_err(|error| error.to_string())
+    Tables::load("trials", &folder.path().into()).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -5,7 +5,9 @@ use super::lab;
 use crate::cell::{is_number, whole_number};
 use crate::error::DataError;
 use crate::files::{MAX_LAB_FOLDS, USUAL_FOLDS};
-use crate::intake::{ColumnSix, Intake, MoveFrom};
+use crate::input::Input;
+use crate::intake::Intake;
+use crate::options::{ColumnSix, MoveFrom};
 use crate::records::Record;
 use crate::sheet::Sheet;
 use std::collections::HashSet;
@@ -54,7 +56,7 @@ fn column_six(sheet: &Sheet, intake: &Intake) -> Result<ColumnSix, DataError> {
     runs.dedup();
     if let (Some(file), &[value]) = (&intake.file.fold, &runs[..]) {
         // In a participant's folder an id is the same in every file, and a fold is the file's number.
-        let sibling = Sheet::read(&file.sibling).map(|sibling| column_six_as_folds(&sibling));
+        let sibling = Input::from(&file.sibling).sheet().map(|sibling| column_six_as_folds(&sibling));
         match sibling.as_deref() {
             Ok([Some(other), ..]) if *other == value => return Ok(ColumnSix::Participant),
             _ if value == u64::from(file.number) => return Ok(ColumnSix::Fold),

@@ -86,7 +86,9 @@ impl Columns<'_> {
             let has_part = self.own.contains(&at) || [self.participant, self.fold, time].contains(&Some(at));
             if !has_part && !name.is_empty() {
                 let known = KNOWN_LABELS.into_iter().find(|&known| known == column_key(name));
-                carried.push((at, intake.column(known.unwrap_or(name))));
+                let column = intake.column(known.unwrap_or(name));
+                intake.declare_levels(column, sheet.levels(at));
+                carried.push((at, column));
             }
         }
         let unnamed = self.participant.is_none() && self.needs_participant;

@@ -13,8 +13,6 @@ mod columns;
 mod lab;
 mod web;
 
-pub use own::{OwnLayout, Role};
-
 use super::error::{DataError, quoted};
 use super::intake::Intake;
 use super::sheet::Sheet;

@@ -2,7 +2,8 @@
 
 use super::lab;
 use crate::error::DataError;
-use crate::intake::{Intake, MoveFrom};
+use crate::intake::Intake;
+use crate::options::MoveFrom;
 use crate::sheet::{Header, Sheet};
 
 const REQUIRED: &[&[&str]] = &[lab::BLACK, lab::WHITE];

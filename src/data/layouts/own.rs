@@ -7,40 +7,12 @@ use crate::cell::{column_key, is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
 use crate::intake::Intake;
+use crate::options::{OwnLayout, Role};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
 use crate::times::TimeUnit;
 use game::{Player, Position, Rules, Square};
 use std::collections::HashMap;
-
-crate::choice! {
-    /// What a column holds.
-    pub enum Role {
-        Participant = "participant",
-        XPlayer = "x_player",
-        OPlayer = "o_player",
-        Board = "board",
-        Move = "move",
-        MoveRow = "move_row",
-        MoveCol = "move_col",
-        ToMove = "to_move",
-        Game = "game",
-        Session = "session",
-        Fold = "fold",
-        Milliseconds = "rt_ms",
-        Seconds = "rt_s",
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct OwnLayout {
-    /// A role that is not listed goes to the column of its own name, if there is one.
-    pub columns: Vec<(Role, String)>,
-    /// Rows and columns.
-    pub size: Option<[usize; 2]>,
-    /// The number of the first square, row and column.
-    pub count_from: Option<u8>,
-}
 
 struct Reader<'a> {
     sheet: &'a Sheet,
@@ -89,6 +61,7 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let opponent = intake.column("opponent");
     let [game, session, to_move] =
         [Role::Game, Role::Session, Role::ToMove].map(|role| intake.column(role.name()));
+    intake.declare_levels(session, reader.place(Role::Session).and_then(|at| sheet.levels(at)));
     let namesakes = Role::ALL.iter().filter_map(|(_, names, _)| header.find(names));
     let time = [(Role::Milliseconds, TimeUnit::Milliseconds), (Role::Seconds, TimeUnit::Seconds)];
     let columns = Columns {

@@ -4,7 +4,8 @@
 use super::lab;
 use super::web::{self, text};
 use crate::error::{DataError, Fault, refuse};
-use crate::intake::{Draft, Intake, MoveFrom};
+use crate::intake::{Draft, Intake};
+use crate::options::MoveFrom;
 use crate::sheet::Sheet;
 use game::Rules;
 use serde_json::Value;

@@ -7,10 +7,11 @@ use super::columns::{Columns, Play, implied_header, parse_player};
 use super::lab;
 use crate::cell::whole_number;
 use crate::error::{DataError, refuse};
-use crate::frame::Cell;
-use crate::intake::{Intake, MoveFrom};
+use crate::intake::Intake;
+use crate::options::MoveFrom;
 use crate::records::Record;
 use crate::sheet::Sheet;
+use crate::tabular::Cell;
 
 pub fn recognises(sheet: &Sheet) -> bool {
     lab::most_rows(sheet, has_shape)

@@ -1,10 +1,12 @@
 //! What the lab's fitting tools write: `params1.csv` to `params5.csv` in a folder a person, or ninarow's JSON.
 
+use super::bare::name_numbers;
 use super::lab_names::{NINAROW, translate};
-use super::{ParameterTable, from_sheet, name_numbers};
+use super::table::ParameterTable;
 use crate::cell::{Decimals, column_key, is_digits, trim};
-use crate::error::{DataError, Origin, quoted};
-use crate::files::{entries, extension, folder_name, stem};
+use crate::error::{DataError, quoted};
+use crate::files::{entries, extension, stem};
+use crate::input::Input;
 use crate::sheet::Sheet;
 use crate::table::Table;
 use serde::Deserialize;
@@ -50,7 +52,7 @@ pub fn from_result(sheet: &Sheet, model: Option<&str>) -> Result<ParameterTable,
 }
 
 /// The 3 of `params3.csv`.
-fn number(file: &Path) -> Option<u16> {
+pub fn number(file: &Path) -> Option<u16> {
     column_key(&stem(file)).strip_prefix("params")?.trim_start_matches('_').parse().ok()
 }
 
@@ -68,27 +70,10 @@ pub fn find(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether it is a run's folder with parameters, or holds the lab's fits and not its folds.
-pub fn are_in_folder(folder: &Path) -> bool {
+pub fn are_in_folder(folder: &Input) -> bool {
     let is_fold = |file: &PathBuf| extension(file) == "csv" && is_digits(&stem(file));
     let has_folds =
-        |fit: &PathBuf| entries(fit.parent().unwrap_or(folder)).is_ok_and(|all| all.iter().any(is_fold));
-    ["params.csv", "run.json"].iter().all(|name| crate::loan::is_file(&folder.join(name)))
-        || find(folder).first().is_some_and(|fit| !has_folds(fit))
-}
-
-/// The folder names the participant, and the file the fold that was held out.
-pub fn join(folder: &Path, files: &[PathBuf], model: Option<&str>) -> Result<ParameterTable, DataError> {
-    let counts_from_0 = files.iter().any(|file| number(file) == Some(0));
-    let (mut tables, mut assumes_main) = (Vec::new(), false);
-    for file in files {
-        let mut fit = from_sheet(&Sheet::read(file)?, model)?;
-        if let Some(number) = number(file) {
-            fit.table.add_key("fold", &(u32::from(number) + u32::from(counts_from_0)).to_string());
-        }
-        fit.table.add_key("participant", &folder_name(file.parent().unwrap_or(folder)));
-        assumes_main |= fit.assumes_main;
-        tables.push(fit.table);
-    }
-    let table = Table::join(Origin::file(folder).counted_in("fit"), &tables);
-    Ok(ParameterTable { table, assumes_main, is_from_lab: true })
+        |fit: &PathBuf| entries(fit.parent().unwrap_or(fit)).is_ok_and(|all| all.iter().any(is_fold));
+    ["params.csv", "run.json"].iter().all(|name| folder.find(name).is_some())
+        || folder.path().is_some_and(|path| find(path).first().is_some_and(|fit| !has_folds(fit)))
 }

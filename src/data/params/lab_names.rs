@@ -1,8 +1,8 @@
 //! The lab's names for columns of parameters.
 
-use super::ParameterTable;
 use super::lab_models::{INVERSE_ITERATIONS, PUBLISHED_MULTIPLIER, our_name};
 use super::long_form::DIGITS;
+use super::table::ParameterTable;
 use crate::error::DataError;
 use crate::table::Table;
 use crate::text::rounded;

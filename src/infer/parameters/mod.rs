@@ -14,13 +14,12 @@ use crate::table::{NETWORK_COLUMN, is_result_column};
 use crate::{Posterior, Setting, Warning};
 use anyhow::{Context, Result, ensure};
 use data::weights::Weights;
-use data::{DataError, Frame, Origin, Row, Table};
+use data::{DataError, Frame, Input, Origin, Row, Table};
 use game::Rules;
 use model::{Model, Parameter, Planner};
 use run::Fingerprint;
 use stats::group_by;
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 const EDITED: &str = "to use the rows as they stand, give params.csv itself as --params";
@@ -54,13 +53,13 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    pub fn read(path: Option<&Path>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
+    pub fn read(input: Option<&Input>, wanted: Option<&ModelChoice>, settings: &[Setting]) -> Result<Self> {
         let (own, stored) = match wanted {
             Some(ModelChoice::Stored(name)) => (None, Some(name)),
             other => (other.map(ModelChoice::one).transpose()?, None),
         };
         let name = own.as_ref().map(|model| &model.name).or(stored).map(String::as_str);
-        let file = path.map(|path| ParameterFile::read(path, name)).transpose()?;
+        let file = input.map(|input| ParameterFile::read(input, name)).transpose()?;
         let saved = file.as_ref().zip(stored).map(|(file, name)| file.saved_model(name)).transpose()?;
         let wanted = own.or(saved.flatten()).map(Ok).or_else(|| wanted.map(ModelChoice::one)).transpose()?;
         match file {

@@ -133,8 +133,11 @@ impl<'a> Sources<'a> {
             "{name} is {} in every trial, so it can have no effect",
             quoted(&cells[0].0)
         );
-        if predictor.transform == Some(Transform::Factor) || predictor.transform.is_none() && !has_numbers {
-            let categories = data::text::levels(cells.iter().map(|(text, _)| &**text));
+        let declared = self.log.levels(name).or_else(|| self.covariates.as_ref()?.0.levels(name));
+        let has_categories = !has_numbers || declared.is_some();
+        if predictor.transform == Some(Transform::Factor) || predictor.transform.is_none() && has_categories {
+            let mut categories = data::text::levels(cells.iter().map(|(text, _)| &**text));
+            declared.into_iter().for_each(|declared| declared.sort(&mut categories));
             ensure!(
                 categories.len() <= MOST_CATEGORIES,
                 "{name} has {} categories, such as {}, and at most {MOST_CATEGORIES} can be fitted; write numbers plainly, or join categories",

@@ -10,9 +10,12 @@ Each command of planfit is a function, with its flags as keyword arguments:
 
 from . import _native, memory, sandbox, tiling, turing
 from ._batch import Estimate, Likelihood, Model, Search, move_values
-from ._commands import *  # noqa: F403
+from ._functions import Function, add_functions
 from ._native import Position
 from ._result import Result, load
 from .errors import InputError, PlanfitError, PlanfitWarning, UsageError
 
 __version__ = _native.VERSION
+# This tells a type checker of the functions that are made here.
+__getattr__: Function
+add_functions(globals())

@@ -6,6 +6,7 @@ such as `fits.params`, give them by name. One vector or position gives one answe
 
 from __future__ import annotations
 
+import difflib
 import itertools
 import os
 from collections.abc import Iterable, Mapping
@@ -15,7 +16,7 @@ import numpy
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Input, Lender, PolarsFrame
+from ._arguments import Input, PolarsFrame, named_input, numbered
 from ._listener import Listener
 from ._native import Position
 from .errors import InputError
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 Array = NDArray[numpy.float64]
 Vectors = Union[ArrayLike, Mapping[str, Any], "pandas.DataFrame", PolarsFrame]
 Positions = Union[Position, str, Iterable[Union[Position, str]], "pandas.DataFrame", PolarsFrame]
+KEYS = ("model", "participant", "session", "fold")
+BESIDE_A_VALUE = ("_lo", "_hi", "_se", "_shrinkage")
 
 
 class Estimate(NamedTuple):
@@ -51,11 +54,10 @@ class Search(NamedTuple):
 
 def _listed(positions: Any) -> list[Position]:
     if hasattr(positions, "columns"):
-        if "board" not in positions.columns:
-            raise InputError("the positions have no column board")
-        columns = [name for name in ("board", "k", "to_move") if name in positions.columns]
-        rows = zip(*(positions[name] for name in columns))
-        return [Position(**{name: own for name, own in zip(columns, row) if own == own}) for row in rows]
+        found = _native.positions(named_input("positions", positions), Listener(quiet=True))
+        if len(found) != len(positions):
+            raise InputError("some rows of the positions hold no trial, as an empty one does; remove them")
+        return found
     each = [positions] if isinstance(positions, (str, Position)) else positions
     return [own if isinstance(own, Position) else Position(own) for own in each]
 
@@ -98,11 +100,28 @@ class Model:
     def __reduce__(self) -> tuple[type[Model], tuple[str]]:
         return Model, (self.name,)
 
+    def _check_names(self, given: Any, names: list[Any]) -> None:
+        """A row of a result has keys and other results too, so there only what looks like a parameter counts."""
+        import pandas
+
+        own = self._inner.name()
+        if "model" in names and (others := {str(name).lower() for name in numpy.ravel(given["model"])} - {own}):
+            cause = f"these are values of the model {', '.join(sorted(others))}, not of {own}"
+            raise InputError(f"{cause}; use that model, or only the rows of {own}")
+        is_row = "model" in names or not isinstance(given, Mapping)
+        for name in (name for name in names if name not in (*self.parameters, *KEYS)):
+            alike = difflib.get_close_matches(str(name).lower(), self.parameters, n=1, cutoff=0.8)
+            is_parameter = alike or str(name).startswith("w_") or name in _native.Model.all_parameters()
+            is_other = str(name).endswith(BESIDE_A_VALUE) or not is_parameter
+            if not (is_row and (is_other or pandas.isna(numpy.ravel(given[name])).all())):
+                raise InputError(f"the model {own} has no parameter {name!r}; it has {', '.join(self.parameters)}")
+        if missing := [name for name in self.parameters if name not in names]:
+            raise InputError(f"there is no value for {', '.join(missing)}")
+
     def _vectors(self, given: Any) -> Array:
         names = given.columns if hasattr(given, "columns") else given.keys() if hasattr(given, "keys") else None
         if names is not None:
-            if missing := [name for name in self.parameters if name not in names]:
-                raise InputError(f"there is no value for {', '.join(missing)}")
+            self._check_names(given, list(names))
             given = numpy.stack(numpy.broadcast_arrays(*(given[name] for name in self.parameters)), axis=-1)
         vectors = numpy.asarray(given, dtype=numpy.float64)
         if vectors.ndim not in (1, 2) or vectors.shape[-1] != len(self.parameters):
@@ -171,9 +190,10 @@ class Likelihood:
         threads: int | None = None,
     ) -> None:
         self.model = model if isinstance(model, Model) else Model(model)
-        lender, self._threads, self._seeds = Lender(), threads, itertools.count(1)
-        path, emulators = lender.word("trials", trials), [] if emulator is None else lender.words("emulator", emulator)
-        self._inner = _native.Likelihood(path, self.model._inner, emulators, lender.files, Listener(quiet=True))
+        self._threads, self._seeds = threads, itertools.count(1)
+        log, listener = named_input("trials", trials), Listener(quiet=True)
+        emulators = [] if emulator is None else [named_input(*own) for own in numbered("emulator", emulator)]
+        self._inner = _native.Likelihood(log, self.model._inner, emulators, listener)
         self.moves = self._inner.moves()
 
     def sampled(self, vectors: Vectors, *, repeats: int = 10, seed: int | None = None) -> Estimate:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import inspect
-import io
 import keyword
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from . import _native
-from ._arguments import Lender
+from ._arguments import Arguments
+from ._columns import Column, as_text, frame_of, typed_like
 from ._listener import Listener
 from ._native import Position
-from ._result import Result, frame_of
+from ._result import Result
 from .errors import UsageError
 
-# These print a table and do nothing else, so their functions return a data frame.
-PRINTING = {("example",), ("convert",), ("sandbox", "export")}
+Function = Callable[[str], Callable[..., Any]]
 OWN_HELP = {"out": "A folder for the results, in which the same call resumes. By default nothing is written"}
 
 
@@ -26,6 +25,7 @@ class Flag(NamedTuple):
     is_required: bool
     repeats: bool
     form: str
+    """What the help calls its value; empty for a switch."""
     choices: list[str]
     default: str | None
     help: str
@@ -54,7 +54,7 @@ class Command(NamedTuple):
     about: str
     flags: list[Flag]
 
-    def line(self, given: dict[str, Any], lender: Lender) -> list[str]:
+    def line(self, given: dict[str, Any], arguments: Arguments) -> list[str]:
         options, positionals = [], []
         for flag in self.flags:
             value = given.get(flag.keyword)
@@ -65,7 +65,7 @@ class Command(NamedTuple):
                     raise UsageError(f"{flag.keyword} must be True or False, not {value!r}")
                 options += [f"--{flag.name}"] * bool(value)
                 continue
-            words = lender.words(flag.keyword, value, flag.form)
+            words = arguments.words(flag.keyword, value, flag.form)
             if not words and flag.name in ("participant", "only"):
                 raise UsageError(f"{flag.keyword} is empty; leave it out to use all")
             if flag.is_positional:
@@ -75,18 +75,25 @@ class Command(NamedTuple):
         return [*self.words, *options, *["--"] * bool(positionals), *positionals]
 
     def run(self, given: dict[str, Any]) -> Any:
-        board, lender = given.get("board"), Lender()
+        board, arguments = given.get("board"), Arguments()
         if isinstance(board, Position):
-            given = {"k": board.k, "to_move": board.to_move, **given}
-        words = self.line(given, lender)
-        files, printed = _native.call(words, lender.files, Listener(quiet=bool(given.get("quiet"))))
-        if self.words not in PRINTING:
-            return Result(files, printed)
+            last = [own or "" for own in board.last] if any(board.last) else None
+            given = {"k": board.k, "to_move": board.to_move, "last": last, **given}
+        words = self.line(given, arguments)
+        output = _native.call(words, arguments.in_memory, Listener(quiet=bool(given.get("quiet"))))
+        roles = given["columns"] if isinstance(given.get("columns"), Mapping) else {}
+        inputs = arguments.columns()
+        inputs += [own._replace(name=role) for role, name in roles.items() for own in inputs if own.name == name]
+        parts: dict[str, Any] = {
+            file: part if isinstance(part, bytes) else [typed_like(Column(**own), inputs) for own in part]
+            for file, part in output["parts"].items()
+        }
         if str(given.get("to")).startswith(("lab", "params-")):
-            import pandas
-
-            return pandas.read_csv(io.StringIO(printed), sep="\t", header=None, dtype=str, keep_default_na=False)
-        return frame_of(printed.encode())
+            table = frame_of([as_text(own) for own in parts[_native.PRINTED_TABLE]])
+            return table.set_axis(range(table.shape[1]), axis="columns")
+        result = Result(parts, output["printed"])
+        # A command that prints one table and does nothing else gives that table.
+        return getattr(result, result.tables[0]) if _native.PRINTED_TABLE in parts else result
 
     def function(self) -> Callable[..., Any]:
         signature = inspect.Signature([flag.parameter() for flag in self.flags])
@@ -103,11 +110,11 @@ class Command(NamedTuple):
 
 
 COMMANDS = [
-    Command(tuple(words), about, sorted((Flag(*own) for own in flags), key=lambda flag: not flag.is_positional))
+    Command(tuple(words), about, sorted((Flag(**own) for own in flags), key=lambda flag: not flag.is_positional))
     for words, about, flags in _native.commands()
 ]
 
 
-def functions(*group: str) -> dict[str, Callable[..., Any]]:
+def add_functions(module: dict[str, Any], *group: str) -> None:
     """Those of the commands whose names begin with these words."""
-    return {own.words[-1]: own.function() for own in COMMANDS if own.words[:-1] == group}
+    module.update({own.words[-1]: own.function() for own in COMMANDS if own.words[:-1] == group})

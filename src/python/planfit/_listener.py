@@ -20,6 +20,7 @@ class Listener:
             raise UsageError("the seed must be from 0 to 2**64 - 1, and threads from 1 to 4096")
         self._quiet = quiet
         self._shown = ""
+        self._warned: set[str] = set()
 
     def note(self, text: str) -> None:
         if not self._quiet:
@@ -27,6 +28,9 @@ class Listener:
             print(text, file=sys.stderr)
 
     def warn(self, text: str) -> None:
+        if text in self._warned:
+            return
+        self._warned.add(text)
         self.progress("")
         # The warning names the user's own line.
         frame, level = inspect.currentframe(), 1

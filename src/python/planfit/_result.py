@@ -3,41 +3,20 @@
 from __future__ import annotations
 
 import html
-import io
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 from . import _native
+from ._columns import Column, frame_of
 from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas
 
 REPORT = "report.html"
-# Not 007 or 1e5, and no more digits than an integer holds, so that ids stay as they are.
-NUMBER = r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?|-?[1-9](\.[0-9]+)?e-?[0-9]+|-?inf"
-# The apostrophe that keeps a spreadsheet from running a text.
-GUARD = r"^'(?='*\s*[-=+@\uff1d\uff0b\uff0d\uff20])"
-
-
-def frame_of(csv: bytes) -> pandas.DataFrame:
-    """As `pandas.read_csv`, but an id such as 007 stays text."""
-    import pandas
-
-    def typed(texts: pandas.Series[Any]) -> pandas.Series[Any]:
-        distinct = pandas.Series(texts.dropna().unique(), dtype=object)
-        if distinct.str.fullmatch(NUMBER).all():
-            has_fractions = texts.hasnans or distinct.str.contains(r"[.ei]").any()
-            numbers = texts.astype("float64" if has_fractions else "int64")
-            if numbers.nunique() == len(distinct):
-                return numbers
-        if distinct.isin(["true", "false"]).all():
-            return texts.map({"true": True, "false": False})
-        return texts.map(dict(zip(distinct, distinct.str.replace(GUARD, "", regex=True))))
-
-    table = pandas.read_csv(io.BytesIO(csv), dtype=object, keep_default_na=False, na_values=[""])
-    return pandas.DataFrame({name: typed(column) for name, column in table.items()})
+# A table, or the bytes of a file.
+Part = Union[list[Column], bytes]
 
 
 class Result:
@@ -46,7 +25,7 @@ class Result:
     It shows its report in a notebook. Give it to another function where the command would take its folder.
     """
 
-    def __init__(self, files: dict[str, bytes], printed: str) -> None:
+    def __init__(self, files: dict[str, Part], printed: str) -> None:
         self._files = files
         self._printed = printed
 
@@ -61,7 +40,15 @@ class Result:
             raise AttributeError(name)
         if name not in self.tables:
             raise AttributeError(f"this result has no table {name}; it has: {', '.join(self.tables)}")
-        return frame_of(self._files[f"{name}.csv"])
+        file = f"{name}.csv"
+        table = self._files[file]
+        return frame_of(
+            [Column(**own) for own in _native.read_table((file, table))] if isinstance(table, bytes) else table
+        )
+
+    def _text(self, file: str) -> str | None:
+        content = self._files.get(file)
+        return content.decode() if isinstance(content, bytes) else None
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
@@ -72,11 +59,11 @@ class Result:
     @property
     def report(self) -> str | None:
         """The report, as one HTML page."""
-        return self._files[REPORT].decode() if REPORT in self._files else None
+        return self._text(REPORT)
 
     def _repr_html_(self) -> str | None:
         if self.report is None:
-            return self._files.get("explanation.svg", b"").decode() or None
+            return self._text("explanation.svg")
         # A frame keeps the styles of the report and the notebook apart.
         style = "width: 100%; height: 40em; resize: vertical; border: 1px solid #ccc; background: white"
         return f'<iframe sandbox srcdoc="{html.escape(self.report)}" style="{style}"></iframe>'
@@ -87,7 +74,10 @@ class Result:
             raise InputError(f"{folder} is not empty; give another folder")
         for name, content in self._files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(content)
+            if isinstance(content, bytes):
+                Path(folder, name).write_bytes(content)
+            else:
+                _native.write_table(content, Path(folder, name))
 
     def to_arviz(self) -> Any:
         """The posterior draws for ArviZ, which must be installed. Each key column is a dimension."""
@@ -105,8 +95,5 @@ class Result:
 
 def load(folder: str | os.PathLike[str]) -> Result:
     """Opens the folder of a run."""
-    report = _native.report(folder)
-    patterns = ["run.json", "*.csv", "*.weights", "*.emulator", "models/*.model", "clips/*.html"]
-    paths = sorted(path for pattern in patterns for path in Path(folder).glob(pattern))
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    return Result({**files, REPORT: report.encode()}, "")
+    report, files = _native.open_run(folder)
+    return Result({**{file: Path(folder, file).read_bytes() for file in files}, REPORT: report.encode()}, "")

@@ -1,5 +1,6 @@
 """The commands of `planfit memory`, for a test of memory for positions."""
 
-from . import _functions
+from ._functions import Function, add_functions
 
-globals().update(_functions.functions("memory"))
+__getattr__: Function
+add_functions(globals(), "memory")

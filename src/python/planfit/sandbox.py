@@ -1,5 +1,6 @@
 """The commands of `planfit sandbox`, for the k-in-a-row puzzles of Amir, Tyomkin and Hart (2022)."""
 
-from . import _functions
+from ._functions import Function, add_functions
 
-globals().update(_functions.functions("sandbox"))
+__getattr__: Function
+add_functions(globals(), "sandbox")

@@ -1,5 +1,6 @@
 """The commands of `planfit tiling`, for the puzzle of Prystawski et al. (2021)."""
 
-from . import _functions
+from ._functions import Function, add_functions
 
-globals().update(_functions.functions("tiling"))
+__getattr__: Function
+add_functions(globals(), "tiling")

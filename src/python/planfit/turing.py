@@ -1,5 +1,6 @@
 """The commands of `planfit turing`, for a Turing test of the model."""
 
-from . import _functions
+from ._functions import Function, add_functions
 
-globals().update(_functions.functions("turing"))
+__getattr__: Function
+add_functions(globals(), "turing")

@@ -56,7 +56,7 @@ pub fn fill(page: &mut Page, run: &Finished<Ceiling>) -> Result<()> {
     );
     if run.summary.iter().any(|row| row.model != NETWORK && row.above_ceiling < 0.0) {
         let text = "It is no ceiling for this log. Start it from the best model, or give it more moves or fewer --epochs.";
-        page.warn("A model predicts better than the network.", text, "");
+        page.warn_first("A model predicts better than the network.", text);
     }
     page.section("Where model and network disagree most");
     let boards = run.disagreements.groups(|row| row.key("row").to_owned());

@@ -136,7 +136,7 @@ impl<'a> Comparison<'a> {
         if self.models.iter().any(|model| model.nll.values.len() != self.models[0].nll.values.len()) {
             let text =
                 "Their means are not comparable. A paired difference uses the units that both models have.";
-            page.warn("The models were scored on different units.", text, "");
+            page.warn_first("The models were scored on different units.", text);
         }
         page.section(if self.models.len() > 1 { "Model comparison" } else { "Likelihood" });
         page.figure(self.figure(kind));

@@ -87,7 +87,7 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
     ));
     if last.designed <= last.ordinary {
         let advice = "Give more candidates than positions, or choose a target that moves can show.";
-        page.warn("These positions are no better than ordinary ones.", advice, "");
+        page.warn_first("These positions are no better than ordinary ones.", advice);
     }
     let chance = if target.is_some() { 0.0 } else { 0.5 };
     let line = |score: fn(&Gain) -> f64| {

@@ -234,10 +234,9 @@ fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
         |row: &Keyed<MetricsRow>| format!("“{}” ({})", row.probes, counted(row.n_probes, "position"));
     let probes = Vec::from_iter(metrics.iter().map(describe).collect::<BTreeSet<_>>());
     if probes.len() > 1 {
-        page.warn(
+        page.warn_first(
             "The metrics come from different probes.",
             "Compare only rows that agree in `probes_digest`.",
-            "",
         );
     }
     page.section("Derived metrics");

@@ -146,8 +146,8 @@ impl Tables for Boards {
         tables.push((name, self));
     }
 
-    fn load(name: &str, folder: &std::path::Path) -> Result<Self, DataError> {
-        read_puzzles(&Table::read(&folder.join(format!("{name}.csv")))?).map(Self)
+    fn load(name: &str, folder: &data::Input) -> Result<Self, DataError> {
+        read_puzzles(&Table::read(folder.part(&format!("{name}.csv"))?)?).map(Self)
     }
 }
 

@@ -20,13 +20,12 @@ fn every_command_has_examples_and_completions() {
 }
 
 #[test]
-fn shard_flags_show_only_where_they_act() {
-    let shown = |command: &str| {
-        ["--shard", "--pooled-only"].map(|flag| stdout(&format!("{command} --help")).contains(flag))
+fn only_commands_with_jobs_take_shards() {
+    let status = |command: &str| {
+        planfit(Path::new("."), &format!("{command} --shard 1/2 --help")).output().unwrap().status.code()
     };
-    assert_eq!(["fit", "sandbox search"].map(shown), [[true, true]; 2]);
-    assert_eq!(["loglik", "sandbox fit"].map(shown), [[true, false]; 2]);
-    assert_eq!(["elo", "tiling train"].map(shown), [[false, false]; 2]);
+    assert_eq!(["fit", "loglik", "tiling train"].map(status), [Some(0); 3]);
+    assert_eq!(["elo", "trend", "sandbox stats"].map(status), [Some(2); 3]);
 }
 
 #[test]

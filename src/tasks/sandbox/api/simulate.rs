@@ -5,7 +5,8 @@ use crate::sandbox::agent::roster::{AgentRow, Member, Players, Roster};
 use crate::sandbox::agent::{Play, Prediction};
 use crate::sandbox::heatmap::{self, Heat, View};
 use crate::sandbox::puzzle::{Boards, Puzzle};
-use data::frame::{Cell, Frame, OrBlank, Tables, Tabular};
+use data::frame::OrBlank;
+use data::{Cell, Frame, Tables, Tabular};
 use game::Square;
 use rayon::prelude::*;
 use run::{Fingerprint, Job, Session};
@@ -63,7 +64,7 @@ impl Tables for Actions {
         tables.push((name, self));
     }
 
-    fn load(_: &str, _: &std::path::Path) -> Result<Self, data::DataError> {
+    fn load(_: &str, _: &data::Input) -> Result<Self, data::DataError> {
         Ok(Self(Vec::new()))
     }
 }

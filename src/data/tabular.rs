@@ -1,4 +1,4 @@
-//! One value of a table of results.
+//! Tables in memory, and their values.
 
 use crate::cell::needs_guard;
 use std::fmt;
@@ -73,5 +73,50 @@ cells_from! {
 impl<T: Into<Cell>> From<Option<T>> for Cell {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Blank, T::into)
+    }
+}
+
+/// Any table in memory: a result, or a user's data frame.
+pub trait Tabular {
+    /// The names of the columns.
+    fn header(&self) -> Vec<String>;
+
+    /// Each has a cell for every column.
+    fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_>;
+
+    /// Those of a column that is declared to hold categories, in their order.
+    fn levels(&self, _column: usize) -> Option<Vec<Cell>> {
+        None
+    }
+}
+
+/// A table that is no more than its cells.
+pub struct Rows {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Rows {
+    pub fn of_texts(
+        header: impl IntoIterator<Item: AsRef<str>>,
+        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+    ) -> Self {
+        Self {
+            header: header.into_iter().map(|name| name.as_ref().into()).collect(),
+            rows: rows
+                .into_iter()
+                .map(|row| row.into_iter().map(|text| text.as_ref().into()).collect())
+                .collect(),
+        }
+    }
+}
+
+impl Tabular for Rows {
+    fn header(&self) -> Vec<String> {
+        self.header.clone()
+    }
+
+    fn rows(&self) -> Box<dyn Iterator<Item = Vec<Cell>> + '_> {
+        Box::new(self.rows.iter().cloned())
     }
 }

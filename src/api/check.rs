@@ -1,3 +1,0 @@
-//! What a trial log holds, and what would keep it from being fitted.
-
-pub use data::summary::{Counts, Summary, summarise as check};

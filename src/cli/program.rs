@@ -1,0 +1,80 @@
+//! The `planfit` program: its help, and its exit status.
+
+use crate::common::Common;
+use crate::line::taking_inputs;
+use crate::{GROUPS, completions, merge, slurm, terminal};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use run::Outcome;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Fit models of human planning to game logs.
+#[derive(Parser)]
+#[command(name = "planfit", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  planfit example > example.csv
+  planfit fit example.csv --effort quick
+  planfit fit --help")]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Work(Box<crate::Command>),
+    Merge(merge::Args),
+    Slurm(slurm::Args),
+    Completions(completions::Args),
+}
+
+const OWN_GROUPS: &[(&str, &[&str])] =
+    &[("Spread a long run", &["slurm", "merge"]), ("Get help", &["help", "completions"])];
+
+fn parser() -> clap::Command {
+    let planfit = taking_inputs(Program::command(), &[]);
+    let line = |name: &&str| {
+        let about = planfit.find_subcommand(name).and_then(clap::Command::get_about);
+        format!("  {name:13}{}\n", about.map_or("Print the help of a command".into(), ToString::to_string))
+    };
+    let group = |(title, names): &(&str, &[&str])| {
+        format!("{title}:\n{}\n", String::from_iter(names.iter().map(line)))
+    };
+    let listing: String = GROUPS.iter().chain(OWN_GROUPS).map(group).collect();
+    let head = "{about}\n\n{usage-heading} {usage}\n\n";
+    planfit.help_template([head, &listing, "Options:\n{options}{after-help}"].concat())
+}
+
+/// Runs the `planfit` command on this process's arguments.
+pub fn main() -> ExitCode {
+    main_of(None, std::env::args_os().skip(1).collect()).into()
+}
+
+/// Gives the exit status. `program` is the file that starts planfit, unless that is this process's own.
+pub fn main_of(program: Option<std::path::PathBuf>, arguments: Vec<OsString>) -> u8 {
+    let matches = parser().get_matches_from(["planfit".into()].iter().chain(&arguments));
+    let Program { command, mut common } =
+        Program::from_arg_matches(&matches).unwrap_or_else(|usage| usage.exit());
+    common.arguments = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads()).build_global();
+    let ending = threads.map_err(Into::into).and_then(|()| match command {
+        Command::Work(command) => command.run(&common),
+        Command::Merge(args) => merge::run(args, &common),
+        Command::Slurm(args) => slurm::run(args, program, &common).map(Outcome::Done),
+        Command::Completions(args) => completions::run(args, parser(), &common).map(Outcome::Done),
+    });
+    match ending {
+        Ok(Outcome::Done(())) => 0,
+        Ok(Outcome::Paused(_)) => {
+            common.note("this shard is done; when all are, `planfit merge` writes the tables");
+            0
+        }
+        Err(error) => {
+            terminal::tell(format_args!("error: {error:#}"));
+            1
+        }
+    }
+}
