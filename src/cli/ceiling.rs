@@ -1,6 +1,5 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use api::ceiling::{EPOCHS, Options, ceiling};
 use data::Input;
 use data::text::fixed;
@@ -32,15 +31,13 @@ pub struct Args {
     /// How often the network sees each training move
     #[arg(long, value_name = "N", default_value_t = EPOCHS, value_parser = clap::value_parser!(u32).range(1..=100))]
     epochs: u32,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let parameters = Parameters::read(Some(&args.params), args.model.as_ref(), &[])?;
     let log = args.trials.read(common, Need::Moves)?;
     let options = Options { folder: &args.params, emulators: args.emulator.as_slice(), epochs: args.epochs };
-    let result = proceed!(ceiling(&log, &parameters, &options, &args.output.session(common)?));
+    let result = proceed!(ceiling(&log, &parameters, &options, &common.session()));
     common.print_columns(&result.summary, &[], |number| fixed(number, 3))?;
     common.draw_and_end(&result)
 }

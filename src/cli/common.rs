@@ -5,7 +5,7 @@ use crate::terminal::Terminal;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use data::Choice;
 use game::Rules;
-use run::{Role, Session};
+use run::{Role, Session, Storage};
 use stats::Seed;
 use std::fmt::Display;
 use std::num::NonZero;
@@ -30,6 +30,9 @@ pub struct Common {
     /// Set by `merge` and `slurm` for the command that they run.
     #[arg(skip)]
     pub role: Role,
+    /// Set for a command that keeps a folder.
+    #[arg(skip)]
+    pub storage: Option<Storage>,
     /// The program within which the command runs, if any.
     #[arg(skip)]
     pub host: Option<Arc<dyn Host>>,
@@ -45,13 +48,12 @@ impl Common {
         threads_or_allocated(self.threads.map_or(0, usize::from))
     }
 
-    /// For a command that keeps no folder.
     pub fn session(&self) -> Session {
         let observer = match &self.host {
             Some(host) => host.observer(),
             None => Arc::new(Terminal::new(self.quiet)),
         };
-        Session { seed: self.seed, observer, storage: None }
+        Session { seed: self.seed, observer, storage: self.storage.clone() }
     }
 
     pub fn note(&self, text: impl Display) {

@@ -1,7 +1,6 @@
 use super::common::{Common, Ending};
 use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use api::crossval::{Options, crossval};
 use data::Frame;
 use data::text::{fixed, listed};
@@ -38,8 +37,6 @@ pub struct Args {
     units: UnitArgs,
     #[command(flatten)]
     fitting: FitArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -47,7 +44,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let options =
         Options { models, reference: args.reference, folds: args.folds, by, fit, habits: args.habits };
     let log = args.trials.read(common, Need::Moves)?;
-    let result = proceed!(crossval(&log, &options, &args.output.session(common)?));
+    let result = proceed!(crossval(&log, &options, &common.session()));
 
     let mut ranked: Vec<_> = result.scores.summary.iter().map(|row| (**row).clone()).collect();
     ranked.sort_by(|a, b| a.nll.value.total_cmp(&b.nll.value));

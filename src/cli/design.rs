@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, count, parse_size};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use api::design::{Options, design};
 use data::text::{counted, fixed};
 use data::{Frame, Input};
@@ -49,8 +48,6 @@ pub struct Args {
     emulator: Vec<Input>,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -64,7 +61,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let (models, rules) = (ModelChoice::all(&args.model)?, trials.rules(args.board)?);
     let log = trials.is_given().then(|| trials.read(common, Need::Boards)).transpose()?;
     let options = Options { models, target, positions, choices, candidates, people, rules, emulators };
-    let designed = proceed!(design(log.as_ref(), &options, &args.output.session(common)?));
+    let designed = proceed!(design(log.as_ref(), &options, &common.session()));
     let some = designed.gain.iter().rev().step_by(positions.div_ceil(ROWS_SHOWN)).rev();
     common.print_line("How well a linear rule recovers the truth from new simulated people's answers:")?;
     common.print_columns(&some.map(|row| (**row).clone()).collect::<Frame<_>>(), &[], |number| {

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::{parse_range, parse_setting};
 use api::effects::{Options, Question, effects};
 use data::text::significant;
@@ -57,8 +56,6 @@ pub struct Args {
     emulator: Option<Input>,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 const HEADING: &str = "Fitting";
@@ -72,7 +69,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         fit: FitOptions { effort, set, bounds, emulators: Vec::from_iter(emulator), ..FitOptions::default() },
     };
     let (model, log) = (args.model.one()?, args.trials.read(common, Need::Moves)?);
-    let found = proceed!(effects(&log, &model, &options, &args.output.session(common)?));
+    let found = proceed!(effects(&log, &model, &options, &common.session()));
 
     let has_slopes = found.effects.iter().any(|row| row.is_slope());
     let shown: Frame<_> =

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::FolderArg;
 use api::elo::{Options, elo};
 use data::frame::Exact;
 use data::{Input, Table};
@@ -36,8 +35,6 @@ pub struct Args {
     infer_losses: bool,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -46,7 +43,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let log = trials.is_given().then(|| trials.read(common, Need::Moves)).transpose()?;
     let results = args.results.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?;
     let options = Options { by, steady, prior_sd, infer_losses, people };
-    let found = run::proceed!(elo(log.as_ref(), &results, &options, &args.output.session(common)?));
+    let found = run::proceed!(elo(log.as_ref(), &results, &options, &common.session()));
     common.note(format_args!("Wrote {}", found.record.path("ratings.csv").display()));
 
     let whole = |points: Exact| (points.0.round() as i64).to_string();

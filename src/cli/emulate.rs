@@ -1,5 +1,4 @@
 use super::common::{Common, Ending, RulesArgs, count};
-use super::output::OutputArgs;
 use api::emulate::{Options, emulate};
 use data::text::fixed;
 use infer::models::ModelChoice;
@@ -39,17 +38,11 @@ pub struct Args {
     /// Units in each layer of the network
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = count(8..=512), hide_short_help = true)]
     width: usize,
-
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
-pub fn run(
-    Args { model, game, positions, searches, epochs, width, output }: Args,
-    common: &Common,
-) -> Ending {
+pub fn run(Args { model, game, positions, searches, epochs, width }: Args, common: &Common) -> Ending {
     let (rules, options) = (game.rules()?, Options { positions, searches, epochs, width });
-    let emulation = proceed!(emulate(&model.one()?, rules, &options, &output.session(common)?));
+    let emulation = proceed!(emulate(&model.one()?, rules, &options, &common.session()));
     common.print_columns(&emulation.summary, &[], |number| fixed(number, 4))?;
     common
         .print_line(format_args!("Emulator: {}", emulation.record.path(infer::emulators::FILE).display()))?;

@@ -1,7 +1,6 @@
 use super::common::{Common, Ending};
 use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use anyhow::Result;
 use data::text::{counted, fixed, significant};
 use data::{Frame, Keyed};
@@ -35,14 +34,12 @@ pub struct Args {
     units: UnitArgs,
     #[command(flatten)]
     fitting: FitArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let (model, by, options) = (args.model.one()?, args.units.columns(), args.fitting.options());
     let log = args.trials.read(common, Need::Moves)?;
-    let fits = proceed!(api::fit::fit(&log, &model, by.as_deref(), &options, &args.output.session(common)?));
+    let fits = proceed!(api::fit::fit(&log, &model, by.as_deref(), &options, &common.session()));
     match &fits.params[..] {
         [fit] => print_one(common, fit)?,
         _ => print_several(common, &fits.params)?,

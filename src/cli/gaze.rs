@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, number_in};
 use super::input::{Need, TrialArgs};
-use super::output::FolderArg;
 use data::text::{counted, fixed};
 use data::{Input, Table};
 use tasks::gaze::align::align;
@@ -27,14 +26,12 @@ pub struct Args {
     offset: Option<f64>,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let log = args.trials.read(common, Need::Boards)?;
     let (fixations, presses) = (Table::read(&args.fixations)?, Table::read(&args.calibration)?);
-    let gaze = run::proceed!(align(&log, &fixations, &presses, args.offset, &args.output.session(common)?));
+    let gaze = run::proceed!(align(&log, &fixations, &presses, args.offset, &common.session()));
     let columns =
         ["participant", "offset_ms", "offset_ms_lo", "offset_ms_hi", "error", "n_trials", "on_board"];
     common.print_columns(&gaze.calibration, &columns, |number| {

@@ -1,5 +1,4 @@
 use super::common::{Common, Ending, RulesArgs};
-use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use api::ladder::{Options, ladder};
 use clap::value_parser;
@@ -29,14 +28,12 @@ pub struct Args {
     game: RulesArgs,
     #[command(flatten)]
     parameters: ParameterArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
-pub fn run(Args { levels, per_level, games, game, parameters, output }: Args, common: &Common) -> Ending {
+pub fn run(Args { levels, per_level, games, game, parameters }: Args, common: &Common) -> Ending {
     let rules = game.rules()?;
     let options = Options { levels: levels.into(), per_level: per_level.into(), games: games.into(), rules };
-    let made = run::proceed!(ladder(&parameters.read(common)?, &options, &output.session(common)?));
+    let made = run::proceed!(ladder(&parameters.read(common)?, &options, &common.session()));
     common.print_columns(&made.ratings, &["participant", "level", "source", "elo", "elo_se"], |elo| {
         fixed(elo, 0)
     })?;

@@ -46,29 +46,27 @@ mod tiling;
 mod trend;
 mod turing;
 
-/// Each line is a heading of `--help` and its commands. A command's module has its `Args` and its `run`.
+/// Each line is a heading of `--help` and its commands. Each has a module with its `Args` and its `run`, and keeps
+/// `Nothing`, a `Folder`, or a folder of `Jobs`.
 macro_rules! commands {
-    ($($heading:literal: $($command:ident($module:ident)),+;)*) => {
-        #[derive(clap::Subcommand)]
-        enum Command { $($($command($module::Args),)+)* }
+    ($($heading:literal: $($command:ident($module:ident, $keeping:ident)),+;)*) => {
+        output::subcommands! { $($($command($module::Args, $keeping) => $module::run,)+)* }
 
         const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($module)),+])),*];
-
-        impl Command {
-            fn run(self, common: &common::Common) -> common::Ending {
-                match self { $($(Self::$command(args) => $module::run(args, common).map(Into::into),)+)* }
-            }
-        }
     };
 }
 
 commands! {
-    "Plan a study": Power(power), Design(design);
-    "Prepare your data": Example(example), Check(check), Convert(convert), Gaze(gaze);
-    "Fit and compare models": Fit(fit), Crossval(crossval), Ceiling(ceiling), Loglik(loglik), Recover(recover),
-        Models(models), Emulate(emulate);
-    "Study the results": Report(report), Metrics(metrics), Effects(effects), Trend(trend),
-        Reliability(reliability), Simulate(simulate), Stats(stats), Explain(explain);
-    "Play and rate games": Solve(solve), Elo(elo), Selfplay(selfplay), Ladder(ladder), Play(play);
-    "Analyse other tasks": Turing(turing), Memory(memory), Sandbox(sandbox), Tiling(tiling);
+    "Plan a study": Power(power, Jobs), Design(design, Jobs);
+    "Prepare your data": Example(example, Nothing), Check(check, Nothing), Convert(convert, Nothing),
+        Gaze(gaze, Folder);
+    "Fit and compare models": Fit(fit, Jobs), Crossval(crossval, Jobs), Ceiling(ceiling, Jobs),
+        Loglik(loglik, Jobs), Recover(recover, Jobs), Models(models, Nothing), Emulate(emulate, Jobs);
+    "Study the results": Report(report, Nothing), Metrics(metrics, Jobs), Effects(effects, Jobs),
+        Trend(trend, Folder), Reliability(reliability, Folder), Simulate(simulate, Jobs), Stats(stats, Jobs),
+        Explain(explain, Nothing);
+    "Play and rate games": Solve(solve, Jobs), Elo(elo, Folder), Selfplay(selfplay, Jobs),
+        Ladder(ladder, Jobs), Play(play, Nothing);
+    "Analyse other tasks": Turing(turing, Nothing), Memory(memory, Nothing), Sandbox(sandbox, Nothing),
+        Tiling(tiling, Nothing);
 }

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use data::text::fixed;
 use run::proceed;
@@ -24,13 +23,11 @@ pub struct Args {
     /// Precision: the Monte Carlo error is about 1 / sqrt(N x moves)
     #[arg(long, value_name = "N", default_value_t = api::loglik::REPEATS, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     repeats: u32,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
-    let session = args.output.session(common)?;
+    let session = common.session();
     let scores = proceed!(api::loglik::loglik(&log, &parameters, args.average, args.repeats, &session));
     common.print_columns(&scores.summary, &[], |number| fixed(number, 3))?;
     common.draw_and_end(&scores)

@@ -2,7 +2,6 @@
 
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::FolderArg;
 use data::text::{counted, significant};
 use data::{Input, Table};
 use run::proceed;
@@ -18,10 +17,13 @@ pub struct Args {
     command: Command,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    Stimuli(StimuliArgs),
-    Score(ScoreArgs),
+crate::output::subcommands! {
+    Stimuli(StimuliArgs, Folder) => stimuli,
+    Score(ScoreArgs, Folder) => score,
+}
+
+pub fn run(args: Args, common: &Common) -> Ending {
+    args.command.run(common)
 }
 
 /// Choose positions from games, and make scrambled ones that match them
@@ -40,8 +42,6 @@ struct StimuliArgs {
     each: u16,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 fn parse_pieces(text: &str) -> Result<[usize; 2], &'static str> {
@@ -67,35 +67,23 @@ struct ScoreArgs {
     /// The folder of `memory stimuli`, or a table of position, board and maybe condition
     #[arg(long, value_name = "FILE")]
     positions: Input,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
-pub fn run(args: Args, common: &Common) -> Ending {
-    match args.command {
-        Command::Stimuli(StimuliArgs { pieces, each, trials, output }) => {
-            let (log, options) =
-                (trials.read(common, Need::Boards)?, stimuli::Options { pieces, each: each.into() });
-            let made = proceed!(stimuli::stimuli(&log, &options, &output.session(common)?));
-            let path = made.record.path("positions.csv");
-            common.print_line(format_args!(
-                "{} in {}",
-                counted(made.positions.len(), "position"),
-                path.display()
-            ))?;
-            common.draw_and_end(&made)
-        }
-        Command::Score(ScoreArgs { clicks, positions, output }) => {
-            let positions = Table::read_or_part(&positions, "positions.csv")?;
-            let scores = proceed!(score::score(&Table::read(&clicks)?, &positions, &output.session(common)?));
-            let shown = |number| significant(number, 3);
-            match &scores.tests {
-                Some(tests) => {
-                    common.print_columns(tests, &["measure", "term", "estimate", "se", "p"], shown)
-                }
-                None => common.print_columns(&scores.summary, &[], shown),
-            }?;
-            common.draw_and_end(&scores)
-        }
-    }
+fn stimuli(StimuliArgs { pieces, each, trials }: StimuliArgs, common: &Common) -> Ending {
+    let (log, options) = (trials.read(common, Need::Boards)?, stimuli::Options { pieces, each: each.into() });
+    let made = proceed!(stimuli::stimuli(&log, &options, &common.session()));
+    let path = made.record.path("positions.csv");
+    common.print_line(format_args!("{} in {}", counted(made.positions.len(), "position"), path.display()))?;
+    common.draw_and_end(&made)
+}
+
+fn score(ScoreArgs { clicks, positions }: ScoreArgs, common: &Common) -> Ending {
+    let positions = Table::read_or_part(&positions, "positions.csv")?;
+    let scores = proceed!(score::score(&Table::read(&clicks)?, &positions, &common.session()));
+    let shown = |number| significant(number, 3);
+    match &scores.tests {
+        Some(tests) => common.print_columns(tests, &["measure", "term", "estimate", "se", "p"], shown),
+        None => common.print_columns(&scores.summary, &[], shown),
+    }?;
+    common.draw_and_end(&scores)
 }

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, choice, parse_size};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use anyhow::Result;
 use api::metrics::{MetricsRow, ProbeSet, metrics};
@@ -40,8 +39,6 @@ pub struct Args {
     effort: Effort,
     #[command(flatten)]
     parameters: ParameterArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -55,7 +52,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         },
         None => ProbeSet::BuiltIn(Rules::new(args.board[0], args.board[1], k)?),
     };
-    let derived = proceed!(metrics(&parameters, &probes, args.effort, &args.output.session(common)?));
+    let derived = proceed!(metrics(&parameters, &probes, args.effort, &common.session()));
     print(common, &derived.metrics)?;
     common.draw_and_end(&derived)
 }

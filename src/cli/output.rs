@@ -3,36 +3,46 @@
 use super::common::Common;
 use anyhow::{Context, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use run::{Invocation, Role, Session, Shard, Storage};
+use run::{Invocation, Role, Shard, Storage};
 use std::path::PathBuf;
 
 const HEADING: &str = "Output";
 
-/// For a command without jobs.
-#[derive(clap::Args, Clone, Debug)]
-pub struct FolderArg {
+/// The flags that say what a command keeps. Their structs have no doc comment, which would become its help.
+pub trait Keeping {
+    fn storage(&self, _: &Common) -> anyhow::Result<Option<Storage>> {
+        Ok(None)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Nothing {}
+
+impl Keeping for Nothing {}
+
+#[derive(clap::Args)]
+pub struct Folder {
     /// Folder for the results; the same command resumes a run that was cut short [default: planfit-COMMAND]
     #[arg(long, value_name = "DIR", value_parser = folder_name(), help_heading = HEADING)]
     out: Option<PathBuf>,
 }
 
-impl FolderArg {
-    pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
+impl Keeping for Folder {
+    fn storage(&self, common: &Common) -> anyhow::Result<Option<Storage>> {
         if common.host.is_some() && self.out.is_none() {
-            return Ok(common.session());
+            return Ok(None);
         }
         let directory = std::env::current_dir().context("cannot find the working directory")?;
         let directory = directory.to_string_lossy().into_owned();
         let invocation = Invocation { directory, arguments: deciding_arguments(&common.arguments) };
-        let storage = Some(Storage { folder: self.out.clone(), role: common.role.clone(), invocation });
-        Ok(Session { storage, ..common.session() })
+        Ok(Some(Storage { folder: self.out.clone(), role: common.role.clone(), invocation }))
     }
 }
 
-#[derive(clap::Args, Clone, Debug)]
-pub struct OutputArgs {
+#[derive(clap::Args)]
+pub struct Jobs {
     #[command(flatten)]
-    folder: FolderArg,
+    folder: Folder,
     /// Do only share I of N (counted from 1) of the jobs; `planfit merge` then writes the tables
     #[arg(long, value_name = "I/N", help_heading = HEADING)]
     shard: Option<Shard>,
@@ -41,14 +51,35 @@ pub struct OutputArgs {
     pooled_only: bool,
 }
 
-impl OutputArgs {
-    pub fn session(&self, common: &Common) -> anyhow::Result<Session> {
-        let Some(shard) = self.shard else { return self.folder.session(common) };
+impl Keeping for Jobs {
+    fn storage(&self, common: &Common) -> anyhow::Result<Option<Storage>> {
+        let Some(shard) = self.shard else { return self.folder.storage(common) };
         ensure!(matches!(common.role, Role::Whole), "leave out --shard: the job array sets it");
         let role = if self.pooled_only { Role::PooledShard(shard) } else { Role::Shard(shard) };
-        self.folder.session(&Common { role, ..common.clone() })
+        self.folder.storage(&Common { role, ..common.clone() })
     }
 }
+
+/// Declares the enum `Command`. Each line has a command, its flags, what it keeps, and its function.
+macro_rules! subcommands {
+    ($($command:ident($args:ty, $keeping:ident) => $run:path,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($command { #[command(flatten)] args: Box<$args>, #[command(flatten)] keeping: $crate::output::$keeping },)*
+        }
+
+        impl Command {
+            fn run(self, common: &$crate::common::Common) -> $crate::common::Ending {
+                let mut common = common.clone();
+                match self {$(Self::$command { args, keeping } => {
+                    common.storage = $crate::output::Keeping::storage(&keeping, &common)?;
+                    $run(*args, &common).map(Into::into)
+                })*}
+            }
+        }
+    };
+}
+pub(crate) use subcommands;
 
 /// Elsewhere `-` means standard output, which cannot take a folder.
 pub fn folder_name() -> impl TypedValueParser<Value = PathBuf> {

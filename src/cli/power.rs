@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, count};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::parse_setting;
 use api::power::{Options, power};
 use data::Input;
@@ -54,8 +53,6 @@ pub struct Args {
     /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
     #[arg(long, value_name = "FILE")]
     emulator: Option<Input>,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -75,7 +72,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let emulators = Vec::from_iter(args.emulator);
     let options =
         Options { model, pilot, change, test, is_between, people, moves, studies, keeps_moves, emulators };
-    let found = proceed!(power(log.as_ref(), &options, &args.output.session(common)?));
+    let found = proceed!(power(log.as_ref(), &options, &common.session()));
     common.print_line("The chance that the 95% interval excludes 0, and the width of that interval:")?;
     let columns = ["people", "moves", "power", "width", "simulated_power", "coverage", "simulated_width"];
     common.print_columns(&found.power, &columns, |number| fixed(number, 2))?;

@@ -25,7 +25,7 @@ struct Program {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Work(Box<crate::Command>),
+    Work(crate::Command),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Completions(completions::Args),

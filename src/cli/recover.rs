@@ -1,7 +1,6 @@
 use super::common::{Common, Ending};
 use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::parse_range;
 use api::recover::{Options, recover};
 use data::text::fixed;
@@ -43,8 +42,6 @@ pub struct Args {
     model: Vec<ModelChoice>,
     #[command(flatten)]
     fitting: FitArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 const HEADING: &str = "Simulated people";
@@ -61,7 +58,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         fit,
     };
     let log = args.trials.read(common, Need::Boards)?;
-    let recovery = proceed!(recover(&log, &options, &args.output.session(common)?));
+    let recovery = proceed!(recover(&log, &options, &common.session()));
     if let Some(tables) = &recovery.parameters {
         common.print_columns(&tables.summary, &[], |number| fixed(number, 3))?;
         for pair in tables.tradeoffs.iter().take(TRADE_OFFS_SHOWN) {

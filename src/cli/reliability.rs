@@ -1,5 +1,4 @@
 use super::common::{Common, Ending, choice};
-use super::output::FolderArg;
 use super::trend::column_name;
 use anyhow::Result;
 use api::reliability::reliability;
@@ -40,14 +39,12 @@ pub struct Args {
     /// The model whose rows to use, if the input holds several
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
-pub fn run(Args { inputs, across, metric, scale, by, model, output }: Args, common: &Common) -> Ending {
+pub fn run(Args { inputs, across, metric, scale, by, model }: Args, common: &Common) -> Ending {
     let tables = inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
     let options = Options { metrics: metric, against: across, by, model, runs: runs_behind(&inputs) };
-    let found = run::proceed!(reliability(&tables, &options, scale, &output.session(common)?));
+    let found = run::proceed!(reliability(&tables, &options, scale, &common.session()));
     let shown = |number| fixed(number, 3);
     if found.summary.iter().all(|row| row.n_pairs == 1) {
         let columns = ["metric", "n_units", "correlation", "correlation_lo", "correlation_hi", "icc"];

@@ -23,29 +23,18 @@ pub struct Args {
     command: Command,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    Fit(people::FitArgs),
-    Stats(people::StatsArgs),
-    Simulate(simulate::Args),
-    Search(search::Args),
-    Generate(generate::Args),
-    Train(network::TrainArgs),
-    Match(network::MatchArgs),
-    Export(people::ExportArgs),
-    Example(example::Args),
+crate::output::subcommands! {
+    Fit(people::FitArgs, Jobs) => people::fit,
+    Stats(people::StatsArgs, Folder) => people::stats,
+    Simulate(simulate::Args, Jobs) => simulate::run,
+    Search(search::Args, Jobs) => search::run,
+    Generate(generate::Args, Jobs) => generate::run,
+    Train(network::TrainArgs, Jobs) => network::train,
+    Match(network::MatchArgs, Jobs) => network::contest,
+    Export(people::ExportArgs, Nothing) => people::export,
+    Example(example::Args, Nothing) => example::run,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    match args.command {
-        Command::Fit(args) => people::fit(args, common),
-        Command::Stats(args) => people::stats(args, common),
-        Command::Simulate(args) => simulate::run(args, common),
-        Command::Search(args) => search::run(args, common),
-        Command::Generate(args) => generate::run(args, common),
-        Command::Train(args) => network::train(args, common),
-        Command::Match(args) => network::contest(args, common),
-        Command::Export(args) => people::export(args, common).map(run::Outcome::Done),
-        Command::Example(args) => example::run(args, common).map(run::Outcome::Done),
-    }
+    args.command.run(common)
 }

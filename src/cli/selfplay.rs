@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, parse_size};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use api::selfplay::{Options, selfplay};
 use data::text::counted;
@@ -40,8 +39,6 @@ pub struct Args {
     parameters: ParameterArgs,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 fn parse_pair(text: &str) -> Result<[String; 2], &'static str> {
@@ -55,7 +52,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let Args { round_robin, pair: pairs, games, max_moves, .. } = args;
     let (rules, people) = (args.trials.rules(args.board)?, args.trials.people.people());
     let options = Options { round_robin, pairs, games, max_moves, rules, people };
-    let played = proceed!(selfplay(log.as_ref(), &parameters, &options, &args.output.session(common)?));
+    let played = proceed!(selfplay(log.as_ref(), &parameters, &options, &common.session()));
     common.print_columns(&played.trials.tallies(), &[], |number| number.to_string())?;
     let (games, path) = (counted(played.trials.games.len(), "game"), played.record.path("trials.csv"));
     common.print_line(format_args!("{games} in {}", path.display()))?;

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::ParameterArgs;
 use analysis::prediction::task::Side;
 use analysis::prediction::trials::PredictedTrials;
@@ -43,8 +42,6 @@ pub struct Args {
     samples: SampleArgs,
     #[command(flatten)]
     gaze: GazeArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 #[derive(clap::Args)]
@@ -101,7 +98,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         gaze_blur: args.gaze.gaze_blur,
         gaze_depths: args.gaze.gaze_depths.into(),
     };
-    let predictions = proceed!(simulate(&log, &parameters, &options, &args.output.session(common)?));
+    let predictions = proceed!(simulate(&log, &parameters, &options, &common.session()));
     if predictions.summary.is_empty() {
         print_favourites(common, &predictions.trials)?;
     } else {

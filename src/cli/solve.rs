@@ -1,6 +1,5 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use api::solve::{Count, Options, count_positions, solve};
 use data::text::fixed;
 use data::{Frame, Tabular};
@@ -45,12 +44,10 @@ pub struct Args {
     samples: u32,
     #[command(flatten)]
     trials: TrialArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let session = args.output.session(common)?;
+    let session = common.session();
     if let Some(board) = args.count_positions {
         let size = proceed!(count_positions(args.trials.rules(board)?, args.samples, &session));
         let Count { rows, cols, k, positions } = *size.count[0];

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::OutputArgs;
 use super::parameters::{ParameterArgs, parse_setting};
 use super::simulate::SampleArgs;
 use analysis::statistics::Summary;
@@ -47,8 +46,6 @@ pub struct Args {
     samples: SampleArgs,
     #[command(flatten)]
     rival: RivalArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 #[derive(clap::Args)]
@@ -81,7 +78,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let log = args.trials.read(common, Need::Boards)?;
     let options =
         Options { by: args.by, sampling: args.samples.sampling(false), average: args.samples.average };
-    let result = proceed!(statistics(&log, &models, &options, &args.output.session(common)?));
+    let result = proceed!(statistics(&log, &models, &options, &common.session()));
     print_side_by_side(common, &result.summary)?;
     if let Some(ranking) = &result.disagreement {
         let top: Frame<_> = ranking.iter().take(POSITIONS_SHOWN).map(|row| (**row).clone()).collect();

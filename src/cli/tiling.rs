@@ -21,23 +21,15 @@ pub struct Args {
     command: Command,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    Generate(puzzles::GenerateArgs),
-    Count(puzzles::CountArgs),
-    Train(train::Args),
-    Simulate(agents::SimulateArgs),
-    Compare(agents::CompareArgs),
-    Fit(agents::FitArgs),
+crate::output::subcommands! {
+    Generate(puzzles::GenerateArgs, Jobs) => puzzles::generate,
+    Count(puzzles::CountArgs, Jobs) => puzzles::count,
+    Train(train::Args, Jobs) => train::run,
+    Simulate(agents::SimulateArgs, Jobs) => agents::simulate,
+    Compare(agents::CompareArgs, Jobs) => agents::compare,
+    Fit(agents::FitArgs, Jobs) => agents::fit,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    match args.command {
-        Command::Generate(args) => puzzles::generate(args, common),
-        Command::Count(args) => puzzles::count(args, common),
-        Command::Train(args) => train::run(args, common),
-        Command::Simulate(args) => agents::simulate(args, common),
-        Command::Compare(args) => agents::compare(args, common),
-        Command::Fit(args) => agents::fit(args, common),
-    }
+    args.command.run(common)
 }

@@ -1,5 +1,4 @@
 use super::common::{Common, Ending, choice};
-use super::output::FolderArg;
 use anyhow::{Result, ensure};
 use api::trend::{self, Design, Options, TestScale, Trends};
 use data::Input;
@@ -56,8 +55,6 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
     #[arg(conflicts_with_all = ["categorical", "reference", "random_slopes", "scale"])]
     explain: Vec<String>,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 /// Tables ignore the case of column names, and take spaces for underscores.
@@ -70,7 +67,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let inputs = args.inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
     let Args { metric: metrics, against, by, model, categorical, reference, random_slopes, scale, .. } = args;
     let runs = trend::runs_behind(&args.inputs);
-    let (options, session) = (Options { metrics, against, by, model, runs }, args.output.session(common)?);
+    let (options, session) = (Options { metrics, against, by, model, runs }, common.session());
     if !args.explain.is_empty() {
         let found = proceed!(trend::explain(&inputs, &options, &args.explain, &session));
         common.note(format_args!("Wrote {}", found.record.path("regression.csv").display()));

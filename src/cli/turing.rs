@@ -2,7 +2,6 @@
 
 use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
-use super::output::FolderArg;
 use super::parameters::ParameterArgs;
 use clap::value_parser;
 use data::text::{counted, significant};
@@ -20,10 +19,13 @@ pub struct Args {
     command: Command,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    Clips(Box<ClipsArgs>),
-    Score(ScoreArgs),
+crate::output::subcommands! {
+    Clips(ClipsArgs, Folder) => clips,
+    Score(ScoreArgs, Folder) => score,
+}
+
+pub fn run(args: Args, common: &Common) -> Ending {
+    args.command.run(common)
 }
 
 /// Sample stretches of people's games, and of games that their fitted models play on
@@ -48,8 +50,6 @@ struct ClipsArgs {
     trials: TrialArgs,
     #[command(flatten)]
     parameters: ParameterArgs,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 /// Score observers' ratings of clips
@@ -65,36 +65,26 @@ struct ScoreArgs {
     /// The folder of `turing clips`, or a table of clip, truth (human, computer) and n_moves [default: RATINGS]
     #[arg(long, value_name = "FILE")]
     clips: Option<Input>,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
-pub fn run(args: Args, common: &Common) -> Ending {
-    match args.command {
-        Command::Clips(args) => {
-            let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
-            let options = clips::Options {
-                clips: args.clips.map(usize::from),
-                average: args.average,
-                move_ms: args.move_ms,
-            };
-            let made = proceed!(clips::clips(&log, &parameters, &options, &args.output.session(common)?));
-            let [pages, key] =
-                ["clips", "clips.csv"].map(|name| made.record.path(name).display().to_string());
-            common.print_line(format_args!(
-                "{} in {pages}; keep {key} from the observers",
-                counted(made.clips.len(), "clip")
-            ))?;
-            common.draw_and_end(&made)
-        }
-        Command::Score(ScoreArgs { ratings, clips, output }) => {
-            let clips = clips.map(|path| Table::read_or_part(&path, "clips.csv")).transpose()?;
-            let scores =
-                proceed!(score::score(&Table::read(&ratings)?, clips.as_ref(), &output.session(common)?));
-            let columns =
-                ["n_observers", "n_clips", "accuracy", "accuracy_sem", "slope", "slope_se", "slope_clip_se"];
-            common.print_columns(&scores.summary, &columns, |number| significant(number, 3))?;
-            common.draw_and_end(&scores)
-        }
-    }
+fn clips(args: ClipsArgs, common: &Common) -> Ending {
+    let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
+    let options =
+        clips::Options { clips: args.clips.map(usize::from), average: args.average, move_ms: args.move_ms };
+    let made = proceed!(clips::clips(&log, &parameters, &options, &common.session()));
+    let [pages, key] = ["clips", "clips.csv"].map(|name| made.record.path(name).display().to_string());
+    common.print_line(format_args!(
+        "{} in {pages}; keep {key} from the observers",
+        counted(made.clips.len(), "clip")
+    ))?;
+    common.draw_and_end(&made)
+}
+
+fn score(ScoreArgs { ratings, clips }: ScoreArgs, common: &Common) -> Ending {
+    let clips = clips.map(|path| Table::read_or_part(&path, "clips.csv")).transpose()?;
+    let scores = proceed!(score::score(&Table::read(&ratings)?, clips.as_ref(), &common.session()));
+    let columns =
+        ["n_observers", "n_clips", "accuracy", "accuracy_sem", "slope", "slope_se", "slope_clip_se"];
+    common.print_columns(&scores.summary, &columns, |number| significant(number, 3))?;
+    common.draw_and_end(&scores)
 }

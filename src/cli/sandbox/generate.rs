@@ -1,5 +1,4 @@
 use crate::common::{Common, Ending, RulesArgs};
-use crate::output::OutputArgs;
 use tasks::sandbox::{api::generate::generate, generate::Wanted};
 
 /// Make new puzzles whose shortest forced win is proved, each with its truncated version
@@ -29,8 +28,6 @@ pub struct Args {
     /// Games to look through for each puzzle before giving up
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -38,7 +35,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let min_marks = args.min_marks.map_or(rules.square_count() / 4, usize::from);
     let wanted =
         Wanted { rules, moves: args.moves.into(), max_solutions: args.max_solutions.into(), min_marks };
-    let made = run::proceed!(generate(wanted, args.puzzles, args.games, &args.output.session(common)?));
+    let made = run::proceed!(generate(wanted, args.puzzles, args.games, &common.session()));
     let lines = Vec::from_iter(made.boards.0.iter().map(|puzzle| {
         let moves = puzzle.moves_to_win.unwrap_or_default().to_string();
         let winning = puzzle.names(puzzle.winning_moves.unwrap_or_default());

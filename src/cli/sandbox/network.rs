@@ -2,7 +2,6 @@
 
 use super::args::read_boards;
 use crate::common::{Common, Ending, RulesArgs};
-use crate::output::OutputArgs;
 use clap::value_parser;
 use data::Input;
 use tasks::network::{WEIGHTS_FILE, read_weights};
@@ -34,15 +33,13 @@ pub struct TrainArgs {
     /// Games against the starting network, at the end
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(2..=1_000_000))]
     test_games: u32,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn train(args: TrainArgs, common: &Common) -> Ending {
     let TrainArgs { games, simulations, test_games, .. } = args;
     let course = Course { rules: args.rules.rules()?, games, simulations, test_games };
     let from = args.from.map(|path| read_weights(&DESIGN, &path)).transpose()?;
-    let trained = run::proceed!(train::train(course, from.as_ref(), &args.output.session(common)?));
+    let trained = run::proceed!(train::train(course, from.as_ref(), &common.session()));
     let Tally { wins, draws, losses } = trained.summary[0].tally;
     common.print_line(format_args!(
         "Against the network that it started from, with {DUEL_SIMULATIONS} simulations each and taking turns as X: \
@@ -83,8 +80,6 @@ pub struct MatchArgs {
     /// Games for each board and number of simulations, once with the shutter and once without
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
     games: u32,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn contest(args: MatchArgs, common: &Common) -> Ending {
@@ -92,7 +87,7 @@ pub fn contest(args: MatchArgs, common: &Common) -> Ending {
     let networks = weights.iter().map(|path| read_weights(&DESIGN, path)).collect::<Result<Vec<_>, _>>()?;
     let puzzles = boards.map(|path| read_boards(&path, &args.only)).transpose()?.unwrap_or_default();
     let options = contest::Options { networks, simulations, games, opponent_simulations, shutter_size };
-    let matches = run::proceed!(contest::contest(&puzzles, &options, &args.output.session(common)?));
+    let matches = run::proceed!(contest::contest(&puzzles, &options, &common.session()));
     let text = |stats::Interval { value, low, high }| format!("{value:5.2} ({low:.2} to {high:.2})");
     let lines = Vec::from_iter(matches.summary.iter().map(|row| {
         let [without, with, effect] = [row.without, row.with, row.effect].map(text);

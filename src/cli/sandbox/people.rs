@@ -2,7 +2,6 @@
 
 use super::args::{BootstrapArg, ExponentArg, LogArgs, OutcomeArgs, SearchArgs};
 use crate::common::{Common, Ending};
-use crate::output::{FolderArg, OutputArgs};
 use data::{Cell, text::fixed};
 use tasks::sandbox::api::{behaviour, export, fit};
 use tasks::sandbox::fit::{Rival, Settings};
@@ -45,8 +44,6 @@ pub struct FitArgs {
     bootstrap: BootstrapArg,
     #[command(flatten)]
     search: SearchArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn fit(args: FitArgs, common: &Common) -> Ending {
@@ -56,7 +53,7 @@ pub fn fit(args: FitArgs, common: &Common) -> Ending {
     let settings = Settings { exponent, forced_reply, continuous, with_opponent_weight, folds, rival };
     let options = fit::Options { fit: settings, skip_after_win, resamples };
     let log = args.outcomes.add_to(args.log.read(common)?, common)?;
-    let fits = run::proceed!(fit::fit(log, &options, &args.output.session(common)?));
+    let fits = run::proceed!(fit::fit(log, &options, &common.session()));
     let lines = fits.summary.iter().map(|row| {
         let fit::Variant { strategy, shutter, weighted } = &row.model;
         let share = fits.strategies.iter().find(|own| own.strategy == *strategy && *shutter && !weighted);
@@ -97,15 +94,13 @@ pub struct StatsArgs {
     own_tertiles: bool,
     #[command(flatten)]
     bootstrap: BootstrapArg,
-    #[command(flatten)]
-    output: FolderArg,
 }
 
 pub fn stats(args: StatsArgs, common: &Common) -> Ending {
     let log = args.outcomes.add_to(args.log.read(common)?, common)?;
     let StatsArgs { literal_wins, own_tertiles, bootstrap: BootstrapArg { resamples }, .. } = args;
     let options = behaviour::Options { literal_wins, own_tertiles, resamples };
-    let measured = run::proceed!(behaviour::measure(log, &options, &args.output.session(common)?));
+    let measured = run::proceed!(behaviour::measure(log, &options, &common.session()));
     let tables = [&measured.summary].into_iter().chain(&measured.timing).chain(&measured.controls);
     let lines = tables.flat_map(|table| table.iter()).filter(|row| row.board.is_empty()).map(|row| {
         let [estimate, lo, hi] = [row.estimate, row.lo, row.hi].map(|number| fixed(number, 3));

@@ -1,6 +1,5 @@
 use super::args::{BoardArgs, ExponentArg};
 use crate::common::{Common, Ending, choice, number_in};
-use crate::output::OutputArgs;
 use data::{Cell, text::counted, text::fixed};
 use tasks::sandbox::api::search::{Options, search};
 use tasks::sandbox::api::sweep::{Grid, Sweep, Verdicts};
@@ -54,8 +53,6 @@ pub struct Args {
     /// Do not let a threat by the opponent override all values
     #[arg(long, requires = "limited", help_heading = LIMITED)]
     no_forced_reply: bool,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
@@ -64,7 +61,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let is_limited = args.sweep || [shutter.len(), noise.len(), branching.len(), limit.len()] != [0; 4];
     let grid = is_limited.then(|| Grid::new(&shutter, &noise, &branching, &limit, args.sweep));
     let options = Options { rule, max_nodes, grid, runs, opponent_branches };
-    let searches = run::proceed!(search(args.boards.read()?, &options, &args.output.session(common)?));
+    let searches = run::proceed!(search(args.boards.read()?, &options, &common.session()));
     let lines = searches.complexity.iter().map(|row| {
         let (nodes, moves) = (Cell::from(row.complexity.0), Cell::from(row.proved_moves_to_win.0));
         vec![row.board.clone(), nodes.to_string(), moves.to_string(), row.proved_winning_moves.clone()]

@@ -1,6 +1,5 @@
 use super::args::{BoardArgs, ExponentArg, SearchArgs};
 use crate::common::{Common, Ending, choice, number_in};
-use crate::output::OutputArgs;
 use anyhow::ensure;
 use data::Input;
 use data::text::{counted, fixed};
@@ -53,8 +52,6 @@ pub struct Args {
     placements: u32,
     #[command(flatten)]
     search: SearchArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 impl Args {
@@ -81,7 +78,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let puzzles = args.boards.read()?;
     let options =
         Options { players: args.players()?, placements: args.placements, samples: args.search.samples };
-    let made = run::proceed!(simulate(puzzles, &options, &args.output.session(common)?));
+    let made = run::proceed!(simulate(puzzles, &options, &common.session()));
     let lines = Vec::from_iter(made.summary.as_chunks().0.iter().map(|[full, truncated]| {
         let board = if full.board.is_empty() { "mean" } else { &full.board };
         vec![board.into(), fixed(full.entropy.value, 3), fixed(truncated.entropy.value, 3)]

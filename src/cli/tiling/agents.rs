@@ -1,6 +1,5 @@
 use super::args::{AgentArgs, LogArgs, PuzzlesArg};
 use crate::common::{Common, Ending, number_in};
-use crate::output::OutputArgs;
 use anyhow::Result;
 use data::{Tabular, text::fixed, text::significant};
 use run::proceed;
@@ -43,13 +42,11 @@ pub struct SimulateArgs {
     log: bool,
     #[command(flatten)]
     runs: RunArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn simulate(args: SimulateArgs, common: &Common) -> Ending {
     let (entries, options) = (args.puzzles.read()?, args.runs.read()?);
-    let run = proceed!(performance::simulate(&entries, &options, args.log, &args.output.session(common)?));
+    let run = proceed!(performance::simulate(&entries, &options, args.log, &common.session()));
     print(common, &run.performance)?;
     common.draw_and_end(&run)
 }
@@ -67,13 +64,11 @@ pub struct CompareArgs {
     log: LogArgs,
     #[command(flatten)]
     runs: RunArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn compare(args: CompareArgs, common: &Common) -> Ending {
     let ((entries, attempts), options) = (args.log.read(common)?, args.runs.read()?);
-    let run = proceed!(performance::compare(&entries, &attempts, &options, &args.output.session(common)?));
+    let run = proceed!(performance::compare(&entries, &attempts, &options, &common.session()));
     print(common, &run.performance)?;
     common
         .print_line("\nCorrelations with the people's mean log score, across puzzles, with 95% intervals:")?;
@@ -111,13 +106,11 @@ pub struct FitArgs {
     log: LogArgs,
     #[command(flatten)]
     agents: AgentArgs,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn fit(args: FitArgs, common: &Common) -> Ending {
     let ((entries, attempts), roster) = (args.log.read(common)?, args.agents.read()?);
-    let lapses = proceed!(fit::fit(&entries, &attempts, &roster, &args.output.session(common)?));
+    let lapses = proceed!(fit::fit(&entries, &attempts, &roster, &common.session()));
     common.print_columns(&lapses.summary, &[], |number| fixed(number, 3))?;
     common.print_line(
         "One rate for everybody, with its 90% interval. Each person's is in params.csv, and decides share_best.",

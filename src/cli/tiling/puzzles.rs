@@ -1,6 +1,5 @@
 use super::args::{GeneratorArg, PuzzlesArg};
 use crate::common::{Common, Ending, choice};
-use crate::output::OutputArgs;
 use data::{Cell, Frame, text::counted};
 use run::{Record, proceed};
 use tasks::tiling::board::{Generator, Kind};
@@ -25,15 +24,13 @@ pub struct GenerateArgs {
     kinds: Vec<Kind>,
     #[command(flatten)]
     generator: GeneratorArg,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn generate(args: GenerateArgs, common: &Common) -> Ending {
-    let GenerateArgs { puzzles, restricted, kinds, generator, output } = args;
+    let GenerateArgs { puzzles, restricted, kinds, generator } = args;
     let options =
         Options { generator: Generator { stop_prob: generator.stop_prob }, kinds, puzzles, restricted };
-    let made = proceed!(count::generate(&options, &output.session(common)?));
+    let made = proceed!(count::generate(&options, &common.session()));
     print(common, &made.puzzles, &made.record)?;
     common.draw_and_end(&made)
 }
@@ -47,12 +44,10 @@ pub fn generate(args: GenerateArgs, common: &Common) -> Ending {
 pub struct CountArgs {
     #[command(flatten)]
     puzzles: PuzzlesArg,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn count(args: CountArgs, common: &Common) -> Ending {
-    let given = proceed!(count::count(&args.puzzles.read()?, &args.output.session(common)?));
+    let given = proceed!(count::count(&args.puzzles.read()?, &common.session()));
     print(common, &given.puzzles, &given.record)?;
     common.draw_and_end(&given)
 }

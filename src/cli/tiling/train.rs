@@ -1,6 +1,5 @@
 use super::args::GeneratorArg;
 use crate::common::{Common, Ending, choice};
-use crate::output::OutputArgs;
 use clap::value_parser;
 use run::proceed;
 use tasks::network::WEIGHTS_FILE;
@@ -29,15 +28,13 @@ pub struct Args {
     validation: u32,
     #[command(flatten)]
     generator: GeneratorArg,
-    #[command(flatten)]
-    output: OutputArgs,
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let Args { episodes, kind, puzzles, validation: validation_puzzles, generator, output } = args;
+    let Args { episodes, kind, puzzles, validation: validation_puzzles, generator } = args;
     let generator = Generator { stop_prob: generator.stop_prob };
     let syllabus = Syllabus { generator, kind, puzzles, validation_puzzles, episodes };
-    let run = proceed!(train(syllabus, &output.session(common)?));
+    let run = proceed!(train(syllabus, &common.session()));
     let first = &run.training[0];
     let best = run.training.iter().find(|row| row.kept).unwrap_or(first);
     let [trained, untrained] = [best, first].map(|row| 100.0 * row.validation_solve_rate);
