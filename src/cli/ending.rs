@@ -9,16 +9,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 impl Common {
-    pub fn draw_and_end<T: data::Tables>(&self, run: &Finished<T>) -> Ending
+    pub fn draw_and_end<T>(&self, run: &Finished<T>) -> Ending
     where
         Finished<T>: Report,
     {
-        self.draw(&run.record, &|| run.page());
+        self.draw(&run.record, run);
         let Some(host) = &self.host else { return run.record.check().map(Outcome::Done) };
         // An error would cost the caller the jobs that did not fail.
         run.record.check().unwrap_or_else(|failures| self.warn(failures));
         run.record.files_with_manifest()?.into_iter().for_each(|(file, bytes)| host.keep(&file, bytes));
-        run.list().into_iter().for_each(|(name, table)| host.keep_table(&format!("{name}.csv"), table));
+        run.tables().into_iter().for_each(|(name, table)| host.keep_table(&format!("{name}.csv"), table));
         Ok(Outcome::Done(()))
     }
 
@@ -27,9 +27,9 @@ impl Common {
     }
 
     /// Whatever goes wrong in the drawing is only a warning.
-    fn draw(&self, record: &Record, page: &dyn Fn() -> Result<Page>) {
+    fn draw(&self, record: &Record, result: &dyn Report) {
         let draw = || {
-            let page = page()?;
+            let page = result.page()?;
             if let Some(host) = &self.host {
                 // A script may never look at the page.
                 page.own_warnings.iter().for_each(|warning| self.warn(warning));

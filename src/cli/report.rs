@@ -21,5 +21,5 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, out }: Args, common: &Common) -> anyhow::Result<()> {
-    common.write_report(&report::of_folder(&folder)?, out.as_ref().unwrap_or(&folder))
+    common.write_report(&report::of_folder(&folder)?.page()?, out.as_ref().unwrap_or(&folder))
 }

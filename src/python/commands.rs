@@ -5,7 +5,7 @@ use crate::worker::{UsageError, Worker, input_error};
 use clap::CommandFactory;
 use cli::host::Host;
 use cli::line::Line;
-use data::{Input, Tabular};
+use data::{Cell, Input, Tabular};
 use pyo3::prelude::*;
 use run::Observer;
 use std::collections::BTreeMap;
@@ -131,11 +131,24 @@ pub fn commands() -> Vec<Description> {
     within(&planfit, &[])
 }
 
-/// The page of a run's folder, and the files of its result.
+/// Each file of a run's result, with the columns in it that hold floats.
+type SavedFiles = BTreeMap<String, Vec<String>>;
+
+/// The page of a run's folder, and its files.
 #[pyfunction]
-pub fn open_run(py: Python, folder: PathBuf) -> PyResult<(String, Vec<String>)> {
-    let page = py.detach(|| report::of_folder(&folder).map(|page| page.html())).map_err(input_error)?;
-    Ok((page, run::files_in(&folder)))
+pub fn open_run(py: Python, folder: PathBuf) -> PyResult<(String, SavedFiles)> {
+    let open = || {
+        let result = report::of_folder(&folder)?;
+        let mut files =
+            SavedFiles::from_iter(run::files_in(&folder).into_iter().map(|file| (file, Vec::new())));
+        for (name, table) in result.tables() {
+            let first = table.header().into_iter().zip(table.rows().next().unwrap_or_default());
+            let floats = first.filter_map(|(column, cell)| matches!(cell, Cell::Number(_)).then_some(column));
+            files.entry(format!("{name}.csv")).and_modify(|columns| columns.extend(floats));
+        }
+        anyhow::Ok((result.page()?.html(), files))
+    };
+    py.detach(open).map_err(input_error)
 }
 
 /// The `planfit` command, which is the file `program`. Gives its exit status.

@@ -2,7 +2,7 @@
 
 use crate::{methods, sections};
 use anyhow::{Result, bail, ensure};
-use data::{Input, Tables};
+use data::{Input, Tables, Tabular};
 use draw::page::Page;
 use run::{Finished, Manifest};
 use std::path::Path;
@@ -12,10 +12,13 @@ const RESUME: &str = "repeat its command to resume it, or use `planfit merge` af
 
 pub trait Report {
     fn page(&self) -> Result<Page>;
+
+    /// Each with the name of its file, less `.csv`.
+    fn tables(&self) -> Vec<(&'static str, &dyn Tabular)>;
 }
 
-/// A command, whether a folder has the first of its tables, and its page.
-type Kind = (&'static str, fn(&str, &Input) -> bool, fn(&Input) -> Result<Page>);
+/// A command, whether a folder has the first of its tables, and how it is loaded.
+type Kind = (&'static str, fn(&str, &Input) -> bool, fn(&Input) -> Result<Box<dyn Report>>);
 
 /// Each line is a command, the type of its result, the page's title, and what fills the page.
 macro_rules! reports {
@@ -24,10 +27,14 @@ macro_rules! reports {
             fn page(&self) -> Result<Page> {
                 compose($title, &self.record.manifest, &|page| $fill(page, self))
             }
+
+            fn tables(&self) -> Vec<(&'static str, &dyn Tabular)> {
+                self.list()
+            }
         })*
 
         const KINDS: &[Kind] =
-            &[$(($command, <$result>::is_in, |folder| Finished::<$result>::load(folder)?.page())),*];
+            &[$(($command, <$result>::is_in, |folder| Ok(Box::new(Finished::<$result>::load(folder)?)))),*];
     };
 }
 
@@ -101,14 +108,14 @@ fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<
     Ok(page)
 }
 
-/// Loads a run's folder into the type of its result, and draws that.
-pub fn of_folder(folder: &Path) -> Result<Page> {
+/// Loads a run's folder into the type of its result.
+pub fn of_folder(folder: &Path) -> Result<Box<dyn Report>> {
     let Manifest { command, finished, .. } = Manifest::read(folder)?;
     let mut kinds = KINDS.iter().filter(|(known, ..)| *known == command);
     let saved = kinds.clone().find(|(_, is_in, _)| is_in("", &folder.into()));
     ensure!(finished || saved.is_some(), "{} has no results yet; {RESUME}", folder.display());
     match saved.or(kinds.next()) {
-        Some((.., page)) => page(&folder.into()),
+        Some((.., load)) => load(&folder.into()),
         None => {
             bail!("{} was made by {command:?}, which this planfit lacks; upgrade planfit", folder.display())
         }

@@ -82,7 +82,7 @@ def test_effects_codes_the_categoricals_of_the_log_and_of_the_covariates(trials:
     people = pandas.DataFrame({"participant": list("abcdef"), "group": group})
     formula = "w_3 ~ dose + group + (1 | participant)"
     found = planfit.effects(log, formula=formula, covariates=people, model="no-tree", effort="quick").effects
-    assert found[found.parameter == "w_3"].term.tolist() == ["(Intercept)", "dose5", "dose10", "groupold"]
+    assert found[found.parameter == "w_3"].term.tolist() == ["intercept", "dose=5", "dose=10", "group=old"]
 
 
 def test_ceiling_takes_a_cross_validation_as_it_takes_its_folder(trials: pandas.DataFrame) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
@@ -25,6 +26,9 @@ class Result:
     It shows its report in a notebook. Give it to another function where the command would take its folder.
     """
 
+    _floats: Mapping[str, list[str]] = {}
+    """By saved file, the columns of floats, since it writes 3.0 as 3."""
+
     def __init__(self, files: dict[str, Part], printed: str) -> None:
         self._files = files
         self._printed = printed
@@ -42,9 +46,11 @@ class Result:
             raise AttributeError(f"this result has no table {name}; it has: {', '.join(self.tables)}")
         file = f"{name}.csv"
         table = self._files[file]
-        return frame_of(
-            [Column(**own) for own in _native.read_table((file, table))] if isinstance(table, bytes) else table
-        )
+        if not isinstance(table, bytes):
+            return frame_of(table)
+        frame = frame_of([Column(**own) for own in _native.read_table((file, table))])
+        floats = self._floats.get(file, [])
+        return frame.astype({name: "float64" for name in frame.select_dtypes("int64") if name in floats})
 
     def _text(self, file: str) -> str | None:
         content = self._files.get(file)
@@ -96,4 +102,6 @@ class Result:
 def load(folder: str | os.PathLike[str]) -> Result:
     """Opens the folder of a run."""
     report, files = _native.open_run(folder)
-    return Result({**{file: Path(folder, file).read_bytes() for file in files}, REPORT: report.encode()}, "")
+    result = Result({**{file: Path(folder, file).read_bytes() for file in files}, REPORT: report.encode()}, "")
+    result._floats = files
+    return result
