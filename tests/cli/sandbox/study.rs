@@ -99,10 +99,16 @@ fn results_do_not_depend_on_threads_or_shards() {
     .enumerate()
     {
         let whole = study.run(&format!("{command} --threads 1"));
-        for shard in 1..=2 {
-            study.says(&format!("sandbox {command} --threads 3 --shard {shard}/2 --out split-{number}"), 0);
+        let split = format!("sandbox {command} --threads 3 --out split-{number}");
+        // `stats` has no jobs to share out.
+        if command.starts_with("stats") {
+            study.says(&split, 0);
+        } else {
+            for shard in 1..=2 {
+                study.says(&format!("{split} --shard {shard}/2"), 0);
+            }
+            study.says(&format!("merge split-{number}"), 0);
         }
-        study.says(&format!("merge split-{number}"), 0);
         assert_eq!(
             fs::read_to_string(whole.join(file)).unwrap(),
             study.read(&format!("split-{number}/{file}"))
