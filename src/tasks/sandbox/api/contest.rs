@@ -70,7 +70,7 @@ pub fn contest(puzzles: &[Puzzle], options: &Options, session: &Session) -> Ende
     let run = open(session, "match", settings)?;
     let mut jobs = Vec::new();
     for start in &starts {
-        let facts = (start.anchor.map(Square::index), data::weights_file::digest(&start.network));
+        let facts = (start.anchor.map(Square::index), data::weights_file::digest(start.network));
         let inputs = Fingerprint::builder().position(&start.position).value(&facts).finish();
         let o_began = start.position.pieces(Player::O).len() > start.position.pieces(Player::X).len();
         for &simulations in std::collections::BTreeSet::from_iter(&options.simulations) {
