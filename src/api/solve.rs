@@ -6,7 +6,7 @@ use data::frame::{Columns, OrBlank, Saved, Sink, SquareName};
 use data::units::{Keys, PARTICIPANT};
 use data::{DataError, Frame, Tabular, Trial, TrialLog, quoted};
 use game::GameValue::{self, Draw, Loss, Win};
-use game::{Census, Rules, Solver, SolverLimits};
+use game::{Census, ForcingLines, Rules, Solver, SolverLimits};
 use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
 use serde_json::json;
 use stats::{Estimate, group_by};
@@ -26,7 +26,7 @@ data::columns! {
         board: String, to_move: String, value: Proved<GameValue>, r#move: OrBlank<SquareName>,
         move_value: OrBlank<Proved<GameValue>>, blunder: OrBlank<Proved<bool>>, k: Option<usize>,
     }
-    pub struct SolvedMove { square: SquareName, value: Proved<GameValue> }
+    pub struct SolvedMove { square: SquareName, value: Proved<GameValue>, win_in: OrBlank<usize>, loss_in: OrBlank<usize> }
     /// The rates are among judged moves; if no unknown move is a blunder; and if all are.
     pub struct Blunders {
         n_moves: usize, n_lost: usize, n_blunders: usize, n_unknown: usize,
@@ -95,11 +95,16 @@ pub fn solve(log: &TrialLog, options: &Options, session: &Session) -> Result<Out
     let (mut trials, mut moves) = (Frame::new(&names), Frame::new(&names));
     let is_unusual = |trial: &Trial| trial.position.rules().k() != Rules::FOUR_IN_A_ROW.k();
     let adds_k = log.column("k").is_none() && log.trials().iter().any(is_unusual);
+    let mut cut_short = 0;
     for (trial @ Trial { position, played, .. }, verdict) in log.trials().iter().zip(&verdicts) {
         let row = trial.row.to_string();
         let keys = [vec![row.as_str()], labels.of(trial)].concat();
+        let lines = ForcingLines::of(position);
+        cut_short += usize::from(lines.searched_to() < ForcingLines::LONGEST);
         for &(square, value) in &verdict.moves {
-            moves.push(&keys, SolvedMove { square: SquareName::of(position, square), value: Proved(value) });
+            let [win_in, loss_in] = [lines.win_in(square), lines.loss_in(square)].map(OrBlank);
+            let square = SquareName::of(position, square);
+            moves.push(&keys, SolvedMove { square, value: Proved(value), win_in, loss_in });
         }
         let solved = SolvedTrial {
             board: position.to_string(),
@@ -115,6 +120,11 @@ pub fn solve(log: &TrialLog, options: &Options, session: &Session) -> Result<Out
     let solved = Solved { trials, moves, blunders: blunders(log, &verdicts) };
     if solved.values().iter().any(|values| values.unknown > 0) {
         session.warn("some values are unknown, which does not mean drawn; a larger --nodes may prove them");
+    }
+    if cut_short > 0 {
+        session.warn(format_args!(
+            "{cut_short} positions have too many threats to follow, so win_in and loss_in may lack their longest lines"
+        ));
     }
     run.finish(solved)
 }

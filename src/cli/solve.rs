@@ -10,6 +10,7 @@ use run::proceed;
 ///
 /// A value is `win`, `draw` or `loss` for the player to move, under perfect play by both sides. What is
 /// not proved within the budget is `unknown`. A blunder is a move of lower value than its position.
+/// `win_in` and `loss_in` give the length of the forcing line, if any, by which a move wins or loses.
 ///
 /// Writes moves.csv (a row a legal move), trials.csv (a row a position) and, where the log has moves and
 /// participants, blunders.csv (a row a participant).

@@ -8,6 +8,8 @@ pub const MAX_SQUARES: usize = 128;
 pub const MAX_SIDE: usize = 26;
 pub const MIN_K: usize = 3;
 pub const MAX_K: usize = 6;
+const KS: usize = MAX_K - MIN_K + 1;
+const SIZES: usize = MAX_SIDE * MAX_SIDE * KS;
 
 /// A board of `rows` by `cols` squares on which `k` in a row wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,16 +114,28 @@ impl Rules {
         find().ok_or_else(|| MoveError::NoSuchSquare { name: name.to_owned(), last: last() })
     }
 
+    /// A number for each size of game, below [`SIZES`].
+    fn size(self) -> usize {
+        ((self.rows() - 1) * MAX_SIDE + self.cols() - 1) * KS + self.k() - MIN_K
+    }
+
     /// Every line, built once for each size of game.
     pub fn lines(self) -> &'static [Line] {
-        const KS: usize = MAX_K - MIN_K + 1;
-        static LINES: [OnceLock<Vec<Line>>; MAX_SIDE * MAX_SIDE * KS] =
-            [const { OnceLock::new() }; MAX_SIDE * MAX_SIDE * KS];
-        let shape = (self.rows() - 1) * MAX_SIDE + self.cols() - 1;
-        LINES[shape * KS + self.k() - MIN_K].get_or_init(|| {
+        static LINES: [OnceLock<Vec<Line>>; SIZES] = [const { OnceLock::new() }; SIZES];
+        LINES[self.size()].get_or_init(|| {
             let from_each_square =
                 |direction| self.squares().iter().filter_map(move |start| self.line_from(start, direction));
             Direction::ALL.into_iter().flat_map(from_each_square).collect()
+        })
+    }
+
+    /// By square: the lines through it.
+    pub fn lines_by_square(self) -> &'static [Vec<Line>] {
+        static LINES: [OnceLock<Vec<Vec<Line>>>; SIZES] = [const { OnceLock::new() }; SIZES];
+        LINES[self.size()].get_or_init(|| {
+            let through =
+                |square| self.lines().iter().copied().filter(move |line| line.squares.contains(square));
+            self.squares().iter().map(|square| through(square).collect()).collect()
         })
     }
 

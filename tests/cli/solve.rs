@@ -51,6 +51,23 @@ fn positions_moves_and_blunders_are_valued_for_the_mover() {
 }
 
 #[test]
+fn moves_have_the_lengths_of_their_forcing_lines_and_an_older_folder_without_them_still_serves() {
+    let folder = folder_with("board\nxo./.x./..o\n");
+    solve(folder.path(), "log.csv --k 3 --out out", 0);
+    let moves = folder.path().join("out/moves.csv");
+    assert_eq!(column(&moves, "square"), ["c3", "a2", "c2", "a1", "b1"]);
+    assert_eq!(column(&moves, "win_in"), ["", "2", "", "2", ""]);
+    assert_eq!(column(&moves, "loss_in"), [""; 5]);
+
+    let whole = fs::read_to_string(&moves).unwrap();
+    let older = whole.lines().map(|line| line.rsplitn(3, ',').last().unwrap());
+    fs::write(&moves, older.collect::<Vec<_>>().join("\n")).unwrap();
+    planfit(folder.path(), "report out").assert().success();
+    solve(folder.path(), "log.csv --k 3 --out out", 0);
+    assert_eq!(fs::read_to_string(&moves).unwrap(), whole);
+}
+
+#[test]
 fn played_only_judges_trials_alike_and_lists_no_other_move() {
     let folder = folder_with(TIC_TAC_TOE);
     solve(folder.path(), "log.csv --k 3 --out all", 0);
