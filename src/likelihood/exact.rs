@@ -13,10 +13,9 @@ fn probabilities(planner: &Planner, observation: &Observation) -> Vec<f64> {
 
 /// Of each observed move, where it comes from any of the planners.
 pub fn played_probabilities(observations: &[Observation], planners: &[Planner]) -> Vec<f64> {
-    let of = |observation: &Observation| {
-        let each =
-            planners.iter().map(|planner| probabilities(planner, observation)[observation.played.index()]);
-        each.sum::<f64>() / planners.len() as f64
+    let of = |Observation { position, played }: &Observation| {
+        Planner::mean_probabilities(planners, position, None).expect("the model does not search")
+            [played.index()]
     };
     observations.par_iter().map(of).collect()
 }

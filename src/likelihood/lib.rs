@@ -6,6 +6,7 @@ pub mod exact;
 mod family;
 mod habits;
 mod held_out;
+mod horizon;
 pub mod ibs;
 mod interface;
 mod lapses;
@@ -22,5 +23,8 @@ pub use replay::{Replay, chance_nll};
 
 /// The likelihood of a model that gives its probabilities outright.
 pub fn exactly(model: &std::sync::Arc<model::Model>) -> std::sync::Arc<dyn Likelihood> {
-    with_lapses(model, plain::Plain(model.clone()))
+    match model.has_horizon() {
+        true => with_lapses(model, horizon::Horizon(model.clone())),
+        false => with_lapses(model, plain::Plain(model.clone())),
+    }
 }

@@ -1,5 +1,6 @@
 //! The list of built-in models.
 
+use super::horizon::Horizon;
 use super::parameter::*;
 use super::policy::Policy;
 use super::{Algorithm, Group, Hold, Model, Planner};
@@ -186,6 +187,16 @@ fn later() -> Vec<Model> {
         .with(Parameter { prior_median: 0.4, ..W_CENTER })
         .with(Parameter { prior_median: 0.8, ..W_2CONN })
         .with_all([W_NEAR_LAST, W_ANSWER, W_TOUCH, W_IN_LINE, W_ROOM, W_OFF_EDGE]),
+        Model {
+            parameters: horizon::personal(),
+            held: horizon::shared().map(|own| (own.clone(), Hold::Fixed(own.prior_median))).collect(),
+            base: |planner| planner.algorithm = Algorithm::Direct(Policy::Horizon(Horizon::BLANK)),
+            ..after(
+                "planfit",
+                "horizon",
+                "sees forcing lines up to some length, and otherwise follows a heuristic",
+            )
+        },
         after(
             PAPER_2023,
             "defensive",

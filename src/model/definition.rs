@@ -116,11 +116,15 @@ impl Model {
         self.planner(&self.typical_values()).searches()
     }
 
+    /// Whether it is `horizon`, or derived from it.
+    pub fn has_horizon(&self) -> bool {
+        self.planner(&self.typical_values()).horizon().is_some()
+    }
+
     /// Whether its moves depend on the last moves, and not on the board alone.
     pub fn reads_history(&self) -> bool {
-        self.all_parameters()
-            .filter_map(|own| own.effect.feature(&self.features))
-            .any(|feature| feature.reads_history())
+        let mut features = self.all_parameters().filter_map(|own| own.effect.feature(&self.features));
+        self.has_horizon() || features.any(|feature| feature.reads_history())
     }
 
     /// Free and held.

@@ -10,6 +10,7 @@ mod definition;
 mod feature;
 mod file;
 mod heuristic;
+pub mod horizon;
 pub mod kernel;
 mod name;
 mod parameter;

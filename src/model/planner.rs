@@ -2,6 +2,7 @@
 
 use super::feature::Feature;
 use super::heuristic::{Heuristic, PatternTable};
+use super::horizon::{Horizon, Setting, SharedSituation};
 use super::policy::Policy;
 use game::{Position, Square, SquareSet};
 use nn::Network;
@@ -105,6 +106,26 @@ impl Planner {
         }
     }
 
+    /// The same player, but seeing no forcing line: the heuristic alone. Other kinds of planner stay as they are.
+    pub fn without_horizon(mut self) -> Self {
+        if let Some(horizon) = self.horizon_mut() {
+            horizon.set(Setting::NoticeOdds, 0.0);
+        }
+        self
+    }
+
+    pub(super) fn horizon(&self) -> Option<&Horizon> {
+        if let Algorithm::Direct(Policy::Horizon(horizon)) = &self.algorithm { Some(horizon) } else { None }
+    }
+
+    pub(super) fn horizon_mut(&mut self) -> Option<&mut Horizon> {
+        if let Algorithm::Direct(Policy::Horizon(horizon)) = &mut self.algorithm {
+            Some(horizon)
+        } else {
+            None
+        }
+    }
+
     /// What the biases add to a move from the root.
     pub fn bias(&self, root: &Position, square: Square) -> f64 {
         self.biases.iter().map(|(feature, weight)| weight * feature.pull(root, square)).sum()
@@ -155,6 +176,29 @@ impl Planner {
             *probability += self.lapse_rate * ((choices.len() as f64).recip() - *probability);
         }
         Some(probabilities)
+    }
+
+    /// The mean of [`Self::exact_probabilities`]. Planners with a horizon share their work, in single precision.
+    pub fn mean_probabilities(
+        planners: &[Self],
+        position: &Position,
+        offered: Option<SquareSet>,
+    ) -> Option<Vec<f64>> {
+        let choices = offered.unwrap_or(position.empty_squares());
+        let (mut shared, mut sums) =
+            (SharedSituation::new(position, choices), vec![0.0; position.rules().square_count()]);
+        for planner in planners {
+            if let Some(horizon) = planner.horizon() {
+                let (rate, uniform) = (planner.lapse_rate, (choices.len() as f64).recip());
+                for (square, share) in shared.probabilities(horizon) {
+                    sums[square.index()] += share + rate * (uniform - share);
+                }
+            } else {
+                let own = planner.exact_probabilities(position, offered)?;
+                sums.iter_mut().zip(own).for_each(|(sum, probability)| *sum += probability);
+            }
+        }
+        Some(sums.into_iter().map(|sum| sum / planners.len() as f64).collect())
     }
 
     /// With the settings that nothing reads reset, so that a comparison shows only real differences.

@@ -1,6 +1,7 @@
 //! Models that give each move's probability outright.
 
 use super::convnet::planes;
+use super::horizon::Horizon;
 use game::{Canonical, GameValue, Position, Solver, SolverLimits, Square, SquareSet};
 use nn::{Network, softmax};
 use seed::Seed;
@@ -15,6 +16,8 @@ pub enum Policy {
     Softmax(Vec<f64>),
     /// Preferences by square, from the position.
     Network(Arc<Network>),
+    /// Forcing lines up to some length, and a heuristic.
+    Horizon(Horizon),
 }
 
 impl Policy {
@@ -22,6 +25,7 @@ impl Policy {
     pub fn probabilities(&self, position: &Position, choices: SquareSet) -> Vec<f64> {
         let squares = if *self == Self::Optimal { best_moves(position, choices) } else { choices };
         let shares = match self {
+            Self::Horizon(horizon) => return horizon.probabilities(position, choices),
             Self::Optimal => softmax(squares, |_| 0.0),
             Self::Softmax(weights) => softmax(squares, |at| weights.get(at.index()).copied().unwrap_or(0.0)),
             Self::Network(network) => {
@@ -36,15 +40,20 @@ impl Policy {
 
     pub fn sample(&self, position: &Position, choices: SquareSet, seed: Seed) -> Square {
         let probabilities = self.probabilities(position, choices);
-        let (mut left, mut chosen) = (seed.uniform(), Square::default());
-        for square in choices.iter().filter(|square| probabilities[square.index()] > 0.0) {
-            (left, chosen) = (left - probabilities[square.index()], square);
-            if left < 0.0 {
-                break;
-            }
-        }
-        chosen
+        draw(choices.iter().map(|square| (square, probabilities[square.index()])), seed)
     }
+}
+
+/// One of the squares, each with its probability.
+pub fn draw(squares: impl Iterator<Item = (Square, f64)>, seed: Seed) -> Square {
+    let (mut left, mut chosen) = (seed.uniform(), Square::default());
+    for (square, probability) in squares.filter(|&(_, probability)| probability > 0.0) {
+        (left, chosen) = (left - probability, square);
+        if left < 0.0 {
+            break;
+        }
+    }
+    chosen
 }
 
 /// Part of the model's definition: other limits would prove other moves.

@@ -1,6 +1,8 @@
 //! Draws moves from a planner in one position.
 
+use super::horizon::SharedSituation;
 use super::kernel::Kernel;
+use super::policy::{Policy, draw};
 use super::search::{Memory, Question};
 use super::{Algorithm, Planner, Search, Tree, plain};
 use game::{Position, Square, SquareSet};
@@ -23,6 +25,7 @@ pub struct Sampler<'a> {
     position: &'a Position,
     offered: Option<SquareSet>,
     workspace: &'a mut Workspace,
+    situation: SharedSituation<'a>,
     /// Whether the latest search left its tree in the kernel, and not in the memory.
     is_in_kernel: bool,
 }
@@ -46,7 +49,14 @@ impl Sampler<'_> {
         };
         let mut workspace = SPARE_WORKSPACES.with_borrow_mut(Vec::pop).unwrap_or_else(fresh);
         workspace.kernel.set_position(position, offered);
-        let result = work(&mut Sampler { position, offered, workspace: &mut workspace, is_in_kernel: false });
+        let situation = SharedSituation::new(position, offered.unwrap_or(position.empty_squares()));
+        let result = work(&mut Sampler {
+            position,
+            offered,
+            workspace: &mut workspace,
+            situation,
+            is_in_kernel: false,
+        });
         SPARE_WORKSPACES.with_borrow_mut(|spare| spare.push(workspace));
         result
     }
@@ -59,7 +69,11 @@ impl Sampler<'_> {
             Algorithm::BestFirst => kernel.search(planner, seed, search),
             Algorithm::Direct(policy) => {
                 memory.clear();
-                search.conclude(policy.sample(self.position, question.choices(), seed), 0, 0.0);
+                let square = match policy {
+                    Policy::Horizon(horizon) => draw(self.situation.probabilities(horizon), seed),
+                    _ => policy.sample(self.position, question.choices(), seed),
+                };
+                search.conclude(square, 0, 0.0);
                 true
             }
             _ => kernel

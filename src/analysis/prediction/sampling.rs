@@ -50,14 +50,10 @@ pub struct Prediction {
 impl Prediction {
     /// Of planners that give their probabilities outright.
     fn exact(position: &Position, offered: Option<SquareSet>, planners: &[Planner]) -> Self {
-        let each: Vec<Vec<f64>> =
-            planners.iter().filter_map(|planner| planner.exact_probabilities(position, offered)).collect();
-        let mean = |index: usize| {
-            each.iter().map(|probabilities| probabilities[index]).sum::<f64>() / each.len() as f64
-        };
+        let means = Planner::mean_probabilities(planners, position, offered).expect("none of them searches");
         let squares = offered.unwrap_or(position.empty_squares()).iter().map(Square::index);
         Self {
-            searched: squares.map(|index| (index as u8, mean(index))).collect(),
+            searched: squares.map(|index| (index as u8, means[index])).collect(),
             rating: NEUTRAL_RATING,
             ..Self::default()
         }

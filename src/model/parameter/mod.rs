@@ -1,5 +1,6 @@
 //! The parameters that models are built from.
 
+pub mod horizon;
 mod later;
 mod main_model;
 mod variants;
@@ -9,6 +10,7 @@ pub use main_model::*;
 pub use variants::*;
 
 use super::feature::Feature;
+use super::horizon::Setting;
 use super::policy::Policy;
 use super::{Algorithm, Model, Name, Planner};
 use anyhow::{Result, ensure};
@@ -47,6 +49,16 @@ impl Scale {
             Self::SignedLog { unit } => unit * coordinate.sinh(),
         }
     }
+
+    /// The derivative of [`Self::value`].
+    pub fn slope(self, coordinate: f64) -> f64 {
+        match self {
+            Self::Log => coordinate.exp(),
+            Self::Logit if coordinate.abs() > self.coordinate(1.0) + 1e-9 => 0.0,
+            Self::Logit => (1.0 + 2.0 * Self::SQUEEZE) / (2.0 + 2.0 * coordinate.cosh()),
+            Self::SignedLog { unit } => unit * coordinate.cosh(),
+        }
+    }
 }
 
 /// What a parameter's value does to a planner.
@@ -59,6 +71,8 @@ pub enum Effect {
     OwnFeature(usize),
     /// It is this square's softmax preference.
     Square(Square),
+    /// It does nothing to a planner without a horizon.
+    Horizon(Setting),
 }
 
 impl Effect {
@@ -66,7 +80,7 @@ impl Effect {
         match self {
             Self::Feature(feature) => Some(feature),
             Self::OwnFeature(index) => Some(&own_features[index]),
-            Self::Set(_) | Self::Square(_) => None,
+            Self::Set(_) | Self::Square(_) | Self::Horizon(_) => None,
         }
     }
 
@@ -75,9 +89,17 @@ impl Effect {
             Self::Set(set) => set(planner, value),
             Self::Feature(_) | Self::OwnFeature(_) => {
                 let feature = self.feature(own_features).expect("both are features");
+                if let Some(horizon) = planner.horizon_mut() {
+                    return horizon.add_feature(feature.clone(), value);
+                }
                 let list =
                     if feature.is_root_only { &mut planner.biases } else { &mut planner.heuristic.features };
                 list.push((feature.clone(), value));
+            }
+            Self::Horizon(setting) => {
+                if let Some(horizon) = planner.horizon_mut() {
+                    horizon.set(setting, value);
+                }
             }
             Self::Square(square) => match &mut planner.algorithm {
                 Algorithm::Direct(Policy::Softmax(preferences)) => {

@@ -8,7 +8,7 @@ use seed::Seed;
 #[test]
 fn the_groups_hold_the_papers_models() {
     let counts = ["paper", "lesions", "modifications", "extensions", "earlier", "later", "all", "Main"];
-    assert_eq!(counts.map(|name| Model::selected_by(name).unwrap().len()), [22, 10, 6, 5, 8, 4, 34, 1]);
+    assert_eq!(counts.map(|name| Model::selected_by(name).unwrap().len()), [22, 10, 6, 5, 8, 5, 35, 1]);
     assert_eq!(Model::named("softmax-6x7").unwrap().parameters.len(), 42);
     assert!(Model::named("softmax").unwrap().check_board(Rules::new(6, 7, 4).unwrap()).is_err());
 }

@@ -38,7 +38,7 @@ fn random_position(rules: Rules, stream: &mut Stream) -> Position {
     position
 }
 
-fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position> {
+pub fn random_positions(per_game: usize, seed: u64) -> impl Iterator<Item = Position> {
     let mut stream = Seed::new(seed).stream();
     let games = GAMES.into_iter().map(|(rows, cols, k)| Rules::new(rows, cols, k).unwrap());
     // The plain search is slow on large boards.
