@@ -1,7 +1,10 @@
 //! Boards and the rules of play: m,n,k games, their forcing lines and their exact solver.
 
 mod census;
+mod error;
 mod forcing;
+mod limits;
+mod player;
 mod position;
 mod rules;
 mod solver;
@@ -9,9 +12,12 @@ mod square;
 mod symmetry;
 
 pub use census::Census;
+pub use error::{BoardError, MoveError};
 pub use forcing::ForcingLines;
-pub use position::{BoardError, MoveError, Observation, Player, Position};
-pub use rules::{Direction, Line, MAX_K, MAX_SQUARES, MIN_K, Rules};
+pub use limits::{MAX_K, MAX_SQUARES, MIN_K};
+pub use player::Player;
+pub use position::{Observation, Position};
+pub use rules::{Direction, Line, Rules};
 pub use solver::{GameValue, Solution, Solver, SolverLimits};
 pub use square::{Square, SquareSet};
 pub use symmetry::{Canonical, Symmetry, View};

@@ -1,75 +1,8 @@
 //! A position in play, and what makes one valid.
 
-use super::rules::{MAX_K, MAX_SIDE, MAX_SQUARES, MIN_K};
-use super::{Rules, Square, SquareSet};
+use super::{BoardError, MoveError, Player, Rules, Square, SquareSet};
 use std::fmt;
 use std::hash::{Hash, Hasher};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Player {
-    /// Black, who moves first.
-    X,
-    /// White.
-    O,
-}
-
-impl Player {
-    /// From `x` or `o`, in either letter case.
-    pub fn named(mark: &str) -> Option<Self> {
-        [Self::X, Self::O].into_iter().find(|player| player.to_string().eq_ignore_ascii_case(mark))
-    }
-
-    pub const fn opponent(self) -> Self {
-        match self {
-            Self::X => Self::O,
-            Self::O => Self::X,
-        }
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self == Self::X { "x" } else { "o" })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BoardError {
-    #[error(
-        "the board is {rows} by {cols}; it needs 2 to {MAX_SIDE} rows (joined by `/`) and columns, \
-         and at most {MAX_SQUARES} squares"
-    )]
-    Size { rows: usize, cols: usize },
-    #[error("k is {k}; the run that wins must be {MIN_K} to {MAX_K} long")]
-    RunLength { k: usize },
-    #[error("{k} in a row does not fit on a board of {rows} by {cols}; give the run that wins with --k")]
-    NoRoomToWin { rows: usize, cols: usize, k: usize },
-    #[error("the board's rows differ in length")]
-    Ragged,
-    #[error("the board holds {0:?}; write it with `x`, `o` and `.`, and `/` between rows")]
-    Character(char),
-    #[error("a piece lies outside the board")]
-    OffBoard,
-    #[error("both players hold {0}")]
-    SharedSquare(String),
-    #[error(
-        "impossible piece counts: {x} x (black) and {o} o (white), though x moves first; \
-         for a puzzle position, add a `to_move` column"
-    )]
-    PieceCounts { x: usize, o: usize },
-    #[error("the game is already over: {0} has a full line; give the board as it was before the move")]
-    Won(Player),
-    #[error("the game is already over: the board is full; give the board as it was before the move")]
-    Full,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum MoveError {
-    #[error("{name:?} is not a square of this board, which runs from a1 (bottom left) to {last}")]
-    NoSuchSquare { name: String, last: String },
-    #[error("the move {0} is on an occupied square; give the board as it was before the move")]
-    Occupied(String),
-}
 
 /// Positions are equal whatever moves led to them.
 #[derive(Clone, Copy, Debug, Eq)]

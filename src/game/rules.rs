@@ -1,13 +1,9 @@
 //! The size of a board, its lines, and the names of its squares.
 
+use super::limits::{MAX_K, MAX_SIDE, MAX_SQUARES, MIN_K};
 use super::{BoardError, MoveError, Square, SquareSet};
 use std::sync::OnceLock;
 
-pub const MAX_SQUARES: usize = 128;
-/// Columns are named by one letter.
-pub const MAX_SIDE: usize = 26;
-pub const MIN_K: usize = 3;
-pub const MAX_K: usize = 6;
 const KS: usize = MAX_K - MIN_K + 1;
 const SIZES: usize = MAX_SIDE * MAX_SIDE * KS;
 

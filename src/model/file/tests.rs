@@ -1,4 +1,4 @@
-use crate::heuristic::Pattern;
+use crate::pattern::Pattern;
 use crate::{Model, Sampler};
 use game::{Direction, Position, Rules};
 use proptest::prelude::*;

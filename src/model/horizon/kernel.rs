@@ -7,12 +7,46 @@ use super::player::Player;
 use super::situation::{LANES, Lanes, Reason, Shortlist, Situation};
 use super::terms::Purpose;
 use simd::vectors::{f32x16, mask32x16, prelude::*, u32x16};
+use simd::{VectorPath, on_path};
 use std::f32::consts::{LN_2, LOG2_E};
 
 const MOST_BLOCKS: usize = game::MAX_SQUARES / LANES;
 /// Logits are clipped this far from the one that they are compared with. It moves no probability by more than
 /// 1e-11, and keeps products away from the slow subnormal numbers.
 const REACH: f32 = 30.0;
+
+impl Player {
+    /// By player, then by row.
+    pub fn probabilities(path: VectorPath, players: &[Self], situation: &Situation) -> Vec<f32> {
+        let rows = situation.choices().len();
+        let mut probabilities = vec![0.0; players.len() * rows];
+        on_path!(path, true, |simd| {
+            let mut kernel = Kernel::new(simd);
+            for (player, own) in players.iter().zip(probabilities.chunks_exact_mut(rows)) {
+                kernel.all_moves(player, situation, own);
+            }
+        });
+        probabilities
+    }
+
+    /// By move, then by player. A move is a situation and a row.
+    pub fn played_probabilities<'a>(
+        path: VectorPath,
+        players: &[Self],
+        moves: impl ExactSizeIterator<Item = (&'a Situation, usize)>,
+    ) -> Vec<f32> {
+        let mut probabilities = Vec::with_capacity(moves.len() * players.len());
+        on_path!(path, true, |simd| {
+            let mut kernel = Kernel::new(simd);
+            for (situation, row) in moves {
+                for player in players {
+                    probabilities.push(kernel.one_move(player, situation, row));
+                }
+            }
+        });
+        probabilities
+    }
+}
 
 /// The derivatives of a sum over moves.
 pub struct Slopes {

@@ -7,6 +7,7 @@
 mod candidates;
 mod kernel;
 mod measures;
+mod parameters;
 mod player;
 mod settings;
 mod shared;
@@ -17,7 +18,8 @@ mod terms;
 mod tests;
 
 pub use measures::Measures;
-pub use player::{Player, gradient};
+pub use parameters::gradient;
+pub use player::Player;
 pub use settings::{Horizon, Setting};
 pub(crate) use shared::SharedSituation;
 pub use situation::Situation;

@@ -2,9 +2,7 @@
 
 use super::FURTHEST;
 use super::candidates::Candidates;
-use super::player::varying_weights;
 use super::settings::Horizon;
-use crate::Model;
 use game::{Position, Square, SquareSet};
 
 pub const LANES: usize = 16;
@@ -55,19 +53,17 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// For the [`super::Player`]s of this model, which must have a horizon. `choices` are empty squares.
-    pub fn new(model: &Model, position: &Position, choices: SquareSet) -> Self {
-        let planner = model.planner(&model.typical_values());
-        let horizon = planner.horizon().expect("the model has a horizon");
-        Self::with_varying(horizon, &varying_weights(model), position, choices)
-    }
-
     /// For players who weigh the same things as this one, however much.
     pub(crate) fn for_any_weights(horizon: &Horizon, position: &Position, choices: SquareSet) -> Self {
         Self::with_varying(horizon, &vec![true; horizon.weights.len()], position, choices)
     }
 
-    fn with_varying(horizon: &Horizon, is_varying: &[bool], position: &Position, choices: SquareSet) -> Self {
+    pub(super) fn with_varying(
+        horizon: &Horizon,
+        is_varying: &[bool],
+        position: &Position,
+        choices: SquareSet,
+    ) -> Self {
         let (blocks, width) =
             (choices.len().div_ceil(LANES), 2 + is_varying.iter().filter(|&&is| is).count());
         let mut columns = vec![Lanes([0.0; LANES]); blocks * width];

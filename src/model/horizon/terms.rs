@@ -4,7 +4,7 @@
 //! rewards completing a line, blocking a three or making two threats at once: those belong to the horizon.
 
 use crate::bias::Cue;
-use crate::heuristic::{Pattern, centrality, occupancy};
+use crate::pattern::{Pattern, centrality, occupancy};
 use game::{Position, Square, SquareSet};
 
 /// Of a term for attack, the part that still counts for a player who is intent on defence.

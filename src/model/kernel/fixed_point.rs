@@ -4,7 +4,7 @@ use super::random::LARGEST_NORMAL;
 use super::site::Site;
 use crate::Planner;
 use crate::feature::Feature;
-use crate::heuristic::Pattern;
+use crate::pattern::Pattern;
 use crate::search::WIN;
 use game::Direction;
 use std::sync::Arc;

@@ -5,7 +5,7 @@
 
 use crate::Planner;
 use crate::feature::Feature;
-use crate::heuristic::{Occupancy, Pattern, centrality, occupancy};
+use crate::pattern::{Occupancy, Pattern, centrality, occupancy};
 use game::{Direction, MAX_K, MAX_SQUARES, Position, Rules, Square, SquareSet};
 use std::sync::Arc;
 

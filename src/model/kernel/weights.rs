@@ -5,7 +5,7 @@ use super::fixed_point::TAG;
 use super::keys::block;
 use super::random::{WIDTH, WideStream, cutoff};
 use super::site::Site;
-use crate::heuristic::Pattern;
+use crate::pattern::Pattern;
 use game::{Direction, MAX_K};
 use simd::vectors::{i32x16, prelude::*};
 

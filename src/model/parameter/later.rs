@@ -5,7 +5,7 @@ use super::{Effect, Parameter, Stage, W_CENTER};
 use crate::Name;
 use crate::bias::Cue;
 use crate::feature::{Feature, Shape};
-use crate::heuristic::Pattern::{ConnectedTwo, Three, UnconnectedTwo};
+use crate::pattern::Pattern::{ConnectedTwo, Three, UnconnectedTwo};
 use std::sync::{Arc, LazyLock};
 
 /// Each player's first move is made with at most so many pieces on the board.

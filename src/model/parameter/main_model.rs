@@ -1,8 +1,8 @@
 //! The ten parameters of the main model.
 
 use super::{Effect, Parameter, Scale, Stage};
-use crate::heuristic::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
 use crate::heuristic::PatternTable;
+use crate::pattern::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
 use crate::{Limit, Name};
 
 pub const PRUNE_THRESHOLD: Parameter = Parameter {

@@ -3,7 +3,7 @@
 use super::Stage::{ByDirection, ByPattern};
 use super::{DROP_RATE, Effect, PASSIVE_SCALE, PRUNE_THRESHOLD, Parameter, Scale, Stage, W_CENTER};
 use crate::feature::{CENTRAL_COLUMNS, TRIANGLE};
-use crate::heuristic::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
+use crate::pattern::Pattern::{ConnectedTwo, Four, Three, UnconnectedTwo};
 use crate::{Algorithm, Limit, Name};
 use game::Direction::{self, Antidiagonal, Diagonal, Horizontal, Vertical};
 

@@ -2,7 +2,8 @@
 
 use crate::Planner;
 use crate::feature::Feature;
-use crate::heuristic::{Instance, Pattern};
+use crate::heuristic::Instance;
+use crate::pattern::Pattern;
 use crate::search::{Appraisal, Evaluator};
 use game::{Position, Square};
 use rand::RngExt;

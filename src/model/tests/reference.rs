@@ -1,7 +1,7 @@
 //! Move counts sampled from the authors' program.
 
 use super::{Counts, Homogeneity};
-use crate::heuristic::Pattern;
+use crate::pattern::Pattern;
 use crate::{Limit, Model, Planner, Sampler, plain};
 use game::Position;
 use rayon::prelude::*;
