@@ -215,6 +215,15 @@ impl Method {
         }
     }
 
+    /// Of a posterior on an exact likelihood. Each is worth about one independent draw.
+    pub(crate) fn walked_draws(self) -> usize {
+        match self.effort {
+            Effort::Quick => 400,
+            Effort::Standard => 600,
+            Effort::Thorough => 4000,
+        }
+    }
+
     /// Of inverse binomial sampling, where the emulator tells how rare each move is.
     pub(crate) fn check_repeats(self) -> f64 {
         Self::CHECK_SHARE * self.repeats

@@ -3,9 +3,9 @@
 //! Its curvature is the mean over a typical spread of points, as in variational inference. That at the peak
 //! alone would miss the walls of a flat top.
 
-use super::hamiltonian::normals;
 use super::problem::{Hierarchy, Likelihood};
 use super::saved;
+use crate::hamiltonian::normals;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 use serde::{Deserialize, Serialize};
 use stats::Stream;

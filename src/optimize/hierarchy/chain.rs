@@ -1,11 +1,11 @@
 //! One chain: its warm-up, the moves that concern everybody, and what it keeps.
 
 use super::approximation::{Marginal, factored};
-use super::hamiltonian::{Hamiltonian, normals};
 use super::person::{Person, Setting};
 use super::problem::{Evaluation, Hierarchy, Likelihood};
 use super::saved;
 use super::scatter::Scatter;
+use crate::hamiltonian::{Hamiltonian, normals};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rayon::prelude::*;

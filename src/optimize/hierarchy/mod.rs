@@ -9,7 +9,6 @@
 
 mod approximation;
 mod chain;
-mod hamiltonian;
 mod person;
 mod problem;
 mod saved;

@@ -4,9 +4,9 @@
 //! the posterior as it is, and lets each move use the approximation that suits the place.
 
 use super::approximation::{Approximation, Conditional};
-use super::hamiltonian::Hamiltonian;
 use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
 use super::scatter::Newcomer;
+use crate::hamiltonian::Hamiltonian;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -168,7 +168,7 @@ impl Person {
             let (from, to) = (&normals[self.window], &normals[window]);
             let here = from.precision.l().tr_mul(&(DVector::from_column_slice(&self.random) - &from.mean));
             let standard = &here * LIKENESS
-                + super::hamiltonian::normals(here.len(), random) * (1.0 - LIKENESS.powi(2)).sqrt();
+                + crate::hamiltonian::normals(here.len(), random) * (1.0 - LIKENESS.powi(2)).sqrt();
             let place =
                 &to.mean + to.precision.l().tr_solve_lower_triangular(&standard).expect("it is regular");
             let there = self.evaluate(setting, place.as_slice());

@@ -1,8 +1,8 @@
 //! The covariance of the random coefficients: drawn, or summed out.
 
 use super::approximation::factored;
-use super::hamiltonian::normals;
 use super::problem::Hierarchy;
+use crate::hamiltonian::normals;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand_distr::ChiSquared;

@@ -4,12 +4,10 @@
 //! apart can be sampled in a box each, and still be weighed against each other.
 
 mod mixture;
-mod target;
 #[cfg(test)]
 mod tests;
 
-pub use target::{Target, Terms, probit};
-
+use crate::target::Target;
 use mixture::Mixture;
 use nalgebra::DVector;
 use rand::RngExt;

@@ -17,10 +17,11 @@ use data::text::rounded;
 use likelihood::{Moves, chance_nll};
 use nalgebra::DVector;
 use optimize::importance::chains;
+use optimize::{Target, walk};
 use run::{Fingerprint, Outcome, Run, proceed};
-use sides::{Correction, Sides};
+use sides::{Correction, Sides, Weighted};
 use stats::gaussian::Gaussian;
-use stats::{effective_sample_size, r_hat};
+use stats::{Seed, effective_sample_size, r_hat};
 
 /// Beyond these, a fit warns.
 const MOST_R_HAT: f64 = 1.05;
@@ -71,34 +72,63 @@ fn terms<'a>(space: &'a Space, moves: &'a dyn Moves) -> impl Fn(&[DVector<f64>])
     }
 }
 
+/// Equally weighted draws on an exact likelihood, chain after chain.
+fn walked(space: &Space, moves: &dyn Moves, prior: &Gaussian, count: usize, seed: Seed) -> Weighted {
+    let (problem, terms) = (space.problem(prior.clone()), &terms(space, moves));
+    let slopes = |point: &DVector<f64>| {
+        let (logs, gradient) = moves.with_gradient(&space.vector_at(point.as_slice()));
+        (
+            stats::total(&logs),
+            DVector::from_iterator(point.len(), space.free().map(|(index, _)| gradient[index])),
+        )
+    };
+    let target = Target { terms, prior, lower: problem.lower, upper: problem.upper };
+    let points = walk(&target, &slopes, &prior.mean, [CHAINS, count / CHAINS], seed);
+    Weighted { weights: vec![(points.len() as f64).recip(); points.len()], points }
+}
+
 /// One unit's likelihood, from the mean and the covariance of its posterior under the weak prior.
 fn approximate(task @ Task { space, seed, .. }: &Task, report: &dyn Fn(f64)) -> GaussianLikelihood {
     const WORTH: usize = 1000;
     let (moves, weak) = (moves(task, &|share| report(0.7 * share)), space.weak_prior());
-    let terms = terms(space, &*moves);
-    let (sample, _) =
-        Sides::adapt(space, &terms, &weak, seed.named("population")).finish(Correction::default(), WORTH);
+    let (terms, seed) = (terms(space, &*moves), seed.named("population"));
+    let sample = match space.emulated() {
+        Some(_) => Sides::adapt(space, &terms, &weak, seed).finish(Correction::default(), WORTH).0,
+        None => walked(space, &*moves, &weak, 2 * WORTH, seed),
+    };
     GaussianLikelihood::of_posterior(sample.moments(), &weak)
 }
 
-fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> (Fit, Vec<model::Planner>) {
+pub fn fit(
+    task: &Task,
+    prior: &Gaussian,
+    method: &Method,
+    report: &dyn Fn(f64),
+) -> (Fit, Vec<model::Planner>) {
     let Task { space, observations, seed, .. } = task;
     let (moves, divergence) =
         (&*moves(task, &|share| report(0.3 * share)), space.emulated().map(|own| own.divergence));
     let (terms, [worth, kept]) = (terms(space, moves), method.draws());
-    let sides = Sides::adapt(space, &terms, prior, seed.named("sample"));
-    report(0.35);
-    let compared = sides
-        .modes
-        .as_ref()
-        .zip(divergence)
-        .map(|(modes, divergence)| check::compare(task, moves, modes, divergence, method.repeats));
-    report(0.5);
-    let (sample, shares) =
-        sides.finish(compared.as_ref().map(|found| found.correction).unwrap_or_default(), worth);
+    let (sample, chains, compared, shares) = if let Some(divergence) = divergence {
+        let sides = Sides::adapt(space, &terms, prior, seed.named("sample"));
+        report(0.35);
+        let compared =
+            sides.modes.as_ref().map(|modes| check::compare(task, moves, modes, divergence, method.repeats));
+        report(0.5);
+        let (sample, shares) =
+            sides.finish(compared.as_ref().map(|found| found.correction).unwrap_or_default(), worth);
+        let chains = chains(&sample.weights, CHAINS, kept / CHAINS, seed.named("chains"));
+        (sample, chains, compared, shares)
+    } else {
+        let sample = walked(space, moves, prior, method.walked_draws(), seed.named("sample"));
+        let chains = Vec::from_iter(0..sample.points.len())
+            .chunks(sample.points.len() / CHAINS)
+            .map(Vec::from)
+            .collect();
+        (sample, chains, None, Vec::new())
+    };
     report(0.6);
 
-    let chains = chains(&sample.weights, CHAINS, kept / CHAINS, seed.named("chains"));
     let trace =
         |axis| chains.iter().map(|chain| chain.iter().map(|&at| sample.points[at][axis]).collect()).collect();
     let traces: Vec<Vec<Vec<f64>>> = (0..prior.mean.len()).map(trace).collect();

@@ -3,7 +3,8 @@
 
 use crate::Space;
 use nalgebra::DVector;
-use optimize::importance::{Sampler, Target, probit};
+use optimize::importance::Sampler;
+use optimize::{Target, probit};
 use stats::gaussian::Gaussian;
 use stats::{Seed, effective_count, shares_of_logs, weighted_quantiles};
 
@@ -78,12 +79,7 @@ pub struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn adapt(
-        space: &Space,
-        terms: optimize::importance::Terms<'a>,
-        prior: &'a Gaussian,
-        seed: Seed,
-    ) -> Self {
+    pub fn adapt(space: &Space, terms: optimize::Terms<'a>, prior: &'a Gaussian, seed: Seed) -> Self {
         let problem = space.problem(prior.clone());
         let (whole, usual) =
             (Target { terms, prior, lower: problem.lower, upper: problem.upper }, space.starts(2));

@@ -51,6 +51,24 @@ impl Target<'_> {
         probits.par_chunks(BATCH).flat_map_iter(of_batch).collect()
     }
 
+    /// How fast each coordinate changes with its probit.
+    fn stretch(&self, probits: &DVector<f64>) -> DVector<f64> {
+        (&self.upper - &self.lower).zip_map(probits, |width, at| width * (-at * at / 2.0).exp() / TAU.sqrt())
+    }
+
+    /// One log-density, and its gradient by the probits. `slopes` gives those of the likelihood at a point.
+    pub(super) fn with_gradient(
+        &self,
+        probits: &DVector<f64>,
+        slopes: impl Fn(&DVector<f64>) -> (f64, DVector<f64>),
+    ) -> (f64, DVector<f64>) {
+        let point = self.point(probits);
+        let (value, gradient) = slopes(&point);
+        let gradient =
+            (gradient + self.prior.gradient(&point)).component_mul(&self.stretch(probits)) - probits;
+        (value + self.log_prior(probits, &point), gradient)
+    }
+
     /// A mode near `start`, as probits, and the precision there. The observations' own gradients give the
     /// curvature (Berndt, Hall, Hall and Hausman, 1974).
     pub(super) fn climb(&self, start: &DVector<f64>) -> Gaussian {
@@ -70,8 +88,7 @@ impl Target<'_> {
             let slope =
                 |row, axis: usize| f64::from(terms[2 * axis][row] - terms[2 * axis + 1][row]) / (2.0 * NUDGE);
             let slopes = DMatrix::from_fn(terms[0].len(), size, |row: usize, axis| slope(row, axis));
-            let stretch = (&self.upper - &self.lower)
-                .zip_map(&mean, |width, at| width * (-at * at / 2.0).exp() / TAU.sqrt());
+            let stretch = self.stretch(&mean);
             let gradient =
                 slopes.row_sum_tr() + self.prior.gradient(&self.point(&mean)).component_mul(&stretch) - &mean;
             precision = slopes.tr_mul(&slopes)
