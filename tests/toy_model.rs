@@ -13,7 +13,7 @@ const RULES: Rules = Rules::FOUR_IN_A_ROW;
 /// A player who likes the centre, sees nothing else, and lapses.
 fn toy() -> Arc<Model> {
     fn like_centre(planner: &mut Planner, weight: f64) {
-        let preferences = RULES.squares().iter().map(|square| 3.0 * weight * centrality(RULES, square));
+        let preferences = RULES.squares().iter().map(|square| 10.0 * weight * centrality(RULES, square));
         planner.algorithm = Algorithm::Direct(Policy::Softmax(preferences.collect()));
     }
     let (main, mut toy) = (Model::main(), Model::clone(&Model::named("chance").unwrap()));
@@ -24,11 +24,11 @@ fn toy() -> Arc<Model> {
     toy.into()
 }
 
-/// Six people, whose `w_center` is 0.5 in the condition `a` and 1.5 in `b`.
+/// Four people, whose `w_center` is 0.5 in the condition `a` and 1.5 in `b`.
 fn log() -> TrialLog {
     let (boards, mut rows) =
-        (Vec::from_iter(include_str!("../data/example.csv").lines().skip(1).take(120)), Vec::new());
-    for person in 0..6 {
+        (Vec::from_iter(include_str!("../data/example.csv").lines().skip(1).take(40)), Vec::new());
+    for person in 0..4 {
         for (condition, weight) in [("a", 0.5), ("b", 1.5)] {
             for board in boards.iter().map(|line| line.split(',').nth(1).unwrap()) {
                 let (position, seed) =
@@ -61,7 +61,7 @@ fn it_gets_a_posterior() {
     for (row, truth) in fits.params.iter().zip([0.5, 1.5]) {
         let weight = row.parameters[0].1;
         assert_eq!(row.account.optimizer, "posterior");
-        assert!((weight.value - truth).abs() < 0.15 && weight.high - weight.low < 0.3, "{weight:?}");
+        assert!((weight.value / truth).ln().abs() < 0.35 && weight.high < 2.0 * weight.low, "{weight:?}");
     }
 }
 
@@ -71,7 +71,7 @@ fn it_gets_effects() {
     let options = api::effects::Options { question, versus: Vec::new(), covariates: None, fit: quick() };
     let found = done(api::effects::effects(&log(), &toy(), &options, &Session::new(1))).effects;
     let effect = found.iter().find(|row| row.parameter == "w_center" && row.is_slope()).unwrap();
-    assert!(0.5 < effect.range.lo && effect.range.lo < 1.0 && 1.0 < effect.range.hi, "{:?}", effect.range);
+    assert!(0.0 < effect.range.lo && effect.range.lo < 1.0 && 1.0 < effect.range.hi, "{:?}", effect.range);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Why a model plays as it does in one position.
 
 use super::prediction::Sampling;
-use game::{Player, Position, Square};
+use game::{ForcingLines, Player, Position, Square};
+use model::horizon::Measures;
 use model::{Planner, Present, Search, Tree, plain};
 use stats::Seed;
 use std::cmp::Reverse;
@@ -12,6 +13,30 @@ pub struct Explanation {
     pub probabilities: Vec<(Square, f64)>,
     /// `None` for a model that does not search.
     pub reasoning: Option<Reasoning>,
+    /// `None` for a model without a horizon.
+    pub sight: Option<Sight>,
+}
+
+/// What there is to see in the position, and how far the player sees.
+pub struct Sight {
+    pub lines: ForcingLines,
+    pub measures: Measures,
+    /// By square: the probabilities if no line is seen.
+    pub by_heuristic: Vec<f64>,
+}
+
+impl Sight {
+    fn new(position: &Position, planner: &Planner) -> Option<Self> {
+        let measures = Measures::of(planner)?;
+        let by_heuristic = planner.clone().without_horizon().exact_probabilities(position, None)?;
+        Some(Self { lines: ForcingLines::of(position), measures, by_heuristic })
+    }
+
+    /// Such as "W2" for a move that wins in 2, and "L1" for one that loses in 1.
+    pub fn label(&self, square: Square) -> Option<String> {
+        let (win, loss) = (self.lines.win_in(square), self.lines.loss_in(square));
+        win.map(|length| format!("W{length}")).or(loss.map(|length| format!("L{length}")))
+    }
 }
 
 /// The heuristic's view of the position, and one sampled search.
@@ -66,7 +91,7 @@ impl Explanation {
         probabilities.sort_by(|a, b| b.1.total_cmp(&a.1));
         let reasoning =
             planner.searches().then(|| Reasoning::new(&position, planner, shown, seed.named("search")));
-        Self { position, probabilities, reasoning }
+        Self { position, probabilities, reasoning, sight: Sight::new(&position, planner) }
     }
 }
 

@@ -6,6 +6,7 @@ pub mod effects;
 pub mod elo;
 pub mod explanation;
 pub mod games;
+pub mod lookahead;
 pub mod metrics;
 pub mod prediction;
 pub mod proofs;

@@ -6,7 +6,7 @@ use analysis::metrics::{Probes, depth::mean_depth};
 use anyhow::{Context, Result, ensure};
 use data::TrialLog;
 use data::units::observations;
-use game::{Observation, Position, Rules, Solution, Solver, SolverLimits};
+use game::{ForcingLines, Observation, Position, Rules, Solution, Solver, SolverLimits};
 use infer::Space;
 use infer::parameters::check_memory;
 use likelihood::ibs::LEAST_LAPSE_RATE;
@@ -121,6 +121,23 @@ pub fn move_values(positions: &[Position], nodes: Option<u64>, session: &Session
         Ok(solver.solve(position, true))
     };
     positions.par_iter().with_max_len(1).map(of).collect()
+}
+
+/// By position, then by square: the length of the line that the move wins by, or else loses by. NaN if there is none.
+pub fn forcing_lines(positions: &[Position], of_wins: bool, session: &Session) -> Result<Vec<Vec<f64>>> {
+    let of = |position: &Position| {
+        stop_if_cancelled(session);
+        position.check_in_play().with_context(|| format!("cannot move on {position}"))?;
+        let lines = ForcingLines::of(position);
+        let length = |square| if of_wins { lines.win_in(square) } else { lines.loss_in(square) };
+        Ok(position
+            .rules()
+            .squares()
+            .iter()
+            .map(|square| length(square).map_or(f64::NAN, |own| own as f64))
+            .collect())
+    };
+    positions.par_iter().map(of).collect()
 }
 
 /// The log-likelihood of all of a log's moves, as a function of one model's values.

@@ -70,6 +70,7 @@ pub fn ceiling(
     let compared = Finished::<CrossValidation>::load(options.folder).with_context(advice)?;
     ensure!(compared.record.manifest.command == "crossval", advice());
     log.require_memory(4000)?;
+    log.require_free_moves("the network")?;
     let (assignment, model, rules) =
         (parameters.assign(log, false)?, &parameters.model, log.trials()[0].position.rules());
     infer::models::check_boards(log, |own| {

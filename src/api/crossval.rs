@@ -51,6 +51,9 @@ pub fn crossval(
             .with_context(|| format!("--reference: {name:?} is not among the models of --model"))?,
         None => place_of(&Model::main().name).unwrap_or(0),
     };
+    if options.habits {
+        log.require_free_moves("--habits")?;
+    }
     let (method, spaces) = options.fit.settle("crossval", models, log, session)?;
     let (test_repeats, method) = (method.repeats, method.with_rough_score());
     let keys = unit_keys(log, options.by.as_deref())?;

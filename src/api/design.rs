@@ -1,6 +1,8 @@
 //! Chooses the positions for an experiment, and tests them against ordinary ones.
 
-use analysis::design::{DESIGN_VERSION, Designer, Merit, People, Target, Trial, candidates, unlike_earlier};
+use analysis::design::{
+    DESIGN_VERSION, Designer, Merit, People, Puzzle, Target, Trial, candidates, unlike_earlier,
+};
 use analysis::metrics::Probes;
 use analysis::selfplay::Start;
 use anyhow::{Result, ensure};
@@ -27,7 +29,7 @@ pub const ORDINARY_SETS: usize = 3;
 pub struct Options {
     /// One, or two to tell apart.
     pub models: Vec<Arc<Model>>,
-    /// A parameter of the one model; by default planning depth.
+    /// A parameter of the one model; by default its horizon or planning depth.
     pub target: Option<String>,
     pub positions: usize,
     /// Between two moves, in place of free ones.
@@ -44,8 +46,10 @@ pub struct Options {
 data::columns! {
     pub struct Designed {
         position: usize, board: Board, option_1: Option<SquareName>, option_2: Option<SquareName>,
-        source_row: Option<usize>,
+        source_row: Option<usize>, puzzle: Option<Solution>,
     }
+    /// `right_moves` win, or avoid the loss. `luck` is their chance by the heuristic alone.
+    pub struct Solution { kind: String, length: usize, right_moves: String, luck: f64 }
     pub struct Move { position: usize, group: String, square: SquareName, probability: f64 }
     pub struct Gain { positions: usize, measure: String, designed: f64, ordinary: f64 }
 }
@@ -78,14 +82,19 @@ pub fn design(
     let games = options.candidates.div_ceil(CANDIDATES_A_GAME);
     let of_games = || candidates::of_games(&people.planners, rules, games, seed.named("games"));
     let pool = candidates::shuffled(log.map_or_else(of_games, of_log), seed.named("order"));
-    let tried: Vec<Start> = candidates::distinct(&pool).take(options.candidates).collect();
+    let typical = options.models[0].planner(&options.models[0].typical_values());
+    let wants_puzzles = matches!(target, Target::Horizon(_));
+    let puzzle = |position: &Position| wants_puzzles.then(|| Puzzle::of(position, &typical)).flatten();
+    let suitable =
+        candidates::distinct(&pool).filter(|start| !wants_puzzles || puzzle(&start.position).is_some());
+    let tried: Vec<Start> = suitable.take(options.candidates).collect();
     let unlike = tried.iter().map(|start| start.position).filter(unlike_earlier());
     ensure_enough(unlike.take(options.positions).count(), options, "")?;
 
     let settings = json!({
         "design": DESIGN_VERSION, "models": Vec::from_iter(options.models.iter().map(|model| identity(model))),
         "emulators": Vec::from_iter(models.iter().map(Space::emulator)),
-        "target": (target != Target::Model).then(|| options.target.as_deref().unwrap_or(Target::DEPTH)),
+        "target": (target != Target::Model).then(|| options.target.as_deref().unwrap_or(Target::usual(&options.models[0]))),
         "positions": options.positions, "choices": options.choices, "candidates": tried.len(),
         "from_log": log.is_some(), "people": [people.planners.len(), newcomers.planners.len()],
         "board": [rules.rows(), rules.cols(), rules.k()],
@@ -101,11 +110,18 @@ pub fn design(
     let designer = Designer::new(&people, &targets[0], options.choices, seed.named("answers"));
     let merits =
         proceed!(stages.all("candidates", &Vec::from_iter(tried.chunks(CANDIDATES_A_JOB)), |part, _| {
-            part.par_iter().map(|start| designer.screen(start.position)).collect::<Vec<_>>()
+            let trial = |&Start { position, .. }: &Start| match puzzle(&position) {
+                Some(own) => Trial { position, options: options.choices.then_some(own.options) },
+                None => designer.trial(position),
+            };
+            part.par_iter().map(|start| designer.screen(trial(start))).collect::<Vec<_>>()
         }));
-    let (shortlist, rows) = shortlist(&tried, &merits.concat(), options);
+    let class = |position: &Position| puzzle(position).map_or(0, |own| own.class());
+    let (shortlist, rows) = shortlist(&tried, &merits.concat(), class, options);
+    let classes = Vec::from_iter(shortlist.iter().map(|trial| class(&trial.position)));
     ensure_enough(shortlist.len(), options, ", with another --out")?;
-    let select = |(): &(), report: &dyn Fn(f64)| designer.select(&shortlist, options.positions, report);
+    let select =
+        |(): &(), report: &dyn Fn(f64)| designer.select(&shortlist, &classes, options.positions, report);
     let chosen = proceed!(stages.all("selection", &[()], select)).remove(0);
 
     let curves = proceed!(stages.all("test", &Vec::from_iter(0..=ORDINARY_SETS), |&set, report| {
@@ -125,7 +141,8 @@ pub fn design(
     };
     let (mut positions, mut moves) = (Vec::new(), Vec::new());
     for (number, own) in (1..).zip(&chosen) {
-        positions.push(row_of(number, shortlist[own.index], rows[own.index]));
+        let trial = shortlist[own.index];
+        positions.push(row_of(number, trial, rows[own.index], puzzle(&trial.position)));
         for (side, group) in groups.into_iter().enumerate() {
             moves.extend(own.moves.iter().map(|&(square, probabilities)| Move {
                 position: number,
@@ -179,20 +196,41 @@ fn ensure_enough(available: usize, options: &Options, advice: &str) -> Result<()
     Ok(())
 }
 
-/// The candidates that tell most on their own and are unlike each other, and their rows in the log.
-fn shortlist(tried: &[Start], merits: &[Merit], options: &Options) -> (Vec<Trial>, Vec<Option<usize>>) {
+/// The candidates of each class that tell most on their own and are unlike each other, and their rows in the log.
+fn shortlist(
+    tried: &[Start],
+    merits: &[Merit],
+    class: impl Fn(&Position) -> usize,
+    options: &Options,
+) -> (Vec<Trial>, Vec<Option<usize>>) {
     // Each choice on the list costs a real search for every person.
     let length = if options.choices { 100 } else { 500 } + 3 * options.positions;
     let (mut ranked, mut is_new) = (Vec::from_iter(tried.iter().zip(merits)), unlike_earlier());
     ranked.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
-    let kept = ranked.into_iter().filter(|(start, _)| is_new(&start.position)).take(length);
+    let classes = stats::group_by(ranked, |(start, _)| class(&start.position));
+    let mut in_turns = Vec::from_iter(classes.into_iter().flat_map(|(_, own)| own.into_iter().enumerate()));
+    in_turns.sort_by_key(|&(rank, _)| rank);
+    let kept =
+        in_turns.into_iter().map(|(_, own)| own).filter(|(start, _)| is_new(&start.position)).take(length);
     kept.map(|(start, merit)| (Trial { position: start.position, options: merit.options }, start.row)).unzip()
 }
 
-fn row_of(number: usize, Trial { position, options }: Trial, source_row: Option<usize>) -> Designed {
+fn row_of(
+    number: usize,
+    Trial { position, options }: Trial,
+    source_row: Option<usize>,
+    puzzle: Option<Puzzle>,
+) -> Designed {
     let option = |position: &Position, at| Some(SquareName::of(position, options?.iter().nth(at)?));
     let [option_1, option_2] = [0, 1].map(|at| option(&position, at));
-    Designed { position: number, board: Board(position), option_1, option_2, source_row }
+    let puzzle = puzzle.map(|Puzzle { tactic, luck, .. }| Solution {
+        kind: tactic.kind.name().into(),
+        length: tactic.length,
+        right_moves: Vec::from_iter(tactic.right.iter().map(|square| position.rules().square_name(square)))
+            .join(" "),
+        luck,
+    });
+    Designed { position: number, board: Board(position), option_1, option_2, source_row, puzzle }
 }
 
 /// The first of the `curves` is that of the design.

@@ -1,6 +1,8 @@
 //! Fits a model to each unit's moves.
 
+use crate::lookahead::{Lookahead, TacticsRow, yardstick};
 use crate::metrics::{Measured, MetricsRow, tabulate};
+use analysis::metrics::standing::prior_interval;
 use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
 use anyhow::{Result, ensure};
 use data::text::counted;
@@ -10,16 +12,33 @@ use game::Rules;
 use infer::draws::Posteriors;
 use infer::models::identity;
 use infer::table::{FitRow, Learnt, is_result_column};
-use infer::{FitOptions, Task, fit_all};
+use infer::{FitOptions, Prior, Task, fit_all};
 use model::Model;
+use rayon::prelude::*;
 use run::{Finished, Outcome, Run, Session, proceed};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stats::group_by;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 data::tables! {
-    pub struct Fits { params: Frame<FitRow>, learnt: Learnt, posteriors: Posteriors, metrics: Option<Frame<MetricsRow>> }
+    pub struct Fits {
+        params: Frame<FitRow>, learnt: Learnt, posteriors: Posteriors, metrics: Option<Frame<MetricsRow>>,
+        tactics: Option<Frame<TacticsRow>>,
+    }
+}
+
+/// What a job works out after its fit.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Sequel {
+    Whole {
+        search: Option<Metrics>,
+        lookahead: Box<Lookahead>,
+    },
+    /// Jobs from before version 0.2.0 have no horizon, and their probes had no last moves. Both take a moment to mend.
+    Search(Option<Metrics>),
 }
 
 /// `by` names the columns that get one fit for each combination; by default, the participant.
@@ -51,29 +70,62 @@ pub fn fit(
         Task { sequel: digests[rules].clone(), ..Task::new(unit.name.clone(), space, moves, seed) }
     };
     let tasks: Vec<_> = units.iter().zip(&games).map(task).collect();
-    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, planners| {
+    let yardstick = yardstick()?;
+    let look = |at: usize, fitted: (&_, &[_])| {
+        Lookahead::of(&tasks[at], fitted, &yardstick, method.effort, units[at].seed(session.seed()))
+    };
+    let measure = |at: usize, fit: &_, planners: &[_]| {
         let seed = tasks[at].seed.named("metrics");
         model
             .searches()
             .then(|| Metrics::of_fit(&probes[&games[at]], space, fit, planners, method.effort, seed))
+    };
+    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, planners| Sequel::Whole {
+        search: measure(at, fit, planners),
+        lookahead: look(at, (fit, planners)).into(),
     }));
+    let complete = |done: &'_ infer::Done<Sequel>| match &done.sequel {
+        Sequel::Whole { search, lookahead } => (search.clone(), Lookahead::clone(lookahead)),
+        Sequel::Search(search) => {
+            let draws =
+                done.fit.posterior.as_ref().map_or(std::slice::from_ref(&done.fit.values), |own| &own.draws);
+            let planners =
+                Vec::from_iter(draws.iter().filter(|_| !model.is_network).map(|own| model.planner(own)));
+            let again = || measure(done.index, &done.fit, &planners);
+            (
+                search.clone().filter(|_| !model.reads_history()).or_else(again),
+                look(done.index, (&done.fit, &planners)),
+            )
+        }
+    };
+    let sequels: Vec<_> = fitted.done.par_iter().map(complete).collect();
 
     let unit_keys = |at: usize| units[at].keys.iter().map(|&key| key.into()).collect();
     let (params, posteriors) =
         (fitted.params(keys.names(), unit_keys, |_| None), fitted.posteriors(keys.names(), unit_keys));
     tell_warnings(&params, session);
-    let measured = fitted.done.iter().filter_map(|done| {
-        Some(Measured {
-            keys: units[done.index].keys.clone(),
+    let has_weak_prior = model.searches() && method.prior == Prior::Weak;
+    let under_prior: HashMap<_, _> = probes
+        .iter()
+        .filter(|_| has_weak_prior)
+        .filter_map(|(rules, own)| Some((rules, prior_interval(space, own)?)))
+        .collect();
+    let (mut measured, mut tactics) = (Vec::new(), Frame::new(keys.names()));
+    for (done, (search, lookahead)) in fitted.done.iter().zip(&sequels) {
+        let (keys, rules) = (&units[done.index].keys, &games[done.index]);
+        lookahead.rows(model).for_each(|row| tactics.push(keys, row));
+        measured.push(Measured {
+            keys: keys.clone(),
             prior: Some(method.prior.name()),
             warnings: &done.fit.warnings,
             values: &done.fit.values,
-            probes: &probes[&games[done.index]],
-            metrics: done.sequel.as_ref()?,
-        })
-    });
-    let metrics = model.searches().then(|| tabulate(keys.names(), model, measured.collect(), session));
-    run.finish(Fits { params, learnt: fitted.learnt, posteriors, metrics })
+            search: search.as_ref().map(|metrics| (&probes[rules], metrics)),
+            prior_depths: under_prior.get(rules).copied(),
+            horizon: Some(lookahead.horizon()),
+        });
+    }
+    let metrics = Some(tabulate(keys.names(), model, measured, session));
+    run.finish(Fits { params, learnt: fitted.learnt, posteriors, metrics, tactics: Some(tactics) })
 }
 
 /// The board and k whose probes measure this unit.

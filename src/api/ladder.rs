@@ -10,8 +10,8 @@ use data::{DataError, Frame};
 use game::Rules;
 use infer::ALGORITHM_VERSION;
 use infer::parameters::{Parameters, check_memory};
-use model::{Model, Planner};
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, proceed};
+use model::{Model, Name, Planner};
+use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
 use serde_json::json;
 use stats::Estimate;
 
@@ -27,19 +27,23 @@ pub struct Options {
     pub rules: Rules,
 }
 
-/// Beside the parameters of `main`.
+/// The parameters of the row's model, with all their digits.
 #[derive(Clone, Debug, Default)]
-pub struct Vector(Vec<f64>);
+pub struct Vector(Vec<(Name, f64)>);
 
 impl Columns for Vector {
     fn put(&self, _: &str, out: Sink) {
-        for (at, parameter) in Model::main().parameters.iter().enumerate() {
-            Exact(self.0.get(at).copied().unwrap_or_default()).put(&parameter.name, out);
-        }
+        self.0.iter().for_each(|(name, value)| Exact(*value).put(name, out));
     }
 
     fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
-        Model::main().parameters.iter().map(|own| saved.get(&own.name)).collect::<Result<_, _>>().map(Self)
+        let model = Model::named(&saved.get::<String>("model")?).map_err(|error| saved.error(error))?;
+        model
+            .parameters
+            .iter()
+            .map(|own| Ok((own.name, saved.get(&own.name)?)))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -60,8 +64,8 @@ pub fn ladder(
 ) -> Result<Outcome<Finished<Ladder>>> {
     let (&Options { levels, per_level, games, rules }, model) = (options, &parameters.model);
     ensure!(
-        model.name == Model::main().name,
-        "a ladder is made from fits of the model main, not {}",
+        ["main", "horizon"].contains(&&*model.name),
+        "a ladder is made from fits of the model main or horizon, not {}",
         model.name
     );
     let (names, kinds, count) = (row_names(parameters), Gifts::all(), levels * per_level);
@@ -89,8 +93,8 @@ pub fn ladder(
             Job { name: format!("{stage}, round {number}"), inputs: Fingerprint::of(&number), cost: 1, task }
         };
         let jobs = Vec::from_iter((1..=games.div_ceil(2)).map(job));
-        let rounds = proceed!(run.pooled_stage(stage, &jobs, |&seed, _| Ok(round(players, rules, seed))));
-        let rounds: Vec<Vec<Played>> = Option::from_iter(rounds).ok_or_else(|| run.give_up())?;
+        let rounds: Vec<Vec<Played>> =
+            all_of!(run.pooled_stage(stage, &jobs, |&seed, _| Ok(round(players, rules, seed))));
         ratings(players.len(), &rounds.concat(), PRIOR_SD.into()).map(Outcome::Done)
     };
     let first = proceed!(tournament("candidates", &planners, games));
@@ -112,7 +116,13 @@ pub fn ladder(
         let (id, level) = ([format!("computer-{}", rank + 1)], rank / per_level + 1);
         params.push(
             &id,
-            OpponentParameters { level, model: model.name.clone(), values: Vector(vectors[at].clone()) },
+            OpponentParameters {
+                level,
+                model: model.name.clone(),
+                values: Vector(
+                    model.parameters.iter().map(|own| own.name).zip(vectors[at].clone()).collect(),
+                ),
+            },
         );
         ratings.push(&id, Opponent { level, candidate: candidate((at, elo)) });
     }

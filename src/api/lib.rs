@@ -13,6 +13,7 @@ pub mod fit;
 pub mod input;
 pub mod ladder;
 pub mod loglik;
+pub mod lookahead;
 pub mod metrics;
 pub mod models;
 pub mod play;

@@ -41,7 +41,7 @@ data::columns! {
     pub struct Counts { people: usize, moves: usize }
     pub struct Point { size: Counts, effect: f64, power: f64, width: f64, simulated: Option<Simulated> }
     pub struct Study { size: Counts, study: usize, estimate: Interval, r_hat: f64, ess: f64 }
-    pub struct Move { size: Counts, study: usize, participant: usize, condition: String, board: Board, r#move: SquareName }
+    pub struct Move { size: Counts, study: usize, participant: usize, condition: String, board: Board, option_1: Option<SquareName>, option_2: Option<SquareName>, r#move: SquareName }
 }
 
 data::tables! {
@@ -88,10 +88,9 @@ pub fn power(
 ) -> Result<Outcome<Finished<Power>>> {
     let rules = log.map_or(Rules::FOUR_IN_A_ROW, |log| log.trials()[0].position.rules());
     if let Some(log) = log {
-        ensure!(
-            log.column("option_1").is_none(),
-            "--positions: these are choices between two moves, and `effects` fits only free moves"
-        );
+        if options.model.searches() {
+            log.require_free_moves(&format!("a fit of model {}", options.model.name))?;
+        }
         check_boards(log, |own| {
             ensure!(own == rules, "this trial differs from the first in its board or k; split the log");
             Ok(())
@@ -103,7 +102,13 @@ pub fn power(
     let pilot = Vec::from_iter(options.pilot.iter().flat_map(|own| &own.rows).map(|row| &row.values[..]));
     let free = |position: &Position| (*position, position.empty_squares());
     let boards = match log {
-        Some(log) => boards(log.trials().iter().map(|trial| free(&trial.position)).collect(), seed),
+        Some(log) => boards(
+            log.trials()
+                .iter()
+                .map(|trial| (trial.position, trial.offered().unwrap_or(trial.position.empty_squares())))
+                .collect(),
+            seed,
+        ),
         None => boards(probes.positions().iter().map(free).collect(), seed),
     };
     let (change, tested) = (&options.change, options.test.as_ref().unwrap_or(&options.change.name));
@@ -127,6 +132,11 @@ pub fn power(
     let setting = Setting { boards: &boards, prepared: &prepared, probes: &probes };
     let inputs =
         Fingerprint::of(&(&pilot, Vec::from_iter(boards.iter().map(|(board, _)| board.to_string()))));
+    // What a search's emulator reads of the boards has jobs of its own.
+    let unread = Vec::from_iter(boards.iter().map(|(board, choices)| {
+        (board.last_moves().map(|last| last.map(Square::index)), choices.bits().to_le_bytes())
+    }));
+    let inputs = if space.emulated().is_some() { inputs } else { Fingerprint::of(&(inputs, unread)) };
     let job = |name: String, cost: usize, task| Job { name, inputs: inputs.clone(), cost: cost as u64, task };
     let (true_effect, forecast) =
         all_of!(run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
@@ -174,7 +184,12 @@ pub fn power(
                 let ((person, condition), position) = (own.place_of(trial), boards[board].0);
                 let (condition, played) =
                     (CONDITIONS[condition].into(), SquareName::of(&position, Square::new(square)));
+                let offered = Some(boards[board].1).filter(|&own| own != position.empty_squares());
+                let [option_1, option_2] =
+                    [0, 1].map(|at| Some(SquareName::of(&position, offered?.iter().nth(at)?)));
                 Move {
+                    option_1,
+                    option_2,
                     size: size.clone(),
                     study,
                     participant: person + 1,

@@ -1,6 +1,7 @@
 //! How well parameters and metrics agree between runs, or between the levels of a column.
 
 use crate::trend::{Options, PAPER_METRICS, SESSION, keys, provenance};
+use analysis::lookahead::HORIZON;
 pub use analysis::trend::reliability::Reliability;
 use analysis::trend::reliability::{Occasion, agreements, summarise, tradeoffs};
 use analysis::trend::scale::TestScale;
@@ -114,14 +115,11 @@ pub fn reliability(
     run.finish(Reliability { summary, pairs, values, tradeoffs, provenance })
 }
 
-/// The paper's metrics and the parameters of the built-in models, where some row has a value.
+/// The horizon, the paper's metrics and the parameters of the built-in models, where some row has a value.
 fn usual_metrics(sources: &Sources) -> Vec<String> {
     let parameters = Model::all().iter().flat_map(|model| &model.parameters).map(|own| &*own.name);
-    let is_filled = |table: &Table, at: usize| table.rows().any(|row| !data::is_missing(row.text(at)));
-    let is_given = |name: &&str| {
-        sources.inputs.iter().flatten().any(|table| table.column(name).is_some_and(|at| is_filled(table, at)))
-    };
-    let given = PAPER_METRICS.into_iter().chain(parameters).filter(is_given);
+    let given =
+        [HORIZON].into_iter().chain(PAPER_METRICS).chain(parameters).filter(|name| sources.has_values(name));
     stats::group_by(given, |name| *name).into_iter().map(|(name, _)| name.into()).collect()
 }
 

@@ -1,5 +1,6 @@
 //! Whether metrics change with session or condition, and how they explain another column.
 
+use analysis::lookahead::HORIZON;
 use analysis::trend::correlations::{all_pairs, first_component};
 pub use analysis::trend::explain::Explanation;
 use analysis::trend::provenance::{Doubt, Provenance, Source, carried_warnings};
@@ -52,8 +53,8 @@ pub fn trend(
     let predictor = options.against.as_deref().unwrap_or(SESSION);
     let mut metrics = options.metrics.clone();
     if metrics.is_empty() {
-        let usual = PAPER_METRICS.into_iter().chain(["elo"]);
-        metrics.extend(usual.filter(|&name| name != predictor && sources.has(name)).map(String::from));
+        let usual = [HORIZON].into_iter().chain(PAPER_METRICS).chain(["elo"]);
+        metrics.extend(usual.filter(|&name| name != predictor && sources.has_values(name)).map(String::from));
         ensure!(!metrics.is_empty(), "the input has none of the usual metrics; name columns with --metric");
     }
     let has_predictor = options.against.is_some() || sources.has(SESSION);
@@ -95,7 +96,9 @@ pub fn explain(
     session: &Session,
 ) -> Result<Outcome<Finished<Explanation>>> {
     let sources = Sources { inputs, model: options.model.as_deref(), scale: TestScale::Raw };
-    let usual = PAPER_METRICS.map(String::from);
+    let has_only_horizon = sources.has_values(HORIZON) && !sources.has_values(PAPER_METRICS[0]);
+    let usual =
+        if has_only_horizon { vec![HORIZON.into()] } else { PAPER_METRICS.map(String::from).to_vec() };
     let metrics = if options.metrics.is_empty() { &usual[..] } else { &options.metrics };
     let columns = [outcomes, metrics].concat();
     let within = options.against.as_deref().or(sources.have_beside(&columns, SESSION).then_some(SESSION));

@@ -41,6 +41,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let Args { by, steady, prior_sd, infer_losses, mut trials, .. } = args;
     let people = std::mem::take(&mut trials.people).people();
     let log = trials.is_given().then(|| trials.read(common, Need::Moves)).transpose()?;
+    log.iter().try_for_each(|log| log.require_free_moves("a rating"))?;
     let results = args.results.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?;
     let options = Options { by, steady, prior_sd, infer_losses, people };
     let found = run::proceed!(elo(log.as_ref(), &results, &options, &common.session()));

@@ -1,6 +1,6 @@
 use super::common::Common;
 use super::player::{PlayerArgs, draw_board};
-use analysis::explanation::{Branch, HeldPattern, Reasoning, Shown};
+use analysis::explanation::{Branch, HeldPattern, Reasoning, Shown, Sight};
 use anyhow::{Result, ensure};
 use api::explain::{Options, explain};
 use data::text::counted;
@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 /// Show what a model sees and plays in one position
 ///
 /// Prints the move probabilities, the patterns present with their weights, and one sampled search:
-/// what it dropped, its principal variation and its tree. Another --seed samples another search.
+/// what it dropped, its principal variation and its tree. Another --seed samples another search. For a
+/// model with a horizon, it prints the forcing lines and how far the player sees.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit explain ........./...xo..../...xo..../......... --params fits --participant 3
@@ -74,15 +75,33 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
         common.note(format_args!("The picture is in {}.", path.display()));
     }
     common.print_line(format_args!("{title}\n\nMove probabilities, in percent (. is below 0.5):"))?;
-    let percent = |square| match explanation.probabilities.iter().find(|(other, _)| *other == square) {
-        Some(&(_, probability)) if probability > 0.005 => format!("{:.0}", 100.0 * probability),
-        _ => ".".into(),
+    let found = |square| {
+        explanation.probabilities.iter().find(|(other, _)| *other == square).map_or(0.0, |own| own.1)
     };
-    common.print_line(draw_board(&explanation.position, None, percent))?;
-    match &explanation.reasoning {
-        Some(reasoning) => print_reasoning(common, &explanation.position, reasoning),
-        None => Ok(common.print_line("\nThis model does not search.")?),
+    common.print_line(draw_board(&explanation.position, None, |square| percent(found(square))))?;
+    match (&explanation.reasoning, &explanation.sight) {
+        (Some(reasoning), _) => print_reasoning(common, &explanation.position, reasoning),
+        (_, Some(sight)) => print_sight(common, &explanation.position, sight),
+        _ => Ok(common.print_line("\nThis model does not search.")?),
     }
+}
+
+fn print_sight(common: &Common, position: &Position, sight: &Sight) -> Result<()> {
+    common.print_line(
+        "\nForcing lines (W2 wins in 2 of the mover's moves, and L1 loses in 1 of the opponent's):",
+    )?;
+    common.print_line(draw_board(position, None, |square| sight.label(square).unwrap_or(".".into())))?;
+    let [one, two, three, more] = sight.measures.sees.map(|chance| format!("{:.0}%", 100.0 * chance));
+    common.print_line(format_args!(
+        "\nThis player has a horizon of {:.2}, and sees lines of 1, 2, 3 and more moves with chances of {one}, {two}, \
+         {three} and {more}.\n\nMove probabilities if no line is seen:",
+        sight.measures.horizon
+    ))?;
+    Ok(common.print_line(draw_board(position, None, |square| percent(sight.by_heuristic[square.index()])))?)
+}
+
+fn percent(probability: f64) -> String {
+    if probability > 0.005 { format!("{:.0}", 100.0 * probability) } else { ".".into() }
 }
 
 fn check_replaceable(path: &Path) -> Result<()> {

@@ -1,6 +1,7 @@
 use super::common::{Common, Ending, choice, parse_size};
 use super::input::{Need, TrialArgs};
 use super::parameters::ParameterArgs;
+use analysis::metrics::standing::HARDLY_SEARCHES;
 use anyhow::Result;
 use api::metrics::{MetricsRow, ProbeSet, metrics};
 use data::text::fixed;
@@ -65,16 +66,40 @@ fn read_probes(input: &Input, k: Option<u8>, common: &Common) -> Result<TrialLog
 }
 
 pub fn print(common: &Common, metrics: &Frame<MetricsRow>) -> Result<()> {
-    let depths = if metrics.iter().all(|row| row.planning_depth_lo.is_nan()) { 1 } else { 3 };
-    let mut header: Vec<&str> = metrics.key_names().iter().map(String::as_str).collect();
-    header.extend(&["planning_depth", "90% from", "to"][..depths]);
-    header.extend(["drop_rate", "heuristic_quality", "tree_size", "move_entropy", ""]);
     let line = |row: &Keyed<MetricsRow>| {
-        let depth =
-            [row.planning_depth, row.planning_depth_lo, row.planning_depth_hi].map(|depth| fixed(depth, 1));
+        let horizon = row
+            .horizon
+            .as_ref()
+            .map_or([f64::NAN; 3], |own| own.measures[0].numbers())
+            .map(|own| fixed(own, 2));
+        let mut depth =
+            [row.planning_depth, row.planning_depth_lo, row.planning_depth_hi].map(|own| fixed(own, 1));
+        let (limit, remark): (Vec<_>, Vec<_>) =
+            row.planning_depth_note.iter().partition(|&own| own != HARDLY_SEARCHES);
+        limit.iter().for_each(|words| depth[0] = format!("{words} {}", depth[0]));
+        let share =
+            row.planning_depth_shrinkage.map(|own| format!("{:.0}%", 100.0 * own)).unwrap_or_default();
         let rates = [row.drop_rate, row.heuristic_quality].map(|rate| fixed(rate, 2));
-        let rest = [fixed(row.tree_size.value, 0), fixed(row.move_entropy.value, 1), row.warnings.clone()];
-        [row.keys(), &depth[..depths], &rates, &rest].concat()
+        let remarks = remark.into_iter().chain([&row.warnings]).filter(|own| !own.is_empty());
+        [row.keys(), &horizon, &depth, &[share], &rates, &[Vec::from_iter(remarks.cloned()).join("; ")]]
+            .concat()
     };
-    Ok(common.print_table(&header, &metrics.iter().map(line).collect::<Vec<_>>())?)
+    let own = [
+        "horizon",
+        "90% from",
+        "to",
+        "planning_depth",
+        "90% from",
+        "to",
+        "from the moves",
+        "drop_rate",
+        "heuristic_quality",
+        "",
+    ];
+    let header = Vec::from_iter(metrics.key_names().iter().map(String::as_str).chain(own));
+    let lines = Vec::from_iter(metrics.iter().map(line));
+    let filled =
+        Vec::from_iter((0..header.len()).filter(|&at| lines.iter().any(|line| !line[at].is_empty())));
+    let lines = Vec::from_iter(lines.iter().map(|line| filled.iter().map(|&at| line[at].clone()).collect()));
+    Ok(common.print_table(&Vec::from_iter(filled.iter().map(|&at| header[at])), &lines)?)
 }

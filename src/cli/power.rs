@@ -1,6 +1,7 @@
 use super::common::{Common, Ending, count};
 use super::input::{Need, TrialArgs};
 use super::parameters::parse_setting;
+use analysis::lookahead::{HORIZON, is_of_horizon};
 use api::power::{Options, power};
 use data::Input;
 use data::text::fixed;
@@ -15,14 +16,16 @@ use run::proceed;
 /// CPU-minute; --simulate checks it by playing and analysing whole studies.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  planfit power --change horizon=0.1
   planfit power --change planning_depth=1
   planfit power --change drop_rate=-0.05 --between --params pilot-fits
   planfit power --change planning_depth=1 --positions designed/positions.csv --moves 60
   planfit power --change planning_depth=2 --people 12 --moves 100 --simulate 50")]
 pub struct Args {
-    /// How much the mean of planning_depth, in moves, or of a parameter is higher in the second condition
-    #[arg(long, value_name = "NAME=VALUE", default_value = "planning_depth=1", value_parser = parse_setting)]
-    change: Setting,
+    /// How much the mean of horizon or planning_depth, in moves, or of a parameter is higher in the second condition
+    /// [default: planning_depth=1, or horizon=0.1 for a model with a horizon]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    change: Option<Setting>,
     /// Two groups, each of half the people [default: everybody plays in both conditions]
     #[arg(long)]
     between: bool,
@@ -64,11 +67,16 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let model = match (&pilot, &args.model) {
         (Some(pilot), _) => pilot.model.clone(),
         (None, Some(choice)) => choice.one()?,
+        (None, None) if args.change.as_ref().is_some_and(|own| is_of_horizon(&own.name)) => {
+            model::Model::named(HORIZON)?
+        }
         (None, None) => model::Model::main(),
     };
     let log = args.positions.map(|path| TrialArgs::of(path).read(common, Need::Boards)).transpose()?;
     let Args { change, between: is_between, people, moves, keep_moves: keeps_moves, .. } = args;
     let (test, studies) = (args.test.map(|name| name.trim().to_lowercase()), args.simulate.unwrap_or(0));
+    let (name, value) = if model.has_horizon() { (HORIZON, 0.1) } else { ("planning_depth", 1.0) };
+    let change = change.unwrap_or(Setting { name: name.into(), value });
     let emulators = Vec::from_iter(args.emulator);
     let options =
         Options { model, pilot, change, test, is_between, people, moves, studies, keeps_moves, emulators };

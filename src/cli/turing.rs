@@ -69,6 +69,7 @@ struct ScoreArgs {
 
 fn clips(args: ClipsArgs, common: &Common) -> Ending {
     let (parameters, log) = (args.parameters.read(common)?, args.trials.read(common, Need::Moves)?);
+    log.require_free_moves("a clip")?;
     let options =
         clips::Options { clips: args.clips.map(usize::from), average: args.average, move_ms: args.move_ms };
     let made = proceed!(clips::clips(&log, &parameters, &options, &common.session()));

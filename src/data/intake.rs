@@ -174,7 +174,10 @@ impl<'a> Intake<'a> {
         let row = self.reading.rows;
         let named = self.options.participant_from.map(|_| Cow::from(&self.file.participant));
         let draft = draft.map(|draft| Draft { participant: named.or(draft.participant), ..draft });
-        let draft = match draft.and_then(|draft| draft.check(self.options.need).map(|()| draft)) {
+        // A choice stands for the move, and is looked for when all is read.
+        let is_choice = |draft: &Draft| draft.played.is_none() && self.reading.log.column("choice").is_some();
+        let need = if draft.as_ref().is_ok_and(is_choice) { Need::Boards } else { self.options.need };
+        let draft = match draft.and_then(|draft| draft.check(need).map(|()| draft)) {
             Ok(draft) => draft,
             Err(fault) => return self.reject(line, fault),
         };
@@ -192,7 +195,7 @@ impl<'a> Intake<'a> {
         }
         let log = &mut self.reading.log;
         let file = log.files.len() as u32 - 1;
-        log.trials.push(Trial { row, position, played, rt_ms: time, fold, file, line });
+        log.trials.push(Trial { row, position, played, options: None, rt_ms: time, fold, file, line });
         log.set_label(row, self.participant, &composed(&participant.unwrap_or_default()));
         if let Some(fold) = fold {
             log.set_label(row, self.fold, &fold.to_string());

@@ -18,6 +18,7 @@ mod log;
 mod log_writer;
 mod margins;
 pub mod memory;
+mod offers;
 mod options;
 mod output;
 mod params;

@@ -3,7 +3,7 @@
 use super::cell::column_key;
 use super::error::Origin;
 use super::levels::Levels;
-use game::{Observation, Position, Square};
+use game::{Observation, Position, Square, SquareSet};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ pub struct Trial {
     pub row: usize,
     pub position: Position,
     pub played: Option<Square>,
+    /// In a choice between two moves.
+    pub options: Option<[Square; 2]>,
     pub rt_ms: Option<f64>,
     pub fold: Option<u32>,
     pub(super) file: u32,
@@ -24,7 +26,12 @@ impl Trial {
     /// # Panics
     /// If the log was read without its moves.
     pub fn observation(&self) -> Observation {
-        Observation { position: self.position, played: self.played.expect("the log was read with its moves") }
+        let played = self.played.expect("the log was read with its moves");
+        Observation { position: self.position, played, offered: self.offered() }
+    }
+
+    pub fn offered(&self) -> Option<SquareSet> {
+        self.options.map(SquareSet::from_iter)
     }
 }
 

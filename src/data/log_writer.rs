@@ -42,6 +42,7 @@ impl Tabular for TrialLog {
 ///
 /// The lab's tools want a number for each time, so a missing one is 0.
 pub fn lab_log(log: &TrialLog) -> Result<impl Iterator<Item = Vec<Cell>>, DataError> {
+    log.require_free_moves("the lab's layout")?;
     let (participant, has_folds) = (log.column("participant"), log.column("fold").is_some());
     for trial in log.trials() {
         let position = trial.position;

@@ -75,12 +75,13 @@ pub fn read_trials(
             .warnings
             .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
-    finish(reading, recognised.join("; "))
+    finish(reading, recognised.join("; "), options.need)
 }
 
 fn finish(
     Reading { mut log, mut warnings, negative_times, .. }: Reading,
     recognised: String,
+    need: crate::options::Need,
 ) -> Result<Loaded, DataError> {
     warnings.extend(negative_times.map(|(first, count)| {
         format!(
@@ -90,6 +91,7 @@ fn finish(
     }));
     log.drop_blank_columns();
     log.recall_last_moves()?;
+    log.read_options(need)?;
     warnings.extend(doubts(&log));
     Ok(Loaded { log, recognised, warnings })
 }

@@ -26,6 +26,8 @@ pub struct Page {
     warnings: Vec<[String; 3]>,
     /// Those of [`Self::warn_first`], as plain text.
     pub own_warnings: Vec<String>,
+    /// The heading and the HTML of the section that stands before the warnings.
+    opening: Option<[String; 2]>,
     body: String,
     headings: Vec<String>,
     files: Vec<(String, String)>,
@@ -62,6 +64,12 @@ impl Page {
     pub fn section(&mut self, title: &str) {
         self.body += &heading(title);
         self.headings.push(title.into());
+    }
+
+    /// The answer, which must be the first thing that is added.
+    pub fn open_with(&mut self, title: &str, fill: impl FnOnce(&mut Self)) {
+        fill(self);
+        self.opening = Some([title.into(), heading(title) + &std::mem::take(&mut self.body)]);
     }
 
     pub fn text(&mut self, text: &str) {
@@ -162,7 +170,8 @@ impl Page {
 
     pub fn html(&self) -> String {
         let warnings = (!self.warnings.is_empty()).then_some("Warnings");
-        let headings = warnings.into_iter().chain(self.headings.iter().map(String::as_str));
+        let first = self.opening.iter().map(|[title, _]| title.as_str());
+        let headings = first.chain(warnings).chain(self.headings.iter().map(String::as_str));
         let links: String =
             headings.map(|text| format!("<a href=\"#{}\">{}</a>", slug(text), Escaped(text))).collect();
         format!(
@@ -170,8 +179,9 @@ impl Page {
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title} - planfit</title>\n<style>\n{STYLE}</style>\n\
-             </head>\n<body>\n<h1>{title}</h1>\n<div>{}</div>\n<nav>{links}</nav>\n{}{}{}</body>\n</html>\n",
+             </head>\n<body>\n<h1>{title}</h1>\n<div>{}</div>\n<nav>{links}</nav>\n{}{}{}{}</body>\n</html>\n",
             Escaped(&self.subtitle),
+            self.opening.as_ref().map_or("", |[_, html]| html),
             warnings.map(heading).unwrap_or_default(),
             self.warnings.iter().map(warning).collect::<String>(),
             self.body,

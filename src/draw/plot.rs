@@ -45,6 +45,10 @@ impl Plot {
         Self { size: [width, frame_height], ..self }
     }
 
+    pub fn widened(self, width: f64) -> Self {
+        Self { size: [width, self.size[1]], ..self }
+    }
+
     fn with(mut self, mark: Mark) -> Self {
         self.marks.push(mark);
         self

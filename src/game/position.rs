@@ -153,12 +153,14 @@ impl fmt::Display for Position {
 pub struct Observation {
     pub position: Position,
     pub played: Square,
+    /// The squares on offer, unless the move was free.
+    pub offered: Option<SquareSet>,
 }
 
 impl Observation {
     /// The position, and the squares that could be chosen.
     pub fn question(&self) -> (Position, SquareSet) {
-        (self.position, self.position.empty_squares())
+        (self.position, self.offered.unwrap_or(self.position.empty_squares()))
     }
 }
 

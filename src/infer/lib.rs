@@ -19,5 +19,5 @@ mod warnings;
 pub use fit::{CHAINS, Fit, Posterior, Task};
 pub use settings::{ALGORITHM_VERSION, Effort, FitOptions, Method, Optimizer, Prior, Setting};
 pub use space::Space;
-pub use stages::{Fitted, fit_all};
+pub use stages::{Done, Fitted, fit_all};
 pub use warnings::Warning;

@@ -55,6 +55,12 @@ impl FitOptions {
     ) -> Result<(Method, Vec<Space>)> {
         let mut spaces = Space::of_all(models, self)?;
         crate::models::check_fittable(models, log)?;
+        // `recover` makes moves of its own.
+        if let Some(model) =
+            models.iter().find(|own| command != "recover" && (own.searches() || own.is_network))
+        {
+            log.require_free_moves(&format!("a fit of model {}", model.name))?;
+        }
         crate::models::tell_of_history(models, log, session);
         let games = stats::group_by(log.trials(), |trial| trial.position.rules());
         let games: Vec<Rules> = games.into_iter().map(|(rules, _)| rules).collect();

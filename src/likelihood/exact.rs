@@ -8,13 +8,15 @@ use rayon::prelude::*;
 use stats::Score;
 
 fn probabilities(planner: &Planner, observation: &Observation) -> Vec<f64> {
-    planner.exact_probabilities(&observation.position, None).expect("the model does not search")
+    planner
+        .exact_probabilities(&observation.position, observation.offered)
+        .expect("the model does not search")
 }
 
 /// Of each observed move, where it comes from any of the planners.
 pub fn played_probabilities(observations: &[Observation], planners: &[Planner]) -> Vec<f64> {
-    let of = |Observation { position, played }: &Observation| {
-        Planner::mean_probabilities(planners, position, None).expect("the model does not search")
+    let of = |Observation { position, played, offered }: &Observation| {
+        Planner::mean_probabilities(planners, position, *offered).expect("the model does not search")
             [played.index()]
     };
     observations.par_iter().map(of).collect()
@@ -38,7 +40,7 @@ pub fn score(observations: &[Observation], family: &Family, point: &DVector<f64>
         let at_centre = probabilities(&centre, observation);
         let of = |planner| probabilities(planner, observation);
         let around: Vec<_> = pairs.iter().map(|pair| pair.each_ref().map(of)).collect();
-        for square in observation.position.empty_squares().iter() {
+        for square in observation.question().1.iter() {
             let index = square.index();
             let change = |axis: usize, _| (around[axis][1][index] - around[axis][0][index]) / (2.0 * NUDGE);
             let derivative = DVector::from_fn(point.len(), change);

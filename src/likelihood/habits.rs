@@ -112,7 +112,7 @@ mod tests {
     fn openings(squares: impl IntoIterator<Item = usize>) -> Vec<Observation> {
         let position = Position::empty(Rules::FOUR_IN_A_ROW);
         let all = Vec::from_iter(position.empty_squares().iter());
-        squares.into_iter().map(|index| Observation { position, played: all[index] }).collect()
+        squares.into_iter().map(|index| Observation { position, played: all[index], offered: None }).collect()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::habits::Habits;
 use crate::ibs::{Allocation, Nll, Simulator};
 use crate::replay::{Replay, any_of};
 use game::Observation;
-use model::Sampler;
+use model::{Planner, Sampler};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use stats::Seed;
@@ -33,7 +33,7 @@ impl Simulator for Habitual<'_> {
     }
 
     fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
-        let Observation { position, played } = &self.0.observations[trial];
+        let Observation { position, played, .. } = &self.0.observations[trial];
         let habit = self.1.on(position);
         self.0.with_trial(trial, |hits| {
             work(&mut |seed| match habit.and_then(|habit| habit.repeated(seed.named("habit"))) {
@@ -71,20 +71,21 @@ impl Replay<'_> {
     /// The credit for accuracy, and roughly the move's probability. Lapses favour no move, so none is sampled.
     fn survey(
         &self,
-        Observation { position, played }: &Observation,
+        Observation { position, played, offered }: &Observation,
         habits: &Habits,
         searches: u64,
         seed: Seed,
     ) -> (f64, f64) {
-        let mut weights = self.planners[0].exact_probabilities(position, None).unwrap_or_else(|| {
-            let mut counts = vec![0.0; position.rules().square_count()];
-            Sampler::at(position, |sampler| {
-                for seed in (0..searches).map(|draw| seed.nth(draw)) {
-                    counts[sampler.search(any_of(self.planners, seed), seed).square().index()] += 1.0;
-                }
+        let mut weights =
+            Planner::mean_probabilities(self.planners, position, *offered).unwrap_or_else(|| {
+                let mut counts = vec![0.0; position.rules().square_count()];
+                Sampler::offering(position, *offered, |sampler| {
+                    for seed in (0..searches).map(|draw| seed.nth(draw)) {
+                        counts[sampler.search(any_of(self.planners, seed), seed).square().index()] += 1.0;
+                    }
+                });
+                counts
             });
-            counts
-        });
         if let Some(habit) = habits.on(position) {
             let total: f64 = weights.iter().sum();
             for square in position.empty_squares().iter() {

@@ -8,7 +8,7 @@ use stats::Seed;
 
 /// The negative log-likelihood a move of playing at random.
 pub fn chance_nll(observations: &[Observation]) -> f64 {
-    let nll = |observation: &Observation| (observation.position.empty_squares().len() as f64).ln();
+    let nll = |observation: &Observation| (observation.question().1.len() as f64).ln();
     observations.iter().map(nll).sum::<f64>() / observations.len() as f64
 }
 
@@ -39,8 +39,8 @@ impl ibs::Simulator for Replay<'_> {
     }
 
     fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
-        let Observation { position, played } = &self.observations[trial];
-        Sampler::at(position, |sampler| {
+        let Observation { position, played, offered } = &self.observations[trial];
+        Sampler::offering(position, *offered, |sampler| {
             work(&mut |seed| sampler.choose(any_of(self.planners, seed), seed).0 == *played)
         })
     }

@@ -13,7 +13,7 @@ mod _native {
     #[pymodule_export]
     use super::commands::{call, commands, main, open_run};
     #[pymodule_export]
-    use super::models::{Likelihood, Model, move_values, positions};
+    use super::models::{Likelihood, Model, forcing_lines, move_values, positions};
     #[pymodule_export]
     use super::position::Position;
     #[pymodule_export]

@@ -119,6 +119,12 @@ pub fn move_values(positions: Vec<Position>, nodes: Option<u64>, worker: Worker)
     Ok(found.into_iter().zip(sizes).map(by_square).collect())
 }
 
+/// By position, then by square: the length of the forcing line that the move wins or loses by, or NaN.
+#[pyfunction]
+pub fn forcing_lines(positions: Vec<Position>, of_wins: bool, worker: Worker) -> PyResult<Vectors> {
+    worker.run(move |session| batch::forcing_lines(&inner(positions), of_wins, session))
+}
+
 fn read_log(trials: Named, need: Need, session: &Session) -> anyhow::Result<TrialLog> {
     let inputs = [Input::from(trials)];
     let loaded = data::read_trials(&inputs, &ReadOptions { need, ..ReadOptions::default() }, &mut Err)?;

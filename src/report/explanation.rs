@@ -6,6 +6,7 @@ use draw::palette::{BLUE, GREY, INK, ORANGE, VERMILION, WHITE};
 use draw::svg::{Anchor, Font, Paint, Point, Svg};
 use draw::text;
 use game::{Player, Position, SquareSet};
+use model::horizon::{Tactic, TacticKind};
 
 const FIRST_CAPTION: &str = "Move probabilities (%)";
 const SIDE: f64 = 32.0;
@@ -14,9 +15,20 @@ const GAP: f64 = 24.0;
 const LEFT: Font = Font::new(12.0, Anchor::Start);
 
 pub fn draw(explanation: &Explanation, title: &str) -> String {
-    let Explanation { position, probabilities, reasoning } = explanation;
+    let Explanation { position, probabilities, reasoning, sight } = explanation;
     let heat = Board { position: *position, heat: probabilities, marked: &[], side: SIDE }.draw();
     let mut rows = vec![vec![captioned(FIRST_CAPTION, &heat)]];
+    if let Some(sight) = sight {
+        let heat =
+            Vec::from_iter(position.empty_squares().iter().map(|own| (own, sight.by_heuristic[own.index()])));
+        let board = |heat: &[_], marked: &[_]| Board { position: *position, heat, marked, side: SIDE }.draw();
+        rows[0].push(captioned("If no forcing line is seen (%)", &board(&heat, &[])));
+        if let Some(tactic) = Tactic::of(position, None) {
+            let aim = if tactic.kind == TacticKind::Win { "win" } else { "avoid a loss" };
+            let caption = format!("The moves that {aim}; the shortest line has {}", tactic.length);
+            rows.push(vec![captioned(&caption, &board(&[], &Vec::from_iter(tactic.right.iter())))]);
+        }
+    }
     if let Some(reasoning) = reasoning {
         rows[0].push(captioned("One search: its principal variation", &variation(position, reasoning)));
         let present = patterns(position, &reasoning.patterns);

@@ -4,7 +4,7 @@ use data::Frame;
 use draw::numbers::{counted, listed, shown};
 use draw::page::Page;
 use infer::CHAINS;
-use infer::table::FitRow;
+use infer::table::{Diagnostics, FitRow};
 use model::Model;
 use serde_json::Value;
 use stats::group_by;
@@ -94,15 +94,31 @@ pub fn grain(settings: &Value, params: &Frame<FitRow>) -> String {
 }
 
 fn sampling_of_posterior(prior: &str, params: &Frame<FitRow>) -> String {
-    let all = || params.iter().filter_map(|row| row.diagnostics.as_ref());
-    format!(
-        "We sampled the posterior under {prior}, by adaptive importance sampling, and resampled it into {CHAINS} \
-         chains (R-hat at most {:.3}; effective sample size at least {:.0}). Its likelihood was \
-         that of a neural emulator, trained on simulations of the model alone. Predictions average over draws, \
-         and come from searches of the model itself.",
-        all().map(|own| own.r_hat).fold(f64::NAN, f64::max),
-        all().map(|own| own.ess).fold(f64::NAN, f64::min)
-    )
+    let sampled = params.iter().filter_map(|row| Some((&row.model, row.diagnostics.as_ref()?)));
+    let kinds = group_by(sampled, |(_, own)| own.emulator_nll.is_nan());
+    let sentence = |(is_exact, rows): &(bool, Vec<(&String, &Diagnostics)>)| {
+        let names = Vec::from_iter(
+            group_by(rows, |(model, _)| model).into_iter().map(|(name, _)| format!("“{name}”")),
+        );
+        let whose = if kinds.len() > 1 { format!(" of {}", listed(&names)) } else { String::new() };
+        let checks = format!(
+            "(R-hat at most {:.3}; effective sample size at least {:.0})",
+            rows.iter().map(|(_, own)| own.r_hat).fold(f64::NAN, f64::max),
+            rows.iter().map(|(_, own)| own.ess).fold(f64::NAN, f64::min)
+        );
+        if *is_exact {
+            return format!(
+                "We sampled the posterior{whose} under {prior}, by {CHAINS} chains of Hamiltonian Monte Carlo on the exact \
+                 likelihood {checks}. Predictions average over draws."
+            );
+        }
+        format!(
+            "We sampled the posterior{whose} under {prior}, by adaptive importance sampling, and resampled it into {CHAINS} \
+             chains {checks}. Its likelihood was that of a neural emulator, trained on simulations of the model alone. \
+             Predictions average over draws, and come from searches of the model itself."
+        )
+    };
+    Vec::from_iter(kinds.iter().map(sentence)).join(" ")
 }
 
 pub fn fitting(page: &mut Page, settings: &Value, params: &Frame<FitRow>) {

@@ -32,8 +32,9 @@ impl fmt::Display for Fingerprint {
 
 pub fn fingerprint(observations: &[Observation]) -> Fingerprint {
     let mut builder = Fingerprint::builder();
-    for Observation { position, played } in observations {
+    for Observation { position, played, offered } in observations {
         builder.position(position).value(&played.index());
+        offered.iter().flat_map(|own| own.iter()).for_each(|square| _ = builder.value(&square.index()));
     }
     builder.finish()
 }

@@ -1,4 +1,4 @@
-//! Chooses the trials whose answers tell most about a target: planning depth, a parameter, or the model.
+//! Chooses the trials whose answers tell most about a target: planning depth, the horizon, a parameter, or the model.
 //!
 //! The measure is how well the best linear rule predicts the target from the answers, across simulated people
 //! from the whole prior. It chooses as well as Fisher information does, and needs no gradient, so it also serves
@@ -7,10 +7,12 @@
 pub mod candidates;
 mod likeness;
 mod people;
+mod puzzles;
 mod regression;
 
 pub use likeness::unlike_earlier;
-pub use people::{People, Target};
+pub use people::{People, Target, Trial};
+pub use puzzles::Puzzle;
 
 use game::{Position, Square, SquareSet};
 use model::Planner;
@@ -24,13 +26,6 @@ use stats::{Seed, correlation, mean};
 pub const DESIGN_VERSION: u32 = 1;
 /// So many people from each end of the target screen a choice.
 const EXTREMES: usize = 100;
-
-#[derive(Clone, Copy)]
-pub struct Trial {
-    pub position: Position,
-    /// Without them, the move is free.
-    pub options: Option<SquareSet>,
-}
 
 /// What a candidate would tell if it were the only trial.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -82,20 +77,25 @@ impl<'a> Designer<'a> {
     }
 
     /// The odds of two free moves are no guide to a choice between them, since an offered move is never pruned.
-    pub fn screen(&self, position: Position) -> Merit {
-        let trial = self.trial(position);
-        let gain = match trial.options {
-            None => self.answers(&trial).gain(&self.targets),
-            Some(_) => choices(&self.extremes.0, &trial, self.seed.named("screen")).gain(&self.extremes.1),
+    pub fn screen(&self, trial: Trial) -> Merit {
+        let gain = match self.needs_searches(&trial) {
+            false => self.answers(&trial).gain(&self.targets),
+            true => choices(&self.extremes.0, &trial, self.seed.named("screen")).gain(&self.extremes.1),
         };
         Merit { gain, options: trial.options }
+    }
+
+    fn needs_searches(&self, trial: &Trial) -> bool {
+        trial.options.is_some() && self.people.planners.iter().any(Planner::searches)
     }
 
     /// A choice is between the two most probable moves.
     pub fn trial(&self, position: Position) -> Trial {
         let best_two = || {
             let total = |(square, each): (Square, Vec<f32>)| (square, each.iter().sum::<f32>());
-            let mut moves = Vec::from_iter(self.people.probabilities(&position).into_iter().map(total));
+            let mut moves = Vec::from_iter(
+                self.people.probabilities(&Trial { position, options: None }).into_iter().map(total),
+            );
             moves.sort_by(|a, b| b.1.total_cmp(&a.1));
             moves.iter().take(2).map(|&(square, _)| square).collect()
         };
@@ -103,14 +103,21 @@ impl<'a> Designer<'a> {
     }
 
     fn answers(&self, trial: &Trial) -> Answers {
-        match trial.options {
-            None => Answers::new(self.people.probabilities(&trial.position)),
-            Some(_) => choices(&self.people.planners, trial, self.seed),
+        match self.needs_searches(trial) {
+            false => Answers::new(self.people.probabilities(trial)),
+            true => choices(&self.people.planners, trial, self.seed),
         }
     }
 
-    /// Each next trial is the one that tells most about what those before it leave unexplained.
-    pub fn select(&self, shortlist: &[Trial], count: usize, report: &dyn Fn(f64)) -> Vec<Chosen> {
+    /// Each next trial is the one that tells most about what those before it leave unexplained. Each has a
+    /// class, and the classes take turns.
+    pub fn select(
+        &self,
+        shortlist: &[Trial],
+        classes: &[usize],
+        count: usize,
+        report: &dyn Fn(f64),
+    ) -> Vec<Chosen> {
         const BATCH: usize = 32;
         let mut left = Vec::new();
         for batch in shortlist.chunks(BATCH) {
@@ -119,11 +126,15 @@ impl<'a> Designer<'a> {
             report(0.8 * left.len() as f64 / shortlist.len() as f64);
         }
         let mut regression = Regression::new(&self.targets, 0);
+        let mut taken = vec![0; classes.iter().max().map_or(0, |last| last + 1)];
         let choose = |done: usize| {
             report(0.8 + 0.2 * done as f64 / count as f64);
             let gains: Vec<f32> = left.par_iter().map(|(_, own)| own.gain(&regression.residuals)).collect();
-            let best = (0..left.len()).max_by(|&a, &b| gains[a].total_cmp(&gains[b]));
+            let turn = |at: usize| std::cmp::Reverse(taken[classes[left[at].0]]);
+            let best =
+                (0..left.len()).max_by(|&a, &b| turn(a).cmp(&turn(b)).then(gains[a].total_cmp(&gains[b])));
             let (index, answers) = left.remove(best.expect("the shortlist is long enough"));
+            taken[classes[index]] += 1;
             regression.add(&answers, &[]);
             Chosen { index, moves: answers.by_side(&self.targets) }
         };

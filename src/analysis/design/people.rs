@@ -1,12 +1,13 @@
 //! The simulated people for whom a design is made.
 
-use super::Trial;
+use crate::lookahead::{HORIZON, MEASURES};
 use crate::metrics::depth::mean_depth;
 use crate::recover::draw_from_prior;
 use anyhow::{Result, bail, ensure};
-use game::{Position, Square};
+use game::{Position, Square, SquareSet};
 use infer::Space;
 use likelihood::Players;
+use model::horizon::Measures;
 use model::{Model, Planner, Sampler};
 use rayon::prelude::*;
 use stats::Seed;
@@ -15,10 +16,19 @@ use std::sync::Arc;
 /// Of real searches, for one person's depth. Their error is about a fifth of the spread between people.
 const DEPTH_SEARCHES: usize = 64;
 
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub position: Position,
+    /// Without them, the move is free.
+    pub options: Option<SquareSet>,
+}
+
 /// What a design is to tell.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Depth,
+    /// By its index among the measures of the horizon.
+    Horizon(usize),
     /// By its index in the model.
     Parameter(usize),
     /// Which of two made the moves.
@@ -26,7 +36,12 @@ pub enum Target {
 }
 
 impl Target {
-    pub const DEPTH: &str = "planning_depth";
+    const DEPTH: &str = "planning_depth";
+
+    /// The name of the model's own measure of looking ahead.
+    pub fn usual(model: &Model) -> &'static str {
+        if model.has_horizon() { HORIZON } else { Self::DEPTH }
+    }
 
     pub fn new(name: Option<&str>, models: &[Arc<Model>]) -> Result<Self> {
         let model = match (models, name) {
@@ -38,7 +53,16 @@ impl Target {
             _ => bail!("--model names {} models; give one, or two to tell apart", models.len()),
         };
         let names = Vec::from_iter(model.parameters.iter().map(|parameter| &*parameter.name)).join(", ");
-        match name.unwrap_or(Self::DEPTH) {
+        let usual = Self::usual(model);
+        if let Some(index) = MEASURES.iter().position(|own| own.0 == name.unwrap_or(usual)) {
+            ensure!(
+                model.has_horizon(),
+                "--target: model {} has no horizon; add --model horizon",
+                model.name
+            );
+            return Ok(Self::Horizon(index));
+        }
+        match name.unwrap_or(usual) {
             Self::DEPTH => {
                 let has_tree = model.planner(&model.typical_values()).mean_work() > 1.0;
                 ensure!(
@@ -51,9 +75,8 @@ impl Target {
             name => match model.index_of(name) {
                 Some(index) => Ok(Self::Parameter(index)),
                 None => bail!(
-                    "--target: model {} has no parameter `{name}`; give {} or one of {names}",
-                    model.name,
-                    Self::DEPTH
+                    "--target: model {} has no parameter `{name}`; give {usual} or one of {names}",
+                    model.name
                 ),
             },
         }
@@ -91,19 +114,23 @@ impl People {
                 mean_depth(probes, &self.planners[person..=person], DEPTH_SEARCHES, seed.nth(person as u64))
                     .value
             }
+            Target::Horizon(index) => {
+                Measures::of(&self.planners[person]).as_ref().map_or(0.0, MEASURES[index].1)
+            }
             Target::Parameter(index) => self.truths[person].1[index],
             Target::Model => self.truths[person].0 as f64,
         };
         (0..self.planners.len()).into_par_iter().map(of).collect()
     }
 
-    /// Each empty square's probabilities, by person.
-    pub(super) fn probabilities(&self, position: &Position) -> Vec<(Square, Vec<f32>)> {
-        let mut moves = Vec::from_iter(position.empty_squares().iter().map(|square| (square, Vec::new())));
+    /// Each answer's probabilities, by person. Only people who do not search have those of a choice.
+    pub(super) fn probabilities(&self, &Trial { position, options }: &Trial) -> Vec<(Square, Vec<f32>)> {
+        let choices = options.unwrap_or(position.empty_squares());
+        let mut moves = Vec::from_iter(choices.iter().map(|square| (square, Vec::new())));
         for players in &self.players {
             moves
                 .iter_mut()
-                .zip(players(&(*position, position.empty_squares())))
+                .zip(players(&(position, choices)))
                 .for_each(|((_, each), more)| each.extend(more));
         }
         moves

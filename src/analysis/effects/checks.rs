@@ -194,7 +194,7 @@ impl Checked<'_> {
         let (design, count) = (&regression.design, replicates.len() as f64);
         // By statistic: the observed value, and the replicates' mean and variance.
         let of_trial = |trial: usize| -> [[f64; 3]; STATISTICS.len()] {
-            let Observation { position, played } = &observations[trial];
+            let Observation { position, played, .. } = &observations[trial];
             let square = |own: &&Replicate| {
                 position
                     .empty_squares()

@@ -2,7 +2,10 @@
 
 use super::checks::Checked;
 use super::sampling::{Posterior, Summary};
+use crate::lookahead::{LEAST_FORCING, is_of_horizon};
+use game::Observation;
 use infer::population::regression::Regression;
+use model::horizon::Tactic;
 use optimize::hierarchy::Coefficient;
 use stats::{Estimate, standard_deviation};
 
@@ -18,6 +21,7 @@ pub enum Doubt {
     EmulatorIsOff,
     OutsideTraining,
     NoBetterThanChance,
+    TooFewForcing,
 }
 
 impl Doubt {
@@ -60,6 +64,7 @@ impl Doubt {
                 "outside the emulator's training",
                 "many people lie where the emulator has seen few examples, so the posterior may be wrong; do not rest a conclusion on it",
             ],
+            Self::TooFewForcing => crate::lookahead::TOO_FEW_FORCING,
             Self::NoBetterThanChance => [
                 "no better than chance",
                 "the parameters mean nothing; check that the moves were read the right way up",
@@ -128,6 +133,8 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
     let piles_up =
         |axis: usize| (0..2).any(|end| are_many(&points, |point| links[axis].is_at(end, point[axis])));
     let (piled, names) = (Vec::from_iter((0..links.len()).map(piles_up)), population.names());
+    let is_forcing = |own: &&Observation| Tactic::of(&own.position, own.offered).is_some();
+    let forcing = checked.observed.observations.iter().filter(is_forcing).take(LEAST_FORCING).count();
     let (of_people, of_replicates) = (posterior.scores(), checked.pulls());
     let finding = |effect: usize| {
         let (own, summary) = (population.effects[effect], posterior.summary(effect));
@@ -152,6 +159,7 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
         };
         let matters = shift.value.abs() > deviation || is_found && shift.value * value.signum() > margin;
         let doubts = [
+            (forcing < LEAST_FORCING && is_of_horizon(names[own.quantity]), Doubt::TooFewForcing),
             (!Summary::is_mixed(summary.r_hat, summary.ess), Doubt::ChainsDisagree),
             (
                 is_slope && margin.abs() < 2.0 * ERROR_OF_END * deviation / summary.ess.sqrt(),

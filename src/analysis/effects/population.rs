@@ -5,9 +5,11 @@
 //! population and not about the people who took part.
 
 use super::surface::Surface;
+use crate::lookahead::{Measure, TESTED};
 use infer::population::design::Cell;
 use infer::population::regression::Regression;
 use model::Scale;
+use model::horizon::Measures;
 use nalgebra::DMatrix;
 use optimize::hierarchy::{Draw, Snapshot};
 use rand::RngExt;
@@ -22,7 +24,7 @@ const MOST_ROWS: usize = 100;
 /// One row of `effects.csv`.
 #[derive(Clone, Copy)]
 pub struct Effect {
-    /// A free parameter, or after those a metric.
+    /// A free parameter; after those a surface; and after those a measure of the horizon.
     pub quantity: usize,
     pub column: usize,
 }
@@ -30,6 +32,7 @@ pub struct Effect {
 pub struct Population<'a> {
     pub regression: &'a Regression<'a>,
     pub surfaces: Vec<Surface>,
+    measures: &'static [Measure],
     pub effects: Vec<Effect>,
     /// One cell for each distinct row, and how many it stands for.
     rows: Vec<(&'a Cell, f64)>,
@@ -87,15 +90,27 @@ fn averaged<T: AsRef<[f64]>>(lists: impl Iterator<Item = (T, f64)>) -> Vec<f64> 
     sums.into_iter().map(|sum| sum / whole).collect()
 }
 
+/// Of a measure of the horizon along one axis, near the middle of the weak prior.
+pub fn slope(space: &infer::Space, (_, value): Measure, axis: usize) -> f64 {
+    const NUDGE: f64 = 0.1;
+    let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
+        let mut point = space.vector(|own| own.scale.coordinate(own.prior_median));
+        point[axis] += nudge;
+        Measures::of(&space.planner(point.as_slice())).as_ref().map_or(0.0, value)
+    });
+    (above - below) / (2.0 * NUDGE)
+}
+
 impl<'a> Population<'a> {
     pub fn new(regression: &'a Regression, surfaces: Vec<Surface>) -> Self {
         let (rows, axes) = (thinned_rows(regression), regression.links.len());
         let (mut effects, mut weights) = (Vec::new(), Vec::new());
-        for quantity in 0..axes + surfaces.len() {
-            let depends_on = |axis| {
-                quantity
-                    .checked_sub(axes)
-                    .map_or(axis == quantity, |metric| surfaces[metric].depends_on(axis))
+        let measures = if regression.space.model.has_horizon() { TESTED } else { &[] };
+        for quantity in 0..axes + surfaces.len() + measures.len() {
+            let depends_on = |axis| match quantity.checked_sub(axes) {
+                None => axis == quantity,
+                Some(metric) if metric < surfaces.len() => surfaces[metric].depends_on(axis),
+                Some(metric) => slope(regression.space, measures[metric - surfaces.len()], axis) != 0.0,
             };
             let columns = regression.design.fixed_columns(depends_on);
             let weighted = DMatrix::from_fn(rows.len(), columns.len(), |row, at| {
@@ -116,6 +131,7 @@ impl<'a> Population<'a> {
         Self {
             regression,
             surfaces,
+            measures,
             effects,
             crowd: crowd(regression.design.random.len(), rows.len()),
             rows,
@@ -126,14 +142,18 @@ impl<'a> Population<'a> {
 
     /// By quantity.
     pub fn names(&self) -> Vec<&'a str> {
-        self.regression.names().into_iter().chain(self.surfaces.iter().map(|own| own.name)).collect()
+        let metrics = self.surfaces.iter().map(|own| own.name).chain(self.measures.iter().map(|own| own.0));
+        self.regression.names().into_iter().chain(metrics).collect()
     }
 
     /// The parameters and the metrics at some linear predictors.
     fn quantities(&self, point: Vec<f64>, surfaces: &[Surface]) -> Vec<f64> {
         let coordinates = self.regression.coordinates(point);
         let values = coordinates.iter().zip(&self.scales).map(|(&own, scale)| scale.value(own));
-        values.chain(surfaces.iter().map(|own| own.at(&coordinates))).collect()
+        let horizon =
+            self.measures.first().and_then(|_| Measures::of(&self.regression.space.planner(&coordinates)));
+        let measured = horizon.iter().flat_map(|own| self.measures.iter().map(move |(_, value)| value(own)));
+        values.chain(surfaces.iter().map(|own| own.at(&coordinates))).chain(measured).collect()
     }
 
     /// `values` is by row, then by quantity. Effects on quantities that it lacks are left out.

@@ -1,12 +1,13 @@
 //! Planned studies of two conditions: their people, a quick forecast of their power, and whole simulations.
 
 use super::forecast::Forecast;
-use super::population::Population;
+use super::population::{Population, slope};
 use super::sampling::{self, Posterior, Sample, Summary};
 use super::surface::Surface;
+use crate::lookahead::{HORIZON, TESTED};
 use crate::metrics::Probes;
 use crate::metrics::depth::mean_depth;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use game::Square;
 use infer::engine::hierarchy::{Prepared, Study, played};
 use infer::population::design::{Cell, Design};
@@ -111,18 +112,32 @@ impl<'a> Truth<'a> {
         const LABELS: usize = 3000;
         let (space, factor) =
             (regression.space, covariance.cholesky().expect("the weak prior keeps it positive"));
-        let own = regression.names().iter().position(|own| *own == name);
+        let (names, spread) = (regression.names(), &regression.hierarchy.spread);
         let limit = space.limit().map(|(axis, _)| axis).filter(|_| name == "planning_depth");
-        let axis = own.or(limit).with_context(|| {
-            format!(
-                "--change: `{name}` cannot be changed; give planning_depth, or one of {}",
-                regression.names().join(", ")
-            )
-        })?;
+        let direction = match (
+            names.iter().position(|own| *own == name).or(limit),
+            TESTED.iter().find(|own| own.0 == name),
+        ) {
+            (Some(axis), _) => DVector::from_fn(names.len(), |at, _| f64::from(at == axis)),
+            // The shortest way to another horizon.
+            (None, Some(&measure)) if space.model.has_horizon() => {
+                DVector::from_fn(names.len(), |axis, _| spread[axis] * slope(space, measure, axis))
+                    .normalize()
+            }
+            (None, Some(_)) => {
+                bail!("--change: model {} has no horizon; add --model horizon", space.model.name)
+            }
+            (None, None) => bail!(
+                "--change: `{name}` cannot be changed; give {}, or one of {}",
+                if space.model.has_horizon() { HORIZON } else { "planning_depth" },
+                names.join(", ")
+            ),
+        };
+        ensure!(direction.max() > 0.0 || direction.min() < 0.0, "--change: no free parameter moves {name}");
         let shifted = |shift: f64| {
-            let mut fixed = Vec::from_iter(mean.iter().flat_map(|&own| [own, 0.0]));
-            fixed[2 * axis + 1] = shift * regression.hierarchy.spread[axis];
-            Draw { fixed, root: factor.l() }
+            let fixed =
+                (0..names.len()).flat_map(|axis| [mean[axis], shift * direction[axis] * spread[axis] + 0.0]);
+            Draw { fixed: fixed.collect(), root: factor.l() }
         };
         let labels = sampling::label(
             regression,

@@ -33,7 +33,7 @@ pub fn labels(space: &Space, probes: &Probes, vectors: Vec<Vec<f64>>, seed: Seed
             at.is_multiple_of(VECTORS_A_QUALITY).then(|| probes.heuristic_quality(&planner[0])).flatten();
         Label { coordinates, depth, quality }
     };
-    vectors.into_par_iter().enumerate().map(label).collect()
+    if space.model.searches() { vectors.into_par_iter().enumerate().map(label).collect() } else { Vec::new() }
 }
 
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl Surface {
     /// That of planning depth, unless it never changes, and that of heuristic quality, if the probes have values.
     pub fn all(space: &Space, probes: &Probes, labels: &[Label]) -> Vec<Self> {
         let planner = |coordinates: &[f64]| space.model.planner(&space.values(coordinates));
-        let start = &labels[0].coordinates;
+        let Some(Label { coordinates: start, .. }) = labels.first() else { return Vec::new() };
         let is_in_heuristic = |&axis: &usize| {
             let [low, high] = [f64::MIN, f64::MAX].map(|end| {
                 let mut moved = start.clone();

@@ -28,11 +28,14 @@ impl Gifts {
         })
     }
 
-    /// Values are measured in units of the noise, so half the noise is twice the weights and the threshold.
+    /// Values are measured in units of the noise, so half the noise is twice the weights and the threshold. A
+    /// player with a horizon gets twice the odds of noticing a line, and of going on.
     pub fn given_to(&self, model: &Model, values: &[f64]) -> Vec<f64> {
         let factor = |name: &str| match name {
             "drop_rate" if self.half_drop_rate => 0.5,
             "stop_prob" if self.double_tree => 0.5,
+            "notice_odds" if self.half_drop_rate => 2.0,
+            "go_on_ratio" if self.double_tree => 2.0,
             _ if self.half_noise && (name == "prune_threshold" || name.starts_with("w_")) => 2.0,
             _ => 1.0,
         };
@@ -40,7 +43,9 @@ impl Gifts {
             .parameters
             .iter()
             .zip(values)
-            .map(|(parameter, value)| value * factor(&parameter.name))
+            .map(|(parameter, value)| {
+                (value * factor(&parameter.name)).clamp(*parameter.valid.start(), *parameter.valid.end())
+            })
             .collect()
     }
 }

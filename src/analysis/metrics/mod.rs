@@ -4,6 +4,7 @@ mod budget;
 pub mod depth;
 mod entropy;
 mod probes;
+pub mod standing;
 
 pub use probes::Probes;
 
@@ -30,16 +31,22 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub const DEEP: f64 = 4.0;
-    pub const USELESS: f64 = 0.25;
-    /// The warning for a fit that has not settled the depth, and what to do.
-    pub const UNCERTAIN_DEPTH: [&str; 2] = [
-        "depth is uncertain",
-        "these moves suit a deep and a shallow search about equally, and another --seed can give a very \
-         different depth; do not report it for single people",
+    const DEEP: f64 = 4.0;
+    const USELESS: f64 = 0.25;
+    /// Each is a title, and what to do.
+    pub const WARNINGS: [[&str; 2]; 3] = [
+        [
+            "depth is uncertain",
+            "these moves suit a deep and a shallow search about equally, and another --seed can give a very \
+             different depth; do not report it for single people",
+        ],
+        [
+            "deep search with a useless heuristic",
+            "a depth of 4 or more with a heuristic quality below 0.25 mostly follows noise; do not read it as \
+             planning, and check that results hold without these rows",
+        ],
+        crate::lookahead::TOO_FEW_FORCING,
     ];
-
-    pub const BLIND: &str = "deep search with a useless heuristic";
 
     /// Of one planner, or the means over a posterior's, whose depth also gets an interval.
     pub fn measure(probes: &Probes, planners: &[Planner], effort: Effort, seed: Seed) -> Self {

@@ -123,6 +123,13 @@ impl Probes {
         digest(&self.positions, &self.values)
     }
 
+    /// Of all that this model sees of them.
+    pub fn digest_for(&self, model: &Model) -> Fingerprint {
+        let mut whole = Fingerprint::builder();
+        self.positions.iter().for_each(|position| _ = whole.last_moves(position));
+        if model.reads_history() { whole.value(&self.digest()).finish() } else { self.digest() }
+    }
+
     /// `None` if the known values do not vary. A heuristic that does not vary tells nothing, and gets 0.
     pub fn heuristic_quality(&self, planner: &Planner) -> Option<f64> {
         const SQUASH: f64 = 20.0;

@@ -54,13 +54,6 @@ impl<'a> Column<'a> {
         (!data::is_missing(text)).then_some(text)
     }
 
-    fn square(self, trial: &Trial) -> Result<Option<Square>> {
-        let Some(text) = self.text(trial) else { return Ok(None) };
-        let square = trial.position.rules().parse_square(text).context(self.name)?;
-        trial.position.check_move(square).context(self.name)?;
-        Ok(Some(square))
-    }
-
     fn rating(self, trial: &Trial) -> Result<Option<f64>> {
         let Some(text) = self.text(trial) else { return Ok(None) };
         let rating = text.parse().ok().filter(|rating| (1.0..=7.0).contains(rating));
@@ -88,8 +81,8 @@ impl<'a> Column<'a> {
 
 /// A task for each trial, in the log's order.
 pub fn read_tasks(log: &TrialLog, side: Option<Side>, warn: impl Fn(&str)) -> Result<Vec<Task>, DataError> {
-    let names = ["option_1", "option_2", "choice", "rating", "value", "value_1", "value_2"];
-    let [option_1, option_2, choice, mut rating, mut value, mut value_1, mut value_2] =
+    let names = ["option_1", "rating", "value", "value_1", "value_2"];
+    let [option_1, mut rating, mut value, mut value_1, mut value_2] =
         names.map(|name| Column { log, name, id: log.column(name) });
     // Logs of games may carry each player's Elo rating under this name.
     if rating.id.is_some() && !log.trials().iter().any(|trial| matches!(rating.rating(trial), Ok(Some(_)))) {
@@ -114,21 +107,8 @@ pub fn read_tasks(log: &TrialLog, side: Option<Side>, warn: impl Fn(&str)) -> Re
         if task.rating.is_some() {
             task.value = value.value(trial, side)?;
         }
-        let options = match (option_1.square(trial)?, option_2.square(trial)?) {
-            (None, None) => return Ok(task),
-            (Some(first), Some(second)) if first != second => [first, second],
-            _ => bail!("option_1 and option_2 must be two different squares, or both be blank"),
-        };
+        let (Some(options), response) = log.choice(trial)? else { return Ok(task) };
         ensure!(task.rating.is_none(), "this trial has both options and a rating; give each its own line");
-        let chosen = match choice.text(trial) {
-            Some("1") => Some(options[0]),
-            Some("2") => Some(options[1]),
-            _ => choice.square(trial)?,
-        };
-        ensure!(chosen.zip(trial.played).is_none_or(|(a, b)| a == b), "the choice and the move differ");
-        let response = chosen.or(trial.played);
-        let was_offered = response.is_none_or(|square| options.contains(&square));
-        ensure!(was_offered, "the square chosen is neither option_1 nor option_2");
         let option_values = [value_1.value(trial, side)?, value_2.value(trial, side)?];
         Ok(Task { options: Some(options), response, option_values, ..task })
     };

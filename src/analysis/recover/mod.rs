@@ -4,8 +4,10 @@ mod summary;
 
 pub use summary::{Measure, Recovered};
 
+use crate::lookahead::{MEASURES, measures, summary};
 use crate::metrics::depth::{Spread, draws_of_fit, mean_depth, normal_draws};
 use anyhow::Context;
+use data::Trial;
 use data::units::Unit;
 use game::{Observation, Position};
 use infer::{Fit, Space, Task};
@@ -14,8 +16,8 @@ use nalgebra::DVector;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
-use stats::Seed;
 use stats::gaussian::{invert, map_eigenvalues};
+use stats::{Interval, Seed};
 use std::ops::RangeInclusive;
 
 /// True values for `people`. Each free parameter is uniform on its scale within its range, one person
@@ -77,6 +79,29 @@ pub fn depths(task: &Task, truth: &[f64], fit: &Fit, planners: &[Planner]) -> Re
     Recovered { truth, estimate: precise(planners), interval: spread.interval(), rank }
 }
 
+/// A simulated person's true and fitted horizon.
+pub fn horizons(task: &Task, truth: &[f64], fit: &Fit, planners: &[Planner]) -> Recovered {
+    let of = |planners: &[Planner]| summary(&measures(planners), MEASURES[0]);
+    let (truth, estimate) = (of(&[task.space.model.planner(truth)]).value, of(planners));
+    let Interval { low, high, .. } = match fit.posterior {
+        Some(_) => estimate,
+        None => of(&draws_of_fit(task.space, fit, planners, task.seed.named("horizon"))),
+    };
+    let rank = fit
+        .posterior
+        .as_ref()
+        .map(|_| Recovered::rank_among(truth, measures(planners).iter().map(MEASURES[0].1)));
+    Recovered { truth, estimate: estimate.value, interval: [low, high], rank }
+}
+
+/// The central 90% of horizons under the weak prior.
+pub fn prior_horizons(space: &Space, seed: Seed) -> anyhow::Result<[f64; 2]> {
+    let planners =
+        Vec::from_iter(draw_from_prior(space, 2000, seed)?.iter().map(|own| space.model.planner(own)));
+    let Interval { low, high, .. } = summary(&measures(&planners), MEASURES[0]);
+    Ok([low, high])
+}
+
 /// The central 90% of depths under the weak prior.
 pub fn prior_depths(task: &Task, seed: Seed) -> [f64; 2] {
     let weak = task.space.weak_prior();
@@ -84,17 +109,20 @@ pub fn prior_depths(task: &Task, seed: Seed) -> [f64; 2] {
     Spread::of(&positions_of(task), &draws, |_| ROUGH_SEARCHES, seed).interval()
 }
 
-/// The positions of the `person`-th unit; with `moves`, that many, running on into the next units.
-pub fn positions(units: &[Unit], person: usize, moves: Option<usize>) -> Vec<Position> {
+/// The trials of the `person`-th unit; with `moves`, that many, running on into the next units.
+pub fn trials<'a>(units: &[Unit<'a>], person: usize, moves: Option<usize>) -> Vec<&'a Trial> {
     let first = person % units.len();
     let trials = units.iter().cycle().skip(first).flat_map(|unit| &unit.trials);
-    trials.take(moves.unwrap_or(units[first].trials.len())).map(|trial| trial.position).collect()
+    trials.take(moves.unwrap_or(units[first].trials.len())).copied().collect()
 }
 
-pub fn play(positions: &[Position], planner: &Planner, seed: Seed) -> Vec<Observation> {
-    let observe = |(index, position): (usize, &Position)| {
-        let played = Sampler::at(position, |sampler| sampler.choose(planner, seed.nth(index as u64)).0);
-        Observation { position: *position, played }
+/// Unless it `keeps_options`, every move is free.
+pub fn play(trials: &[&Trial], keeps_options: bool, planner: &Planner, seed: Seed) -> Vec<Observation> {
+    let observe = |(index, trial): (u64, &&Trial)| {
+        let (position, offered) = (trial.position, trial.offered().filter(|_| keeps_options));
+        let played =
+            Sampler::offering(&position, offered, |sampler| sampler.choose(planner, seed.nth(index)).0);
+        Observation { position, played, offered }
     };
-    positions.iter().enumerate().map(observe).collect()
+    (0..).zip(trials).map(observe).collect()
 }

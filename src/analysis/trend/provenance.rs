@@ -33,7 +33,9 @@ fn parameters_behind(metric: &str) -> &'static [&'static str] {
 
 /// Whether the values are estimates from fits of a model, whose errors `trend` does not see.
 pub(super) fn is_fitted(metric: &str) -> bool {
-    !parameters_behind(metric).is_empty() || fitted_scale(metric).is_some()
+    crate::lookahead::is_of_horizon(metric)
+        || !parameters_behind(metric).is_empty()
+        || fitted_scale(metric).is_some()
 }
 
 /// Sums up the column `warnings` in every table of each input that gives one of the metrics.

@@ -38,6 +38,12 @@ impl Sources<'_> {
         self.inputs.iter().flatten().find_map(|table| table.levels(column))
     }
 
+    /// Whether some row has a value in this column.
+    pub fn has_values(&self, column: &str) -> bool {
+        let is_filled = |table: &Table, at| table.rows().any(|row| !data::is_missing(row.text(at)));
+        self.inputs.iter().flatten().any(|table| table.column(column).is_some_and(|at| is_filled(table, at)))
+    }
+
     /// Whether every table that gives one of these metrics has the key too.
     pub fn have_beside(&self, metrics: &[String], key: &str) -> bool {
         metrics.iter().flat_map(|metric| self.holding(metric)).all(|table| table.column(key).is_some())

@@ -4,14 +4,17 @@ mod tables;
 
 pub use tables::{Check, Coefficient, Comparison, Effect, Effects, Level, Mean, Warning};
 
+use crate::lookahead::yardstick;
 use analysis::effects::EFFECTS_VERSION;
 use analysis::effects::checks::{Checked, Checks, Observed};
 use analysis::effects::sampling::{Posterior, Sample};
+use analysis::lookahead::HORIZON;
 use analysis::metrics::Probes;
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::observations;
 use data::{Table, TrialLog};
+use game::Observation;
 use infer::engine::hierarchy::{Chains, Prepared, Study, length};
 use infer::models::identity;
 use infer::population::design::Design;
@@ -40,13 +43,10 @@ pub struct Options {
     pub fit: FitOptions,
 }
 
-/// The formulas as they were understood, and their design.
-fn design(text: &str, log: &TrialLog, options: &Options, space: &Space) -> Result<(String, Design)> {
-    let formulas = Formulas::parse(text, space)?;
+fn design(formulas: &Formulas, log: &TrialLog, options: &Options) -> Result<Design> {
     let sources = Sources::new(log, options.covariates.as_ref(), &formulas.group)?;
     let variables = formulas.predictors().iter().map(|own| sources.variable(own)).collect::<Result<_>>()?;
-    let design = Design::new(&formulas, &sources.people(&formulas.group)?, variables)?;
-    Ok((formulas.text, design))
+    Design::new(formulas, &sources.people(&formulas.group)?, variables)
 }
 
 /// Conditions that vary within people get a random slope.
@@ -54,7 +54,9 @@ fn formula_of(column: &str, log: &TrialLog, options: &Options, space: &Space) ->
     let is_plain = column.starts_with(char::is_alphabetic)
         && column.chars().all(|mark| mark.is_alphanumeric() || mark == '_');
     let term = if is_plain { format!("factor({column})") } else { format!("factor(`{column}`)") };
-    let (plain, design) = design(&format!("all ~ {term}"), log, options, space).context("--differs-by")?;
+    let plain = format!("all ~ {term}");
+    let design =
+        Formulas::parse(&plain, space).and_then(|own| design(&own, log, options)).context("--differs-by")?;
     Ok(match (design.people.len(), (1..design.columns.len()).all(|own| design.varies_within_people(own))) {
         (1, _) => plain,
         (_, true) => format!("{plain} + (1 + {term} | participant)"),
@@ -87,33 +89,40 @@ pub fn effects(
         Question::Formulas(text) => text.clone(),
         Question::DiffersBy(column) => formula_of(column.trim(), log, options, space)?,
     };
-    let designs =
-        [&question].into_iter().chain(&options.versus).map(|text| design(text, log, options, space));
-    let (formulas, designs): (Vec<_>, Vec<_>) = designs.collect::<Result<_>>()?;
+    let asked = [&question].into_iter().chain(&options.versus).map(|text| Formulas::parse(text, space));
+    let asked = asked.collect::<Result<Vec<_>>>()?;
+    let formulas = Vec::from_iter(asked.iter().map(|own| &own.text));
     for (at, own) in formulas.iter().enumerate() {
         ensure!(!formulas[..at].contains(own), "--versus: the formula `{own}` is given twice");
     }
-    tell_of_size(&designs[0], log.trials().len(), session);
+    let regression =
+        |space, formulas: &Formulas| anyhow::Ok(Regression::new(space, design(formulas, log, options)?));
+    let mut regressions = asked.iter().map(|own| regression(space, own)).collect::<Result<Vec<_>>>()?;
+    // The last gives the effects on the horizon, if the model has none.
+    let yardstick = (!model.has_horizon()).then(yardstick).transpose()?;
+    if let Some(space) = &yardstick {
+        regressions.push(regression(space, &asked[0].for_all(space.free().count()))?);
+    }
+    tell_of_size(&regressions[0].design, log.trials().len(), session);
 
-    let (observations, length) = (observations(log.trials()), length(method.effort));
     let settings = json!({
         "effects": EFFECTS_VERSION, "model": identity(model), "emulator": space.emulator(), "formulas": formulas,
-        "fit": fit.recorded(method), "length": length,
+        "fit": fit.recorded(method), "length": length(method.effort, space),
     });
-    let run = Run::open(session, "effects", &settings)?;
-    let questions = Vec::from_iter(observations.iter().map(game::Observation::question));
+    let (run, observations) = (Run::open(session, "effects", &settings)?, &observations(log.trials())[..]);
+    let (questions, mut prepared) =
+        (Vec::from_iter(observations.iter().map(Observation::question)), Vec::new());
+    for space in [space].into_iter().chain(&yardstick) {
+        prepared.push(proceed!(Prepared::new(&run, space, &questions)));
+    }
     let (prepared, probes) =
-        (proceed!(Prepared::new(&run, space, &questions)), Probes::built_in(questions[0].0.rules()));
-    let regressions = Vec::from_iter(designs.into_iter().map(|design| Regression::new(space, design)));
-    let study = |(number, regression)| {
-        (
-            format!("formula {number}"),
-            Study::new(regression, &prepared, |trial| (trial, observations[trial].played)),
-        )
+        (|at: usize| &prepared[at / asked.len()], Probes::built_in(questions[0].0.rules()));
+    let study = |(at, regression)| {
+        let name = if at < asked.len() { format!("formula {}", at + 1) } else { HORIZON.into() };
+        (name, Study::new(regression, prepared(at), |trial| (trial, observations[trial].played)))
     };
-    let (studies, observations) = (&Vec::from_iter((1..).zip(&regressions).map(study)), &observations[..]);
-    let observed =
-        |formula: usize| Observed { study: &studies[formula].1, prepared: &prepared, observations };
+    let studies = &Vec::from_iter(regressions.iter().enumerate().map(study));
+    let observed = |at: usize| Observed { study: &studies[at].1, prepared: prepared(at), observations };
     let chains = Chains {
         studies,
         observations,
@@ -121,22 +130,22 @@ pub fn effects(
         effort: method.effort,
         seed: session.seed(),
     };
-    let results = proceed!(chains.run(&run, |formula, number, chain, seed| {
-        let checks = Checks::of(&observed(formula), &chain, number, seed.named("checks"));
-        (Sample::of(chain, &regressions[formula], &probes, seed), checks)
+    let results = proceed!(chains.run(&run, |at, number, chain, seed| {
+        let checks = Checks::of(&observed(at), &chain, number, seed.named("checks"));
+        (Sample::of(chain, &regressions[at], &probes, seed), checks)
     }));
 
     let mut all = Vec::new();
-    for (formula, own) in results.chunks(CHAINS).enumerate() {
+    for (at, own) in results.chunks(CHAINS).enumerate() {
         let (samples, checks) = own.iter().map(|(sample, checks)| (sample, checks)).unzip();
-        let posterior = Posterior::new(&regressions[formula], &probes, samples, session.seed());
         all.push(tables::Fitted {
-            formula: &formulas[formula],
-            posterior,
-            checked: Checked { observed: observed(formula), checks },
+            formula: formulas[at % asked.len()],
+            posterior: Posterior::new(&regressions[at], &probes, samples, session.seed()),
+            checked: Checked { observed: observed(at), checks },
         });
     }
-    let tables = tables::tabulate(&all);
+    let (of_model, of_yardstick) = all.split_at(asked.len());
+    let tables = tables::tabulate(of_model, of_yardstick.first());
     for Warning { warning, concerns, advice } in tables.warnings.iter().map(|row| &**row) {
         session.warn(format_args!("{warning} ({concerns}): {advice}"));
     }

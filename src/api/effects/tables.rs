@@ -3,6 +3,7 @@
 use analysis::effects::checks::Checked;
 use analysis::effects::doubts::{self, Doubt, Finding};
 use analysis::effects::sampling::{Posterior, Summary, interval};
+use analysis::lookahead::is_of_horizon;
 use analysis::statistics::STATISTICS;
 use data::Frame;
 use data::text::listed;
@@ -17,7 +18,7 @@ data::columns! {
     pub struct Range { estimate: f64, lo: f64, hi: f64 }
     pub struct Effect {
         parameter: String, term: String, range: Range, p_sign: f64, r_hat: f64, ess: f64, emulator_shift: Estimate,
-        warnings: String,
+        warnings: String, model: Option<String>,
     }
     pub struct Coefficient { parameter: String, scale: String, term: String, range: Range, people_sd: f64 }
     /// `value` is that of a level which is a number.
@@ -78,50 +79,78 @@ fn labels(Posterior { population, .. }: &Posterior) -> Vec<[String; 2]> {
         .collect()
 }
 
-/// The first is the question's.
-pub fn tabulate(all: &[Fitted]) -> Effects {
+/// Of `all`, the first is the question's. The `yardstick` gives the effects on the horizon, if that has none.
+pub fn tabulate(all: &[Fitted], yardstick: Option<&Fitted>) -> Effects {
     let Fitted { posterior, checked, .. } = &all[0];
-    let (labels, findings) = (labels(posterior), doubts::findings(posterior, checked));
-    let general = doubts::of_whole(posterior, checked);
-    let effect =
-        |([parameter, term], Finding { summary, emulator_shift, doubts }): (&[String; 2], &Finding)| Effect {
-            parameter: parameter.clone(),
-            term: term.clone(),
-            range: summary.interval.into(),
-            p_sign: summary.p_sign,
-            r_hat: summary.r_hat,
-            ess: summary.ess.round(),
-            emulator_shift: *emulator_shift,
-            warnings: Vec::from_iter(doubts.iter().chain(&general).map(|own| own.words()[0])).join("; "),
-        };
-    let names = Vec::from_iter(labels.iter().map(|[parameter, term]| format!("{parameter}[{term}]")));
-    let mut concerned = Vec::from_iter(
-        findings
-            .iter()
-            .zip(&names)
-            .flat_map(|(own, name)| own.doubts.iter().map(move |&doubt| (doubt, name.clone()))),
-    );
-    concerned.extend(general.iter().map(|&doubt| (doubt, "all effects".into())));
-    let formulas: Frame<Comparison> = all.iter().map(|own| comparison(own, &all[0])).collect();
-    for (own, row) in all.iter().zip(formulas.iter()).skip(1) {
+    let (count, length) = (posterior.draws.len(), posterior.samples[0].draws.len());
+    let mut tables = Effects {
+        effects: Frame::default(),
+        coefficients: coefficients(posterior, &labels(posterior)),
+        population: Frame::default(),
+        people: Frame::new(&[PARTICIPANT]),
+        checks: checks(posterior, checked),
+        formulas: all.iter().map(|own| comparison(own, &all[0])).collect(),
+        warnings: Frame::default(),
+        draws: Frame::default(),
+    };
+    let (mut concerned, mut names, mut draws) = (Vec::new(), Vec::new(), vec![Vec::new(); count]);
+    for (Fitted { posterior, checked, .. }, is_asked) in
+        [(&all[0], true)].into_iter().chain(yardstick.map(|own| (own, false)))
+    {
+        let (general, mut shown) = (doubts::of_whole(posterior, checked), Vec::new());
+        let each = labels(posterior).into_iter().zip(doubts::findings(posterior, checked)).enumerate();
+        for (at, ([parameter, term], finding)) in
+            each.filter(|(_, ([name, _], _))| is_asked || is_of_horizon(name))
+        {
+            let name = format!("{parameter}[{term}]");
+            concerned.extend(finding.doubts.iter().map(|&doubt| (doubt, name.clone())));
+            let is_blank = finding.doubts.contains(&Doubt::TooFewForcing);
+            if !is_blank {
+                // Shorter chains repeat some of their draws.
+                let own = posterior.of_effect(at);
+                draws.iter_mut().enumerate().for_each(|(row, all)| all.push(own[row * own.len() / count]));
+                names.push(name);
+                shown.push(parameter.clone());
+            }
+            let model = Some(posterior.population.regression.space.model.name.clone());
+            tables.effects.extend([Effect {
+                parameter,
+                term,
+                model,
+                ..effect(&finding, &general, is_blank)
+            }]);
+        }
+        concerned.extend(general.iter().filter(|_| is_asked).map(|&doubt| (doubt, "all effects".into())));
+        add_means(&mut tables, posterior, &shown);
+    }
+    for (own, row) in all.iter().zip(tables.formulas.iter()).skip(1) {
         let has_mixed = Summary::is_mixed(row.r_hat, row.ess);
         concerned
             .extend((!has_mixed).then(|| (Doubt::ChainsDisagree, format!("the formula `{}`", own.formula))));
     }
+    let names: Arc<[String]> = names.into();
+    let draws = draws
+        .into_iter()
+        .enumerate()
+        .map(|(at, own)| Vector::new(Numbers::of(at, length), names.clone(), own));
+    Effects { warnings: warnings(concerned), draws: draws.collect(), ..tables }
+}
 
-    let (names, length): (Arc<[String]>, _) = (names.into(), posterior.samples[0].draws.len());
-    let draws = posterior.derived.iter().enumerate();
-    Effects {
-        effects: labels.iter().zip(&findings).map(effect).collect(),
-        coefficients: coefficients(posterior, &labels),
-        population: population(posterior),
-        people: people(posterior),
-        checks: checks(posterior, checked),
-        formulas,
-        warnings: warnings(concerned),
-        draws: draws
-            .map(|(at, own)| Vector::new(Numbers::of(at, length), names.clone(), own.effects.clone()))
-            .collect(),
+/// Without its names.
+fn effect(
+    Finding { summary, emulator_shift, doubts }: &Finding,
+    general: &[Doubt],
+    is_blank: bool,
+) -> Effect {
+    let unless_blank = |number: f64| if is_blank { f64::NAN } else { number };
+    Effect {
+        range: summary.interval.map(unless_blank).into(),
+        p_sign: unless_blank(summary.p_sign),
+        r_hat: summary.r_hat,
+        ess: summary.ess.round(),
+        emulator_shift: *emulator_shift,
+        warnings: Vec::from_iter(doubts.iter().chain(general).map(|own| own.words()[0])).join("; "),
+        ..Effect::default()
     }
 }
 
@@ -191,31 +220,24 @@ fn means<'a>(
     })
 }
 
-fn population(posterior: &Posterior) -> Frame<Mean> {
-    let mut frame = Frame::default();
-    for at in 0..posterior.population.regression.design.levels.len() {
-        frame.extend(means(
-            posterior,
-            at,
-            &Vec::from_iter(posterior.derived.iter().map(|own| &own.levels[at])),
-        ));
+/// Those of the population and of each person, in the quantities that are `shown`.
+fn add_means(tables: &mut Effects, posterior: &Posterior, shown: &[String]) {
+    let (design, is_shown) =
+        (&posterior.population.regression.design, |row: &Mean| shown.contains(&row.parameter));
+    for at in 0..design.levels.len() {
+        let draws = Vec::from_iter(posterior.derived.iter().map(|own| &own.levels[at]));
+        tables.population.extend(means(posterior, at, &draws).filter(is_shown));
     }
-    frame
-}
-
-fn people(posterior: &Posterior) -> Frame<Mean> {
-    let (design, mut frame) = (&posterior.population.regression.design, Frame::new(&[PARTICIPANT]));
     for (id, cells) in design.people.iter().zip(design.cells_by_person()) {
         for at in 0..design.levels.len() {
             if let cells @ [_, ..] =
                 &Vec::from_iter(cells.iter().filter(|cell| cell.levels.contains(&at)))[..]
             {
                 let draws = posterior.population.of_cells(cells, &posterior.snapshots);
-                means(posterior, at, &draws).for_each(|row| frame.push(&[id], row));
+                means(posterior, at, &draws).filter(is_shown).for_each(|row| tables.people.push(&[id], row));
             }
         }
     }
-    frame
 }
 
 fn checks(posterior: &Posterior, checked: &Checked) -> Frame<Check> {

@@ -2,7 +2,6 @@
 
 use super::design::Study;
 use analysis::comparison::standings;
-use analysis::recover::play;
 use anyhow::Result;
 use data::Frame;
 use data::units::PARTICIPANT;
@@ -28,9 +27,9 @@ pub(super) fn recover(study: &Study, spaces: &[Space]) -> Result<Outcome<(Frame<
         let seed = study.seed.named(&space.model.name);
         let truths = study.truths(space, maker, seed)?;
         for (person, truth) in truths.iter().enumerate() {
-            let (positions, seed) = (study.positions(person), seed.nth(person as u64));
-            let [moves, test] =
-                ["moves", "test"].map(|name| play(&positions, &space.model.planner(truth), seed.named(name)));
+            let seed = seed.nth(person as u64);
+            let [moves, test] = ["moves", "test"]
+                .map(|name| study.play(person, &space.model.planner(truth), seed.named(name)));
             tasks.extend(spaces.iter().map(|space| {
                 let name =
                     format!("simulated person {} of {}, model {}", person + 1, name(maker), space.model.name);

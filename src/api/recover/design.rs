@@ -1,9 +1,9 @@
 //! The simulated people of a recovery study.
 
-use analysis::recover::{draw_from_prior, draw_truths};
+use analysis::recover::{draw_from_prior, draw_truths, play, trials};
 use anyhow::{Result, ensure};
 use infer::FitOptions;
-use model::Model;
+use model::{Model, Planner};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -21,6 +21,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub(super) fn takes_choices(&self) -> bool {
+        !self.models.iter().any(|model| model.searches())
+    }
+
     /// By parameter of `model`. Each --range must concern one of `models`.
     pub(super) fn ranges(&self, model: &Model, models: &[Arc<Model>]) -> Result<Vec<RangeInclusive<f64>>> {
         let mut ranges: Vec<_> =
@@ -63,7 +67,9 @@ impl Study<'_> {
         }
     }
 
-    pub fn positions(&self, person: usize) -> Vec<game::Position> {
-        analysis::recover::positions(self.units, person, self.options.moves.map(|moves| moves as usize))
+    /// The moves of the `person`-th, who plays as this planner does.
+    pub fn play(&self, person: usize, planner: &Planner, seed: stats::Seed) -> Vec<game::Observation> {
+        let trials = trials(self.units, person, self.options.moves.map(|moves| moves as usize));
+        play(&trials, self.options.takes_choices(), planner, seed)
     }
 }

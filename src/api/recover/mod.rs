@@ -30,9 +30,9 @@ pub fn recover(log: &TrialLog, options: &Options, session: &Session) -> Result<O
         ensure!(!models.is_empty(), "{cause}; choose another model");
         session.warn(format_args!("{cause}, so it is left out"));
     }
-    if log.column("option_1").is_some() {
+    if log.column("option_1").is_some() && !options.takes_choices() {
         session.warn(
-            "the simulated people move freely: option_1 and option_2 are ignored, since no fit takes choices",
+            "the simulated people move freely: option_1 and option_2 are ignored, since a model that searches is fitted only to free moves",
         );
     }
     let (method, spaces) = options.fit.settle("recover", &models, log, session)?;

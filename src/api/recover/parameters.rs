@@ -1,7 +1,8 @@
 //! Parameter recovery: true against fitted values of one model.
 
 use super::design::Study;
-use analysis::recover::{Measure, Recovered, depths, play, prior_depths};
+use analysis::lookahead::HORIZON;
+use analysis::recover::{Measure, Recovered, depths, horizons, prior_depths, prior_horizons};
 use anyhow::Result;
 use data::Frame;
 use data::units::PARTICIPANT;
@@ -30,16 +31,14 @@ pub(super) fn recover(study: &Study, space: &Space) -> Result<Outcome<(Frame<Fit
     let truths = study.truths(space, 0, study.seed)?;
     let task = |(index, truth): (usize, &Vec<f64>)| {
         let seed = study.seed.nth(index as u64);
-        let moves = play(&study.positions(index), &space.model.planner(truth), seed.named("moves"));
+        let moves = study.play(index, &space.model.planner(truth), seed.named("moves"));
         Task::new(format!("simulated person {}", index + 1), space, moves, seed.named("fit"))
     };
     let tasks: Vec<_> = truths.iter().enumerate().map(task).collect();
-    let fitted = proceed!(fit_all(study.run, &tasks, &study.method, |at, fit, planners| depths(
-        &tasks[at],
-        &truths[at],
-        fit,
-        planners
-    )));
+    let fitted = proceed!(fit_all(study.run, &tasks, &study.method, |at, fit, planners| {
+        let of = if space.model.has_horizon() { horizons } else { depths };
+        of(&tasks[at], &truths[at], fit, planners)
+    }));
 
     let of_parameter = |(index, parameter): (usize, &Parameter)| {
         let people = fitted.done.iter().map(|done| Recovered {
@@ -61,10 +60,14 @@ pub(super) fn recover(study: &Study, space: &Space) -> Result<Outcome<(Frame<Fit
     };
     let mut measures: Vec<Measure> = space.free().map(of_parameter).collect();
     let tradeoffs = trade_offs(&measures);
-    if space.model.searches() {
-        let prior_interval = prior_depths(&tasks[0], study.seed.named("prior"));
-        let people = fitted.done.iter().map(|done| done.sequel).collect();
-        measures.push(Measure { name: "planning_depth".into(), scale: None, prior_interval, people });
+    if space.model.searches() || space.model.has_horizon() {
+        let (people, seed) =
+            (fitted.done.iter().map(|done| done.sequel).collect(), study.seed.named("prior"));
+        let (name, prior_interval) = match space.model.searches() {
+            true => ("planning_depth", prior_depths(&tasks[0], seed)),
+            false => (HORIZON, prior_horizons(space, seed)?),
+        };
+        measures.push(Measure { name: name.into(), scale: None, prior_interval, people });
     }
     let (id, mut recovery) = (|at: usize| vec![(at + 1).to_string()], Frame::new(&[PARTICIPANT]));
     for measure in &measures {

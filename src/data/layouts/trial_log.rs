@@ -21,7 +21,8 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let header = Header::new(sheet, &row)?;
     let [board, played, k, to_move] = ["board", "move", "k", "to_move"].map(|name| header.find(&[name]));
     let (need, stated_k) = (intake.options.need, intake.options.k);
-    if played.is_none() && need == Need::Moves {
+    let has_choices = ["option_1", "option_2", "choice"].iter().all(|name| header.find(&[name]).is_some());
+    if played.is_none() && need == Need::Moves && !has_choices {
         return Err(DataError::at(sheet.origin(&row), "there is no column `move`, which this command needs"));
     }
     let columns = Columns {

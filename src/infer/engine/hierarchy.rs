@@ -16,12 +16,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stats::{Seed, group_by};
 
-pub fn length(effort: Effort) -> Length {
-    match effort {
-        Effort::Quick => Length { warmup: 60, draws: 200 },
-        Effort::Standard => Length { warmup: 120, draws: 560 },
-        Effort::Thorough => Length { warmup: 400, draws: 2400 },
-    }
+/// A posterior without a search has one mode, and each of its draws is worth more.
+pub fn length(effort: Effort, space: &Space) -> Length {
+    let [warmup, draws] = match (effort, space.model.searches()) {
+        (Effort::Quick, true) => [60, 200],
+        (Effort::Standard, true) => [120, 560],
+        (Effort::Thorough, true) => [400, 2400],
+        (Effort::Quick, false) => [40, 100],
+        (Effort::Standard, false) => [50, 200],
+        (Effort::Thorough, false) => [200, 1200],
+    };
+    Length { warmup, draws }
 }
 
 /// Questions, as the likelihood of a space sees them.
@@ -147,7 +152,12 @@ impl<'a> Study<'a> {
 
     /// Does one iteration, and gives the share of all that is done.
     pub fn advance(&self, chain: &mut Chain, effort: Effort, seed: Seed) -> f64 {
-        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), length(effort), seed)
+        chain.advance(
+            &self.regression.hierarchy,
+            &self.log_likelihood(),
+            length(effort, self.regression.space),
+            seed,
+        )
     }
 }
 

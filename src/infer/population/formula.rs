@@ -84,6 +84,17 @@ impl Formulas {
         Ok(Self { text: lines.join("; "), by_axis, group })
     }
 
+    /// For another model with so many free parameters, each of which gets every term of these formulas.
+    pub fn for_all(&self, axes: usize) -> Self {
+        let mut all = Formula { fixed: Vec::new(), random: Vec::new() };
+        for Formula { fixed, random } in self.by_axis.iter().flatten() {
+            fixed.iter().for_each(|term| all.fixed.extend((!all.fixed.contains(term)).then(|| term.clone())));
+            all.random.extend(random.iter().cloned());
+        }
+        all.fixed.sort_by_key(|term| term.0.len());
+        Self { by_axis: vec![Some(all); axes], ..self.clone() }
+    }
+
     /// Each once, in the order of their first use.
     pub fn predictors(&self) -> Vec<Predictor> {
         let terms = self
@@ -101,7 +112,7 @@ impl Formulas {
 fn no_such_parameter(name: &str, free: &[&str], space: &Space) -> anyhow::Error {
     if space.model.index_of(name).is_some() {
         anyhow!("{name} is held fixed by --set, so it cannot have a formula")
-    } else if ["planning_depth", "depth", "heuristic_quality"].contains(&name) {
+    } else if ["planning_depth", "depth", "heuristic_quality", "horizon"].contains(&name) {
         anyhow!(
             "{name} follows from the parameters; write `all` before the ~, and its effects are reported too"
         )

@@ -9,12 +9,14 @@ use std::sync::{Arc, Mutex};
 /// About 100 MB.
 const MOST_REMEMBERED: usize = 100_000;
 
+type ByView = HashMap<View, Arc<[i8]>>;
+
 pub struct Sights {
     pub emulator: Arc<Emulator>,
     /// Then a position is read as it stands, with [`with_further_inputs`], and not as its canonical image.
     pub(super) is_whole: bool,
     /// With how many a run has saved, for which there is room besides.
-    remembered: Mutex<(HashMap<View, Arc<[i8]>>, usize)>,
+    remembered: Mutex<(ByView, usize)>,
 }
 
 impl Sights {

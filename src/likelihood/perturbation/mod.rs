@@ -61,7 +61,7 @@ impl<'a> Perturbation<'a> {
     fn allocate(&self, work: f64, mean_work: f64, lapse_rate: f64, seed: Seed) -> Vec<usize> {
         let spread_and_cost = |trial: usize| {
             let Some(tally) = self.tallies.get(trial) else { return (1.0, SETUP_WORK + mean_work) };
-            let Observation { position, played } = &self.observations[trial];
+            let Observation { position, played, .. } = &self.observations[trial];
             // Half a hit more, so that a move not yet seen is looked for.
             let searched = tally.probabilities[played.index()] + 0.5 * tally.inverse_ess / SEARCHES_A_BLOCK;
             let probability = searched + lapse_rate / position.empty_squares().len() as f64;
@@ -79,7 +79,7 @@ impl<'a> Perturbation<'a> {
     /// A rough probability for each observed move.
     pub fn probabilities(&self) -> Vec<f64> {
         let lapse_rate = (self.family.planner)(self.score.at.as_slice()).lapse_rate;
-        let probability = |(tally, Observation { position, played }): (&Tally, &Observation)| {
+        let probability = |(tally, Observation { position, played, .. }): (&Tally, &Observation)| {
             (1.0 - lapse_rate) * tally.probabilities[played.index()]
                 + lapse_rate / position.empty_squares().len() as f64
         };
@@ -92,7 +92,7 @@ impl<'a> Perturbation<'a> {
         let lapse_rate = effects.centre.lapse_rate;
         let mut score = Score::flat(at);
         let (mut derivative, mut noise) = (DVector::zeros(axes), DVector::zeros(axes));
-        for (tally, Observation { position, played }) in self.tallies.iter().zip(self.observations) {
+        for (tally, Observation { position, played, .. }) in self.tallies.iter().zip(self.observations) {
             let uniform = (position.empty_squares().len() as f64).recip();
             for square in position.empty_squares().iter() {
                 let searched = tally.probabilities[square.index()];

@@ -24,7 +24,7 @@ fn observations(count: u64) -> Vec<Observation> {
             sampler.choose(&Model::main().planner(&TRUTH), Seed::new(index)).0
         });
         next = position.after(played);
-        Observation { position, played }
+        Observation { position, played, offered: None }
     };
     (0..count).map(observe).collect()
 }

@@ -5,11 +5,12 @@ Each command of planfit is a function, with its flags as keyword arguments:
     fits = planfit.fit(planfit.example(), effort="quick")
     fits.metrics
 
-`Position`, `Model`, `Likelihood` and `move_values` answer smaller questions, for analyses of your own.
+`Position`, `Model`, `Likelihood`, `move_values`, `win_in` and `loss_in` answer smaller questions, for analyses of
+your own.
 """
 
 from . import _native, memory, sandbox, tiling, turing
-from ._batch import Estimate, Likelihood, Model, Search, move_values
+from ._batch import Estimate, Likelihood, Model, Search, loss_in, move_values, win_in
 from ._functions import Function, add_functions
 from ._native import Position
 from ._result import Result, load

@@ -219,3 +219,16 @@ def move_values(positions: Positions, *, nodes: int | None = None, threads: int 
     did not prove the value.
     """
     return _on_boards(positions, lambda each: _native.move_values(each, nodes, Listener(threads=threads)))
+
+
+def win_in(positions: Positions, *, threads: int | None = None) -> Array:
+    """In how many of the mover's own moves each square wins by a forcing line, from 1 to 7.
+
+    Each position gives an array like its board. It is NaN where the move has no such line.
+    """
+    return _on_boards(positions, lambda each: _native.forcing_lines(each, True, Listener(threads=threads)))
+
+
+def loss_in(positions: Positions, *, threads: int | None = None) -> Array:
+    """As `win_in`, for the forcing line that the opponent has after each move."""
+    return _on_boards(positions, lambda each: _native.forcing_lines(each, False, Listener(threads=threads)))

@@ -64,10 +64,14 @@ pub fn fill(page: &mut Page, run: &Finished<Design>) -> Result<()> {
         target.as_deref().unwrap_or("the model’s identity"),
         shown(&settings["people"][0]),
         methods::model(settings),
-        if has_options {
-            "The options were the two most probable moves, and the choices came from searches of the model itself."
-        } else {
-            "Their move probabilities came from a neural emulator."
+        match (run.positions.iter().any(|row| row.puzzle.is_some()), has_options, settings["emulators"][0].is_null()) {
+            (true, ..) => {
+                "Each candidate had a forcing line that the heuristic alone mostly missed. Wins and losses to avoid, \
+                 in lines of one, two, and three or more moves, took turns."
+            }
+            (_, true, _) => "The options were the two most probable moves, and the choices came from the model itself.",
+            (.., true) => "Their move probabilities were exact.",
+            _ => "Their move probabilities came from a neural emulator.",
         },
     ));
     Ok(())
@@ -102,7 +106,7 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
         .lines(line(|row| row.designed), Paint::stroke(BLUE, 1.6));
     let has_options = settings["choices"] == true;
     let caption = format!(
-        "A test on {} new simulated people, who answered by real searches. Ordinary positions are drawn at random from \
+        "A test on {} new simulated people, who answered as the model itself does. Ordinary positions are drawn at random from \
          the same games, and their line is the mean of {ORDINARY_SETS} sets. The estimates come from a linear rule{}.",
         shown(&settings["people"][1]),
         if has_options {
@@ -118,7 +122,11 @@ fn show_gain(page: &mut Page, run: &Finished<Design>, target: Option<&str>) {
 fn panel(row: &Designed, who: &str, heat: &[(Square, f64)]) -> Result<Svg> {
     let position = row.board.0;
     let options = [row.option_1, row.option_2].into_iter().flatten().map(|name| name.on(&position));
+    let aim = row.puzzle.as_ref().map_or("move".into(), |own| match own.kind.as_str() {
+        "win" => format!("win in {}", own.length),
+        _ => format!("avoid a loss in {}", own.length),
+    });
     let (title, note) =
-        (format!("Position {}{who}", row.position), format!("{} to move", side(position.mover())));
+        (format!("Position {}{who}", row.position), format!("{} to {aim}", side(position.mover())));
     Ok(board(&title, &note, position, heat, &options.collect::<Result<Vec<_>, _>>()?))
 }

@@ -2,6 +2,7 @@
 
 use crate::methods;
 use analysis::effects::checks::REPEATS;
+use analysis::lookahead::HORIZON;
 use anyhow::{Context, Result};
 use api::effects::{Effects, Level};
 use data::frame::REWRITE;
@@ -21,7 +22,15 @@ use run::Finished;
 use stats::{Interval, group_by};
 
 /// They come first, in this order.
-const HEADLINE: [&str; 3] = ["planning_depth", "drop_rate", "heuristic_quality"];
+const HEADLINE: [&str; 7] = [
+    HORIZON,
+    "planning_depth",
+    "drop_rate",
+    "heuristic_quality",
+    "horizon_noticing",
+    "horizon_going_on",
+    "horizon_attack_lead",
+];
 const PERSONS_LINE: Style = Style(SKY, Shape::Line);
 
 fn rank(parameter: &str) -> usize {
@@ -41,11 +50,12 @@ fn panel(name: &str, means: &[(&Level, Interval)], lines: &[Vec<(&Level, f64)>],
     };
     let plot = if is_category {
         let rows = Vec::from_iter(means.iter().map(|(own, interval)| (own.level.clone(), *interval)));
-        forest(name, unit, &rows, &[], PANEL_WIDTH).sized(PANEL_WIDTH, 30.0 * rows.len() as f64 + 14.0)
+        forest(&glossary::title(name), unit, &rows, &[], PANEL_WIDTH)
+            .sized(PANEL_WIDTH, 30.0 * rows.len() as f64 + 14.0)
     } else {
         let axis =
             if means.iter().all(|(own, _)| own.value.fract() == 0.0) { Axis::whole } else { Axis::linear };
-        Plot::new(name, axis(&capitalised(&first.predictor)), unit)
+        Plot::new(&glossary::title(name), axis(&capitalised(&first.predictor)), unit)
     };
     let (singles, lines): (Vec<_>, Vec<_>) =
         lines.iter().partition(|own| own.len() == 1 || !of_singles.is_line());
@@ -176,25 +186,43 @@ pub fn fill(page: &mut Page, run: &Finished<Effects>) -> Result<()> {
          {PRIOR_PEOPLE} people."
     ));
     methods::limits(page, &settings["fit"]);
+    let is_exact = first.emulator_nll.is_nan();
     page.say(format!(
-        "We ran {CHAINS} chains of Hamiltonian Monte Carlo, with jumps between each person’s modes, for {} iterations of \
+        "We ran {CHAINS} chains of Hamiltonian Monte Carlo{} for {} iterations of \
          warm-up and {} draws (R-hat at most {:.3}; effective sample size at least {:.0}).",
-        shown(&settings["length"]["warmup"]), shown(&settings["length"]["draws"]), first.r_hat, first.ess
+        if is_exact { "" } else { ", with jumps between each person’s modes," },
+        shown(&settings["length"]["warmup"]),
+        shown(&settings["length"]["draws"]),
+        first.r_hat,
+        first.ess
     ));
-    page.say(format!(
+    if is_exact {
+        page.say(format!(
+            "The likelihood was exact. On a sample of the moves its negative logarithm was {:.3} per move.",
+            first.nll.value
+        ));
+    } else {
+        page.say(format!(
         "The likelihood was that of a neural emulator, trained on simulations of the model alone. On a sample of the \
          moves its negative log-likelihood was {:.3} per move, and that of the model’s own searches {:.3} ± {:.3}, by \
          inverse binomial sampling (van Opheusden, Acerbi & Ma, 2020) with {}.",
         first.emulator_nll, first.nll.value, first.nll.se, counted(REPEATS as usize, "repeat")
     ));
+    }
+    if let Some(row) = run.effects.iter().find(|row| row.parameter == HORIZON) {
+        page.say(super::lookahead::DEFINITION);
+        if row.model != run.effects[0].model {
+            page.say("Its effects came from a second such fit of that model, in which every parameter had every term.");
+        }
+    }
     page.say("Effects are linear summaries of the population’s mean in natural units, with central 95% intervals and no correction for multiple tests.");
     if let metrics @ [_, ..] =
-        &Vec::from_iter([HEADLINE[0], HEADLINE[2]].into_iter().filter(|name| has(name)))[..]
+        &Vec::from_iter(["planning_depth", "heuristic_quality"].into_iter().filter(|name| has(name)))[..]
     {
         page.say(format!("Values of {} came from polynomials in the parameters, fitted to the model’s own results in fixed positions.", listed(metrics)));
     }
     if run.formulas.len() > 1 {
-        page.say("Formulas were compared by leaving out one move at a time, by importance sampling on the emulated likelihood.");
+        page.say("Formulas were compared by leaving out one move at a time, by importance sampling.");
     }
     Ok(())
 }

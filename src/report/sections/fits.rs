@@ -1,6 +1,6 @@
 //! Parameters and the metrics that follow from them.
 
-use super::{posteriors, training, warnings};
+use super::{lookahead, posteriors, training, warnings};
 use crate::methods;
 use anyhow::{Context, Result};
 use api::fit::Fits;
@@ -56,7 +56,8 @@ fn show(page: &mut Page, file: &str, caption: &str, measures: &[Measure], keys: 
     let noun = if glossary::noun(keys) == "unit" { "fit" } else { "participant" };
     let is_single = first.fits.len() == 1;
     let panel = |measure: &Measure| {
-        let plot = ranked(measure.name, glossary::axis("", measure.name), &measure.fits, noun);
+        let plot =
+            ranked(&glossary::title(measure.name), glossary::axis("", measure.name), &measure.fits, noun);
         if is_single { plot } else { plot.guide_at_x(measure.quartiles()[1]) }.draw()
     };
     let mut caption = caption.to_owned();
@@ -79,11 +80,14 @@ fn show(page: &mut Page, file: &str, caption: &str, measures: &[Measure], keys: 
     let line = |measure: &Measure| {
         let ([lower, median, upper], own) = (measure.quartiles(), measure.fits[0].1);
         let values = if is_single { [own.value, own.low, own.high] } else { [median, lower, upper] };
-        [measure.name.to_owned()].into_iter().chain(values.map(brief)).collect()
+        [glossary::title(measure.name), measure.name.into()].into_iter().chain(values.map(brief)).collect()
     };
-    let header =
-        if is_single { ["", "Value", "90% from", "to"] } else { ["", "Median", "Quartile 1", "Quartile 3"] };
-    page.table(&header, 1, &measures.iter().map(line).collect::<Vec<_>>());
+    let header = if is_single {
+        ["", "Column", "Value", "90% from", "to"]
+    } else {
+        ["", "Column", "Median", "Quartile 1", "Quartile 3"]
+    };
+    page.table(&header, 2, &measures.iter().map(line).collect::<Vec<_>>());
 }
 
 fn list_fits(page: &mut Page, measures: &[Measure], keys: &[String]) {
@@ -169,6 +173,9 @@ pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
         methods::grain(settings, params)
     ));
     warnings::of_fits(page, params);
+    run.metrics.iter().for_each(|metrics| lookahead::answer(page, metrics));
+    run.tactics.iter().for_each(|tactics| lookahead::tactics(page, tactics));
+    run.metrics.iter().for_each(|metrics| show_horizon(page, metrics));
 
     page.section("Parameters");
     let free = show_parameters(page, &Vec::from_iter(params.iter()), keys);
@@ -191,6 +198,20 @@ pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
         if account.optimizer == "posterior" { infer::Method::CHECK_SHARE * repeats } else { repeats };
     methods::likelihood(page, &repeats.into(), &errors);
     run.metrics.iter().for_each(|metrics| show_metrics(page, metrics));
+    if has_horizon(run.metrics.as_ref()) {
+        page.say(lookahead::DEFINITION);
+        if run
+            .metrics
+            .iter()
+            .flat_map(|own| own.iter())
+            .flat_map(|row| &row.horizon)
+            .any(|own| own.model.is_some())
+        {
+            page.say(
+                "We fitted that model to the same moves under its default prior, by Hamiltonian Monte Carlo.",
+            );
+        }
+    }
 
     page.section("Fit to the moves");
     let caption = "Negative log-likelihood (NLL) of the moves that were fitted; lower is better. Being \
@@ -207,8 +228,32 @@ pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
 pub fn of_metrics(page: &mut Page, run: &Finished<Derived>) -> Result<()> {
     page.subtitle = counted(run.metrics.len(), "parameter vector");
     page.say(format!("We simulated {} under {}.", methods::model(run.record.settings()), page.subtitle));
+    lookahead::answer(page, &run.metrics);
+    show_horizon(page, &run.metrics);
     show_metrics(page, &run.metrics);
+    if has_horizon(Some(&run.metrics)) {
+        page.say(lookahead::DEFINITION);
+    }
     Ok(())
+}
+
+fn has_horizon(metrics: Option<&Frame<MetricsRow>>) -> bool {
+    metrics
+        .into_iter()
+        .flat_map(|own| own.iter())
+        .any(|row| row.horizon.as_ref().is_some_and(|own| !own.is_blank()))
+}
+
+fn show_horizon(page: &mut Page, metrics: &Frame<MetricsRow>) {
+    warnings::of_rows(page, metrics, |row| (&row.model, &row.warnings));
+    let parts =
+        Vec::from_iter(lookahead::parts().filter_map(|(name, of)| Measure::of(name, metrics.iter(), of)));
+    if !parts.is_empty() {
+        page.section("The parts of the horizon");
+        let caption = "Noticing is the chance of seeing a line of one move. Going on is that of seeing one move further, \
+                       once a line is noticed.";
+        show(page, "horizon", caption, &parts, metrics.key_names());
+    }
 }
 
 fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
@@ -229,7 +274,6 @@ fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
     if measures.is_empty() {
         return;
     }
-    warnings::of_rows(page, metrics, |row| (&row.model, &row.warnings));
     let describe =
         |row: &Keyed<MetricsRow>| format!("“{}” ({})", row.probes, counted(row.n_probes, "position"));
     let probes = Vec::from_iter(metrics.iter().map(describe).collect::<BTreeSet<_>>());
@@ -239,7 +283,7 @@ fn show_metrics(page: &mut Page, metrics: &Frame<MetricsRow>) {
             "Compare only rows that agree in `probes_digest`.",
         );
     }
-    page.section("Derived metrics");
+    page.section("The search");
     show(page, "metrics", &format!("Metrics over the probe set {}.", listed(&probes)), &measures, keys);
     posteriors::of_depth(page, metrics);
     list_fits(page, &measures, keys);

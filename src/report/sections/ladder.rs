@@ -26,9 +26,14 @@ pub fn fill(page: &mut Page, run: &run::Finished<Ladder>) -> anyhow::Result<()> 
     page.section("Opponents");
     page.figure(Figure::new("ladder", vec![plot.draw()], caption));
     page.frame(&run.ratings, 3);
+    let changes = match run.record.settings()["model"].as_str() {
+        Some("horizon") => {
+            "doubling the odds of noticing a line, doubling those of going on, and doubling the weights"
+        }
+        _ => "halving the drop rate, doubling the mean tree size and halving the noise",
+    };
     page.say(format!(
-        "Following van Opheusden et al. (2021), we made {} from fitted players by halving the drop rate, \
-         doubling the mean tree size and halving the noise, in every combination. Each played {} games against \
+        "Following van Opheusden et al. (2021), we made {} from fitted players by {changes}, in every combination. Each played {} games against \
          others drawn at random. We chose opponents whose Elo ratings covered the fitted players’ range evenly, \
          and rated them again in {FINAL_FACTOR} times as many games among themselves. This gave {}.",
         counted(run.candidates.len(), "candidate"),

@@ -10,6 +10,7 @@ pub mod fits;
 pub mod games;
 mod habits;
 pub mod ladder;
+mod lookahead;
 mod move_number;
 mod posteriors;
 pub mod power;

@@ -78,8 +78,11 @@ pub fn of_parameters(page: &mut Page, params: &Frame<FitRow>, draws: &Frame<Draw
     for (at, (name, _)) in
         params[0].parameters.iter().enumerate().filter(|(_, (_, estimate))| !estimate.low.is_nan())
     {
-        let mut plot =
-            Plot::new(name, glossary::axis("", name), Axis::linear("Density (peak = 1)").including([0.0]));
+        let mut plot = Plot::new(
+            &glossary::title(name),
+            glossary::axis("", name),
+            Axis::linear("Density (peak = 1)").including([0.0]),
+        );
         for (_, own) in shown {
             let is_log = glossary::is_logarithmic(name);
             let values = own

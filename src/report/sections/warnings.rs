@@ -15,9 +15,10 @@ const MOST_NAMED: usize = 200;
 fn advice(title: &str) -> &'static str {
     match Warning::parse(title).first() {
         Some(warning) => warning.advice(),
-        None if title == Metrics::UNCERTAIN_DEPTH[0] => Metrics::UNCERTAIN_DEPTH[1],
-        None if title == Metrics::BLIND => "such a search follows noise; do not read its depth as planning",
-        None => "see the column `warnings`",
+        None => Metrics::WARNINGS
+            .iter()
+            .find(|own| own[0] == title)
+            .map_or("see the column `warnings`", |own| own[1]),
     }
 }
 

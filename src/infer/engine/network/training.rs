@@ -21,7 +21,7 @@ struct Choice {
 }
 
 impl Choice {
-    fn images(Observation { position, played }: &Observation) -> impl Iterator<Item = Self> {
+    fn images(Observation { position, played, .. }: &Observation) -> impl Iterator<Item = Self> {
         Symmetry::all(position.rules()).map(|symmetry| Self {
             planes: planes(position).map(|plane| symmetry.squares(plane)),
             among: symmetry.squares(position.empty_squares()),

@@ -10,7 +10,7 @@ use super::{Engine, Plan};
 use crate::fit::{CHAINS, Mode, Posterior};
 use crate::population::pooling::{self, GaussianLikelihood};
 use crate::table::Learnt;
-use crate::{Fit, Method, Optimizer, Prior, Space, Task, Warning};
+use crate::{Effort, Fit, FitOptions, Method, Optimizer, Prior, Space, Task, Warning};
 use anyhow::Result;
 use data::Choice;
 use data::text::rounded;
@@ -99,12 +99,15 @@ fn approximate(task @ Task { space, seed, .. }: &Task, report: &dyn Fn(f64)) -> 
     GaussianLikelihood::of_posterior(sample.moments(), &weak)
 }
 
-pub fn fit(
-    task: &Task,
-    prior: &Gaussian,
-    method: &Method,
-    report: &dyn Fn(f64),
-) -> (Fit, Vec<model::Planner>) {
+impl Task<'_> {
+    /// A planner for each draw under the weak prior. Its space must have a likelihood.
+    pub fn posterior(&self, effort: Effort) -> Vec<model::Planner> {
+        let method = FitOptions { effort, ..FitOptions::default() }.method(Optimizer::Posterior);
+        fit(self, &self.space.weak_prior(), &method.expect("the defaults agree"), &|_| ()).1
+    }
+}
+
+fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> (Fit, Vec<model::Planner>) {
     let Task { space, observations, seed, .. } = task;
     let (moves, divergence) =
         (&*moves(task, &|share| report(0.3 * share)), space.emulated().map(|own| own.divergence));

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{FitOptions, emulators};
+use crate::emulators;
 use game::{Observation, Position};
 use likelihood::emulated::{Emulated, Sights};
 use model::{Model, Sampler};
@@ -16,7 +16,7 @@ fn moves_of_main() -> Vec<Observation> {
         let played = Sampler::at(&position, |sampler| {
             sampler.search(&main.planner(&values), Seed::new(number)).square()
         });
-        Observation { position, played }
+        Observation { position, played, offered: None }
     };
     boards.zip(0..).map(play).collect()
 }

@@ -1,0 +1,123 @@
+//! What every fit says of looking ahead, whichever model was asked for.
+
+use analysis::lookahead::{LEAST_FORCING, MEASURES, Tactics, measures, summary, tactics};
+use anyhow::Result;
+use data::DataError;
+use data::frame::{Columns, Saved, Sink};
+use game::Rules;
+use infer::{Effort, Fit, Space, Task};
+use model::{Model, Planner};
+use serde::{Deserialize, Serialize};
+use stats::{Interval, Seed};
+
+data::columns! {
+    pub struct TacticsRow { model: String, kind: String, length: usize, n: usize, people: f64, predicted: f64 }
+}
+
+/// The columns of [`MEASURES`], each with its interval.
+#[derive(Clone, Debug, Default)]
+pub struct Horizon {
+    pub measures: [Interval; MEASURES.len()],
+    /// The moves that could win or avoid a loss by force, if the moves are known.
+    pub n_forcing: Option<usize>,
+    /// The model that was fitted for it, if that is not the row's own.
+    pub model: Option<String>,
+}
+
+impl Horizon {
+    /// Blank unless the planners have one.
+    pub fn of(planners: &[Planner]) -> Self {
+        let draws = measures(planners);
+        Self { measures: MEASURES.map(|measure| summary(&draws, measure)), ..Self::default() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.measures[0].value.is_nan()
+    }
+}
+
+impl Columns for Horizon {
+    fn put(&self, _: &str, out: Sink) {
+        self.measures.iter().zip(MEASURES).for_each(|(own, (name, _))| own.put(name, out));
+        self.n_forcing.put("n_forcing", out);
+        self.model.put("horizon_model", out);
+    }
+
+    fn take(_: &str, saved: &Saved) -> Result<Self, DataError> {
+        let mut horizon = Self {
+            n_forcing: saved.get("n_forcing")?,
+            model: saved.get("horizon_model")?,
+            ..Self::default()
+        };
+        for (own, (name, _)) in horizon.measures.iter_mut().zip(MEASURES) {
+            *own = saved.get(name)?;
+        }
+        Ok(horizon)
+    }
+
+    fn round(&mut self) {
+        self.measures.iter_mut().for_each(Columns::round);
+    }
+}
+
+/// Of one unit, as its job saves it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Lookahead {
+    measures: [[f64; 3]; MEASURES.len()],
+    model: Option<String>,
+    tactics: Vec<Tactics>,
+}
+
+/// That of the built-in model `horizon`, which measures the people of every other.
+pub(crate) fn yardstick() -> Result<Space> {
+    Ok(Space::with_likelihoods(&[Model::named("horizon")?], Rules::FOUR_IN_A_ROW, &[])?.remove(0))
+}
+
+impl Lookahead {
+    /// `planners` predict the moves of the task's `fit`. Unless that is a posterior with a horizon of its own, the
+    /// `yardstick` is fitted too, as `fit` would fit it from the unit's `seed`.
+    pub fn of(
+        task: &Task,
+        (fit, planners): (&Fit, &[Planner]),
+        yardstick: &Space,
+        effort: Effort,
+        seed: Seed,
+    ) -> Self {
+        let tactics = tactics(&task.observations, planners, task.seed.named("tactics"));
+        let is_own = task.space.model.has_horizon() && fit.posterior.is_some();
+        let horizon = if tactics.iter().map(|own| own.count).sum::<usize>() < LEAST_FORCING {
+            Horizon::of(&[])
+        } else if is_own {
+            Horizon::of(planners)
+        } else {
+            let seed = seed.named(&yardstick.model.name);
+            Horizon::of(
+                &Task::new(task.name.clone(), yardstick, task.observations.clone(), seed).posterior(effort),
+            )
+        };
+        Self {
+            measures: horizon.measures.map(Interval::numbers),
+            model: (!is_own).then(|| yardstick.model.name.clone()),
+            tactics,
+        }
+    }
+
+    pub fn horizon(&self) -> Horizon {
+        Horizon {
+            measures: self.measures.map(|[value, low, high]| Interval::new(value, [low, high])),
+            n_forcing: Some(self.tactics.iter().map(|own| own.count).sum()),
+            model: self.model.clone(),
+        }
+    }
+
+    pub fn rows(&self, model: &Model) -> impl Iterator<Item = TacticsRow> {
+        self.tactics.iter().cloned().map(|Tactics { kind, length, count, people, predicted }| TacticsRow {
+            model: model.name.clone(),
+            kind,
+            length,
+            n: count,
+            people,
+            predicted,
+        })
+    }
+}
