@@ -57,7 +57,7 @@ fn quick() -> FitOptions {
 #[test]
 fn it_gets_a_posterior() {
     let fits = done(api::fit::fit(&log(), &toy(), Some(&["condition".into()]), &quick(), &Session::new(1)));
-    assert_eq!(fits.posteriors.draws.unwrap().len(), 800);
+    assert_eq!(fits.posteriors.draws.unwrap().len(), 1200);
     for (row, truth) in fits.params.iter().zip([0.5, 1.5]) {
         let weight = row.parameters[0].1;
         assert_eq!(row.account.optimizer, "posterior");

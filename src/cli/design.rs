@@ -6,7 +6,7 @@ use data::{Frame, Input};
 use infer::models::ModelChoice;
 use run::proceed;
 
-/// Choose the positions that tell most about planning depth, a parameter or the model
+/// Choose the positions that tell most about the horizon, planning depth, a parameter or the model
 ///
 /// Picks positions for an experiment in which everybody makes one move on each board. They come from
 /// simulated games, or from TRIALS, and no two are alike. Writes positions.csv, a log that `recover`, `power` and
@@ -16,6 +16,7 @@ use run::proceed;
 #[command(
     mut_arg("trials", |arg| arg.required(false).help("Trial logs whose positions are the candidates [default: simulated games]")),
     after_help = "Examples:
+  planfit design --model horizon --positions 30 --out puzzles
   planfit design --positions 60 --out depth
   planfit recover depth/positions.csv --people 100 --effort quick
   planfit design moves.csv --positions 40 --target drop_rate --out attention
@@ -25,7 +26,7 @@ pub struct Args {
     /// How many positions to choose
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = count(1..=300))]
     positions: usize,
-    /// What to measure: planning_depth, or one of the model's parameters [default: planning_depth]
+    /// What to measure: horizon, planning_depth, or one of the model's parameters [default: the model's own of the first two]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// The model, or two to tell apart: names from `planfit models`, or model files

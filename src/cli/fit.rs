@@ -12,14 +12,16 @@ use run::proceed;
 /// Fit a model to each participant's moves
 ///
 /// Writes params.csv: a row for each participant, with the parameters, their 90% intervals, the
-/// negative log-likelihood per move (NLL) and any warnings. Writes metrics.csv too, with planning
-/// depth and heuristic quality; see `planfit metrics --help`.
+/// negative log-likelihood per move (NLL) and any warnings. Writes metrics.csv, with the horizon (how far
+/// ahead forced wins and losses are seen), planning depth and heuristic quality. Writes tactics.csv, with how
+/// often the people and the model win or avoid a loss.
 ///
-/// For `main` and most lesions on 4 by 9, it samples the whole posterior, and also writes draws.csv and
-/// modes.csv. Other models and boards get a point estimate, unless you give --emulator.
+/// For `horizon` on any board, and for `main`, `extended` and the lesions on 4 by 9, it samples the whole
+/// posterior, and also writes draws.csv. The rest get a point estimate, unless you give --emulator.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit fit moves.csv --out fits
+  planfit fit moves.csv --model horizon --out horizons
   planfit fit moves.csv --by participant,session --effort quick
   planfit fit moves.csv --prior population --set lapse_rate=0.05
   planfit fit moves.csv --bound stop_prob=0.0002:1

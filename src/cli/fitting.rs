@@ -27,7 +27,7 @@ pub struct FitArgs {
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range)]
     bound: Vec<(String, [f64; 2])>,
 
-    /// How the parameters are found [default: posterior where an emulator applies, else scoring]
+    /// How the parameters are found [default: posterior for `horizon` and where an emulator applies, else scoring]
     #[arg(long, value_parser = choice::<Optimizer>())]
     optimizer: Option<Optimizer>,
 

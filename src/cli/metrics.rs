@@ -14,7 +14,8 @@ use run::proceed;
 ///
 /// Writes metrics.csv, with a row for each row of the parameters: planning depth, drop rate,
 /// heuristic quality, tree size, mean leaf depth and move entropy. They are measured on a fixed set
-/// of probe positions; compare only metrics that come from the same set.
+/// of probe positions; compare only metrics that come from the same set. For the model `horizon`, it
+/// writes the horizon and its parts.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit metrics --params params.csv --out metrics

@@ -215,11 +215,10 @@ impl Method {
         }
     }
 
-    /// Of a posterior on an exact likelihood. Each is worth about one independent draw.
+    /// Of a posterior on an exact likelihood. Fewer could not show that the chains agree.
     pub(crate) fn walked_draws(self) -> usize {
         match self.effort {
-            Effort::Quick => 400,
-            Effort::Standard => 600,
+            Effort::Quick | Effort::Standard => 600,
             Effort::Thorough => 4000,
         }
     }

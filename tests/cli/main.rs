@@ -6,6 +6,7 @@ mod elo;
 mod experiments;
 mod explain;
 mod fitting;
+mod horizon;
 mod input;
 mod later;
 mod metrics;

@@ -130,3 +130,15 @@ def test_values_that_the_model_would_not_use_are_refused(trials: pandas.DataFram
             with pytest.raises(InputError, match=cause):
                 call(vector)
     assert likelihood.emulated(dict(row)) == likelihood.emulated(row[MAIN.parameters].to_numpy())
+
+
+def test_forcing_lines_and_the_horizon_model(trials: pandas.DataFrame) -> None:
+    boards = pandas.DataFrame(
+        {"board": ["........./..oo...../..xx...../.........", "........./........./ooo....../xx......x"]}
+    )
+    wins, losses = planfit.win_in(boards), planfit.loss_in(boards)
+    assert wins[0, 2, 4] == 2 and numpy.isnan(wins[0, 0, 0])
+    assert losses[1, 0, 0] == 1 and losses[1, 2, 3] != 1
+    model = Model("horizon")
+    likelihood = Likelihood(trials, model)
+    assert likelihood.emulated(model.typical) == pytest.approx(likelihood.sampled(model.typical).value, rel=1e-4)

@@ -22,8 +22,10 @@ impl Puzzle {
     /// `typical` has a horizon.
     pub fn of(position: &Position, typical: &Planner) -> Option<Self> {
         let empty = position.empty_squares();
-        let (tactic, shares) =
-            (Tactic::of(position, None)?, typical.clone().without_horizon().exact_probabilities(position, None)?);
+        let (tactic, shares) = (
+            Tactic::of(position, None)?,
+            typical.clone().without_horizon().exact_probabilities(position, None)?,
+        );
         let share = |square: &Square| shares[square.index()];
         let best = |squares: SquareSet| squares.iter().max_by(|a, b| share(a).total_cmp(&share(b)));
         let (luck, pair) = (

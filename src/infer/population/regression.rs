@@ -110,6 +110,7 @@ impl<'a> Regression<'a> {
             prior_people: PRIOR_PEOPLE,
             blocks: blocks.into_iter().map(|(_, members)| members).collect(),
             spread: problem.spread.as_slice().to_vec(),
+            dwells_on_outliers: !space.model.searches(),
             windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis))),
         };
         let link = |(axis, spread): (usize, &f64)| {

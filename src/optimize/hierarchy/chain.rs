@@ -53,6 +53,9 @@ pub struct Chain {
     population: DMatrix<f64>,
     people: Vec<Person>,
     hamiltonian: Hamiltonian,
+    /// See [`Hierarchy::dwells_on_outliers`]. They are chosen in the warm-up.
+    #[serde(default)]
+    outliers: Vec<usize>,
     pub draws: Vec<Draw>,
     pub snapshots: Vec<Snapshot>,
     /// By person, the mean gradient by the fixed coefficients: which way that person pulls them.
@@ -82,6 +85,7 @@ impl Chain {
             people: (0..hierarchy.rows.len()).map(person).collect(),
             population: factored(&hierarchy.expected_covariance * 2.0).inverse(),
             hamiltonian: Hamiltonian::new(),
+            outliers: Vec::new(),
             scores: vec![vec![0.0; fixed.len()]; hierarchy.rows.len()],
             draws: Vec::new(),
             snapshots: Vec::new(),
@@ -197,6 +201,11 @@ impl Chain {
             person.glide(setting, own, gain, &mut seed.nth(person.index as u64).stream())
         });
 
+        if hierarchy.dwells_on_outliers {
+            self.dwell(hierarchy, likelihood, &mut likelihoods, gain, seed.named("outliers"));
+        }
+
+        let setting = Setting { hierarchy, likelihood, fixed: &self.fixed, population: &self.population };
         let ((marginals, precision), mut random) = (self.marginals(hierarchy), seed.named("all").stream());
         let term = |setting: Setting, person: &Person, place: &[f64], likelihood: &Evaluation| {
             let Evaluation { value, gradient } = person.posterior(setting, place, person.window, likelihood);
@@ -237,6 +246,38 @@ impl Chain {
             self.people.iter_mut().zip(places).for_each(|(person, place)| person.random = place.data.into());
         }
         terms.into_iter().map(|(_, score)| score).collect()
+    }
+
+    /// Moves the outliers and draws the covariance, many times in turn, at about the cost of moving half the people.
+    fn dwell(
+        &mut self,
+        hierarchy: &Hierarchy,
+        likelihood: Likelihood,
+        known: &mut [Evaluation],
+        gain: f64,
+        seed: Seed,
+    ) {
+        /// Of all people's squares along one coefficient.
+        const LEAST_SHARE: f64 = 0.4;
+        const MOST_ROUNDS: usize = 20;
+        if gain > 0.0 {
+            let squares = |at: usize| self.people.iter().map(|own| own.random[at].powi(2)).sum::<f64>();
+            let squares = Vec::from_iter((0..hierarchy.random.len()).map(squares));
+            let stands_out = |own: &&Person| {
+                own.random.iter().zip(&squares).any(|(own, all)| own * own > LEAST_SHARE * all)
+            };
+            self.outliers = self.people.iter().filter(stands_out).map(|own| own.index).collect();
+        }
+        let (rounds, mut random) =
+            (self.people.len().checked_div(2 * self.outliers.len()).unwrap_or(0), seed.stream());
+        for _ in 0..rounds.min(MOST_ROUNDS) {
+            self.population = Scatter::of(hierarchy, self.people.iter().map(|own| &own.random[..]))
+                .draw_precision(&mut random);
+            let setting = Setting { hierarchy, likelihood, fixed: &self.fixed, population: &self.population };
+            self.outliers
+                .iter()
+                .for_each(|&at| self.people[at].glide(setting, &mut known[at], 0.0, &mut random));
+        }
     }
 
     /// Lets one person after another jump, and then draws the covariance. With that held, it would fit the people

@@ -39,6 +39,9 @@ pub struct Hierarchy {
     /// By axis, how far apart points may well lie.
     pub spread: Vec<f64>,
     pub windows: Windows,
+    /// One person who is far from the rest sets the covariance, which in turn holds that person in place. Such people
+    /// then get further moves.
+    pub dwells_on_outliers: bool,
 }
 
 /// A log-density, and its gradient by the fixed coefficients and then by one person's random ones.

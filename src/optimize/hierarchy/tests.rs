@@ -16,6 +16,7 @@ fn hierarchy(people: usize, prior_people: f64, windows: Windows) -> Hierarchy {
         prior_people,
         blocks: vec![vec![0]],
         spread: vec![1.5],
+        dwells_on_outliers: windows.axes.is_empty(),
         windows,
     }
 }

@@ -72,7 +72,7 @@ fn terms<'a>(space: &'a Space, moves: &'a dyn Moves) -> impl Fn(&[DVector<f64>])
     }
 }
 
-/// Equally weighted draws on an exact likelihood, chain after chain.
+/// Equally weighted draws on an exact likelihood, chain after chain. Chains that disagree are run again, for longer.
 fn walked(space: &Space, moves: &dyn Moves, prior: &Gaussian, count: usize, seed: Seed) -> Weighted {
     let (problem, terms) = (space.problem(prior.clone()), &terms(space, moves));
     let slopes = |point: &DVector<f64>| {
@@ -83,7 +83,20 @@ fn walked(space: &Space, moves: &dyn Moves, prior: &Gaussian, count: usize, seed
         )
     };
     let target = Target { terms, prior, lower: problem.lower, upper: problem.upper };
-    let points = walk(&target, &slopes, &prior.mean, [CHAINS, count / CHAINS], seed);
+    let thinned = |stride: usize| {
+        let all = walk(&target, &slopes, &prior.mean, [CHAINS, stride * count / CHAINS], seed);
+        Vec::from_iter(all.into_iter().step_by(stride))
+    };
+    let mut points = thinned(1);
+    let has_mixed = |axis: usize| {
+        let trace = Vec::from_iter(
+            points.chunks(count / CHAINS).map(|own| own.iter().map(|point| point[axis]).collect()),
+        );
+        r_hat(&trace) <= MOST_R_HAT && effective_sample_size(&trace) >= LEAST_ESS
+    };
+    if !(0..prior.mean.len()).all(has_mixed) {
+        points = thinned(5);
+    }
     Weighted { weights: vec![(points.len() as f64).recip(); points.len()], points }
 }
 
