@@ -4,9 +4,11 @@ use super::{Ended, open};
 use crate::sandbox::heatmap::{self, Heat};
 use crate::sandbox::log::{Log, Person};
 use crate::sandbox::puzzle::{Boards, Puzzle};
-use crate::sandbox::stats::{ENOUGH_FOR_ENTROPY, Grouping, Record, SEARCH_TIME, Study, Summary};
+use crate::sandbox::stats::record::{OfAttempt, OfPlacement, Record, assign_groups};
+use crate::sandbox::stats::summary::{ENOUGH_FOR_ENTROPY, Summary};
+use crate::sandbox::stats::{study::Study, summarise};
 use crate::sandbox::{policy::Rule, policy::Strategy, search::complexity};
-use data::frame::{Exact, Frame, OrBlank};
+use data::Frame;
 use rayon::prelude::*;
 use run::{Fingerprint, Session};
 use stats::Bootstrap;
@@ -20,23 +22,9 @@ pub struct Options {
     pub resamples: u32,
 }
 
-data::columns! {
-    pub struct Attempt {
-        search_size: usize, n_undos: usize, n_resets: usize, solved: OrBlank<u32>, shutter_size: Exact,
-        shutter_group: String, shutter_size_both: Exact, miss_group: String, x_opportunities: u64,
-        x_misses: u64, o_opportunities: u64, o_misses: u64, miss_ratio: Exact, search_time: Option<f64>,
-        pause_correlation: Option<f64>,
-    }
-    pub struct Placement {
-        step: usize, player: String, square: String, distance: OrBlank<usize>, opportunity: bool,
-        missed: OrBlank<bool>, on_path: OrBlank<bool>, best: OrBlank<bool>, rt_ms: Option<Exact>,
-        n_fast: Option<usize>,
-    }
-}
-
 data::tables! {
     pub struct Behaviour {
-        summary: Frame<Summary>, participants: Frame<Attempt>, placements: Frame<Placement>,
+        summary: Frame<Summary>, participants: Frame<OfAttempt>, placements: Frame<OfPlacement>,
         moves: Frame<Heat>, boards: Boards,
         /// The folders of version 0.1 lack these two.
         timing: Option<Frame<Summary>>, controls: Option<Frame<Summary>>,
@@ -55,13 +43,13 @@ pub fn measure(log: Log, options: &Options, session: &Session) -> Ended<Behaviou
     let run = open(session, "stats", settings)?;
 
     let record = |attempt| Record::new(attempt, puzzles, literal_wins);
-    let records: Vec<_> =
+    let mut records: Vec<_> =
         people.par_iter().map(|own| Vec::from_iter(own.attempts.iter().map(record))).collect();
     warn_of_gaps(&log, &records, session);
-    let grouping = if own_tertiles { Grouping::tertiles(&records) } else { Grouping::PAPER };
-    let study = Study { puzzles, complexities: complexities(puzzles, session), grouping };
+    assign_groups(&mut records, own_tertiles);
+    let study = Study { puzzles, complexities: complexities(puzzles, session) };
     let bootstrap = Bootstrap { resamples, seed: session.seed().named("bootstrap") };
-    let [summary, timing, controls] = study.summarise(&records, bootstrap);
+    let [summary, timing, controls] = summarise(&study, &records, bootstrap);
     let thin = summary.iter().chain(controls.iter()).filter(|row| row.is_thin_entropy()).count();
     if thin > 0 {
         session.warn(format_args!(
@@ -72,32 +60,11 @@ pub fn measure(log: Log, options: &Options, session: &Session) -> Ended<Behaviou
 
     const KEYS: &[&str] = &["participant", "board"];
     let (mut participants, mut placements) = (Frame::new(KEYS), Frame::new(KEYS));
-    for (person, records) in people.iter().zip(&records) {
+    for (person, records) in people.iter().zip(records) {
         for record in records {
-            let puzzle = &puzzles[record.attempt.puzzle];
-            participants.push(&[&person.id, &puzzle.name], attempt(record, grouping));
-            for (placement, measured) in record.attempt.placements.iter().zip(&record.placements) {
-                let (step, distance) = (placement.step, OrBlank(measured.distance));
-                let player = placement.position.mover().to_string();
-                let square = puzzle.rules().square_name(placement.square);
-                let (opportunity, missed) = (measured.missed.is_some(), OrBlank(measured.missed));
-                let (on_path, best) = (OrBlank(measured.on_path), OrBlank(Some(measured.is_best)));
-                let rt_ms = record.attempt.duration_ms.map(|_| Exact(placement.rt_ms.unwrap_or(0.0)));
-                let n_fast = measured.fast_run;
-                let row = Placement {
-                    step,
-                    player,
-                    square,
-                    distance,
-                    opportunity,
-                    missed,
-                    on_path,
-                    best,
-                    rt_ms,
-                    n_fast,
-                };
-                placements.push(&[&person.id, &puzzle.name], row);
-            }
+            let keys = [&person.id, &puzzles[record.attempt.puzzle].name];
+            participants.push(&keys, record.row);
+            record.placements.into_iter().for_each(|row| placements.push(&keys, row));
         }
     }
     let moves = Frame::from_iter(heatmap::of_people(&log));
@@ -114,34 +81,13 @@ fn warn_of_gaps(log: &Log, records: &[Vec<Record>], session: &Session) {
     let placements =
         records.iter().flatten().flat_map(|own| own.attempt.placements.iter().zip(&own.placements));
     let unproved = placements.filter(|(placement, measured)| {
-        measured.on_path.is_none() && placement.anchor.is_some() && placement.position.winner().is_none()
+        measured.on_path.0.is_none() && placement.anchor.is_some() && placement.position.winner().is_none()
     });
     if let count @ 1.. = unproved.count() {
         session.warn(format_args!(
             "on_path is blank for {}, whose board has no x_moves_to_win or whose proof takes too long",
             data::text::counted(count, "placement")
         ));
-    }
-}
-
-fn attempt(record @ Record { attempt, chances: [x, o], .. }: &Record, grouping: Grouping) -> Attempt {
-    let known = |value: f64| Some(value).filter(|value| !value.is_nan());
-    Attempt {
-        search_size: attempt.placements.len(),
-        n_undos: attempt.undos,
-        n_resets: attempt.resets,
-        solved: OrBlank(attempt.solved.map(u32::from)),
-        shutter_size: Exact(record.shutter_size),
-        shutter_group: grouping.for_success(record).into(),
-        shutter_size_both: Exact(record.shutter_size_both),
-        miss_group: grouping.for_misses(record).into(),
-        x_opportunities: x.opportunities,
-        x_misses: x.misses,
-        o_opportunities: o.opportunities,
-        o_misses: o.misses,
-        miss_ratio: Exact(record.miss_ratio()),
-        search_time: known(SEARCH_TIME(record)),
-        pause_correlation: known(record.pause_correlation),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{PAPER, boards, sample, say_bootstrap, timing};
 use crate::sandbox::api::behaviour::Behaviour;
-use crate::sandbox::stats::{ENOUGH_FOR_ENTROPY, Summary};
+use crate::sandbox::stats::summary::{ENOUGH_FOR_ENTROPY, Summary};
 use data::Frame;
 use draw::plot::{PANEL_WIDTH, Plot};
 use draw::{axis::Axis, charts::forest, figure::Figure, page::Page, style::Style, svg::Svg};

@@ -3,7 +3,7 @@
 use super::{AlphaBeta, Proposer};
 use crate::sandbox::policy::{EVEN_WEIGHT, Policy, Rule, WIN};
 use crate::sandbox::shutter::{Core, Shutter};
-use crate::sandbox::{board::Board, stats::Chances, values::Values};
+use crate::sandbox::{board::Board, values::Values};
 use game::{Player, Position, Square, SquareSet};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -37,8 +37,8 @@ pub struct Outcome {
     pub nodes: u64,
 }
 
-/// The outcomes, and each player's chances to win in all of them.
-pub type Runs = (Vec<Outcome>, [Chances; 2]);
+/// The outcomes, and the share of each player's chances to win that were missed in all of them.
+pub type Runs = (Vec<Outcome>, [f64; 2]);
 
 impl Task {
     pub fn run(&self, setting: Setting, shutter_size: f64, runs: u32, seed: Seed) -> Runs {
@@ -51,7 +51,7 @@ impl Task {
             opponent_branches: self.opponent_branches,
             random: seed.stream(),
             computations: 0,
-            chances: Default::default(),
+            chances: [[0; 2]; 2],
         };
         let limit = setting.limit.into();
         let mut search = AlphaBeta::new(&self.start, self.moves_to_win, self.rule.exponent, limit, proposer);
@@ -60,7 +60,8 @@ impl Task {
             let computations = std::mem::take(&mut search.proposer.computations);
             Outcome { correct, computations, nodes: search.nodes }
         };
-        ((0..runs).map(once).collect(), search.proposer.chances)
+        let outcomes = (0..runs).map(once).collect();
+        (outcomes, search.proposer.chances.map(|[taken, missed]| missed as f64 / (taken + missed) as f64))
     }
 }
 
@@ -72,7 +73,8 @@ struct Noisy {
     opponent_branches: bool,
     random: Stream,
     computations: u64,
-    chances: [Chances; 2],
+    /// By player: the chances to win that were taken, and those that were missed.
+    chances: [[u64; 2]; 2],
 }
 
 impl Noisy {
@@ -108,7 +110,7 @@ impl Proposer for Noisy {
         let count = if board.mover() == Player::X || self.opponent_branches { branching as usize } else { 1 };
         let drawn = values.draw(empty, count, CANDIDATE_FLOOR, &mut self.random);
         if !winning.is_empty() {
-            self.chances[board.mover() as usize].record(!winning.contains(drawn[0]));
+            self.chances[board.mover() as usize][usize::from(!winning.contains(drawn[0]))] += 1;
         }
         drawn
     }

@@ -104,12 +104,12 @@ pub fn compare(task: &Task, setting: Setting, shutter_sizes: &[f64], runs: u32, 
         (runs, sample)
     };
     let (all_runs, samples): (Vec<Runs>, Vec<Sample>) = shutter_sizes.iter().map(run).unzip();
-    let point = |((&shutter_size, (outcomes, chances)), sample): ((&f64, &Runs), &Sample)| Point {
+    let point = |((&shutter_size, (outcomes, miss_rates)), sample): ((&f64, &Runs), &Sample)| Point {
         shutter_size,
         correct: sample.interval(0),
         computations: sample.interval(1),
         nodes: outcomes.iter().map(|run| run.nodes).sum::<u64>() as f64 / f64::from(runs),
-        miss_rates: chances.map(|own| own.miss_rate()),
+        miss_rates: *miss_rates,
         on_front: is_on_front(sample, &samples, Sample::is_better_in_a_mean),
         on_front_significant: is_on_front(sample, &samples, Sample::is_significantly_better),
     };

@@ -1,44 +1,23 @@
 //! Tests of other explanations for the shutter: that only good players reach the truncated start, and that
 //! people merely follow the winning path or take the best square.
 
-use super::{CONDITIONS, Measured, Record, Statistic, Study};
-use crate::sandbox::log::Attempt;
-use crate::sandbox::{proof::Prover, puzzle::Puzzle, values::entropy};
+use super::record::{OfPlacement, Record};
+use super::study::{CONDITIONS, Study};
+use super::summary::Summary;
+use crate::sandbox::values::entropy;
 use game::{MAX_SQUARES, Player, Position, Square};
 use stats::{group_by, mean};
 use std::collections::HashMap;
 
-/// For the proof of one placement.
-const MOST_NODES: u64 = 200_000;
 /// From each version of a board, for a position to count as shared.
 const LEAST_SHARED: usize = 5;
 
-/// For each placement, whether X's latest mark kept a forced win within the moves that the puzzle leaves.
-/// `None` without such a mark, after a win, and where there is no proof either way.
-pub fn on_winning_path(attempt: &Attempt, puzzle: &Puzzle) -> Vec<Option<bool>> {
-    let (mut proofs, mut line) = (HashMap::new(), Vec::new());
-    let verdicts = attempt.with_depths().map(|(depth, placement)| {
-        line.truncate(depth);
-        let latest_x = line.iter().step_by(2).enumerate().next_back();
-        let verdict =
-            latest_x.filter(|_| placement.position.winner().is_none()).and_then(|(earlier, &mark)| {
-                let (before, square): (Position, Square) = mark;
-                let left = puzzle.moves_to_win?.saturating_sub(earlier);
-                let prove = || Prover::new(&before, MOST_NODES).wins_with(square, left).ok();
-                if left == 0 { Some(false) } else { *proofs.entry(mark).or_insert_with(prove) }
-            });
-        line.push((placement.position, placement.square));
-        verdict
-    });
-    verdicts.collect()
-}
-
-/// Each tells whether a placement is a hit, or `None` if it does not count.
-type Share = (&'static str, fn(&Measured) -> Option<bool>);
+/// Each tells whether a placement is a hit, or `None` if it does not count. The shutter has size 0.
+type Share = (&'static str, fn(&OfPlacement) -> Option<bool>);
 const SHARES: [Share; 3] = [
-    ("in_shutter_on_path", |own| own.is_in_shutter().filter(|_| own.on_path == Some(true))),
-    ("in_shutter_off_path", |own| own.is_in_shutter().filter(|_| own.on_path == Some(false))),
-    ("not_best_in_shutter", |own| own.is_in_shutter()?.then_some(!own.is_best)),
+    ("in_shutter_on_path", |own| (own.on_path.0 == Some(true)).then_some(own.distance.0? == 0)),
+    ("in_shutter_off_path", |own| (own.on_path.0 == Some(false)).then_some(own.distance.0? == 0)),
+    ("not_best_in_shutter", |own| (own.distance.0 == Some(0)).then_some(!own.best.0?)),
 ];
 
 /// What one attempt adds to the controls, counted once for all resamples.
@@ -84,7 +63,7 @@ impl Study<'_> {
         people.iter().map(|records| records.iter().map(count).collect()).collect()
     }
 
-    pub(super) fn controls(&self, attempts: &[&Counts]) -> Vec<Statistic> {
+    pub(super) fn controls(&self, attempts: &[&Counts]) -> Vec<Summary> {
         let mut all = Vec::new();
         for (measure, solved) in [("entropy_solved", true), ("entropy_unsolved", false)] {
             let records = attempts.iter().map(|own| own.record);
@@ -97,20 +76,14 @@ impl Study<'_> {
             for (group, players) in [("", &[x, o][..]), ("x", &[x]), ("o", &[o])] {
                 let tallies = attempts.iter().flat_map(|own| players.iter().map(|&at| own.shares[index][at]));
                 let [hits, count] = tallies.fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
-                all.push(Statistic {
-                    measure,
-                    puzzle: None,
-                    group,
-                    count,
-                    value: hits as f64 / count as f64,
-                });
+                all.push(Summary::new(measure, "", group, count, hits as f64 / count as f64));
             }
         }
         all
     }
 
     /// The mean over the shared positions, for each condition.
-    fn shared_entropies(&self, attempts: &[&Counts]) -> [Statistic; 2] {
+    fn shared_entropies(&self, attempts: &[&Counts]) -> [Summary; 2] {
         let mut counts = Vec::new();
         for attempt in attempts {
             for &(number, square) in &attempt.shared {
@@ -119,12 +92,10 @@ impl Study<'_> {
             }
         }
         counts.retain(|both| both.iter().all(|own| own.iter().any(|&count| count > 0.0)));
-        [0, 1].map(|condition| Statistic {
-            measure: "entropy_shared",
-            puzzle: None,
-            group: CONDITIONS[condition],
-            count: counts.iter().flat_map(|both| &both[condition]).sum::<f64>() as usize,
-            value: mean(&Vec::from_iter(counts.iter().map(|both| entropy(&both[condition])))),
+        [0, 1].map(|condition| {
+            let n = counts.iter().flat_map(|both| &both[condition]).sum::<f64>() as usize;
+            let entropies = Vec::from_iter(counts.iter().map(|both| entropy(&both[condition])));
+            Summary::new("entropy_shared", "", CONDITIONS[condition], n, mean(&entropies))
         })
     }
 }
