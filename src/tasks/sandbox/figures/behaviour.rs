@@ -1,12 +1,11 @@
 //! Measures of people's searches, by board and by shutter size.
 
-use super::{PAPER, boards, sample, say_bootstrap, timing};
+use super::{PAPER, boards, estimates, sample, say_bootstrap, timing};
 use crate::sandbox::api::behaviour::Behaviour;
 use crate::sandbox::stats::summary::{ENOUGH_FOR_ENTROPY, Summary};
 use data::Frame;
 use draw::plot::{PANEL_WIDTH, Plot};
 use draw::{axis::Axis, charts::forest, figure::Figure, page::Page, style::Style, svg::Svg};
-use stats::Interval;
 
 /// A measure, and its panel's title and axis.
 type Panel = (&'static str, &'static str, &'static str);
@@ -66,16 +65,6 @@ pub fn fill(page: &mut Page, run: &run::Finished<Behaviour>) -> anyhow::Result<(
     ));
     say_bootstrap(page, settings);
     boards::heat_maps(page, &run.boards, &run.moves)
-}
-
-/// A measure's estimates for each board, or else for each group.
-pub(super) fn estimates(table: &Frame<Summary>, measure: &str, by_board: bool) -> Vec<(String, Interval)> {
-    let lines = table.iter().filter(|row| row.measure == measure).filter_map(|row| {
-        let (own, other) = if by_board { (&row.board, &row.group) } else { (&row.group, &row.board) };
-        let finite = row.interval().map(|number| if number.is_finite() { number } else { f64::NAN });
-        (!own.is_empty() && other.is_empty()).then(|| (own.clone(), finite))
-    });
-    lines.collect()
 }
 
 fn forests(table: &Frame<Summary>, panels: &[Panel], by_board: bool) -> Vec<Svg> {

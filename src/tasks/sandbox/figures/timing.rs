@@ -1,6 +1,6 @@
 //! How long people search, and how they pace their placements.
 
-use super::behaviour::estimates;
+use super::estimates;
 use crate::sandbox::api::behaviour::Behaviour;
 use draw::charts::{PERSON, forest};
 use draw::plot::{PANEL_WIDTH, Plot};

@@ -1,6 +1,7 @@
 //! Exact counts of a puzzle's paths and solutions.
 
-use super::{Piece, Puzzle, State};
+use super::piece::Piece;
+use super::puzzle::{Puzzle, State};
 use game::SquareSet;
 use std::cmp::Reverse;
 

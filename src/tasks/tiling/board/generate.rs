@@ -1,6 +1,7 @@
 //! The paper's five kinds of random puzzle.
 
-use super::{BOARD, Piece, Puzzle, State, neighbours};
+use super::piece::{BOARD, Piece};
+use super::puzzle::{Puzzle, State, neighbours};
 use game::SquareSet;
 use rand::{RngExt, seq::IndexedRandom, seq::SliceRandom};
 use serde::Serialize;

@@ -1,9 +1,12 @@
 //! Pieces, and the pictures of pieces and boards.
 
-use super::{BOARD, SIDE};
-use game::{Square, SquareSet};
+use game::{Rules, Square, SquareSet};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+
+pub const SIDE: usize = 7;
+/// Gives the squares their rows and names.
+pub const BOARD: Rules = Rules::SEVEN_BY_SEVEN;
 
 /// A shape, pushed into the board's top left corner. An *origin* is where that corner then goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
