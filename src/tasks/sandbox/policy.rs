@@ -41,16 +41,45 @@ impl Parts {
     }
 }
 
-/// A strategy's terms for one `k`, by the sizes of paths.
-pub struct Scoring {
+/// How squares are scored, apart from what is fitted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rule {
+    pub strategy: Strategy,
+    pub exponent: f64,
+    /// Whether a threat by the opponent overrides all values.
+    pub forced_reply: bool,
+}
+
+impl Rule {
+    /// As the searches use a strategy.
+    pub const fn alert(strategy: Strategy) -> Self {
+        Self { strategy, exponent: DEFAULT_EXPONENT, forced_reply: true }
+    }
+}
+
+/// What is fitted to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameters {
+    pub lapse: f64,
+    pub shutter_size: Option<f64>,
+    pub opponent_weight: f64,
+}
+
+impl Parameters {
+    pub const PLAIN: Self = Self { lapse: 0.0, shutter_size: None, opponent_weight: EVEN_WEIGHT };
+}
+
+/// A rule, made ready for one `k`: its terms by the sizes of paths.
+pub struct Policy {
     strategy: Strategy,
+    forced_reply: bool,
     pub single: [f64; MAX_K],
     /// Infinite for a fork.
     pub pair: [[f64; MAX_K]; MAX_K],
 }
 
-impl Scoring {
-    pub fn new(strategy: Strategy, exponent: f64, k: usize) -> Self {
+impl Policy {
+    pub fn new(Rule { strategy, exponent, forced_reply }: Rule, k: usize) -> Self {
         let (mut single, mut pair) = ([0.0; MAX_K], [[0.0; MAX_K]; MAX_K]);
         for a in 1..k {
             single[a] =
@@ -59,7 +88,7 @@ impl Scoring {
                 *term = ((a * b) as f64 / ((k - 1).pow(2) - a * b) as f64).powf(exponent);
             }
         }
-        Self { strategy, single, pair }
+        Self { strategy, forced_reply: forced_reply && strategy != Strategy::Density, single, pair }
     }
 
     pub fn parts(&self, board: &Board, square: Square) -> Parts {
@@ -98,53 +127,6 @@ impl Scoring {
             _ => sum,
         }
     }
-}
-
-fn density(board: &Board, square: Square) -> f64 {
-    let (own, near) = (board.pieces(board.mover()), board.paths().around(square));
-    let further = board.paths().grow(near) - near;
-    (own & near).len() as f64 / 8.0 + (own & further).len() as f64 / 16.0
-}
-
-/// How squares are scored, apart from what is fitted.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rule {
-    pub strategy: Strategy,
-    pub exponent: f64,
-    /// Whether a threat by the opponent overrides all values.
-    pub forced_reply: bool,
-}
-
-impl Rule {
-    /// As the searches use a strategy.
-    pub const fn alert(strategy: Strategy) -> Self {
-        Self { strategy, exponent: DEFAULT_EXPONENT, forced_reply: true }
-    }
-}
-
-/// What is fitted to a person.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Parameters {
-    pub lapse: f64,
-    pub shutter_size: Option<f64>,
-    pub opponent_weight: f64,
-}
-
-impl Parameters {
-    pub const PLAIN: Self = Self { lapse: 0.0, shutter_size: None, opponent_weight: EVEN_WEIGHT };
-}
-
-/// A rule, made ready for one `k`.
-pub struct Policy {
-    pub scoring: Scoring,
-    forced_reply: bool,
-}
-
-impl Policy {
-    pub fn new(Rule { strategy, exponent, forced_reply }: Rule, k: usize) -> Self {
-        let forced_reply = forced_reply && strategy != Strategy::Density;
-        Self { scoring: Scoring::new(strategy, exponent, k), forced_reply }
-    }
 
     /// If the mover has to answer a threat, the square that does: none against two paths, even where
     /// they lack the same square.
@@ -167,7 +149,7 @@ impl Policy {
             return values;
         }
         for (square, weight) in shutter.weights(empty) {
-            values[square] = weight * self.scoring.parts(board, square).value(opponent_weight);
+            values[square] = weight * self.parts(board, square).value(opponent_weight);
         }
         for square in board.winning_squares(board.mover()).iter() {
             values[square] = WIN;
@@ -187,8 +169,14 @@ impl Policy {
     pub fn ranking(&self, board: &Board) -> Vec<Square> {
         const TIE: f64 = 1e-9;
         let mut squares: Vec<Square> = board.empty_squares().iter().collect();
-        let value = |square| self.scoring.parts(board, square).value(EVEN_WEIGHT);
+        let value = |square| self.parts(board, square).value(EVEN_WEIGHT);
         squares.sort_by_cached_key(|&square| -(value(square) / TIE).round() as i64);
         squares
     }
+}
+
+fn density(board: &Board, square: Square) -> f64 {
+    let (own, near) = (board.pieces(board.mover()), board.paths().around(square));
+    let further = board.paths().grow(near) - near;
+    (own & near).len() as f64 / 8.0 + (own & further).len() as f64 / 16.0
 }

@@ -1,6 +1,6 @@
 use super::agent::Agent;
 use super::fit::selection::Entropies;
-use super::policy::{Parameters, Policy, Rule, Scoring, Strategy};
+use super::policy::{Parameters, Policy, Rule, Strategy};
 use super::proof::{OutOfNodes, Prover, Solution};
 use super::puzzle::{Puzzle, find_puzzle, read_puzzles};
 use super::{agent::mcts::Mcts, board::Board, fit::choice::Choice, log::Placement, shutter::Core};
@@ -60,8 +60,9 @@ fn a_worked_example_of_each_strategy() {
     // Through a1: X's row (size 3), the empty diagonal (size 1), and O's column (size 1).
     let start = position("o.../..../..../.xx.", 4);
     let (board, corner) = (Board::new(&start), square(&start, "a1"));
-    let value =
-        |strategy, exponent, weight| Scoring::new(strategy, exponent, 4).parts(&board, corner).value(weight);
+    let value = |strategy, exponent, weight| {
+        Policy::new(Rule { exponent, ..Rule::alert(strategy) }, 4).parts(&board, corner).value(weight)
+    };
     let expected = [3.0 / 16.0, 5.0, 1.0 + 2.0 / 9.0, 1.25 + 2.0 / 9.0, 11.25 + 2.0 / 9.0];
     for (strategy, expected) in Strategy::ALL.into_iter().zip(expected) {
         assert!((value(strategy, 2.0, 0.5) - expected).abs() < 1e-12, "{strategy:?}");

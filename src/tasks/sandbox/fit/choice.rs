@@ -31,7 +31,7 @@ impl Choice {
         let given = |reply: SquareSet| if reply.is_empty() { chance } else { reply.contains(chosen).into() };
         let forced = policy.forced_reply(&board).map(given);
         let rings = Core::of(&board).map_or(vec![empty], |core| core.rings().map(|at| at & empty).collect());
-        let parts = |square| policy.scoring.parts(&board, square);
+        let parts = |square| policy.parts(&board, square);
         let nearest = rings.iter().take_while(|ring| ring.is_empty()).count();
         let distance = rings.iter().position(|&ring| (ring - wins).contains(chosen));
         let chosen = distance.map(|distance| (distance, parts(chosen)));

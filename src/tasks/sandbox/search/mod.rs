@@ -4,7 +4,7 @@ pub mod limited;
 pub mod pareto;
 
 use super::board::Board;
-use super::policy::{Policy, Rule, Scoring, Strategy};
+use super::policy::{Policy, Rule, Strategy};
 use game::{Player, Position, Square, SquareSet};
 
 const WON: f64 = 100_000.0;
@@ -98,14 +98,15 @@ pub fn complexity(start: &Position, moves_to_win: usize, rule: Rule, limit: u64)
 
 /// The value of a position at which a search stops, seen from X's side.
 pub(super) struct Evaluator {
-    terms: Scoring,
+    terms: Policy,
     /// The empty squares and the marks of the paths met so far; kept to save allocations.
     met: Vec<(SquareSet, usize)>,
 }
 
 impl Evaluator {
     pub fn new(exponent: f64, k: usize) -> Self {
-        Self { terms: Scoring::new(Strategy::Interaction, exponent, k), met: Vec::new() }
+        let rule = Rule { exponent, ..Rule::alert(Strategy::Interaction) };
+        Self { terms: Policy::new(rule, k), met: Vec::new() }
     }
 
     pub fn value(&mut self, board: &Board) -> f64 {
