@@ -1,81 +1,18 @@
 //! Simulated people: a strategy alone, or a search in the head before each placement.
 
-mod lookahead;
+mod line;
 pub(super) mod mcts;
 pub mod roster;
 
-use super::log::Attempt;
-use super::policy::{Parameters, Policy, Rule};
-use super::{board::Board, puzzle::Puzzle, search::Evaluator, values::Values, values::entropy};
+pub use line::{Agent, InternalSearch};
+
+use super::{log::Attempt, puzzle::Puzzle, values::Values, values::entropy};
 use game::{Player, Position, Square};
-use lookahead::{Cache, Lookahead, Tree};
-use mcts::Mcts;
+use line::Line;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use stats::{Estimate, Seed, Stream};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum InternalSearch {
-    AlphaBeta { plies: u8, branching: u8 },
-    Mcts { simulations: u32 },
-}
-
-impl InternalSearch {
-    pub fn name(self) -> &'static str {
-        if let Self::Mcts { .. } = self { "mcts" } else { "alpha-beta" }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Agent {
-    pub rule: Rule,
-    pub parameters: Parameters,
-    pub search: Option<InternalSearch>,
-}
-
-/// An agent along one line of play, with all that it remembers.
-struct Line<'a> {
-    agent: &'a Agent,
-    policy: Policy,
-    board: Board,
-    lookahead: Tree,
-    mcts: Mcts,
-    cache: Cache,
-}
-
-impl<'a> Line<'a> {
-    fn new(agent: &'a Agent, start: &Position) -> Self {
-        let (policy, board) = (Policy::new(agent.rule, start.rules().k()), Board::new(start));
-        let cache = Cache::new(Evaluator::new(agent.rule.exponent, board.k()));
-        Self { agent, policy, board, lookahead: Tree::default(), mcts: Mcts::default(), cache }
-    }
-
-    /// Forgets the line and its searches. `start` is the same as before.
-    fn restart(&mut self, start: &Position) {
-        (self.board, self.lookahead, self.mcts) = (Board::new(start), Tree::default(), Mcts::default());
-    }
-
-    /// The move that the agent means to make, lapses aside.
-    fn think(&mut self, random: &mut Stream) -> Square {
-        let parameters = Parameters { lapse: 0.0, ..self.agent.parameters };
-        let Self { policy, board, cache, .. } = self;
-        match self.agent.search {
-            None => policy.probabilities(board, parameters).draw(board.empty_squares(), 1, 0.0, random)[0],
-            Some(InternalSearch::Mcts { simulations }) => self.mcts.choose(board, simulations, random),
-            Some(InternalSearch::AlphaBeta { plies, branching }) => {
-                Lookahead { policy, parameters, branching: branching.into(), cache, board, random }
-                    .choose(&mut self.lookahead, plies)
-            }
-        }
-    }
-
-    fn play(&mut self, square: Square) {
-        self.board.place(square);
-        self.lookahead.follow(square);
-        self.mcts.follow(square);
-    }
-}
+use stats::{Estimate, Seed};
 
 /// A simulated attempt. Squares are given by index.
 #[derive(Serialize, Deserialize)]
@@ -110,9 +47,7 @@ impl Agent {
         let answer = lines.iter().map(|line| line[0]).max_by_key(|&first| support[first]);
         Play { answer: answer.expect("there is a line"), lines }
     }
-}
 
-impl Agent {
     /// For each of a person's placements, the share of `samples` searches that choose it too. The agent has
     /// thought before each earlier mark of that line. After a win all squares are equally likely.
     pub(super) fn agreement(&self, attempt: &Attempt, samples: u32, seed: Seed) -> Vec<f64> {
