@@ -8,7 +8,7 @@ use stats::group_by;
 use tasks::network::read_weights;
 use tasks::tiling::log::{Attempt, read_attempts};
 use tasks::tiling::puzzles::{Entry, read_puzzles};
-use tasks::tiling::roster::{AgentName, Roster};
+use tasks::tiling::roster::{Roster, known_name};
 use tasks::tiling::{board::DEFAULT_STOP_PROB, values::DESIGN};
 
 #[derive(clap::Args)]
@@ -63,8 +63,8 @@ impl LogArgs {
 pub struct AgentArgs {
     /// Any of random, square-counting, perimeter, network, and lookahead-N, which plans N placements with the
     /// network's values [default: square-counting, perimeter and, with --weights, network]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = AgentName::parse)]
-    agent: Vec<AgentName>,
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = known_name)]
+    agent: Vec<String>,
     /// The folder of `planfit tiling train`, or its weights file
     #[arg(long, value_name = "FILE")]
     weights: Option<Input>,

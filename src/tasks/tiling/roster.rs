@@ -6,42 +6,27 @@ use anyhow::{Context, Result};
 use data::weights::Weights;
 use serde_json::{Value, json};
 use stats::group_by;
-use std::fmt;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum AgentName {
-    Random,
-    SquareCounting,
-    Perimeter,
-    /// With its depth.
-    Learned(u8),
+const HEURISTICS: [(&str, Agent); 3] =
+    [("random", Agent::Random), ("square-counting", Agent::SquareCounting), ("perimeter", Agent::Perimeter)];
+
+/// The names of the agents that use the network, and their depths.
+fn learned() -> impl Iterator<Item = (String, u8)> {
+    let deeper = (2..=MAX_PIECES as u8).map(|depth| (format!("lookahead-{depth}"), depth));
+    [("network".into(), 1)].into_iter().chain(deeper)
 }
 
-impl AgentName {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let learned = (1..=MAX_PIECES as u8).map(Self::Learned);
-        let mut all = [Self::Random, Self::SquareCounting, Self::Perimeter].into_iter().chain(learned);
-        all.find(|name| name.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            format!("choose from random, square-counting, perimeter, network, and lookahead-2 to lookahead-{MAX_PIECES}")
-        })
-    }
-}
-
-impl fmt::Display for AgentName {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Random => out.write_str("random"),
-            Self::SquareCounting => out.write_str("square-counting"),
-            Self::Perimeter => out.write_str("perimeter"),
-            Self::Learned(1) => out.write_str("network"),
-            Self::Learned(depth) => write!(out, "lookahead-{depth}"),
-        }
-    }
+/// An agent's name as the tables spell it.
+pub fn known_name(text: &str) -> Result<String, String> {
+    let mut all = HEURISTICS.iter().map(|(name, _)| name.to_string()).chain(learned().map(|(name, _)| name));
+    all.find(|name| name.eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+        format!("choose from random, square-counting, perimeter, network, and lookahead-2 to lookahead-{MAX_PIECES}")
+    })
 }
 
 pub struct Roster {
-    /// If empty: both heuristics, and the network if there are weights.
-    pub names: Vec<AgentName>,
+    /// From [`known_name`]. If empty: both heuristics, and the network if there are weights.
+    pub names: Vec<String>,
     pub weights: Option<Weights>,
     /// See [`Lookahead::width`].
     pub width: usize,
@@ -54,26 +39,19 @@ impl Roster {
         let (mut names, network) =
             (self.names.clone(), self.weights.as_ref().map(|weights| &*weights.network));
         if names.is_empty() {
-            names = vec![AgentName::SquareCounting, AgentName::Perimeter];
-            names.extend(network.map(|_| AgentName::Learned(1)));
+            names = vec!["square-counting".into(), "perimeter".into()];
+            names.extend(network.map(|_| "network".into()));
         }
-        let agent = |(name, _): (AgentName, _)| {
-            let agent = match name {
-                AgentName::Random => Agent::Random,
-                AgentName::SquareCounting => Agent::SquareCounting,
-                AgentName::Perimeter => Agent::Perimeter,
-                AgentName::Learned(depth) => {
-                    let advice = || format!("the agent {name} needs --weights, from `planfit tiling train`");
-                    Agent::Learned(Lookahead {
-                        network: network.with_context(advice)?,
-                        depth,
-                        width: self.width,
-                    })
-                }
-            };
-            Ok((name.to_string(), agent))
+        let agent = |(name, _): (String, _)| {
+            if let Some(&(_, agent)) = HEURISTICS.iter().find(|(own, _)| *own == name) {
+                return Ok((name, agent));
+            }
+            let (_, depth) = learned().find(|(own, _)| *own == name).expect("the name is known");
+            let advice = || format!("the agent {name} needs --weights, from `planfit tiling train`");
+            let network = network.with_context(advice)?;
+            Ok((name, Agent::Learned(Lookahead { network, depth, width: self.width })))
         };
-        group_by(names, |name| *name).into_iter().map(agent).collect()
+        group_by(names, String::clone).into_iter().map(agent).collect()
     }
 
     /// What decides a result, other than the agent's name.
