@@ -20,14 +20,10 @@ pub struct Census {
 impl Census {
     /// Takes at least two `games`.
     pub fn estimate(rules: Rules, games: u32, seed: Seed) -> Self {
-        let lines_through = |square| {
-            rules.lines().iter().map(|line| line.squares).filter(|line| line.contains(square)).collect()
-        };
-        let lines_at: Vec<Vec<SquareSet>> = rules.squares().iter().map(lines_through).collect();
         let mut random = seed.stream();
         let (mut sum, mut sum_of_squares) = (0.0, 0.0);
         for _ in 0..games {
-            let count = count_along_one_game(rules, &lines_at, &mut random);
+            let count = count_along_one_game(rules, &mut random);
             sum += count;
             sum_of_squares += count * count;
         }
@@ -38,7 +34,8 @@ impl Census {
     }
 }
 
-fn count_along_one_game(rules: Rules, lines_at: &[Vec<SquareSet>], random: &mut Stream) -> f64 {
+fn count_along_one_game(rules: Rules, random: &mut Stream) -> f64 {
+    let lines_at = rules.lines_by_square();
     let mut empty = rules.squares();
     let mut pieces = [SquareSet::EMPTY; 2];
     let mut winning = [SquareSet::EMPTY; 2];
@@ -52,7 +49,7 @@ fn count_along_one_game(rules: Rules, lines_at: &[Vec<SquareSet>], random: &mut 
         let square = choices.any(random);
         empty = empty - SquareSet::EMPTY.with(square);
         pieces[side] = pieces[side].with(square);
-        let gaps = lines_at[square.index()].iter().map(|&line| line - pieces[side]);
+        let gaps = lines_at[square.index()].iter().map(|line| line.squares - pieces[side]);
         winning[side] = gaps.filter(|gap| gap.len() == 1).fold(winning[side], |all, gap| all | gap);
         // Any of the mover's pieces could have come last.
         at_this_ply *= choices.len() as f64 / pieces[side].len() as f64;

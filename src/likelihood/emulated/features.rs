@@ -166,7 +166,7 @@ impl Pilot {
 fn patterns(position: &Position, square: Square) -> [f64; 12] {
     let (rules, mut counts) = (position.rules(), [0.0; 12]);
     let [own, other] = [position.mover(), position.mover().opponent()].map(|player| position.pieces(player));
-    for line in rules.lines().iter().filter(|line| line.squares.contains(square)) {
+    for line in &rules.lines_by_square()[square.index()] {
         let pattern =
             |pieces| Pattern::of(occupancy(line, pieces), rules.k()).map(|pattern| pattern as usize);
         let places = match ((line.squares & own).is_empty(), (line.squares & other).is_empty()) {
