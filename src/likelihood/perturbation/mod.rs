@@ -14,11 +14,11 @@ mod tests;
 use crate::Family;
 use game::Observation;
 use nalgebra::{DMatrix, DVector};
-use perturbed::{Effects, Perturbed, SEARCHES_A_BLOCK, SETUP_WORK};
+use perturbed::{Effects, Perturbed};
 use rayon::prelude::*;
 use stats::gaussian::{invert, map_eigenvalues};
 use stats::{Score, Seed, Surface};
-use tally::{Tally, calibrate};
+use tally::{SEARCHES_A_BLOCK, SETUP_WORK, Tally, calibrate};
 
 /// With fewer searches a trial behind the means, too many moves go unseen, and the gradient is biased
 /// towards large weights and lapses.
@@ -135,9 +135,7 @@ impl Surface for Perturbation<'_> {
         let weight = weight.min(2.0 * searches / (FEWEST_SEARCHES + searches));
         let simulate = |trial: usize, so_far: Option<&Tally>| {
             let expected = |square| so_far.map_or(0.0, |tally| tally.probabilities[square]);
-            let observation = &self.observations[trial];
-            let batch = perturbed.run(observation, blocks[trial], expected, seed.nth(trial as u64));
-            Tally::from_batch(batch, observation.position.empty_squares(), mean_work)
+            perturbed.run(&self.observations[trial], blocks[trial], expected, seed.nth(trial as u64))
         };
         let mut at = point.clone();
         if self.tallies.is_empty() {

@@ -1,16 +1,11 @@
 //! The simulations of one trial in one round.
 
+use super::tally::{Counts, Derivative, SEARCHES_A_BLOCK, Tally};
 use crate::Family;
 use game::Observation;
 use model::{Limit, Planner, Sampler, Search};
 use nalgebra::{DMatrix, DVector};
 use stats::Seed;
-
-/// A block is one search at the point itself, and one pair around it for each half of the sample.
-pub const SEARCHES_A_BLOCK: f64 = 5.0;
-/// What a search is charged beyond its iterations. It is twice the true cost, so that shallow fits,
-/// which are precise long before the budget is spent, end sooner.
-pub const SETUP_WORK: f64 = 16.0;
 
 /// How each coordinate acts on the planner near one point.
 pub struct Effects {
@@ -86,9 +81,16 @@ impl Perturbed<'_> {
         blocks: usize,
         expected: impl Fn(usize) -> f64,
         seed: Seed,
-    ) -> Batch {
+    ) -> Tally {
         let Effects { centre, shifted_axes, .. } = self.effects;
-        let mut batch = Batch::new(observation.position.rules().square_count(), self.point.len(), blocks);
+        let (squares, axes) = (observation.position.rules().square_count(), self.point.len());
+        let (mut moves, mut derivatives) = (vec![Counts::default(); squares], vec![[0.0; 2]; squares * axes]);
+        let (mut work, mut stop_scores) = (0.0, vec![[0.0; 2]; squares]);
+        let searches = blocks as f64 * SEARCHES_A_BLOCK;
+        let mut note = |search: &Search, limit, half: usize| {
+            work += f64::from(search.iterations) * centre.iteration_work();
+            stop_scores[search.square().index()][half] += self.stop_score(search, limit) / (searches / 2.0);
+        };
         let mut shifted = self.point.to_vec();
         let mut signs = DVector::zeros(shifted_axes.len());
         let (mut shift, mut response) = (signs.clone(), signs.clone());
@@ -101,9 +103,9 @@ impl Perturbed<'_> {
                 let seed = seed.nth(block as u64);
                 let own_limit = limit(seed);
                 let search = sampler.search(&centre.with_limit(own_limit), seed.nth(2));
-                batch.moves[search.square().index()].at_centre += 1.0;
-                self.note(search, own_limit, (seed.nth(3).bits() % 2) as usize, &mut batch);
-                for half in 0..2 {
+                moves[search.square().index()].at_centre += 1.0;
+                note(search, own_limit, (seed.nth(3).bits() % 2) as usize);
+                for half in [0, 1] {
                     let seed = seed.nth(half as u64);
                     for (axis, sign) in signs.iter_mut().enumerate() {
                         *sign = random_sign(seed.nth(1), axis);
@@ -120,86 +122,58 @@ impl Perturbed<'_> {
                             planner.limit = limit;
                         }
                         let search = sampler.search(&planner, seed.nth(0));
-                        batch.moves[search.square().index()].around += 1.0;
-                        self.note(search, limit, half, &mut batch);
+                        moves[search.square().index()].around += 1.0;
+                        note(search, limit, half);
                         search.square().index()
                     });
                     if above != below {
                         response.gemv(0.5 / blocks as f64, &self.inverse_shape, &signs, 0.0);
                         for (&axis, &change) in shifted_axes.iter().zip(&response) {
-                            batch.shift_probability(half, axis, [below, above], change);
+                            derivatives[below * axes + axis][half] -= change as f32;
+                            derivatives[above * axes + axis][half] += change as f32;
                         }
                     }
                 }
             }
         });
-        self.add_stop_derivatives(&mut batch, expected);
-        batch
+        self.add_stop_derivatives(&mut derivatives, &stop_scores, expected);
+        for counts in &mut moves {
+            counts.at_centre /= blocks as f64;
+            counts.around /= blocks as f64;
+        }
+        let (empty, probabilities) = (observation.position.empty_squares(), vec![0.0; squares]);
+        let (inverse_ess, persistence) = ((blocks as f64).recip(), work / (searches * centre.mean_work()));
+        Tally { empty, moves, derivatives, probabilities, inverse_ess, persistence }
     }
 
-    /// Credits the move played with the derivative of the log probability of the search's length.
+    /// The derivative of the log probability of the search's length, with which the move played is credited.
     ///
     /// Crediting every change of mind would be less noisy, but biased: a move that was only ever
     /// preferred in passing would get a derivative and no probability to divide it by.
-    fn note(&self, search: &Search, limit: Limit, half: usize, batch: &mut Batch) {
-        batch.work += f64::from(search.iterations) * self.effects.centre.iteration_work();
-        if let Limit::Geometric(stop_prob) = self.effects.centre.limit {
-            // A search that settled early shows only that its limit was not reached.
-            let stopped = if limit == Limit::Fixed(search.iterations) { stop_prob.recip() } else { 0.0 };
-            let went_on = if stopped > 0.0 { search.iterations - 1 } else { search.iterations };
-            let score = (stopped - f64::from(went_on) / (1.0 - stop_prob))
-                / (batch.blocks as f64 * SEARCHES_A_BLOCK / 2.0);
-            batch.stop_scores[search.square().index()][half] += score;
-        }
+    fn stop_score(&self, search: &Search, limit: Limit) -> f64 {
+        let Limit::Geometric(stop_prob) = self.effects.centre.limit else { return 0.0 };
+        // A search that settled early shows only that its limit was not reached.
+        let stopped = if limit == Limit::Fixed(search.iterations) { stop_prob.recip() } else { 0.0 };
+        let went_on = if stopped > 0.0 { search.iterations - 1 } else { search.iterations };
+        stopped - f64::from(went_on) / (1.0 - stop_prob)
     }
 
     /// The scores sum to zero on average, so taking each square's `expected` share of their actual
     /// sum removes noise and nothing else.
-    fn add_stop_derivatives(&self, batch: &mut Batch, expected: impl Fn(usize) -> f64) {
+    fn add_stop_derivatives(
+        &self,
+        derivatives: &mut [Derivative],
+        stop_scores: &[[f64; 2]],
+        expected: impl Fn(usize) -> f64,
+    ) {
         for half in 0..2 {
-            let total: f64 = batch.stop_scores.iter().map(|scores| scores[half]).sum();
-            for (square, scores) in batch.stop_scores.iter().enumerate() {
+            let total: f64 = stop_scores.iter().map(|scores| scores[half]).sum();
+            for (square, scores) in stop_scores.iter().enumerate() {
                 let derivative = scores[half] - total * expected(square);
                 for (axis, slope) in self.effects.stop_slopes.iter().enumerate() {
-                    batch.derivatives[square * batch.axes + axis][half] += (slope * derivative) as f32;
+                    derivatives[square * self.point.len() + axis][half] += (slope * derivative) as f32;
                 }
             }
         }
-    }
-}
-
-/// Searches that ended on one square.
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    pub at_centre: f64,
-    pub around: f64,
-}
-
-/// The derivative of one square's probability along one coordinate, from each of two independent
-/// halves of the sample. Their difference measures the noise.
-pub type Derivative = [f32; 2];
-
-pub struct Batch {
-    pub blocks: usize,
-    pub work: f64,
-    /// By square.
-    pub moves: Vec<Counts>,
-    /// By square and coordinate.
-    pub derivatives: Vec<Derivative>,
-    /// By square and half.
-    stop_scores: Vec<[f64; 2]>,
-    axes: usize,
-}
-
-impl Batch {
-    fn new(squares: usize, axes: usize, blocks: usize) -> Self {
-        let (moves, derivatives) =
-            (vec![Counts::default(); squares], vec![Derivative::default(); squares * axes]);
-        Self { blocks, work: 0.0, moves, derivatives, stop_scores: vec![[0.0; 2]; squares], axes }
-    }
-
-    fn shift_probability(&mut self, half: usize, axis: usize, [from, to]: [usize; 2], amount: f64) {
-        self.derivatives[from * self.axes + axis][half] -= amount as f32;
-        self.derivatives[to * self.axes + axis][half] += amount as f32;
     }
 }

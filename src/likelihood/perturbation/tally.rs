@@ -4,9 +4,13 @@
 //! raw frequencies are not: they give an unseen move none, and shifted searches are less decided than
 //! unshifted ones. Both faults would be taken for lapses or for larger weights.
 
-use super::perturbed::{Batch, Counts, Derivative, SEARCHES_A_BLOCK, SETUP_WORK};
 use game::SquareSet;
 
+/// A block is one search at the point itself, and one pair around it for each half of the sample.
+pub const SEARCHES_A_BLOCK: f64 = 5.0;
+/// What a search is charged beyond its iterations. It is twice the true cost, so that shallow fits,
+/// which are precise long before the budget is spent, end sooner.
+pub const SETUP_WORK: f64 = 16.0;
 const SHIFTED_A_BLOCK: f64 = SEARCHES_A_BLOCK - 1.0;
 /// The two searches of a pair often agree, so a block's four are worth about three.
 const INDEPENDENT_A_BLOCK: f64 = 3.0;
@@ -16,35 +20,33 @@ const BORROWED_HITS: f64 = 6.0;
 /// a probability to this share at most.
 const LEAST_SHARE: f64 = 0.5;
 
+/// Searches that ended on one square.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub at_centre: f64,
+    pub around: f64,
+}
+
+/// The derivative of one square's probability along one coordinate, from each of two independent
+/// halves of the sample. Their difference measures the noise.
+pub type Derivative = [f32; 2];
+
 #[derive(Clone)]
 pub struct Tally {
-    empty: SquareSet,
+    pub empty: SquareSet,
     /// By square, as counts a block.
-    moves: Vec<Counts>,
+    pub moves: Vec<Counts>,
+    /// By square and coordinate.
     pub derivatives: Vec<Derivative>,
     /// By square: the chance that an unshifted search plays it. [`calibrate`] sets it.
     pub probabilities: Vec<f64>,
     /// One over the effective sample size of the means, in blocks.
     pub inverse_ess: f64,
     /// Iterations taken, as a share of those allowed: low where the search soon settles.
-    persistence: f64,
+    pub persistence: f64,
 }
 
 impl Tally {
-    pub fn from_batch(batch: Batch, empty: SquareSet, mean_work: f64) -> Self {
-        let blocks = batch.blocks as f64;
-        let a_block =
-            |counts: &Counts| Counts { at_centre: counts.at_centre / blocks, around: counts.around / blocks };
-        Self {
-            empty,
-            moves: batch.moves.iter().map(a_block).collect(),
-            probabilities: vec![0.0; batch.moves.len()],
-            derivatives: batch.derivatives,
-            inverse_ess: blocks.recip(),
-            persistence: batch.work / (blocks * SEARCHES_A_BLOCK * mean_work),
-        }
-    }
-
     pub fn blend(&mut self, other: &Self, weight: f64) {
         let blend = |old: &mut f64, new: f64| *old += weight * (new - *old);
         for (old, new) in self.moves.iter_mut().zip(&other.moves) {
