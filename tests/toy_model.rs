@@ -68,7 +68,13 @@ fn it_gets_a_posterior() {
 #[test]
 fn it_gets_effects() {
     let question = api::effects::Question::DiffersBy("condition".into());
-    let options = api::effects::Options { question, versus: Vec::new(), covariates: None, fit: quick() };
+    let options = api::effects::Options {
+        question,
+        versus: Vec::new(),
+        covariates: None,
+        references: Vec::new(),
+        fit: quick(),
+    };
     let found = done(api::effects::effects(&log(), &toy(), &options, &Session::new(1))).effects;
     let effect = found.iter().find(|row| row.parameter == "w_center" && row.is_slope()).unwrap();
     assert!(0.0 < effect.range.lo && effect.range.lo < 1.0 && 1.0 < effect.range.hi, "{:?}", effect.range);

@@ -8,6 +8,13 @@ use stats::group_by;
 
 /// Says what was recognised in the input of this `name`, and filters. The log has at least one trial.
 pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Session) -> Result<TrialLog> {
+    let log = chosen_players(loaded, name, people, session)?;
+    data::computer_players(&log).into_iter().for_each(|warning| session.warn(warning));
+    Ok(log)
+}
+
+/// The same, where computers belong among the players.
+pub fn chosen_players(loaded: Loaded, name: &str, people: &People, session: &Session) -> Result<TrialLog> {
     let Loaded { mut log, recognised, warnings } = loaded;
     warnings.iter().for_each(|warning| session.warn(warning));
     ensure!(!log.trials().is_empty(), "{name}: there is no valid trial");
@@ -15,12 +22,22 @@ pub fn chosen_trials(loaded: Loaded, name: &str, people: &People, session: &Sess
     let whose = count.map(|count| format!(" of {}", counted(count, "participant"))).unwrap_or_default();
     session.note(format!("Read {}{whose} from {name}: {recognised}", counted(log.trials().len(), "trial")));
     people.filter(&mut log)?;
-    data::computer_players(&log).into_iter().for_each(|warning| session.warn(warning));
     Ok(log)
 }
 
-/// One input of [`crate::trend`]: a table, or the tables of a run.
-pub fn read_measures(input: &Input) -> Result<Vec<Table>> {
+/// The inputs of [`crate::trend`]. In any table that has the column `ids`, that names the participants.
+pub fn read_measures(inputs: &[Input], ids: Option<&str>) -> Result<Vec<Vec<Table>>> {
+    let mut inputs = inputs.iter().map(tables_of).collect::<Result<Vec<_>>>()?;
+    if let Some(ids) = ids {
+        let mut tables = inputs.iter_mut().flatten().filter(|table| table.column(ids).is_some()).peekable();
+        ensure!(tables.peek().is_some(), "--id-column: no input has a column `{ids}`");
+        tables.try_for_each(|table| table.take_ids_from(ids))?;
+    }
+    Ok(inputs)
+}
+
+/// A table, or the tables of a run.
+fn tables_of(input: &Input) -> Result<Vec<Table>> {
     const FILES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
     if !input.has_parts() {
         let table = Table::read(input)?;

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod ceiling;
+pub mod check;
 pub mod convert;
 pub mod crossval;
 pub mod design;

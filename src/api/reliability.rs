@@ -140,8 +140,7 @@ fn of_levels(
         };
         Occasion { name: level.into(), series: whole.iter().map(part).collect() }
     };
-    Ok(levels(whole.iter().flat_map(Series::keys).map(|unit| &*unit[last]))
-        .into_iter()
-        .map(occasion)
-        .collect())
+    let mut levels = levels(whole.iter().flat_map(Series::keys).map(|unit| &*unit[last]));
+    sources.levels(&keys[last]).into_iter().for_each(|declared| declared.sort(&mut levels));
+    Ok(levels.into_iter().map(occasion).collect())
 }

@@ -6,7 +6,7 @@ pub use analysis::trend::explain::Explanation;
 use analysis::trend::provenance::{Doubt, Provenance, Source, carried_warnings};
 pub use analysis::trend::scale::TestScale;
 use analysis::trend::sources::{Series, Sources};
-pub use analysis::trend::testing::{Design, Trends};
+pub use analysis::trend::testing::{BetterTest, Design, Trends};
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::PARTICIPANT;
@@ -26,6 +26,8 @@ pub struct Options {
     pub against: Option<String>,
     pub by: Vec<String>,
     pub model: Option<String>,
+    /// The column that was taken for that of the participants.
+    pub id_column: Option<String>,
     /// For the methods paragraph.
     pub runs: Vec<Source>,
 }
@@ -62,7 +64,11 @@ pub fn trend(
     let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
     let (series, provenance) = gather(&sources, &metrics, &keys, options, session)?;
     let levels = sources.levels(predictor);
+    if design.may_be_numeric(levels) {
+        sources.check_numbers(predictor)?;
+    }
     let mut trends = Trends {
+        better_test: None,
         values: Frame::new(&keys),
         tests: Frame::default(),
         coefficients: Frame::default(),
@@ -77,11 +83,13 @@ pub fn trend(
                 .note(format!("Each participant has one value of {metric}, so this is a plain regression"));
         }
         if test.singular {
-            session.warn(format_args!(
+            session.warn_only(format_args!(
                 "the fit of {metric} is singular: a variance between people is 0, or a correlation is 1 or -1"
             ));
         }
     }
+    let command = trends.better_command(&sources, options.id_column.as_deref());
+    trends.better_test = command.map(|command| Frame::from_iter([BetterTest { command }]));
     let mut settings = json!({ "metrics": metrics, "keys": keys, "question": design });
     settings["question"]["predictor"] = predictor.into();
     levels.into_iter().for_each(|levels| settings["question"]["levels"] = json!(levels));
@@ -117,6 +125,7 @@ pub fn explain(
         metrics,
         &keys,
         within.is_some(),
+        within.and_then(|key| sources.levels(key)),
     )
     .with_context(|| format!("cannot explain `{outcome}`"))?;
     let mentioned: BTreeSet<_> = series.iter().flat_map(Series::keys).collect();
@@ -137,7 +146,10 @@ pub(crate) fn keys(
     by: &[String],
     against: Option<&str>,
 ) -> Result<Vec<String>> {
-    ensure!(against != Some(PARTICIPANT), "--against cannot be participant");
+    ensure!(
+        against != Some(PARTICIPANT),
+        "participant cannot be the column that is compared; name another, such as session"
+    );
     let has_sessions = by.is_empty() && sources.have_beside(columns, SESSION);
     let mut keys = vec![PARTICIPANT];
     for key in by.iter().map(String::as_str).chain(has_sessions.then_some(SESSION)) {
@@ -174,7 +186,7 @@ pub(crate) fn provenance(
     session: &Session,
 ) -> Provenance {
     warnings.extend(carried_warnings(sources, columns));
-    warnings.iter().for_each(|warning| session.warn(warning));
+    warnings.iter().for_each(|warning| session.warn_only(warning));
     let warnings = Some(warnings.into_iter().map(|warning| Doubt { warning }).collect());
     Provenance { sources: Some(options.runs.iter().cloned().collect()), warnings }
 }

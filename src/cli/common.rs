@@ -5,7 +5,7 @@ use crate::terminal::Terminal;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use data::Choice;
 use game::Rules;
-use run::{Role, Session, Storage};
+use run::{Role, Session, Storage, Warnings};
 use stats::Seed;
 use std::fmt::Display;
 use std::num::NonZero;
@@ -36,6 +36,9 @@ pub struct Common {
     /// The program within which the command runs, if any.
     #[arg(skip)]
     pub host: Option<Arc<dyn Host>>,
+    /// Shared by the command's sessions.
+    #[arg(skip)]
+    pub warnings: Warnings,
 }
 
 impl Common {
@@ -53,7 +56,12 @@ impl Common {
             Some(host) => host.observer(),
             None => Arc::new(Terminal::new(self.quiet)),
         };
-        Session { seed: self.seed, observer, storage: self.storage.clone() }
+        Session {
+            seed: self.seed,
+            observer,
+            storage: self.storage.clone(),
+            warnings: Some(self.warnings.clone()),
+        }
     }
 
     pub fn note(&self, text: impl Display) {

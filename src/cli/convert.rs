@@ -127,6 +127,8 @@ fn print_lab_rows(common: &Common, rows: impl IntoIterator<Item = Vec<Cell>>) ->
 }
 
 pub fn run(mut args: Args, common: &Common) -> anyhow::Result<()> {
+    let counts_games = args.blocks.is_some() || args.halves;
+    args.input.needs_order = counts_games;
     if args.to.is_none() {
         args.input.inputs = args.input.inputs.iter().map(Input::rereadable).collect::<Result<_, _>>()?;
     }
@@ -135,7 +137,6 @@ pub fn run(mut args: Args, common: &Common) -> anyhow::Result<()> {
     let is_trials = matches!(target, Target::Trials | Target::Lab);
     ensure!(args.key.is_empty() || target == Target::Params, "--key goes only with --to params");
     ensure!(args.model.is_none() || !(is_trials || target == Target::Actions), "--model is for parameters");
-    let counts_games = args.blocks.is_some() || args.halves;
     ensure!(!counts_games || target == Target::Trials, "--blocks and --halves go only with --to trials");
     let unfiltered = input.people.people().are_all() && !input.skip_invalid;
     ensure!(is_trials || unfiltered, "--participant, --exclude and --skip-invalid are only for trials");

@@ -1,6 +1,7 @@
 use super::common::{Common, Ending, choice};
 use super::input::{Need, TrialArgs};
 use super::parameters::{parse_range, parse_setting};
+use anyhow::Context;
 use api::effects::{Options, Question, effects};
 use data::text::significant;
 use data::{Frame, Input, Table};
@@ -22,6 +23,7 @@ use run::proceed;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit effects moves.csv --differs-by condition
+  planfit effects moves.csv --differs-by phase --reference phase=pre
   planfit effects moves.csv --formula 'all ~ session + (1 + session | participant)'
   planfit effects moves.csv --formula 'all ~ age * group + (1 | participant)' --covariates people.csv
   planfit effects moves.csv --formula 'all ~ session + (1 | participant)' --versus 'all ~ (1 | participant)'")]
@@ -35,6 +37,12 @@ pub struct Args {
     /// A table of further predictors, with a row for each participant, or each participant and session
     #[arg(long, value_name = "FILE")]
     covariates: Option<Input>,
+    /// The column of that table that holds the participants' ids [default: participant]
+    #[arg(long, value_name = "COLUMN", requires = "covariates")]
+    id_column: Option<String>,
+    /// The condition that the others are compared with, such as phase=pre; repeat for more [default: the first in order]
+    #[arg(long, value_name = "COLUMN=LEVEL", allow_negative_numbers = true)]
+    reference: Vec<String>,
     /// Another formula to fit, and to compare on left-out moves; repeat for more. Join its parts with ;
     #[arg(long, value_name = "FORMULA")]
     versus: Vec<String>,
@@ -62,10 +70,20 @@ const HEADING: &str = "Fitting";
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let Args { formula, differs_by, versus, effort, set, bound: bounds, emulator, .. } = args;
+    let references = args.reference.iter().map(|text| {
+        let (column, level) =
+            text.split_once('=').or(differs_by.as_deref().map(|column| (column, &**text)))?;
+        Some((column.trim().into(), data::label(level)))
+    });
+    let references =
+        references.collect::<Option<_>>().context("write --reference as COLUMN=LEVEL, such as phase=pre")?;
+    let mut covariates = args.covariates.map(Table::read).transpose()?;
+    covariates.iter_mut().zip(&args.id_column).try_for_each(|(table, ids)| table.take_ids_from(ids))?;
     let options = Options {
         question: differs_by.map_or_else(|| Question::Formulas(formula.join("; ")), Question::DiffersBy),
         versus,
-        covariates: args.covariates.map(Table::read).transpose()?,
+        covariates,
+        references,
         fit: FitOptions { effort, set, bounds, emulators: Vec::from_iter(emulator), ..FitOptions::default() },
     };
     let (model, log) = (args.model.one()?, args.trials.read(common, Need::Moves)?);

@@ -2,7 +2,8 @@ use super::common::{Common, Ending};
 use super::input::{Need, TrialArgs};
 use api::elo::{Options, elo};
 use data::frame::Exact;
-use data::{Input, Table};
+use data::{Input, read_results};
+use game::Player;
 
 /// Rate playing strength from whole games or a table of results
 ///
@@ -18,9 +19,12 @@ use data::{Input, Table};
   planfit elo games.csv --results computer-tournament.csv --out elo"
 )]
 pub struct Args {
-    /// A table of games: participant, opponent, result (win, draw, loss) and maybe side (x, o); repeatable
+    /// A table of games: participant, opponent, result (win, draw, loss) and maybe side (x, o); or PGN; repeatable
     #[arg(long, value_name = "FILE")]
     results: Vec<Input>,
+    /// In the PGN files, Black moves first [default: White, as in Bayeselo]
+    #[arg(long, requires = "results")]
+    black_first: bool,
     /// Give a rating to each combination of these columns
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', default_value = "participant")]
     by: Vec<String>,
@@ -40,9 +44,12 @@ pub struct Args {
 pub fn run(args: Args, common: &Common) -> Ending {
     let Args { by, steady, prior_sd, infer_losses, mut trials, .. } = args;
     let people = std::mem::take(&mut trials.people).people();
+    trials.expects_computers = true;
     let log = trials.is_given().then(|| trials.read(common, Need::Moves)).transpose()?;
     log.iter().try_for_each(|log| log.require_free_moves("a rating"))?;
-    let results = args.results.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?;
+    let white = if args.black_first { Player::O } else { Player::X };
+    let results =
+        args.results.iter().map(|input| read_results(input, white)).collect::<Result<Vec<_>, _>>()?;
     let options = Options { by, steady, prior_sd, infer_losses, people };
     let found = run::proceed!(elo(log.as_ref(), &results, &options, &common.session()));
     common.note(format_args!("Wrote {}", found.record.path("ratings.csv").display()));

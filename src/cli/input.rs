@@ -2,13 +2,15 @@
 
 use super::common::{Common, choice, parse_size};
 use anyhow::{anyhow, bail};
+use api::input::{chosen_players, chosen_trials};
 pub use data::Need;
 use data::text::counted;
 use data::{
     Choice, ColumnSix, DataError, Input, MoveFrom, OwnLayout, ParticipantFrom, People, ReadOptions, Role,
-    TimeUnit, TrialLog,
+    Table, TimeUnit, TrialLog,
 };
 use game::Rules;
+use run::Session;
 use std::collections::HashSet;
 
 const HEADING: &str = "Reading trials";
@@ -40,6 +42,9 @@ pub struct TrialArgs {
     /// Keep the practice games of psiTurk files
     #[arg(long, help_heading = HEADING)]
     keep_practice: bool,
+    /// Read the web task's puzzles in place of its games; the table has the columns puzzle and board
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    puzzle_boards: Option<Input>,
     /// Name each participant after their folder or file, whatever the rows say
     #[arg(long, value_name = "WHAT", help_heading = HEADING, value_parser = choice::<ParticipantFrom>())]
     participant_from: Option<ParticipantFrom>,
@@ -52,6 +57,12 @@ pub struct TrialArgs {
     /// Number of the first square, row and column in such a table [default: the one that the moves show]
     #[arg(long, value_name = "0|1", help_heading = HEADING, value_parser = clap::value_parser!(u8).range(0..=1))]
     count_from: Option<u8>,
+    /// Set by a command that counts games in order of play.
+    #[arg(skip)]
+    pub needs_order: bool,
+    /// Set by a command to which computer players are no surprise.
+    #[arg(skip)]
+    pub expects_computers: bool,
 }
 
 fn parse_column(text: &str) -> Result<(Role, String), String> {
@@ -87,11 +98,14 @@ impl TrialArgs {
 
     /// Reads, says what was recognised, and filters. The log has at least one trial.
     pub fn read(&self, common: &Common, need: Need) -> anyhow::Result<TrialLog> {
+        /// So many skipped rows are named in the results.
+        const MOST_KEPT: usize = 20;
         let mut invalid = 0;
         let log = self.read_with(common, need, &mut |error| {
             invalid += 1;
             if self.skip_invalid {
-                common.warn(format_args!("skipped {error}"));
+                let warn = if invalid <= MOST_KEPT { Session::warn } else { Session::warn_only };
+                warn(&common.session(), format!("skipped {error}"));
                 return Ok(());
             }
             Err(error)
@@ -126,9 +140,12 @@ impl TrialArgs {
             keep_practice,
             participant_from,
             own_layout: self.own_layout(),
+            puzzle_boards: self.puzzle_boards.as_ref().map(Table::read).transpose()?,
+            needs_order: self.needs_order,
         };
         let loaded = data::read_trials(&self.inputs, &options, on_invalid)?;
-        api::input::chosen_trials(loaded, &name, &self.people.people(), &common.session())
+        let choose = if self.expects_computers { chosen_players } else { chosen_trials };
+        choose(loaded, &name, &self.people.people(), &common.session())
     }
 }
 

@@ -1,6 +1,5 @@
 use super::common::{Common, Ending, choice};
 use super::trend::column_name;
-use anyhow::Result;
 use api::reliability::reliability;
 use api::trend::{Options, TestScale, runs_behind};
 use data::Input;
@@ -36,14 +35,18 @@ pub struct Args {
     /// Rows that agree in these columns are averaged [default: participant, and session if any]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', value_parser = column_name)]
     by: Vec<String>,
+    /// The column of the participants' ids, in a table that calls it otherwise
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
     /// The model whose rows to use, if the input holds several
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
 }
 
-pub fn run(Args { inputs, across, metric, scale, by, model }: Args, common: &Common) -> Ending {
-    let tables = inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
-    let options = Options { metrics: metric, against: across, by, model, runs: runs_behind(&inputs) };
+pub fn run(Args { inputs, across, metric, scale, by, id_column, model }: Args, common: &Common) -> Ending {
+    let tables = api::input::read_measures(&inputs, id_column.as_deref())?;
+    let options =
+        Options { metrics: metric, against: across, by, model, id_column, runs: runs_behind(&inputs) };
     let found = run::proceed!(reliability(&tables, &options, scale, &common.session()));
     let shown = |number| fixed(number, 3);
     if found.summary.iter().all(|row| row.n_pairs == 1) {

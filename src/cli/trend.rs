@@ -1,8 +1,8 @@
 use super::common::{Common, Ending, choice};
 use anyhow::{Result, ensure};
-use api::trend::{self, Design, Options, TestScale, Trends};
+use api::trend::{self, BetterTest, Design, Options, TestScale, Trends};
 use data::Input;
-use data::text::{counted, rounded, significant};
+use data::text::{counted, printable, rounded, significant};
 use run::proceed;
 
 const HEADER: [&str; 9] = ["metric", "term", "estimate", "se", "low", "high", "t", "df", "p_value"];
@@ -35,7 +35,7 @@ pub struct Args {
     /// Treat a predictor's numbers as the names of conditions
     #[arg(long)]
     categorical: bool,
-    /// The condition that the others are compared with; implies --categorical [default: the first in order]
+    /// The condition that the others are compared with, such as pre or phase=pre; implies --categorical [default: the first in order]
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     reference: Option<String>,
     /// Let the effect differ between people; without this, such differences cause false positives
@@ -47,6 +47,9 @@ pub struct Args {
     /// Rows that agree in these columns and the predictor are averaged [default: participant, and session if any]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', value_parser = column_name)]
     by: Vec<String>,
+    /// The column of the participants' ids, in a table that calls it otherwise
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
     /// The model whose rows to use, if the input holds several
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
@@ -64,10 +67,11 @@ pub fn column_name(text: &str) -> Result<String> {
 }
 
 pub fn run(args: Args, common: &Common) -> Ending {
-    let inputs = args.inputs.iter().map(api::input::read_measures).collect::<Result<Vec<_>>>()?;
+    let inputs = api::input::read_measures(&args.inputs, args.id_column.as_deref())?;
     let Args { metric: metrics, against, by, model, categorical, reference, random_slopes, scale, .. } = args;
     let runs = trend::runs_behind(&args.inputs);
-    let (options, session) = (Options { metrics, against, by, model, runs }, common.session());
+    let (options, session) =
+        (Options { metrics, against, by, model, id_column: args.id_column, runs }, common.session());
     if !args.explain.is_empty() {
         let found = proceed!(trend::explain(&inputs, &options, &args.explain, &session));
         common.note(format_args!("Wrote {}", found.record.path("regression.csv").display()));
@@ -86,10 +90,8 @@ pub fn run(args: Args, common: &Common) -> Ending {
     let trends = proceed!(trend::trend(&inputs, &options, &design, &session));
     common.note(format_args!("Wrote {} and tests.csv", trends.record.path("coefficients.csv").display()));
     print_tests(common, &trends)?;
-    if let Some(command) = trends.better_command() {
-        common.note(format_args!(
-            "These tests take each fit as exact. A better test fits the effect to the moves themselves:\n  {command}"
-        ));
+    for better in trends.better_test.as_deref().unwrap_or_default() {
+        common.note(format_args!("{}\n  {}", BetterTest::PURPOSE, printable(&better.command)));
     }
     common.draw_and_end(&trends)
 }

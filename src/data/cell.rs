@@ -13,6 +13,11 @@ pub fn is_missing(text: &str) -> bool {
     ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"].iter().any(|gap| text.eq_ignore_ascii_case(gap))
 }
 
+/// In a column that may hold conditions, where `none` is one of them.
+pub fn is_missing_label(text: &str) -> bool {
+    is_missing(text) && !text.eq_ignore_ascii_case("none")
+}
+
 /// A gap, or a spreadsheet's error such as `#REF!`.
 pub fn is_missing_id(id: &str) -> bool {
     is_missing(id) || (id.starts_with('#') && id.ends_with(['!', '?']))
@@ -88,6 +93,8 @@ pub fn is_grouped(text: &str) -> bool {
 pub enum Decimals {
     Point,
     Comma,
+    /// Some numbers have decimal points too.
+    MostlyComma,
     /// Semicolons between the cells, and no number that tells.
     Either,
 }
@@ -99,7 +106,8 @@ impl Decimals {
             [',', '.'].map(|mark| telling.iter().filter(|cell| cell.contains(mark)).count());
         match (commas, points) {
             (0, 0) if has_semicolons => Self::Either,
-            _ if commas > points => Self::Comma,
+            (1.., 0) => Self::Comma,
+            _ if commas > points => Self::MostlyComma,
             _ => Self::Point,
         }
     }
@@ -124,6 +132,12 @@ impl Decimals {
     /// The [`Self::key`] of a cell that has not been through a reader yet.
     pub fn label(self, text: &str) -> String {
         self.key(unguard(trim(text))).into_owned()
+    }
+
+    /// The [`Self::key`] of a cell that is no id. Beside decimal commas, `1.200` is 1200.
+    pub fn value(self, text: &str) -> Cow<'_, str> {
+        let has_thousands = self == Self::Comma && text.contains('.') && is_grouped(text);
+        if has_thousands { text.replace('.', "").into() } else { self.key(text) }
     }
 
     /// An id or label, the same however a program has saved it: `12.0` is `12`, but `007` stays.

@@ -1,10 +1,10 @@
 //! What is legal in a log, but probably not meant.
 
-use super::error::quoted;
 use super::ids::doubtful_ids;
 use super::log::TrialLog;
+use super::people::exclusion;
 use super::repeats::Repeats;
-use super::text::listed;
+use super::text::some_of;
 use std::collections::HashMap;
 
 pub(super) fn doubts(log: &TrialLog) -> Vec<String> {
@@ -33,7 +33,6 @@ pub(super) fn doubts(log: &TrialLog) -> Vec<String> {
 
 /// A warning of participants whose times are all 0, where others have times.
 pub fn computer_players(log: &TrialLog) -> Option<String> {
-    const SHOWN: usize = 5;
     let participant = log.column("participant")?;
     let mut longest: Vec<Option<(f64, &str)>> = Vec::new();
     for (trial, time) in log.trials().iter().filter_map(|trial| Some((trial, trial.rt_ms?))) {
@@ -42,24 +41,13 @@ pub fn computer_players(log: &TrialLog) -> Option<String> {
         let (longest, _) = longest[person].get_or_insert((time, log.label(trial, participant)));
         *longest = longest.max(time);
     }
-    let (instant, timed): (Vec<_>, Vec<_>) =
-        longest.into_iter().flatten().partition(|&(time, _)| time == 0.0);
-    if instant.is_empty() || timed.is_empty() {
-        return None;
-    }
-    let mut names: Vec<String> = instant.iter().take(SHOWN).map(|(_, id)| quoted(id)).collect();
-    names.extend((instant.len() > SHOWN).then(|| format!("{} more", instant.len() - SHOWN)));
-    let numbers: Option<Vec<u64>> = instant.iter().map(|(_, id)| id.parse().ok()).collect();
-    let range = numbers.and_then(|numbers| Some(*numbers.iter().min()?..=*numbers.iter().max()?));
-    let is_clear = |range: &std::ops::RangeInclusive<u64>| {
-        instant.len() > 1 && !timed.iter().any(|(_, id)| id.parse().is_ok_and(|id| range.contains(&id)))
-    };
-    let ids = match range.filter(is_clear) {
-        Some(range) => format!("{}..{}", range.start(), range.end()),
-        None => Vec::from_iter(instant.iter().map(|(_, id)| id.escape_debug().to_string())).join(","),
-    };
-    Some(format!(
-        "all response times of {} are 0, as a computer's are; to fit only people, give --exclude {ids}",
-        listed(&names)
-    ))
+    let instant =
+        Vec::from_iter(longest.iter().flatten().filter(|(time, _)| *time == 0.0).map(|&(_, id)| id));
+    (1..longest.iter().flatten().count()).contains(&instant.len()).then(|| {
+        format!(
+            "all response times of {} are 0, as a computer's are; to fit only people, give {}",
+            some_of(&instant),
+            exclusion(&instant, &log.distinct(participant))
+        )
+    })
 }

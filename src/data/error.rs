@@ -62,6 +62,9 @@ impl DataError {
     }
 }
 
+/// Hears of each bad row or file, and ends the reading by giving the error back.
+pub type OnInvalid<'a> = &'a mut dyn FnMut(DataError) -> Result<(), DataError>;
+
 /// What is wrong with a row, before its place is attached.
 #[derive(Debug, PartialEq)]
 pub(super) struct Fault(pub String);

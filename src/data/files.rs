@@ -3,7 +3,7 @@
 use super::cell::is_digits;
 use super::error::{DataError, Origin, is_standard_stream};
 use super::input::Input;
-use super::options::ParticipantFrom;
+use super::options::{ParticipantFrom, ReadOptions};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -67,8 +67,8 @@ pub struct Found {
     pub numbered: Vec<PathBuf>,
 }
 
-pub fn find(inputs: &[Input], naming: Option<ParticipantFrom>) -> Result<Found, DataError> {
-    let mut found = Found::default();
+pub fn find(inputs: &[Input], options: &ReadOptions) -> Result<Found, DataError> {
+    let (mut found, naming) = (Found::default(), options.participant_from);
     let by_folder = naming == Some(ParticipantFrom::Folder);
     let are_people = by_folder || inputs.iter().filter(|input| input.has_parts()).count() > 1;
     for input in inputs {
@@ -82,6 +82,9 @@ pub fn find(inputs: &[Input], naming: Option<ParticipantFrom>) -> Result<Found, 
             let cause = format!("the folder holds no log (.{}, or .gz of those)", EXTENSIONS.join(", ."));
             return Err(DataError::at(Origin::file(path), cause));
         }
+    }
+    if options.needs_order {
+        found.take_wholes();
     }
     let (mut seen, is_only_file) = (HashSet::new(), found.files.len() == 1);
     for file in &mut found.files {
@@ -102,6 +105,18 @@ pub fn find(inputs: &[Input], naming: Option<ParticipantFrom>) -> Result<Found, 
 }
 
 impl Found {
+    /// Reads each `data.csv` in place of the folds that were split from it.
+    fn take_wholes(&mut self) {
+        for whole in self.left_out.extract_if(.., |path| stem(path) == "data") {
+            let is_part =
+                |file: &InputFile| file.fold.is_some() && file.input.label().parent() == whole.parent();
+            let Some(first) = self.files.iter().position(is_part) else { continue };
+            self.files.retain(|file| !is_part(file));
+            self.files.insert(first, InputFile::new(Input::Path(whole), true));
+            self.files[first].name_after_folder();
+        }
+    }
+
     fn add_folder(&mut self, folder: &Path, depth: usize, may_be_participant: bool) -> Result<(), DataError> {
         let refuse = |cause: String| DataError::at(Origin::file(folder), cause);
         if depth > MAX_DEPTH {

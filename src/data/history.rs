@@ -4,7 +4,7 @@
 //! that which left this board, less one piece of the opponent.
 
 use crate::frame::{LAST_MOVES, with_last_move};
-use crate::{DataError, Trial, TrialLog};
+use crate::{DataError, OnInvalid, Trial, TrialLog};
 use game::{Position, Square, SquareSet};
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ fn only(squares: SquareSet) -> Option<Square> {
 
 impl TrialLog {
     /// With a `game` column, matches stay within a game. A move that could be either of two stays unknown.
-    pub(super) fn recall_last_moves(&mut self) -> Result<(), DataError> {
+    pub(super) fn recall_last_moves(&mut self, on_invalid: OnInvalid) -> Result<(), DataError> {
         let columns = ["participant", "game"].map(|name| self.column(name));
         let scope = |trial: &Trial| columns.map(|column| column.map(|column| self.code(trial, column)));
         let mut order = Vec::from_iter(0..self.trials.len() as u32);
@@ -51,15 +51,13 @@ impl TrialLog {
                     position.with_last_moves([0, 1].map(|side| only(candidates[side]).or(only(held[side]))));
             }
         }
-        for stated in LAST_MOVES {
-            let Some(column) = self.column(stated.0) else { continue };
-            for at in 0..self.trials.len() {
-                let trial = &self.trials[at];
-                self.trials[at].position = with_last_move(trial.position, stated, self.label(trial, column))
-                    .map_err(|cause| DataError::at(self.origin(trial), cause))?;
-            }
-        }
-        Ok(())
+        let stated = LAST_MOVES.map(|own| Some((own, self.column(own.0)?)));
+        self.revise(on_invalid, |log, trial| {
+            let position = stated.iter().flatten().try_fold(trial.position, |position, &(own, column)| {
+                with_last_move(position, own, log.label(trial, column))
+            })?;
+            Ok(Trial { position, ..*trial })
+        })
     }
 
     /// The trials with both last moves. A player who has not moved yet lacks none.

@@ -2,7 +2,7 @@
 
 use super::cell::{has_exponent, is_missing_id};
 use super::decode::require_memory;
-use super::error::{DataError, Fault, Origin, quoted, refuse};
+use super::error::{DataError, Fault, OnInvalid, Origin, quoted, refuse};
 use super::files::InputFile;
 use super::ids::composed;
 use super::levels::Levels;
@@ -11,13 +11,11 @@ use super::options::{Need, ReadOptions};
 use super::times::{TimeColumn, TimeUnit, median_time};
 use game::{Position, Square};
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 const MAX_TRIALS: usize = 100_000_000;
 /// The memory for labels is checked anew after so many.
 const CHECKED_LABELS: usize = 1 << 18;
-
-/// Hears of each bad row or file, and ends the reading by giving the error back.
-pub type OnInvalid<'a> = &'a mut dyn FnMut(DataError) -> Result<(), DataError>;
 
 /// A trial as a layout reads it, unchecked.
 pub struct Draft<'a> {
@@ -61,6 +59,8 @@ pub struct Reading {
     pub warnings: Vec<String>,
     /// The first, and how many.
     pub negative_times: Option<(Origin, usize)>,
+    /// The ids that psiTurk made.
+    pub assignments: HashSet<String>,
     unchecked_labels: usize,
 }
 
@@ -102,6 +102,20 @@ impl<'a> Intake<'a> {
 
     pub fn column(&mut self, name: &str) -> ColumnId {
         self.reading.log.add_column(name)
+    }
+
+    /// Lets formulas and flags call one of our columns as the file does.
+    pub fn alias(&mut self, theirs: &str, ours: &'static str) {
+        self.reading.log.add_alias(theirs, ours);
+    }
+
+    pub fn mark_as_assignment(&mut self, id: &str) {
+        self.reading.assignments.insert(composed(id).into());
+    }
+
+    /// Those of this file so far.
+    pub fn trials(&self) -> &[Trial] {
+        &self.reading.log.trials[self.first_trial..]
     }
 
     pub fn declare_levels(&mut self, column: ColumnId, levels: Option<&Levels>) {
@@ -208,7 +222,7 @@ impl<'a> Intake<'a> {
 
     /// Turns this file's times into milliseconds. A unit that the file names outranks the user's.
     pub fn settle_times(&mut self, column: &TimeColumn, named: Option<TimeUnit>) -> Result<(), DataError> {
-        let Some(median) = median_time(&self.reading.log.trials[self.first_trial..]) else { return Ok(()) };
+        let Some(median) = median_time(self.trials()) else { return Ok(()) };
         let stated = named.or(self.options.time_unit);
         if stated != Some(TimeUnit::Seconds) && column.has_thousands_separators(stated) {
             let cause = "the response times seem to have thousands separators, such as 7.223 for 7223; \

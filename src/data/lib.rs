@@ -1,5 +1,6 @@
 //! Trial logs, parameter files and other tables, in and out.
 
+mod assignments;
 mod cell;
 mod choice;
 mod content;
@@ -24,12 +25,13 @@ mod output;
 mod params;
 mod parts;
 mod people;
+mod pgn;
+pub mod predictor;
 mod read;
 mod records;
 mod repeats;
 mod sandbox_log;
 mod sheet;
-pub mod summary;
 mod table;
 mod tabular;
 pub mod text;
@@ -42,22 +44,22 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
-pub use cell::{column_key, is_missing, label};
+pub use cell::{column_key, is_missing, is_missing_label, label};
 pub use choice::Choice;
 pub use content::Content;
 pub use doubts::computer_players;
-pub use error::{DataError, Origin, quoted};
+pub use error::{DataError, OnInvalid, Origin, quoted};
 pub use frame::{Frame, Keyed, Tables};
 pub use ids::{PARTICIPANT_NAMES, doubtful_ids};
 pub use input::Input;
-pub use intake::OnInvalid;
 pub use levels::Levels;
 pub use log::{ColumnId, Trial, TrialLog};
 pub use log_writer::{lab_log, write_lab_rows};
 pub use options::{ColumnSix, MoveFrom, Need, OwnLayout, ParticipantFrom, ReadOptions, Role};
-pub use output::{CsvFile, write_atomically, write_table};
+pub use output::{CsvFile, csv_bytes, write_atomically, write_table};
 pub use params::{LabForm, PUBLISHED_MULTIPLIER, ParameterTable, lab_params, read_params};
-pub use people::People;
+pub use people::{People, exclusion};
+pub use pgn::read_results;
 pub use read::{Loaded, read_trials};
 pub use sandbox_log::read_actions;
 pub use table::{Row, Table};

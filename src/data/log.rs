@@ -1,7 +1,7 @@
 //! Trials in memory.
 
 use super::cell::column_key;
-use super::error::Origin;
+use super::error::{DataError, OnInvalid, Origin};
 use super::levels::Levels;
 use game::{Observation, Position, Square, SquareSet};
 use std::collections::HashMap;
@@ -85,6 +85,8 @@ pub struct TrialLog {
     labels: Vec<Labels>,
     /// By [`column_key`].
     columns: HashMap<String, ColumnId>,
+    /// The [`column_key`] of a column in the input, and our name for it.
+    aliases: Vec<(String, &'static str)>,
 }
 
 impl TrialLog {
@@ -98,9 +100,23 @@ impl TrialLog {
         &self.names
     }
 
-    /// Ignores letter case, and takes spaces for underscores.
+    /// Ignores letter case, and takes spaces for underscores. A column also goes by its name in the input.
     pub fn column(&self, name: &str) -> Option<ColumnId> {
-        self.columns.get(&column_key(name)).copied()
+        let key = column_key(name);
+        self.columns
+            .get(&key)
+            .or_else(|| self.columns.get(self.aliases.iter().find(|(theirs, _)| *theirs == key)?.1))
+            .copied()
+    }
+
+    pub(super) fn add_alias(&mut self, theirs: &str, ours: &'static str) {
+        let alias = (column_key(theirs), ours);
+        self.aliases.extend((!self.aliases.contains(&alias)).then_some(alias));
+    }
+
+    /// Whether any trial had this label, even one that was then left out.
+    pub fn has_met(&self, column: ColumnId, label: &str) -> bool {
+        self.labels[column.0].code_by_text.contains_key(label)
     }
 
     /// Those that the column of this name was declared to have.
@@ -113,7 +129,7 @@ impl TrialLog {
         self.labels[column.0].levels.get_or_insert_default().0.extend_from_slice(&levels.0);
     }
 
-    pub(super) fn column_name(&self, column: ColumnId) -> &str {
+    pub fn column_name(&self, column: ColumnId) -> &str {
         &self.names[column.0]
     }
 
@@ -157,9 +173,26 @@ impl TrialLog {
         self.trials.retain(|trial| keep(labels.get(trial.row)));
     }
 
+    /// Lets `revise` change each trial. One that it finds fault with is reported, and left out.
+    pub(super) fn revise(
+        &mut self,
+        on_invalid: OnInvalid,
+        revise: impl Fn(&Self, &Trial) -> Result<Trial, String>,
+    ) -> Result<(), DataError> {
+        let mut kept = 0;
+        for at in 0..self.trials.len() {
+            match revise(self, &self.trials[at]) {
+                Ok(trial) => (self.trials[kept], kept) = (trial, kept + 1),
+                Err(cause) => on_invalid(DataError::at(self.origin(&self.trials[at]), cause))?,
+            }
+        }
+        self.trials.truncate(kept);
+        Ok(())
+    }
+
     /// The column of this name, which is added if it is new.
     pub(super) fn add_column(&mut self, name: &str) -> ColumnId {
-        self.column(name).unwrap_or_else(|| {
+        self.columns.get(&column_key(name)).copied().unwrap_or_else(|| {
             self.names.push(name.to_owned());
             self.labels.push(Labels::default());
             *self.columns.entry(column_key(name)).or_insert(ColumnId(self.names.len() - 1))

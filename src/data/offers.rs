@@ -1,7 +1,7 @@
 //! Trials that offer a choice between two moves.
 
 use crate::cell::is_missing;
-use crate::error::DataError;
+use crate::error::{DataError, OnInvalid};
 use crate::log::{Trial, TrialLog};
 use crate::options::Need;
 use anyhow::{Context, Result, bail, ensure};
@@ -9,20 +9,16 @@ use game::Square;
 
 impl TrialLog {
     /// From the columns `option_1`, `option_2` and `choice`. Where moves are needed, the choice is the move.
-    pub(super) fn read_options(&mut self, need: Need) -> Result<(), DataError> {
-        let has_options = ["option_1", "option_2"].iter().all(|name| self.column(name).is_some());
-        for at in 0..self.trials.len() {
-            let trial = &self.trials[at];
-            let fault = |cause: String| DataError::at(self.origin(trial), cause);
-            let read = if has_options { self.choice(trial) } else { Ok((None, trial.played)) };
-            let (options, chosen) = read.map_err(|error| fault(format!("{error:#}")))?;
+    pub(super) fn read_options(&mut self, need: Need, on_invalid: OnInvalid) -> Result<(), DataError> {
+        let has_options = ["option_1", "option_2"].iter().any(|name| self.column(name).is_some());
+        self.revise(on_invalid, |log, trial| {
+            let read = if has_options { log.choice(trial) } else { Ok((None, trial.played)) };
+            let (options, chosen) = read.map_err(|error| format!("{error:#}"))?;
             if need == Need::Moves && chosen.is_none() {
-                return Err(fault("the move or the choice is missing; fill it in, or remove the row".into()));
+                return Err("the move or the choice is missing; fill it in, or remove the row".into());
             }
-            self.trials[at].options = options;
-            self.trials[at].played = if need == Need::Moves { chosen } else { self.trials[at].played };
-        }
-        Ok(())
+            Ok(Trial { options, played: if need == Need::Moves { chosen } else { trial.played }, ..*trial })
+        })
     }
 
     /// The trial's options if it has any, and the square that was chosen or played.

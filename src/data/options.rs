@@ -1,5 +1,6 @@
 //! What the user states about a log that is to be read.
 
+use crate::table::Table;
 use crate::times::TimeUnit;
 
 /// What a command needs of each trial.
@@ -44,6 +45,10 @@ pub struct ReadOptions {
     /// It outranks the ids in the rows.
     pub participant_from: Option<ParticipantFrom>,
     pub own_layout: Option<OwnLayout>,
+    /// With them, the web task's puzzles are read in place of its games.
+    pub puzzle_boards: Option<Table>,
+    /// Where a log is there both whole and split by fold, the whole is read: only that is in order of play.
+    pub needs_order: bool,
 }
 
 crate::choice! {

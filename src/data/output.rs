@@ -128,6 +128,15 @@ pub fn write_table(table: &dyn Tabular, path: &Path) -> Result<(), DataError> {
     file.finish()
 }
 
+/// What [`write_table`] would write.
+pub fn csv_bytes(table: &dyn Tabular) -> Vec<u8> {
+    let (mut writer, header) = (csv::Writer::from_writer(Vec::new()), table.header());
+    for row in [header.into_iter().map(Cell::Text).collect()].into_iter().chain(table.rows()) {
+        writer.write_record(row.into_iter().map(Cell::into_csv)).expect("its rows are equally long");
+    }
+    writer.into_inner().expect("it is in memory")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -64,11 +64,12 @@ impl Parts<'_> {
         taken
     }
 
-    /// A folder of folds outranks a file, and a file with folds one without. Gives a warning if any part goes.
-    pub fn drop_copies(&self, log: &mut TrialLog) -> Option<String> {
+    /// A folder of folds outranks a file, and a file with folds one without, unless the order of play is
+    /// needed. Gives a warning if any part goes.
+    pub fn drop_copies(&self, log: &mut TrialLog, needs_order: bool) -> Option<String> {
         let mut parts = self.of(log);
         parts.sort_by_key(|part| {
-            (self.file(&part[0]).fold.is_none(), part[0].fold.is_none(), Reverse(part.len()))
+            (self.file(&part[0]).fold.is_none() != needs_order, part[0].fold.is_none(), Reverse(part.len()))
         });
         let copies = Repeats::new(log, self.participant).copies(&parts);
         let &(copy, original) = copies.first()?;

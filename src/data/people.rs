@@ -2,6 +2,7 @@
 
 use crate::TrialLog;
 use crate::ids::composed;
+use crate::text::printable;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 
@@ -37,6 +38,26 @@ impl People {
         log.retain(column, |id| chosen.contains(id));
         Ok(())
     }
+}
+
+/// The flags that leave out these of the `known` people, as a shell takes them.
+pub fn exclusion(ids: &[&str], known: &[&str]) -> String {
+    let numbers: Option<Vec<u64>> = ids.iter().map(|id| id.parse().ok()).collect();
+    let range = numbers.and_then(|all| Some(format!("{}..{}", all.iter().min()?, all.iter().max()?)));
+    let is_exact = |range: &String| {
+        ids.len() > 1 && known.iter().filter(|id| is_in_range(id, range)).count() == ids.len()
+    };
+    // An id that holds a comma needs a flag of its own.
+    let (alone, together): (Vec<&str>, Vec<&str>) = ids.iter().partition(|id| id.contains(','));
+    let list = range.filter(is_exact).unwrap_or_else(|| together.join(","));
+    let flag = |list: &str| {
+        let between = if list.starts_with('-') { '=' } else { ' ' };
+        match list.chars().all(|mark| mark.is_alphanumeric() || "-_.,:/".contains(mark)) {
+            true => format!("--exclude{between}{list}"),
+            false => format!("--exclude{between}'{}'", printable(list).replace('\'', r"'\''")),
+        }
+    };
+    Vec::from_iter([&*list].into_iter().chain(alone).filter(|list| !list.is_empty()).map(flag)).join(" ")
 }
 
 fn known_ids<'a>(flag: &str, lists: &[String], known: &[&'a str]) -> Result<HashSet<&'a str>> {

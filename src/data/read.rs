@@ -1,14 +1,15 @@
 //! The one way in for trials: from any input to a checked log.
 
+use super::assignments;
 use super::decode::require_memory;
 use super::doubts::doubts;
-use super::error::{DataError, Origin};
+use super::error::{DataError, OnInvalid, Origin};
 use super::files::{self, InputFile};
 use super::input::Input;
-use super::intake::{Intake, OnInvalid, Reading};
+use super::intake::{Intake, Reading};
 use super::layouts;
 use super::log::TrialLog;
-use super::options::ReadOptions;
+use super::options::{Need, ReadOptions};
 use super::parts::Parts;
 use super::repeats::BYTES_PER_KEY;
 use super::sheet::Sheet;
@@ -29,7 +30,7 @@ pub fn read_trials(
     options: &ReadOptions,
     on_invalid: OnInvalid,
 ) -> Result<Loaded, DataError> {
-    let found = files::find(inputs, options.participant_from)?;
+    let found = files::find(inputs, options)?;
     let mut reading = Reading::default();
     let mut parts = Parts { files: Vec::new(), participant: reading.log.add_column("participant") };
     let mut kinds = Vec::new();
@@ -64,7 +65,7 @@ pub fn read_trials(
             format!("left out {count} files that stand beside numbered fold files, such as {example}");
         reading.warnings.push(doubt);
     }
-    reading.warnings.extend(parts.drop_copies(&mut reading.log));
+    reading.warnings.extend(parts.drop_copies(&mut reading.log, options.needs_order));
     reading.warnings.extend(parts.shared_id(&reading.log));
     let is_named_by_files = recognised.iter().any(|kind| kind.contains("participant from the file's name"));
     if let Some(folder) =
@@ -75,13 +76,14 @@ pub fn read_trials(
             .warnings
             .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
-    finish(reading, recognised.join("; "), options.need)
+    finish(reading, recognised.join("; "), options.need, on_invalid)
 }
 
 fn finish(
-    Reading { mut log, mut warnings, negative_times, .. }: Reading,
+    Reading { mut log, mut warnings, negative_times, assignments, .. }: Reading,
     recognised: String,
-    need: crate::options::Need,
+    need: Need,
+    on_invalid: OnInvalid,
 ) -> Result<Loaded, DataError> {
     warnings.extend(negative_times.map(|(first, count)| {
         format!(
@@ -89,9 +91,10 @@ fn finish(
             counted(count, "negative response time")
         )
     }));
+    warnings.extend(assignments::settle(&mut log, &assignments));
     log.drop_blank_columns();
-    log.recall_last_moves()?;
-    log.read_options(need)?;
+    log.recall_last_moves(on_invalid)?;
+    log.read_options(need, on_invalid)?;
     warnings.extend(doubts(&log));
     Ok(Loaded { log, recognised, warnings })
 }
@@ -113,7 +116,10 @@ pub(super) fn read_sheet(
             }
             Err(error) => return Err(error),
         };
-    let before = reading.rows;
+    if options.puzzle_boards.is_some() && name != layouts::WEB_TASK {
+        return Err(sheet.error("only the web task's JSON has puzzles; leave out --puzzle-boards"));
+    }
+    let (before, warned) = (reading.rows, reading.warnings.len());
     let mut intake = Intake::new(file, sheet.source.clone(), options, reading, on_invalid);
     intake.note(name);
     intake.findings.extend(sheet.remark.clone());
@@ -122,7 +128,8 @@ pub(super) fn read_sheet(
     }
     read(sheet, &mut intake)?;
     let findings = intake.findings.join(", ");
-    if reading.rows == before {
+    // A layout that has warned has said why, as of a person who did only puzzles.
+    if reading.rows == before && reading.warnings.len() == warned {
         return Err(sheet.error("it holds no trials"));
     }
     Ok(Some(findings))

@@ -5,6 +5,7 @@ use super::error::{DataError, Origin, quoted};
 use super::ids::PARTICIPANT_NAMES;
 use super::input::Input;
 use super::levels::Levels;
+use super::predictor::tidy;
 use super::sheet::{Header, Sheet};
 use super::tabular::Rows;
 use super::units::PARTICIPANT;
@@ -72,6 +73,16 @@ impl Table {
         }
     }
 
+    /// Takes this column for that of the participants.
+    pub fn take_ids_from(&mut self, name: &str) -> Result<(), DataError> {
+        let name = if PARTICIPANT_NAMES.contains(&&*column_key(name)) { PARTICIPANT } else { name };
+        if Some(self.require(name)?) != self.column(PARTICIPANT) {
+            self.rename(PARTICIPANT, "unused_participant");
+        }
+        self.rename(name, PARTICIPANT);
+        Ok(())
+    }
+
     /// A table has at least one row.
     pub fn read(input: impl Into<Input>) -> Result<Self, DataError> {
         Self::from_sheet(&input.into().sheet()?)
@@ -117,6 +128,11 @@ impl Table {
             levels: levels.collect(),
             ..Self::new(sheet.source.clone(), sheet.decimals, columns, rows)
         })
+    }
+
+    /// Whether nothing tells if `1.200` is a decimal.
+    pub fn hides_decimal_mark(&self) -> bool {
+        self.decimals == Decimals::Either
     }
 
     /// The file as a whole.
@@ -169,6 +185,11 @@ impl<'a> Row<'a> {
     /// The cell as an id, spelled as [`super::TrialLog::label`] spells it: `3.0` is `3`, `007` stays.
     pub fn key(&self, column: usize) -> Cow<'a, str> {
         self.table.decimals.key(self.text(column))
+    }
+
+    /// The cell as the value of a predictor.
+    pub fn value(&self, column: usize) -> Cow<'a, str> {
+        tidy(self.table.decimals.value(self.text(column)))
     }
 
     /// A finite number, or `None` for a blank or NA.

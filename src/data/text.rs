@@ -49,8 +49,27 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// The distinct values: numbers in rising order, then words alphabetically.
+/// The first few of the user's ids, in quotes, and how many more there are.
+pub fn some_of(ids: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let mut names = Vec::from_iter(ids.iter().take(SHOWN).map(|id| crate::error::quoted(id.as_ref())));
+    names.extend((ids.len() > SHOWN).then(|| format!("{} more", ids.len() - SHOWN)));
+    listed(&names)
+}
+
+/// The distinct values: numbers in rising order, then words alphabetically, whatever their case.
 pub fn levels<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut levels = levels_by_case(values);
+    levels.sort_by_cached_key(|level| (!is_plain_number(level)).then(|| level.to_lowercase()));
+    levels
+}
+
+fn is_plain_number(text: &str) -> bool {
+    text.parse().is_ok_and(f64::is_finite)
+}
+
+/// With capitals first, as the runs of earlier releases have them.
+pub fn levels_by_case<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut levels: Vec<&str> = values.collect();
     let rank = |level: &str| level.parse().ok().filter(|own: &f64| own.is_finite()).unwrap_or(f64::INFINITY);
     levels.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then(a.cmp(b)));

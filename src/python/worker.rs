@@ -81,8 +81,7 @@ impl Worker<'_> {
     ) -> PyResult<T> {
         let ((messages, mut heard), (outcome, ended)) = (mpsc::channel(), mpsc::channel());
         let relay = Arc::new(Relay { messages, is_cancelled: false.into() });
-        let (session, own) =
-            (Session { seed: self.seed, observer: relay.clone(), storage: None }, relay.clone());
+        let (session, own) = (Session { observer: relay.clone(), ..Session::new(self.seed) }, relay.clone());
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(cli::common::threads_or_allocated(self.threads));
         // The readers and the solver expect as much stack as a program's first thread has.

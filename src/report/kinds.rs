@@ -103,6 +103,7 @@ fn compose(title: &str, manifest: &Manifest, fill: &dyn Fn(&mut Page) -> Result<
             "",
         );
     }
+    manifest.warnings.iter().for_each(|warning| page.warn("In the input:", &format!("{warning}."), ""));
     fill(&mut page)?;
     methods::section(&mut page, manifest);
     Ok(page)

@@ -34,5 +34,5 @@ pub use job::Job;
 pub use manifest::{Invocation, Manifest};
 pub use progress::{Cancelled, JobProgress, Observer, Progress};
 pub use runner::Run;
-pub use session::{Outcome, Pause, Plan, Role, Session, Storage};
+pub use session::{Outcome, Pause, Plan, Role, Session, Storage, Warnings};
 pub use shard::Shard;

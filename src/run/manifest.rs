@@ -24,6 +24,9 @@ pub struct Manifest {
     pub repeat: Invocation,
     /// Whether the tables are written and hold every job.
     pub finished: bool,
+    /// About the input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// A command line, less the flags that decide no result.
@@ -70,6 +73,7 @@ impl Manifest {
             settings: settings.into(),
             repeat: Invocation::default(),
             finished: false,
+            warnings: Vec::new(),
         })
     }
 

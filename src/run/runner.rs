@@ -7,11 +7,11 @@ use crate::folder::Folder;
 use crate::job::Job;
 use crate::manifest::Manifest;
 use crate::progress::{JobProgress, Observer};
-use crate::session::{Outcome, Pause, Role, Session, Storage};
+use crate::session::{Outcome, Pause, Role, Session, Storage, Warnings};
 use crate::stage::{Pools, Stage};
 use crate::store::{Encoded, Label, Store};
 use anyhow::{Context, Result, bail};
-use data::Tables;
+use data::{Rows, Tables};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::Path;
@@ -19,6 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 const CHECKPOINTS: &str = "checkpoints";
+const INPUT_WARNINGS: &str = "input_warnings.csv";
 
 pub struct Run {
     observer: Arc<dyn Observer>,
@@ -40,6 +41,7 @@ impl Run {
         let mut manifest = Manifest::new(command, session.seed, settings)?;
         let Storage { role, invocation, .. } = session.storage.clone().unwrap_or_default();
         manifest.repeat = invocation;
+        manifest.warnings = session.warnings.iter().flat_map(Warnings::all).collect();
         if let Role::Merge(sources) = &role {
             for source in sources {
                 if let Some(difference) = Manifest::read(source)?.difference(&manifest) {
@@ -201,8 +203,14 @@ impl Run {
     pub fn finish<T: Tables>(self, tables: T) -> Result<Outcome<Finished<T>>> {
         let mut record = self.record.into_inner().expect("no holder panics");
         record.manifest.finished = record.failures.is_empty();
+        if !record.manifest.warnings.is_empty() {
+            let table = Rows::of_texts(["warning"], record.manifest.warnings.iter().map(|text| [text]));
+            record.files.insert(INPUT_WARNINGS.into(), data::csv_bytes(&table));
+        }
         let finished = Finished { record, tables };
         if let Some(folder) = self.folder {
+            // Their cause may have been mended since the command last ran.
+            let _ = std::fs::remove_file(folder.path().join(INPUT_WARNINGS));
             folder.write(&finished.list(), &finished.record)?;
             if finished.record.manifest.finished {
                 // Left there, they would only take up room.

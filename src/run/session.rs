@@ -7,7 +7,7 @@ use crate::store::visible_entries;
 use stats::Seed;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone)]
 pub struct Session {
@@ -15,6 +15,18 @@ pub struct Session {
     pub observer: Arc<dyn Observer>,
     /// Without it, nothing touches the disk.
     pub storage: Option<Storage>,
+    /// Those that were given before a run opens concern its input, and become part of its result.
+    pub warnings: Option<Warnings>,
+}
+
+/// Those of one command so far. Its clones share them.
+#[derive(Clone, Default)]
+pub struct Warnings(Arc<Mutex<Vec<String>>>);
+
+impl Warnings {
+    pub fn all(&self) -> Vec<String> {
+        self.0.lock().expect("no holder panics").clone()
+    }
 }
 
 /// The folder that keeps a run's jobs and tables.
@@ -35,7 +47,7 @@ impl Storage {
 impl Session {
     /// In memory, and silent.
     pub fn new(seed: u64) -> Self {
-        Self { seed, observer: Arc::new(()), storage: None }
+        Self { seed, observer: Arc::new(()), storage: None, warnings: None }
     }
 
     pub fn seed(&self) -> Seed {
@@ -58,6 +70,12 @@ impl Session {
     }
 
     pub fn warn(&self, text: impl Display) {
+        self.warnings.iter().for_each(|kept| kept.0.lock().expect("no holder panics").push(text.to_string()));
+        self.warn_only(text);
+    }
+
+    /// For what the result tells in another way.
+    pub fn warn_only(&self, text: impl Display) {
         self.observer.warn(&text.to_string());
     }
 }

@@ -228,3 +228,21 @@ fn players_are_chosen_by_ranges_too() {
     stderr(&folder, "elo --results results.csv --participant 1..2 --exclude 12..20 --out elo", 0);
     assert_eq!(numbers(&folder.path().join("elo/ratings.csv"), "participant"), [1.0, 10.0, 2.0, 11.0]);
 }
+
+#[test]
+fn results_may_be_in_pgn() {
+    let folder = tempfile::tempdir().unwrap();
+    let pgn = "[Event \"a\"]\r\n[White \"Doe, Ann\"]\r\n[Black \"7\"]\r\n[Result \"0-1\"]\r\n\r\n1. e2 0-1\r\n\r\n\
+               [Black \"bo\"][White \"7\"][Result \"1/2-1/2\"]\n[White \"bo\"]\n[Black \"7\"]\n[Result \"*\"]\n";
+    std::fs::write(folder.path().join("games.pgn"), pgn).unwrap();
+    for (flag, side) in [("", "x"), ("--black-first", "o")] {
+        crate::exits_with(0, folder.path(), &format!("elo --results games.pgn {flag} --out {side}"));
+        let games = folder.path().join(side).join("games.csv");
+        let found = ["participant", "opponent", "result", "side"].map(|name| column(&games, name).join("|"));
+        assert_eq!(found, ["Doe, Ann|7|bo", "7|bo|7", "loss|draw|unfinished", &[side; 3].join("|")]);
+    }
+    crate::assert_says(&crate::exits_with(1, folder.path(), "elo games.pgn"), "elo --results FILE");
+    std::fs::write(folder.path().join("games.pgn"), pgn.replace("[Result \"0-1\"]", "")).unwrap();
+    let said = crate::exits_with(1, folder.path(), "elo --results games.pgn");
+    crate::assert_says(&said, "line 2: this game lacks the tag Result");
+}

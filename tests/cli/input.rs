@@ -1,5 +1,6 @@
 //! Reading files, through `convert` and `check`.
 
+mod choices;
 mod folders;
 mod layouts;
 mod limits;
@@ -8,6 +9,7 @@ mod params;
 mod refusals;
 mod repeats;
 mod resavings;
+mod screening;
 mod web;
 
 use crate::planfit;

@@ -13,6 +13,7 @@ mod metrics;
 mod models;
 mod networks;
 mod posterior;
+mod predictors;
 #[path = "../reference_data.rs"]
 mod reference_data;
 mod report;

@@ -87,3 +87,22 @@ def test_the_package_brings_the_command(command: Command) -> None:
     program = [sys.executable, "-c", "from planfit._program import main; main()"]
     assert subprocess.check_output([*program, "example"], text=True) == command("example").stdout
     assert subprocess.run([*program, "fit", "missing.csv"], capture_output=True).returncode == 1
+
+
+def test_a_result_keeps_the_warnings_about_its_input(trials: pandas.DataFrame) -> None:
+    bad = trials.assign(move=trials.move.where(trials.index != 4, "z9"))
+    with pytest.warns(planfit.PlanfitWarning):
+        result = planfit.stats(bad, skip_invalid=True)
+    result.save("run")
+    for own in (result, planfit.load("run")):
+        assert "skipped <trials>, row 5" in own.input_warnings.warning[0]
+        assert "row 5" in (own.report or "")
+
+
+def test_a_trends_figure_follows_the_order_of_a_categorical() -> None:
+    doses = pandas.Categorical(["none", "low", "high"] * 2, ["none", "low", "high"])
+    table = pandas.DataFrame({"participant": list("abcdef"), "dose": doses, "y": [1, 2, 4, 2, 4, 5]})
+    result = planfit.trend(table, metric="y", against="dose")
+    assert result.coefficients.term.tolist() == ["intercept", "dose=low", "dose=high"]
+    places = [(result.report or "").index(f">{dose}<") for dose in doses.categories]
+    assert places == sorted(places)

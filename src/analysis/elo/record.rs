@@ -1,7 +1,7 @@
 //! The record of one game, and how a table of results gives it.
 
 use anyhow::{Result, bail, ensure};
-use data::{Origin, Row, Table, is_missing};
+use data::{Origin, Row, Table, is_missing, is_missing_label};
 use game::Player;
 use std::collections::HashMap;
 
@@ -62,7 +62,9 @@ pub fn games_in_table(table: &Table, keys: &[String]) -> Result<Vec<Game>> {
     for row in table.rows() {
         let cell =
             |column| Some(row.key(column)).filter(|key| !is_missing(key)).unwrap_or_default().into_owned();
-        let cells = |columns: &[usize]| columns.iter().copied().map(cell).collect();
+        let label = |&column: &usize| Some(row.key(column)).filter(|key| !is_missing_label(key));
+        let cells =
+            |columns: &[usize]| columns.iter().map(|at| label(at).unwrap_or_default().into()).collect();
         let own = Seat { id: cell(participant), keys: Some(cells(&own_keys)) };
         let stated = |keys: &Vec<String>| keys.iter().any(|key| !key.is_empty());
         let other_keys = opponent_keys.as_deref().map(cells).filter(stated);

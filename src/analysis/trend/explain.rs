@@ -8,8 +8,8 @@ use super::provenance::Provenance;
 use super::sources::Series;
 use super::testing::Effect;
 use anyhow::{Context, Result, ensure};
-use data::Frame;
 use data::text::levels;
+use data::{Frame, Levels};
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
 use stats::{Estimate, mean, standard_deviation};
 use std::collections::BTreeMap;
@@ -32,8 +32,15 @@ data::tables! {
 type Changes = Frame<Change>;
 type Units<'a> = BTreeMap<&'a [String], Observation>;
 
-/// `series` holds the outcome and then each metric. To fit `within` sessions, give them as the last key.
-pub fn explain(series: &[Series], metrics: &[String], keys: &[String], within: bool) -> Result<Explanation> {
+/// `series` holds the outcome and then each metric. To fit `within` sessions, give them as the last key,
+/// and any order that is `declared` for them.
+pub fn explain(
+    series: &[Series],
+    metrics: &[String],
+    keys: &[String],
+    within: bool,
+    declared: Option<&Levels>,
+) -> Result<Explanation> {
     let complete = series[0].iter().filter_map(|(unit, &response)| {
         let predictors = series[1..].iter().map(|series| series.get(unit).copied()).collect::<Option<_>>()?;
         Some((&unit[..], Observation { predictors, response }))
@@ -41,7 +48,8 @@ pub fn explain(series: &[Series], metrics: &[String], keys: &[String], within: b
     let units: Units = complete.collect();
     let is_joined = !units.is_empty();
     ensure!(is_joined, "no unit has both the outcome and every metric; do the inputs use the same ids?");
-    let sessions = levels(units.keys().filter(|_| within).map(|unit| &*unit[unit.len() - 1]));
+    let mut sessions = levels(units.keys().filter(|_| within).map(|unit| &*unit[unit.len() - 1]));
+    declared.into_iter().for_each(|declared| declared.sort(&mut sessions));
     let slopes = if sessions.len() > 1 { mean_slopes(&units, &sessions)? } else { least_squares(&units)? };
     let weighted = |row: &Observation| -> f64 {
         row.predictors.iter().zip(&slopes).map(|(x, slope)| x * slope.estimate.value).sum()

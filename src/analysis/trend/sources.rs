@@ -1,8 +1,11 @@
 //! Gathers one value a unit from tables of metrics, parameters and ratings.
 
 use super::scale::TestScale;
-use anyhow::{Context, Result, ensure};
-use data::{Levels, Row, Table};
+use anyhow::{Context, Result, anyhow, ensure};
+use data::predictor::{Objection, misread};
+use data::text::some_of;
+use data::units::PARTICIPANT;
+use data::{Levels, Row, Table, is_missing_label, quoted};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// A metric's value for each unit, which is named by its keys.
@@ -36,6 +39,24 @@ impl Sources<'_> {
     /// Those that an input declares for this column.
     pub fn levels(&self, column: &str) -> Option<&Levels> {
         self.inputs.iter().flatten().find_map(|table| table.levels(column))
+    }
+
+    /// Refuses numbers in this column that mean something else.
+    pub fn check_numbers(&self, column: &str) -> Result<()> {
+        self.holding(column).try_for_each(|table| check_numbers(table, column))
+    }
+
+    /// The table in which a key is looked up, if the metric's own lacks it.
+    pub fn lender<'a>(&'a self, metric: &str, key: &'a str) -> Option<&'a Table> {
+        self.holding(key).next().filter(|_| !self.have_beside(&[metric.into()], key))
+    }
+
+    /// The model of the rows that give a metric, if they have just one.
+    pub fn model_of(&self, metric: &str) -> Option<String> {
+        let mut models = BTreeSet::from_iter(
+            self.holding(metric).flat_map(|table| distinct(table, table.rows(), "model")),
+        );
+        self.model.map(String::from).or(models.pop_first().filter(|_| models.is_empty()))
     }
 
     /// Whether some row has a value in this column.
@@ -72,8 +93,10 @@ impl Sources<'_> {
 
     fn means(&self, table: &Table, metric: &str, keys: &[String], warnings: &mut Warnings) -> Result<Series> {
         let (column, file) = (table.require(metric)?, table.origin());
-        let readers = keys.iter().map(|key| self.key_reader(table, key, keys)).collect::<Result<Vec<_>>>()?;
+        let readers =
+            keys.iter().map(|key| self.key_reader(table, key, keys, warnings)).collect::<Result<Vec<_>>>()?;
         let rows = self.rows_of_model(table, keys)?;
+        check_numbers(table, metric)?;
         let mut values: BTreeMap<Vec<String>, Vec<f64>> = BTreeMap::new();
         let mut folds = HashSet::new();
         let (scale, mut incomplete) = (self.scale.of(metric), 0);
@@ -136,23 +159,36 @@ impl Sources<'_> {
         Ok(rows)
     }
 
-    fn key_reader<'a>(&'a self, table: &'a Table, key: &'a str, keys: &[String]) -> Result<KeyReader<'a>> {
+    fn key_reader<'a>(
+        &'a self,
+        table: &'a Table,
+        key: &'a str,
+        keys: &[String],
+        warnings: &mut Warnings,
+    ) -> Result<KeyReader<'a>> {
+        const IDS: &str = "name the column of ids with --id-column";
         if let Some(column) = table.column(key) {
-            return Ok(Box::new(move |row| filled(row, column)));
+            return Ok(Box::new(move |row| filled(row, key, column)));
         }
+        ensure!(key != PARTICIPANT, "{} has no column `{key}`; {IDS}", table.origin());
         let other = self.first_holding(key)?;
         let shared: Vec<(usize, usize)> =
             keys.iter().filter_map(|key| table.column(key).zip(other.column(key))).collect();
         let (file, other_file) = (table.origin(), other.origin());
-        ensure!(!shared.is_empty(), "{file} has no `{key}`, and shares no key with {other_file}");
+        ensure!(!shared.is_empty(), "{file} has no `{key}`, and shares no key with {other_file}; {IDS}");
+        let [known, listed] = [table, other].map(|table| distinct(table, table.rows(), PARTICIPANT));
+        if let ids @ [_, ..] = &Vec::from_iter(listed.difference(&known))[..] {
+            warnings
+                .insert(format!("{other_file}: left out the rows of {}, whom {file} lacks", some_of(ids)));
+        }
         let column = other.require(key)?;
         let mut lookup: HashMap<Vec<String>, Option<String>> = HashMap::new();
         for row in other.rows() {
             let unit = shared.iter().map(|&(_, column)| row.key(column).into_owned()).collect();
-            let value = filled(row, column);
+            let value = filled(row, key, column);
             ensure!(
                 *lookup.entry(unit).or_insert_with(|| value.clone()) == value,
-                "{}: a second value of `{key}` matches the same rows of {file}; name all their shared keys with --by",
+                "{}: a second value of `{key}` matches the same rows of {file}; keep one of them, or name the column that tells them apart with --by",
                 row.origin()
             );
         }
@@ -169,9 +205,31 @@ impl Sources<'_> {
     }
 }
 
-fn filled(row: Row, column: usize) -> Option<String> {
-    // Blanks and NA are the cells that read as no number without an error.
-    (!matches!(row.number(column), Ok(None))).then(|| row.key(column).into_owned())
+fn filled(row: Row, key: &str, column: usize) -> Option<String> {
+    let (text, is_missing): (_, fn(&str) -> bool) = if key == PARTICIPANT {
+        (row.key(column), data::is_missing)
+    } else {
+        (row.value(column), is_missing_label)
+    };
+    (!is_missing(&text)).then(|| text.into_owned())
+}
+
+fn check_numbers(table: &Table, name: &str) -> Result<()> {
+    let column = table.require(name)?;
+    let cells = table.rows().map(|row| (row, row.value(column)));
+    let numbers =
+        Vec::from_iter(cells.filter_map(|(row, text)| {
+            Some((row, text.parse().ok().filter(|own: &f64| own.is_finite())?, text))
+        }));
+    let refusal = |(at, cause): Objection| {
+        anyhow!("{}: {name} is {}, {cause}", numbers[at].0.origin(), quoted(numbers[at].0.text(column)))
+    };
+    misread(
+        &Vec::from_iter(numbers.iter().map(|(_, number, text)| (&**text, *number))),
+        table.hides_decimal_mark(),
+    )
+    .map(refusal)
+    .map_or(Ok(()), Err)
 }
 
 fn distinct<'a>(table: &Table, rows: impl Iterator<Item = Row<'a>>, name: &str) -> BTreeSet<String> {

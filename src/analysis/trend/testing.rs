@@ -2,11 +2,12 @@
 
 use super::provenance::{Provenance, is_fitted};
 use super::scale::TestScale;
-use super::sources::Series;
-use anyhow::{Result, ensure};
+use super::sources::{Series, Sources};
+use anyhow::{Result, bail, ensure};
 use data::frame::Exact;
+use data::predictor::{is_date, respelled};
 use data::text::levels;
-use data::{Frame, Keyed, Levels};
+use data::{Frame, Keyed, Levels, column_key};
 use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
 
 /// More levels than this are almost surely an id or a number with a typing error.
@@ -19,6 +20,12 @@ pub struct Design {
     pub random_slopes: bool,
     #[serde(skip_serializing_if = "TestScale::is_raw")]
     pub scale: TestScale,
+}
+
+impl Design {
+    pub fn may_be_numeric(&self, declared: Option<&Levels>) -> bool {
+        !self.categorical && declared.is_none() && self.reference.is_none()
+    }
 }
 
 fn number(level: &str) -> Option<f64> {
@@ -40,21 +47,31 @@ impl<'a> Coding<'a> {
     ) -> Result<Self> {
         declared.into_iter().for_each(|declared| declared.sort(&mut levels));
         ensure!(levels.len() > 1, "`{predictor}` has only one value");
-        if !design.categorical
-            && declared.is_none()
-            && design.reference.is_none()
-            && number(levels[0]).is_some()
-        {
-            let last = levels[levels.len() - 1];
-            ensure!(
-                number(last).is_some(),
-                "`{predictor}` mixes numbers with text such as {last:?}; mend that, or give --categorical"
-            );
-            return Ok(Self::Numeric);
+        if design.may_be_numeric(declared) {
+            if let Some(date) = levels.iter().find(|level| is_date(level)) {
+                bail!(
+                    "`{predictor}` holds dates such as {date:?}; give numbers, such as ages, or --categorical"
+                );
+            }
+            if levels.iter().any(|level| number(&level.replace(',', "")).is_some()) {
+                return match levels.iter().find(|level| number(level).is_none()) {
+                    None => Ok(Self::Numeric),
+                    Some(word) => bail!(
+                        "`{predictor}` mixes numbers with text such as {word:?}; mend that, or give --categorical"
+                    ),
+                };
+            }
         }
         let count = levels.len();
         ensure!(count <= MAX_LEVELS, "`{predictor}` has {count} levels; the limit is {MAX_LEVELS}");
-        let reference = design.reference.as_deref().unwrap_or(levels[0]);
+        if let Some((at, cause)) = respelled(&levels) {
+            bail!("`{predictor}` is {:?}, {cause}", levels[at]);
+        }
+        let stated = design.reference.as_deref().map(|text| match text.split_once('=') {
+            Some((column, level)) if column_key(column) == column_key(predictor) => data::label(level),
+            _ => data::label(text),
+        });
+        let reference = stated.as_deref().unwrap_or(levels[0]);
         ensure!(levels.contains(&reference), "`{predictor}` has no level {reference:?}; it has {levels:?}");
         levels.retain(|&level| level != reference);
         Ok(Self::Indicators(levels))
@@ -91,13 +108,20 @@ data::columns! {
         f_test: Option<FTest>,
     }
     pub struct FTest { f: f64, df_denominator: f64 }
+    pub struct BetterTest { command: String }
     pub struct Value { metric: String, value: Exact }
 }
 
 data::tables! {
     pub struct Trends {
         values: Frame<Value>, tests: Frame<Test>, coefficients: Frame<Term>, provenance: Provenance,
+        better_test: Option<Frame<BetterTest>>,
     }
+}
+
+impl BetterTest {
+    pub const PURPOSE: &str = "These tests take each fit as exact. A better test fits the effect to the moves \
+                               themselves; put your log in place of moves.csv:";
 }
 
 impl Effect {
@@ -179,14 +203,37 @@ impl Trends {
         self.tests.iter().filter(|test| test.df > 1 || test.f_test.is_none())
     }
 
-    /// The command that tests the same on the moves themselves, if the metrics come from fits.
-    pub fn better_command(&self) -> Option<String> {
+    /// The categories of the predictor for one metric, with the reference first.
+    pub fn categories(&self, metric: &str) -> Vec<&str> {
+        let Some(predictor) = self.values.key_names().last() else { return Vec::new() };
+        let own = self.values.iter().filter(|row| row.metric == metric);
+        let mut categories = levels(own.map(|row| row.key(predictor)));
+        let place = |term: String| self.slopes().position(|row| row.metric == metric && row.term == term);
+        categories.sort_by_cached_key(|level| place(format!("{predictor}={level}")));
+        categories
+    }
+
+    /// The command that tests the same on the moves themselves, if the metrics come from fits. `ids` is the
+    /// column that names the participants in a table of covariates.
+    pub fn better_command(&self, sources: &Sources, ids: Option<&str>) -> Option<String> {
         let test = self.tests.iter().find(|test| is_fitted(TestScale::metric_in(&test.metric)))?;
-        let (predictor, quote) = (&test.predictor, run::slurm::quote);
-        let question = match self.coefficients.iter().any(|row| row.term == *predictor) {
-            true => format!("--formula {}", quote(&format!("all ~ {predictor} + (1 | participant)"))),
-            false => format!("--differs-by {}", quote(predictor)),
-        };
-        (predictor != "model").then(|| format!("planfit effects moves.csv {question}"))
+        let (metric, predictor) = (TestScale::metric_in(&test.metric), &test.predictor);
+        let mut flags = Vec::new();
+        if self.coefficients.iter().any(|row| row.term == *predictor) {
+            let is_plain = predictor.chars().all(|mark| mark.is_alphanumeric() || mark == '_');
+            let term = if is_plain { predictor.clone() } else { format!("`{predictor}`") };
+            let slope = if test.random_effects == "slopes" { format!(" + {term}") } else { String::new() };
+            flags.push(("formula", format!("all ~ {term} + (1{slope} | participant)")));
+        } else {
+            flags.push(("differs-by", predictor.clone()));
+            flags.push(("reference", format!("{predictor}={}", self.categories(&test.metric).first()?)));
+        }
+        if let Some(table) = sources.lender(metric, predictor) {
+            flags.push(("covariates", table.origin().to_string()));
+            flags.extend(ids.map(|ids| ("id-column", ids.into())));
+        }
+        flags.extend(sources.model_of(metric).filter(|model| model != "main").map(|model| ("model", model)));
+        let flags = flags.iter().map(|(flag, value)| format!(" --{flag} {}", run::slurm::quote(value)));
+        (predictor != "model").then(|| format!("planfit effects moves.csv{}", String::from_iter(flags)))
     }
 }

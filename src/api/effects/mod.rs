@@ -13,19 +13,21 @@ use analysis::metrics::Probes;
 use anyhow::{Context, Result, ensure};
 use data::text::counted;
 use data::units::observations;
-use data::{Table, TrialLog};
+use data::{Table, TrialLog, column_key};
 use game::Observation;
 use infer::engine::hierarchy::{Chains, Prepared, Study, length};
 use infer::models::identity;
 use infer::population::design::Design;
 use infer::population::formula::Formulas;
-use infer::population::predictors::Sources;
+use infer::population::predictors::{Order, Sources};
 use infer::population::regression::Regression;
 use infer::{CHAINS, FitOptions, Optimizer, Space};
 use model::Model;
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
 use std::sync::Arc;
+
+const REFERENCES: &str = "references";
 
 pub enum Question {
     /// One or more, with semicolons between them.
@@ -39,13 +41,16 @@ pub struct Options {
     /// Other formulas, which are only compared with the question's.
     pub versus: Vec<String>,
     pub covariates: Option<Table>,
+    /// Each is a column, and the category that its others are compared with.
+    pub references: Vec<(String, String)>,
     /// Its effort, settings, bounds and emulators apply.
     pub fit: FitOptions,
 }
 
-fn design(formulas: &Formulas, log: &TrialLog, options: &Options) -> Result<Design> {
+fn design(formulas: &Formulas, log: &TrialLog, options: &Options, order: Order) -> Result<Design> {
     let sources = Sources::new(log, options.covariates.as_ref(), &formulas.group)?;
-    let variables = formulas.predictors().iter().map(|own| sources.variable(own)).collect::<Result<_>>()?;
+    let variables =
+        formulas.predictors().iter().map(|own| sources.variable(own, order)).collect::<Result<_>>()?;
     Design::new(formulas, &sources.people(&formulas.group)?, variables)
 }
 
@@ -55,13 +60,30 @@ fn formula_of(column: &str, log: &TrialLog, options: &Options, space: &Space) ->
         && column.chars().all(|mark| mark.is_alphanumeric() || mark == '_');
     let term = if is_plain { format!("factor({column})") } else { format!("factor(`{column}`)") };
     let plain = format!("all ~ {term}");
-    let design =
-        Formulas::parse(&plain, space).and_then(|own| design(&own, log, options)).context("--differs-by")?;
+    let design = Formulas::parse(&plain, space)
+        .and_then(|own| design(&own, log, options, Order::Alphabetical(&[])))
+        .context("--differs-by")?;
     Ok(match (design.people.len(), (1..design.columns.len()).all(|own| design.varies_within_people(own))) {
         (1, _) => plain,
         (_, true) => format!("{plain} + (1 + {term} | participant)"),
         (_, false) => format!("{plain} + (1 | participant)"),
     })
+}
+
+fn check_references(references: &[(String, String)], regressions: &[Regression]) -> Result<()> {
+    for (at, (column, _)) in references.iter().enumerate() {
+        let is_it = |name: &str| column_key(name) == column_key(column);
+        ensure!(
+            !references[..at].iter().any(|(name, _)| is_it(name)),
+            "--reference: {column} is given twice"
+        );
+        let mut levels = regressions.iter().flat_map(|own| &own.design.levels);
+        ensure!(
+            levels.any(|level| !level.is_number && is_it(&level.predictor)),
+            "--reference: no formula has categories of {column}; if its numbers name conditions, write factor({column})"
+        );
+    }
+    Ok(())
 }
 
 fn tell_of_size(design: &Design, trials: usize, session: &Session) {
@@ -95,20 +117,34 @@ pub fn effects(
     for (at, own) in formulas.iter().enumerate() {
         ensure!(!formulas[..at].contains(own), "--versus: the formula `{own}` is given twice");
     }
-    let regression =
-        |space, formulas: &Formulas| anyhow::Ok(Regression::new(space, design(formulas, log, options)?));
+    // A run of an earlier release keeps its order, so that it resumes.
+    let is_earlier = options.references.is_empty()
+        && session.saved_settings("effects").is_some_and(|saved| saved[REFERENCES].is_null());
+    let order = if is_earlier { Order::CapitalsFirst } else { Order::Alphabetical(&options.references) };
+    let regression = |space, formulas: &Formulas| {
+        anyhow::Ok(Regression::new(space, design(formulas, log, options, order)?))
+    };
     let mut regressions = asked.iter().map(|own| regression(space, own)).collect::<Result<Vec<_>>>()?;
     // The last gives the effects on the horizon, if the model has none.
     let yardstick = (!model.has_horizon()).then(yardstick).transpose()?;
     if let Some(space) = &yardstick {
         regressions.push(regression(space, &asked[0].for_all(space.free().count()))?);
     }
+    check_references(&options.references, &regressions)?;
+    options
+        .covariates
+        .iter()
+        .filter_map(|table| Sources::unmatched(log, table))
+        .for_each(|doubt| session.warn(doubt));
     tell_of_size(&regressions[0].design, log.trials().len(), session);
 
-    let settings = json!({
+    let mut settings = json!({
         "effects": EFFECTS_VERSION, "model": identity(model), "emulator": space.emulator(), "formulas": formulas,
         "fit": fit.recorded(method), "length": length(method.effort, space),
     });
+    if !is_earlier {
+        settings[REFERENCES] = json!(options.references);
+    }
     let (run, observations) = (Run::open(session, "effects", &settings)?, &observations(log.trials())[..]);
     let (questions, mut prepared) =
         (Vec::from_iter(observations.iter().map(Observation::question)), Vec::new());

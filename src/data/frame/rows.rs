@@ -4,7 +4,7 @@ use super::columns::{Columns, REWRITE, Saved};
 use crate::cell::{Decimals, column_key, unguard};
 use crate::error::DataError;
 use crate::input::Input;
-use crate::sheet::Header;
+use crate::sheet::{Header, Sheet};
 use crate::tabular::{Cell, Rows, Tabular};
 use crate::units::PARTICIPANT;
 use std::io::{Cursor, Read};
@@ -106,7 +106,11 @@ impl<R: Columns> Frame<R> {
 
     /// The keys are the columns before the first of `R`'s own.
     pub(super) fn read(input: &Input) -> Result<Self, DataError> {
-        let sheet = input.sheet()?;
+        // With one column of sentences, a space would be taken for the separator.
+        let own = R::names();
+        let plain =
+            (own.len() == 1).then(|| read_plain(input).ok()).flatten().filter(|rows| rows.header == own);
+        let sheet = plain.map_or_else(|| input.sheet(), |rows| Sheet::of_table(&rows, &input.origin()))?;
         let first_row = sheet.first_full_row().ok_or_else(|| sheet.error("it holds no table"))?;
         let header = Header::new(&sheet, &first_row)?;
         let (names, own) = (&header.names, put(&R::default()));

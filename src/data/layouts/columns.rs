@@ -11,6 +11,25 @@ use game::{Player, Position, Square};
 
 /// Carried columns that commands know, and that are therefore spelled one way.
 const KNOWN_LABELS: [&str; 7] = ["session", "game", "opponent", "k", "to_move", "trial", "experiment"];
+/// More of them, which are also known without their underscore.
+const JOINED_LABELS: [&str; 4] = ["option_1", "option_2", "last_x", "last_o"];
+
+pub fn known_label(name: &str) -> Option<&'static str> {
+    let key = column_key(name);
+    let joined = JOINED_LABELS.into_iter().find(|known| *known == key || known.replace('_', "") == key);
+    joined.or_else(|| KNOWN_LABELS.into_iter().find(|&known| known == key))
+}
+
+/// The column of response times, with the unit that its name gives. Only in the lab's tables is a bare `time`
+/// sure to be no time of day.
+pub fn find_times(header: &Header, is_labs: bool) -> Option<(usize, Option<TimeUnit>)> {
+    const UNITS: [(&str, Option<TimeUnit>); 3] =
+        [("_ms", Some(TimeUnit::Milliseconds)), ("_s", Some(TimeUnit::Seconds)), ("", None)];
+    let names = &["response_time", "reaction_time", "rt", "time"][..3 + usize::from(is_labs)];
+    let find = |ending| names.iter().find_map(|name| header.find(&[&format!("{name}{ending}")]));
+    let own = header.find(&["rt_ms"]).map(|at| (at, UNITS[0].1));
+    own.or_else(|| UNITS.into_iter().find_map(|(ending, unit)| Some((find(ending)?, unit))))
+}
 
 /// The header for a file that has none, and whose first trial is the first row that is no title.
 pub fn implied_header(sheet: &Sheet, names: &[&str]) -> Result<Header, DataError> {
@@ -85,11 +104,14 @@ impl Columns<'_> {
         for (at, name) in self.header.names.iter().enumerate() {
             let has_part = self.own.contains(&at) || [self.participant, self.fold, time].contains(&Some(at));
             if !has_part && !name.is_empty() {
-                let known = KNOWN_LABELS.into_iter().find(|&known| known == column_key(name));
+                let known = known_label(name);
                 let column = intake.column(known.unwrap_or(name));
                 intake.declare_levels(column, sheet.levels(at));
-                carried.push((at, column));
+                carried.push((at, column, known.is_some()));
             }
+        }
+        for (at, ours) in [(self.participant, "participant"), (self.fold, "fold")] {
+            at.into_iter().for_each(|at| intake.alias(&self.header.names[at], ours));
         }
         let unnamed = self.participant.is_none() && self.needs_participant;
         let owner = unnamed.then(|| intake.participant_from_path());
@@ -105,6 +127,9 @@ impl Columns<'_> {
             };
             let draft = play.and_then(|Play { position, played, participant, labels }| {
                 let own = labels.into_iter().map(|(column, text)| (column, text.into()));
+                let label = |&(at, column, is_id): &(usize, ColumnId, bool)| {
+                    (column, if is_id { key(at) } else { sheet.decimals.value(record.cell(at)) })
+                };
                 Ok(Draft {
                     position,
                     played,
@@ -114,7 +139,7 @@ impl Columns<'_> {
                         .map(Into::into)
                         .or(self.participant.map(key))
                         .or(owner.map(Into::into)),
-                    labels: carried.iter().map(|&(at, column)| (column, key(at))).chain(own).collect(),
+                    labels: carried.iter().map(label).chain(own).collect(),
                 })
             });
             // Files that were joined end to end repeat their header.

@@ -1,6 +1,6 @@
 //! The lab's 4 by 9 boards: one bitfield or one string of digits a colour.
 
-use super::columns::{Columns, Play, parse_player};
+use super::columns::{Columns, Play, find_times, parse_player};
 use crate::cell::{has_exponent, is_missing, is_rounded, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
@@ -8,7 +8,6 @@ use crate::intake::Intake;
 use crate::options::{MoveFrom, ReadOptions};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
-use crate::times::TimeUnit;
 use game::{BoardError, Player, Position, Rules, Square, SquareSet};
 
 pub const BLACK: &[&str] = &["black", "black_pieces", "bp"];
@@ -16,11 +15,6 @@ pub const WHITE: &[&str] = &["white", "white_pieces", "wp"];
 const MOVE: &[&str] = &["move", "tile", "zet", "response"];
 const COLOUR: &[&str] = &["color", "colour", "user_color", "player_color"];
 const FOLD: &[&str] = &["fold", "cross_validation_group", "group"];
-const TIMES: [(&[&str], Option<TimeUnit>); 3] = [
-    (&["rt_ms", "time_ms", "response_time_ms"], Some(TimeUnit::Milliseconds)),
-    (&["rt_s", "time_s", "response_time_s"], Some(TimeUnit::Seconds)),
-    (&["response_time", "reaction_time", "rt", "time"], None),
-];
 const SQUARES: usize = Rules::FOUR_IN_A_ROW.square_count();
 /// Enough rows to tell how a file writes its boards and moves.
 const EVIDENCE_ROWS: usize = 10_000;
@@ -141,7 +135,7 @@ pub fn read(sheet: &Sheet, header: &Header, usual: MoveFrom, intake: &mut Intake
         participant: header.find(PARTICIPANT_NAMES),
         needs_participant: true,
         fold: header.find(FOLD),
-        time: TIMES.iter().find_map(|&(names, unit)| Some((header.find(names)?, unit))),
+        time: find_times(header, true),
     };
     let (mut has_time_outs, mut has_others, mut lost) = (false, false, SquareSet::EMPTY);
     columns.read(sheet, intake, |record, intake| {

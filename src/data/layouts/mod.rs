@@ -21,9 +21,11 @@ use super::{params, sandbox_log};
 type Recognises = fn(&Sheet) -> bool;
 type Read = fn(&Sheet, &mut Intake) -> Result<(), DataError>;
 
+pub const WEB_TASK: &str = "web task JSON";
+
 /// The first that recognises a file reads it.
 const LAYOUTS: [(&str, Recognises, Read); 8] = [
-    ("web task JSON", web_json::recognises, web_json::read),
+    (WEB_TASK, web_json::recognises, web_json::read),
     ("web experiment events", psiturk::recognises_list, psiturk::read_list),
     ("web site games", site_games::recognises, site_games::read),
     ("planfit trial log", trial_log::recognises, trial_log::read),
@@ -63,6 +65,9 @@ pub fn recognise(sheet: &Sheet) -> Result<(&'static str, Read), DataError> {
     layout.map(|(name, _, read)| (name, read)).ok_or_else(|| {
         if params::are_in(sheet) {
             return sheet.error("it seems to hold parameters, not trials; `planfit convert` and --params read those");
+        }
+        if sheet.find_header(&[&["opponent"], &["result"]]).is_some() || sheet.text().contains("[Result \"") {
+            return sheet.error("it seems to hold the results of games, not trials; `planfit elo --results FILE` reads those");
         }
         let first = sheet.first_full_row().map(|row| row.cells.join(" | ")).unwrap_or_default();
         sheet.error(format!(

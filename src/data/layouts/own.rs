@@ -1,12 +1,13 @@
 //! Anybody's table, whose columns the user names: a row a move, with the board in one string or with no board.
 
-use super::columns::{Columns, Play, parse_player};
+use super::columns::{Columns, Play, find_times, parse_player};
 use super::trial_log::run_length;
 use crate::Choice;
 use crate::cell::{column_key, is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
 use crate::intake::Intake;
+use crate::log::Trial;
 use crate::options::{OwnLayout, Role};
 use crate::records::Record;
 use crate::sheet::{Header, Sheet};
@@ -57,6 +58,12 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
         intake.note(format!("moves counted from {} at the top left", reader.count_from));
     }
 
+    if let Some(at) = reader.place(Role::Board) {
+        check_empty_marks(sheet, header.first_data_line, at, layout.size)?;
+    }
+    for role in [Role::Game, Role::Session] {
+        reader.place(role).into_iter().for_each(|at| intake.alias(&header.names[at], role.name()));
+    }
     let has_sides = reader.place(Role::XPlayer).is_some();
     let opponent = intake.column("opponent");
     let [game, session, to_move] =
@@ -70,7 +77,10 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
         participant: reader.place(Role::Participant).or_else(|| header.find(PARTICIPANT_NAMES)),
         needs_participant: !has_sides,
         fold: reader.place(Role::Fold),
-        time: time.into_iter().find_map(|(role, unit)| Some((reader.place(role)?, Some(unit)))),
+        time: time
+            .into_iter()
+            .find_map(|(role, unit)| Some((reader.place(role)?, Some(unit))))
+            .or_else(|| find_times(&header, false).filter(|&(at, _)| !reader.places.contains(&Some(at)))),
     };
     let k = header.find(&["k"]);
     columns.read(sheet, intake, |record, intake| {
@@ -86,7 +96,74 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
             play.labels.push((opponent, other));
         }
         Ok(Some(play))
-    })
+    })?;
+    let is_stated = reader.place(Role::ToMove).is_some();
+    if is_stated { check_turns(intake).map_err(|fault| sheet.error(fault)) } else { Ok(()) }
+}
+
+/// A board without what stands between its squares.
+fn squares(board: &str) -> String {
+    board.replace('…', "...").replace(|mark: char| mark.is_whitespace() || "/|,;[]'\"".contains(mark), "")
+}
+
+/// Where something else marks the empty squares, `0` is a piece.
+fn check_empty_marks(
+    sheet: &Sheet,
+    first_line: u32,
+    board: usize,
+    size: Option<[usize; 2]>,
+) -> Result<(), DataError> {
+    let (mut has_zero, mut other) = (false, None);
+    for row in sheet.records_from(first_line) {
+        let marks = squares(row.cell(board));
+        // What is no board at all is refused with its own cause.
+        if size.is_some_and(|[rows, cols]| marks.len() != rows.saturating_mul(cols))
+            || !marks.chars().all(|mark| "xoXO012.-_".contains(mark))
+        {
+            continue;
+        }
+        has_zero |= marks.contains('0');
+        other = other.or(marks.chars().find(|&mark| ".-_".contains(mark)));
+        if let Some(other) = other.filter(|_| has_zero) {
+            let cause = format!(
+                "the boards hold both {other:?} and '0', and only one can be an empty square; write the first \
+                 player's pieces as x, the other's as o, and empty squares as ."
+            );
+            return Err(DataError::at(sheet.origin(&row), cause));
+        }
+    }
+    Ok(())
+}
+
+/// A stated mover turns off the check of the piece counts, so this looks for a column that means something else.
+fn check_turns(intake: &mut Intake) -> Result<(), Fault> {
+    let trials = intake.trials();
+    let pieces = |trial: &Trial, player: Player| trial.position.pieces(player);
+    // Of each move that the next board shows: whether its square went to the mover.
+    let shown = trials.windows(2).filter_map(|pair| {
+        let (mover, square) = (pair[0].position.mover(), pair[0].played?);
+        let sides = [mover, mover.opponent()];
+        let goes_on = sides.iter().all(|&side| pieces(&pair[1], side).contains_all(pieces(&pair[0], side)));
+        sides.iter().position(|&side| goes_on && pieces(&pair[1], side).contains(square))
+    });
+    let [own, other] = [0, 1].map(|side| shown.clone().filter(|&taker| taker == side).count());
+    if other > own + 1 {
+        refuse!(
+            "the next boards show the moves as the other player's; write to_move as x or o, like the mover's pieces"
+        );
+    }
+    let is_odd = |trial: &&Trial| {
+        let [own, other] =
+            [trial.position.mover(), trial.position.mover().opponent()].map(|side| pieces(trial, side).len());
+        !(own..=own + 1).contains(&other)
+    };
+    if let (odd @ 1.., all) = (trials.iter().filter(is_odd).count(), trials.len()) {
+        intake.warn(format!(
+            "in {odd} of {all} trials, the piece counts cannot come from taking turns; unless they are puzzles, \
+             look at how the boards and to_move are written"
+        ));
+    }
+    Ok(())
 }
 
 fn find_columns(layout: &OwnLayout, header: &Header) -> Result<Vec<Option<usize>>, Fault> {
@@ -220,10 +297,7 @@ impl Reader<'_> {
                 "the board holds {mark:?}; use x or 1, o or 2, and one of . - _ 0 for an empty square"
             )),
         };
-        let squares = text
-            .replace('…', "...")
-            .replace(|mark: char| mark.is_whitespace() || "/|,;[]'\"".contains(mark), "");
-        let marks: Vec<char> = squares.chars().map(mark).collect::<Result<_, _>>()?;
+        let marks: Vec<char> = squares(text).chars().map(mark).collect::<Result<_, _>>()?;
         let rows = text.split('/').count();
         let shown = (rows > 1).then_some([rows, marks.len() / rows]);
         let [rows, cols] = self.size.or(shown).ok_or("give the board's size, as in --board-size 3x3")?;

@@ -51,8 +51,32 @@ struct Progress {
     game: Option<u64>,
     in_practice: bool,
     level: String,
+    result: Option<&'static str>,
     turn_began: Option<f64>,
     rows: Vec<usize>,
+}
+
+impl Progress {
+    /// Some versions of the experiment give the level only with the opponent's moves, or at the end.
+    fn learn(
+        &mut self,
+        info: &Value,
+        result: Option<&'static str>,
+        columns: &GameColumns,
+        intake: &mut Intake,
+    ) {
+        if self.level.is_empty() {
+            self.level = text(&info["level"]).into();
+        } else if result.is_none() {
+            return;
+        }
+        self.result = self.result.or(result);
+        let mut labels = columns.labels(None, &self.level, "unfinished");
+        labels.extend(self.result.map(|result| (columns.result, result.into())));
+        for &row in &self.rows {
+            labels.iter().for_each(|(column, text)| intake.set_label(row, *column, text));
+        }
+    }
 }
 
 /// Each event comes with its line and its participant.
@@ -75,7 +99,8 @@ fn read_events(
             }
         };
         let progress = people.entry(participant.clone()).or_default();
-        let (info, time) = (&event["event_info"], text(&event["event_time"]).parse::<f64>().ok());
+        let (info, time) =
+            (&event["event_info"], text(&event["event_time"]).parse().ok().map(in_milliseconds));
         match text(&event["event_type"]).to_lowercase().as_str() {
             // It may come twice for one game, the second time with the details.
             "start game" => {
@@ -86,7 +111,11 @@ fn read_events(
             }
             "your turn" => progress.turn_began = time,
             "user move" if progress.in_practice && !keep_practice => left_out = true,
+            "opponent move" => progress.learn(info, None, &columns, intake),
             "user move" => {
+                if progress.result.take().is_some() {
+                    progress.rows.clear();
+                }
                 let taken = time.zip(progress.turn_began.take()).map(|(end, start)| end - start);
                 let mut labels = columns.labels(progress.game, &progress.level, "unfinished");
                 labels.extend(keep_practice.then(|| (practice, progress.in_practice.to_string().into())));
@@ -104,16 +133,22 @@ fn read_events(
             kind @ ("end game" | "user win" | "opponent win" | "draw") => {
                 let result =
                     if kind == "end game" { web::result(&info["result"]) } else { web::result(&kind.into()) };
-                progress.rows.drain(..).for_each(|row| intake.set_label(row, columns.result, result));
+                progress.learn(info, Some(result), &columns, intake);
             }
             _ => {}
         }
     }
+    people.keys().filter(|id| id.contains(':')).for_each(|id| intake.mark_as_assignment(id));
     intake.note("times in milliseconds from `your turn` to `user move`");
     if left_out {
         intake.note("practice games left out (--keep-practice keeps them)");
     }
     Ok(())
+}
+
+/// A time since 1970 that has ten digits is in seconds.
+fn in_milliseconds(time: f64) -> f64 {
+    if (1e9..1e10).contains(&time) { (1000.0 * time).round() } else { time }
 }
 
 fn parse_event(record: &Record) -> Result<Value, Fault> {

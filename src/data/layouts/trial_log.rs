@@ -1,13 +1,12 @@
 //! Our own layout: `participant,board,move`, and any further columns.
 
-use super::columns::{Columns, Play, parse_player};
+use super::columns::{Columns, Play, find_times, known_label, parse_player};
 use crate::cell::{is_missing, whole_number};
 use crate::error::{DataError, Fault, quoted, refuse};
 use crate::ids::PARTICIPANT_NAMES;
 use crate::intake::Intake;
 use crate::options::Need;
 use crate::sheet::{Header, Sheet};
-use crate::times::TimeUnit;
 use game::{Position, Rules};
 
 pub fn recognises(sheet: &Sheet) -> bool {
@@ -21,7 +20,8 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
     let header = Header::new(sheet, &row)?;
     let [board, played, k, to_move] = ["board", "move", "k", "to_move"].map(|name| header.find(&[name]));
     let (need, stated_k) = (intake.options.need, intake.options.k);
-    let has_choices = ["option_1", "option_2", "choice"].iter().all(|name| header.find(&[name]).is_some());
+    let has_choices = header.find(&["choice"]).is_some()
+        && header.names.iter().any(|name| known_label(name) == Some("option_1"));
     if played.is_none() && need == Need::Moves && !has_choices {
         return Err(DataError::at(sheet.origin(&row), "there is no column `move`, which this command needs"));
     }
@@ -29,9 +29,11 @@ pub fn read(sheet: &Sheet, intake: &mut Intake) -> Result<(), DataError> {
         header: &header,
         own: board.into_iter().chain(played).collect(),
         participant: header.find(PARTICIPANT_NAMES),
-        needs_participant: need == Need::Moves || !intake.file.is_only_file,
+        needs_participant: need == Need::Moves
+            || !intake.file.is_only_file
+            || intake.file.is_named_after_folder,
         fold: header.find(&["fold"]),
-        time: header.find(&["rt_ms"]).map(|at| (at, Some(TimeUnit::Milliseconds))),
+        time: find_times(&header, false),
     };
     if columns.participant.is_none() && need == Need::Moves && intake.file.is_only_file {
         intake.warn("there is no column `participant`, so all moves count as one person's");

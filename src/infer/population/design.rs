@@ -1,6 +1,6 @@
 //! The design matrix: who made which moves under which predictors, and which coefficients each parameter has.
 
-use super::formula::{Formulas, Random, Term, Transform};
+use super::formula::{Formulas, Random, Term};
 use super::predictors::{Variable, moments};
 use anyhow::{Result, bail, ensure};
 use data::text::{listed, significant};
@@ -78,19 +78,16 @@ impl Design {
         }
         for variable in &mut variables {
             variable.values = design.cells.iter().map(|cell| variable.values[cell.trials[0]]).collect();
-            if variable.predictor.transform == Some(Transform::Scale) {
-                let [centre, spread] = moments(&variable.values);
-                variable.values.iter_mut().for_each(|value| *value = (*value - centre) / spread);
-            }
             design.add_levels(variable);
         }
         if variables.is_empty() {
             design.cells.iter_mut().for_each(|cell| cell.levels.push(0));
             design.levels.push(Level { predictor: String::new(), label: "all".into(), is_number: false });
         }
-        design.add_coefficients(formulas, &variables)?;
+        let uncorrelated = design.add_coefficients(formulas, &variables)?;
         design.fill_rows(&variables);
         design.check(&formulas.group)?;
+        uncorrelated.into_iter().try_for_each(|pair| design.check_uncorrelated(pair, &variables))?;
         Ok(design)
     }
 
@@ -163,7 +160,9 @@ impl Design {
         Ok(places)
     }
 
-    fn add_coefficients(&mut self, formulas: &Formulas, variables: &[Variable]) -> Result<()> {
+    /// Gives the pairs of columns whose random coefficients some formula wants uncorrelated.
+    fn add_coefficients(&mut self, formulas: &Formulas, variables: &[Variable]) -> Result<Vec<[usize; 2]>> {
+        let mut uncorrelated = Vec::new();
         let intercept = [Term::default()];
         let by_person = Random { terms: intercept.to_vec(), is_correlated: true, group: String::new() };
         let by_person = Vec::from_iter((self.people.len() > 1).then_some(by_person));
@@ -174,6 +173,7 @@ impl Design {
                 let columns = self.columns_of(term, variables)?;
                 self.fixed.extend(columns.into_iter().map(|column| Coefficient { axis, column }));
             }
+            let mut parts: Vec<Vec<usize>> = Vec::new();
             for Random { terms, is_correlated, .. } in random {
                 let columns = terms
                     .iter()
@@ -189,7 +189,34 @@ impl Design {
                         .filter(|block| *is_correlated && **block == from)
                         .for_each(|block| *block = to);
                 }
+                parts.extend(columns.chunks(if *is_correlated { MOST_COLUMNS } else { 1 }).map(Vec::from));
             }
+            let all = parts.concat();
+            let pairs = all.iter().flat_map(|&first| all.iter().map(move |&second| [first, second]));
+            uncorrelated.extend(
+                pairs.filter(|pair| !parts.iter().any(|part| pair.iter().all(|own| part.contains(own)))),
+            );
+        }
+        Ok(uncorrelated)
+    }
+
+    /// In lme4 they are uncorrelated where the predictors are 0, and here at their means. So the two must agree.
+    fn check_uncorrelated(&self, pair: [usize; 2], variables: &[Variable]) -> Result<()> {
+        /// In standard deviations.
+        const NEAR: f64 = 0.05;
+        const ADVICE: &str = "write all that varies by person in one part with a single |";
+        let [first, second] = pair.map(|column| &self.columns[column].name);
+        ensure!(
+            self.block_of[pair[0]] != self.block_of[pair[1]],
+            "{first} and {second} cannot be uncorrelated in one part of the formulas while another links them; {ADVICE}"
+        );
+        for &(at, category) in &self.columns[pair[1]].factors {
+            let [centre, spread] = moments(&variables[at].values);
+            ensure!(
+                category.is_none() && centre.abs() <= NEAR * spread,
+                "only a number whose mean is 0 can have an uncorrelated slope, as with ||, and {} is not one; {ADVICE}",
+                variables[at].predictor
+            );
         }
         Ok(())
     }

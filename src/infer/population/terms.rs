@@ -26,6 +26,12 @@ pub struct Predictor {
     pub transform: Option<Transform>,
 }
 
+impl Predictor {
+    pub fn is_of(&self, column: &str) -> bool {
+        data::column_key(&self.column) == data::column_key(column)
+    }
+}
+
 impl fmt::Display for Predictor {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.transform {

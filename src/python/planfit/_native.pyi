@@ -7,8 +7,8 @@ from typing_extensions import Self, TypeAlias
 from ._listener import Listener
 
 __all__ = [
-    "PRINTED_TABLE", "VERSION", "Likelihood", "Model", "Position", "call", "column_key", "commands", "labels", "main",
-    "forcing_lines", "move_values", "open_run", "positions", "read_table", "write_table",
+    "PRINTED_TABLE", "VERSION", "Likelihood", "Model", "Position", "call", "column_key", "commands", "forcing_lines",
+    "labels", "main", "move_values", "open_run", "positions", "read_table", "write_table",
 ]  # fmt: skip
 
 _Fields: TypeAlias = dict[str, Any]

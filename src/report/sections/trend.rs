@@ -3,10 +3,9 @@
 use analysis::trend::provenance::Provenance;
 use analysis::trend::testing::Value;
 use anyhow::{Context, Result};
-use api::trend::{Explanation, Trends};
+use api::trend::{BetterTest, Explanation, Trends};
 use data::Keyed;
 use data::frame::REWRITE;
-use data::text::levels;
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
 use draw::figure::Figure;
@@ -31,7 +30,13 @@ fn mean<'a>(rows: impl Iterator<Item = Row<'a>>) -> Interval {
     Estimate::across_people(rows.map(|row| (row.participant(), row.value.0))).0.within(1.0)
 }
 
-fn by_number(metric: &str, predictor: &str, rows: &[Row], [intercept, slope]: [f64; 2]) -> Result<Svg> {
+fn by_number(
+    metric: &str,
+    predictor: &str,
+    rows: &[Row],
+    [intercept, slope]: [f64; 2],
+    has_means: bool,
+) -> Result<Svg> {
     let mut points = Vec::new();
     for &row in rows {
         let x = row.key(predictor).parse().ok().filter(|x: &f64| x.is_finite());
@@ -40,8 +45,7 @@ fn by_number(metric: &str, predictor: &str, rows: &[Row], [intercept, slope]: [f
     }
     points.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
     let people = group_by(&points, |(_, row)| row.participant());
-    let levels: Vec<_> = points.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
-    let levels = levels.iter().filter(|_| levels.len() <= MOST_LEVELS);
+    let levels = points.chunk_by(|a, b| a.0[0] == b.0[0]).filter(|_| has_means);
     let means: Vec<_> =
         levels.map(|level| (level[0].0[0], mean(level.iter().map(|(_, row)| *row)))).collect();
     let axis = if points.iter().all(|([x, _], _)| x.fract() == 0.0) { Axis::whole } else { Axis::linear };
@@ -55,9 +59,9 @@ fn by_number(metric: &str, predictor: &str, rows: &[Row], [intercept, slope]: [f
     Ok(plot.series(ends, FITTED).curve(&means, Style::HUMAN).draw())
 }
 
-fn by_condition(metric: &str, predictor: &str, rows: &[Row]) -> Svg {
+fn by_condition(metric: &str, predictor: &str, rows: &[Row], categories: &[&str]) -> Svg {
     let (mut means, mut values) = (Vec::new(), Vec::new());
-    for level in levels(rows.iter().map(|row| row.key(predictor))) {
+    for &level in categories {
         let own = rows.iter().copied().filter(|row| row.key(predictor) == level);
         means.push((level.to_owned(), mean(own.clone())));
         values.push(own.map(|row| row.value.0).collect());
@@ -70,13 +74,16 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     let predictor =
         &run.tests.first().with_context(|| format!("tests.csv has no rows; {REWRITE}"))?.predictor;
     let (mut panels, mut metrics, mut is_numeric) = (Vec::new(), Vec::new(), false);
+    let levels = run.values.groups(|row| row.key(predictor));
+    let has_peers = |rows: &Vec<Row>| rows.iter().any(|row| row.participant() != rows[0].participant());
+    let has_means = levels.len() <= MOST_LEVELS && levels.iter().any(|(_, rows)| has_peers(rows));
     for (metric, rows) in run.values.groups(|row| &row.metric) {
         let row = |name: &str| run.coefficients.iter().find(|row| row.metric == *metric && row.term == name);
         let line = row("intercept").zip(row(predictor)).map(|(a, b)| [a.effect.estimate, b.effect.estimate]);
         is_numeric |= line.is_some();
         panels.push(match line {
-            Some(line) => by_number(metric, predictor, &rows, line)?,
-            None => by_condition(metric, predictor, &rows),
+            Some(line) => by_number(metric, predictor, &rows, line, has_means)?,
+            None => by_condition(metric, predictor, &rows, &run.categories(metric)),
         });
         metrics.push(metric);
     }
@@ -84,10 +91,14 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     let people = counted(people, "participant");
     page.subtitle = format!("{metrics} by {predictor}, in {people}");
     page.section(&format!("By {predictor}"));
-    let caption = "Means, with one standard error across participants, over the single participants.";
-    let legend = match is_numeric {
-        true => vec![("Mean", Style::HUMAN), ("Fitted line", FITTED), ("Participant", PERSONS_LINE)],
-        false => vec![("Mean", Style::ESTIMATE), ("Participant", PERSON)],
+    let has_lines = is_numeric && run.tests.iter().any(|test| test.n_units > test.n_participants);
+    let mut legend = vec![("Participant", if has_lines { PERSONS_LINE } else { PERSON })];
+    legend.extend(is_numeric.then_some(("Fitted line", FITTED)));
+    let caption = if has_means || !is_numeric {
+        legend.insert(0, ("Mean", if is_numeric { Style::HUMAN } else { Style::ESTIMATE }));
+        "Means, with one standard error across participants, over the single participants."
+    } else {
+        "The single participants, and the fitted line."
     };
     page.figure(Figure::new("trend", panels, caption).with_legend(legend));
 
@@ -113,13 +124,21 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     if run.tests.iter().any(|test| test.metric.starts_with("logit(")) {
         page.say("The logit of a rate r is ln((r + 0.01) / (1.01 − r)), which is finite at 0 and 1.");
     }
+    let plain = run.tests.iter().filter(|test| test.random_effects == "none").count();
+    let (estimates, freedom) = match plain {
+        0 => ("restricted maximum likelihood", " with Satterthwaite’s degrees of freedom"),
+        _ if plain == run.tests.len() => ("least squares", ""),
+        _ => (
+            "least squares or, in the mixed models, restricted maximum likelihood",
+            ", in the mixed models with Satterthwaite’s degrees of freedom",
+        ),
+    };
     let tests = match run.tests[0].f_test {
-        Some(_) => "t and F tests with Satterthwaite’s degrees of freedom",
-        None => "likelihood-ratio tests",
+        Some(_) => format!("t and F tests{freedom}"),
+        None => "likelihood-ratio tests".into(),
     };
     page.say(format!(
-        "Estimates are from restricted maximum likelihood, and p-values from {tests}, without correction \
-         for multiple tests."
+        "Estimates are from {estimates}, and p-values from {tests}, without correction for multiple tests."
     ));
     provenance(page, &run.provenance);
     Ok(())
@@ -147,10 +166,8 @@ fn tables_of_tests(page: &mut Page, run: &Trends, predictor: &str) {
         let advice = "With few people they are too small. Repeat the command to get t and F tests.";
         page.warn("These p-values come from likelihood ratios.", advice, "");
     }
-    if let Some(command) = run.better_command() {
-        let purpose =
-            "These tests take each fit as exact. A better test fits the effect to the moves themselves:";
-        page.command(purpose, &command);
+    for better in run.better_test.as_deref().unwrap_or_default() {
+        page.command(BetterTest::PURPOSE, &better.command);
     }
 }
 

@@ -42,3 +42,30 @@ fn a_list_of_moves_is_replayed() {
             .says("line 4: an earlier move");
     }
 }
+
+#[test]
+fn a_stated_mover_does_not_hide_boards_that_are_written_otherwise() {
+    let flags = format!("{GAME} --columns board=state,to_move=turn");
+    let read = |boards: [&str; 4], turns: [&str; 4]| {
+        let rows = (0..4).map(|at| format!("{},{},{}\n", boards[at], turns[at], [1, 8, 0, 2][at]));
+        convert(format!("state,turn,move\n{}", String::from_iter(rows)), &flags)
+    };
+    let (boards, turns) = ([".........", ".x.......", ".x......o", "xx......o"], ["0", "1", "0", "1"]);
+    read(boards, turns).has_no_warning();
+    read([".........", ".0.......", ".0......1", "00......1"], turns).refuses("line 3: the boards hold both");
+    read(boards, ["1", "0", "1", "0"]).refuses("as the other player's");
+    read([".........", ".........", "........x", "........x"], turns).says("in 1 of 4 trials");
+}
+
+#[test]
+fn times_are_read_under_their_usual_names() {
+    let log = |name: &str, time: &str| format!("participant,board,move,{name}\nann,.../.../...,b3,{time}\n");
+    for (name, time) in [("rt", "1.25"), ("RT", "1250"), ("rt_s", "1.25"), ("Reaction time (ms)", "1250")] {
+        for flags in ["--k 3", GAME] {
+            convert(log(name, time), flags)
+                .gives("participant,board,move,rt_ms,k\nann,.../.../...,b3,1250,3\n");
+        }
+    }
+    convert(log("rt", "90"), "--k 3").refuses("--time-unit");
+    assert!(convert(log("time", "12:30"), "--k 3").out.ends_with(",12:30\n"));
+}

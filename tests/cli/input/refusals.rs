@@ -96,7 +96,7 @@ fn check_lists_every_problem_and_summarises_the_rest() {
     for (line, start) in lines.iter().zip(["5: \"z9\"", "6: the response time", "7: the move is missing"]) {
         assert!(line.starts_with(&format!("log.csv, line {start}")), "{line}");
     }
-    assert_eq!(lines[4], "007 3 2 1500 1:2 2:1");
+    assert_eq!(lines[4], "007 3 2 1500 1:2 2:1 1 0.00 0 of 0");
     assert_eq!(lines[6], "4 valid trials, 3 moves, 2 participants, 2 folds, 4 in a row on 4 by 9");
 
     let clean = run(&[("log.csv", LOG)], "check log.csv");

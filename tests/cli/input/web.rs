@@ -24,6 +24,8 @@ fn psiturk_events_give_times_and_leave_practice_out() {
     convert(&events, "")
         .gives(&format!("participant,board,move,rt_ms,game\nw1:a1,{EMPTY_BOARD},c4,700,2\n"))
         .says("practice games left out");
+    let in_seconds = events.replace(": 1100,", ": 1700000001.1,").replace(": 1800,", ": 1700000001.8,");
+    convert(in_seconds, "").gives(&convert(&events, "").out);
     convert(&events, "--keep-practice").gives(&format!(
         "participant,board,move,rt_ms,game,practice\n\
          w1:a1,{EMPTY_BOARD},a4,,1,true\nw1:a1,{EMPTY_BOARD},c4,700,2,false\n"
@@ -148,4 +150,55 @@ fn the_sites_lists_of_games_read() {
     convert(format!("[[{game}], [{game}]]"), "")
         .gives(&format!("participant,board,move,game\n{}{}", rows(1), rows(2)))
         .says("--exclude 1000..1004");
+}
+
+/// psiTurk's rows for a game of one move, whose level comes only with the event `late`.
+fn short_game(id: &str, late: &str) -> String {
+    let played = format!(r#""bp": "{0}", "wp": "{0}", "tile": 2"#, string(&[]));
+    let events = [
+        ("start game", r#""game_num": 0"#),
+        ("user move", &played),
+        ("opponent win", ""),
+        (late, r#""level": 8"#),
+    ];
+    let json = events.map(|(kind, info)| format!(r#"{{"event_type": "{kind}", "event_info": {{{info}}}}}"#));
+    json.map(|event| format!("{id},0,5,\"{}\"\n", event.replace('"', "\"\""))).concat()
+}
+
+#[test]
+fn a_level_may_come_after_the_start_of_its_game() {
+    for late in ["opponent move", "end game"] {
+        assert_eq!(games(&short_game("u1", late)), ["u1 level-8 loss"]);
+    }
+}
+
+#[test]
+fn debug_runs_are_nobody_and_a_workers_assignments_are_sessions() {
+    let [first, debug, other, second] =
+        ["w1:a", "debugX:debugY", "w2:b", "w1:c"].map(|id| short_game(id, "end game"));
+    let files = [("a.csv", [first, debug.clone(), other].concat()), ("b.csv", second)];
+    let rows = [("w1", 1), ("w2:b", 1), ("w1", 2)]
+        .map(|(id, session)| format!("{id},{EMPTY_BOARD},c4,1,level-8,8,loss,{session}\n"));
+    run(&files, "convert a.csv b.csv -q")
+        .gives(&format!("participant,board,move,game,opponent,level,result,session\n{}", rows.concat()))
+        .says("left out 1 debug run")
+        .says("more than once: \"w1\"");
+    convert(debug, "").says("Read 1 trial").has_no_warning();
+}
+
+#[test]
+fn puzzles_are_told_of_and_read_from_their_boards() {
+    let puzzle = r#""puzzles": [{"solution": "3-4-5", "player_color": "White", "all_move_RT": [700, 800], "puzzle": 7}]"#;
+    let game = r#""free_play": [{"solution": "2", "player_color": "Black"}]"#;
+    let export = format!(r#"{{"u1": {{{game}, {puzzle}}}, "u2": {{{puzzle}}}}}"#);
+    let boards = |id: u32| format!("puzzle,board\n{id},xo......./........./........./.........\n");
+    let files = [("all.json", export), ("boards.csv", boards(7)), ("other.csv", boards(8))];
+    run(&files, "convert all.json -q").says("left out 2 puzzles, and so all of \"u2\"");
+    let rows = ["u1", "u2"].map(|id| {
+        let rest = "........./........./.........";
+        format!("{id},xo......./{rest},d4,700,7,o\n{id},xo.ox..../{rest},f4,800,7,o\n")
+    });
+    run(&files, "convert all.json --puzzle-boards boards.csv")
+        .gives(&format!("participant,board,move,rt_ms,puzzle,to_move\n{}", rows.concat()));
+    run(&files, "convert all.json --puzzle-boards other.csv").refuses("0 rows for puzzle \"7\"");
 }
