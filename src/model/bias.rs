@@ -25,6 +25,11 @@ pub enum Cue {
     OffEdge,
     /// As the centre term.
     Center,
+    /// 1 on that one corner of the board.
+    Corner {
+        is_bottom: bool,
+        is_right: bool,
+    },
 }
 
 impl Cue {
@@ -88,6 +93,10 @@ impl Cue {
                 f64::from(is_inside) / ((own | theirs).len() + 1) as f64
             }
             Self::Center => centrality(rules, square),
+            Self::Corner { is_bottom, is_right } => {
+                let last = |is_last: bool, count: usize| if is_last { count - 1 } else { 0 };
+                f64::from((row, col) == (last(is_bottom, rules.rows()), last(is_right, rules.cols())))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 const PAPER_2021: &str = "van Opheusden et al. (2021)";
 const PAPER_2016: &str = "van Opheusden et al. (2016)";
-const PAPER_2023: &str = "planfit, after Kuperwajs, Schütt and Ma (2023)";
+const PAPER_2023: &str = "Kuperwajs, Schütt and Ma (2023)";
 const THESIS: &str = "Galbiati (2016)";
 
 /// The values that maximise heuristic quality on the built-in probes, as a test of the metrics shows.
@@ -22,6 +22,9 @@ const OPTIMAL: [(Parameter, f64); 6] = [
     (W_3, 81.51),
     (W_4, 291.0),
 ];
+
+/// More than any other move can gain within the bounds. The authors' 10,000 acts alike, but is too large for the kernel.
+const UNPRUNED_WIN: f64 = 1000.0;
 
 fn main_model() -> Model {
     let search = [PRUNE_THRESHOLD, STOP_PROB, DROP_RATE, LAPSE_RATE];
@@ -177,6 +180,10 @@ fn earlier() -> Vec<Model> {
 fn later() -> Vec<Model> {
     let after =
         |source: &str, name, summary| Model { source: source.into(), ..main_as(Group::Later)(name, summary) };
+    let with_corners = |name, summary| {
+        after(PAPER_2023, name, summary).holding(PASSIVE_SCALE, Hold::Fixed(1.0)).with_all(CORNER_WEIGHTS)
+    };
+    let [.., drop_4] = DROPS_BY_PATTERN;
     vec![
         after(
             "planfit",
@@ -198,20 +205,39 @@ fn later() -> Vec<Model> {
             )
         },
         after(
-            PAPER_2023,
+            "planfit",
             "defensive",
             "an extra weight on threes for the player to move; a win that is seen is never pruned",
         )
         .holding(W_4, Hold::Fixed(*W_4.bounds.end()))
         .with(W_3_MOVER),
         after(
-            PAPER_2023,
+            "planfit",
             "opening-bias",
             "a liking for the centre or the corners in each player's first move",
         )
         .with_all([W_OPENING_CENTER, W_OPENING_CORNER]),
-        after("planfit, after the ninarow package", "self-only", "the opponent's patterns count for nothing")
+        after("planfit", "self-only", "the opponent's patterns count for nothing")
             .holding(OPPONENT_SCALE, Hold::Fixed(0.0)),
+        with_corners("corner-bias", "a weight for each corner of the empty board, and no passive scale"),
+        with_corners(
+            "defensive-weighting",
+            "as corner-bias, with an extra weight on threes to block; a dropped four is no win",
+        )
+        .with(W_DEFENSIVE)
+        .holding(W_4, Hold::Fixed(UNPRUNED_WIN))
+        // A four is dropped by being overlooked, so that it loses its weight and its win together.
+        .holding(drop_4, Hold::Fixed(0.0))
+        .holding(OVERLOOK_RATE, Hold::Tied { factor: 1.0, to: DROP_RATE.name }),
+        after(
+            "the ninarow package",
+            "myopic-self-only",
+            "one iteration, in which only the patterns that a move blocks count",
+        )
+        .without(STOP_PROB.name)
+        .holding(PASSIVE_SCALE, Hold::Fixed(0.0))
+        // Whoever has a four is the waiting player, so its weight would do nothing.
+        .without(W_4.name),
     ]
 }
 

@@ -113,3 +113,67 @@ fn habits_gain_only_where_a_board_recurs_and_never_see_the_held_out_fold() {
     assert_says(&fs::read_to_string(at.join("cv/report.html")).unwrap(), "earlier moves there");
     assert_says(&exits_with(1, at, "crossval log.csv --model chance --out cv"), "habits");
 }
+
+/// The share of searches in each position that play the square beside it.
+fn shares(model: &str, values: &str, moves: &[(&str, &str)]) -> Vec<f64> {
+    let folder = TempDir::new().unwrap();
+    let at = folder.path();
+    let boards = String::from_iter(moves.iter().map(|(board, _)| format!("{board}\n")));
+    fs::write(at.join("log.csv"), format!("board\n{boards}")).unwrap();
+    let all = format!(
+        "prune_threshold=4 drop_rate=0.3 lapse_rate=0 w_center=0.8 w_2conn=1 w_2unconn=0.4 w_3=3.5 {values}"
+    );
+    let set = String::from_iter(all.split_whitespace().map(|value| format!(" --set {value}")));
+    exits_with(0, at, &format!("simulate log.csv --model {model} {set} --samples 8000 --out run"));
+    let table = at.join("run/moves.csv");
+    let (rows, squares, all) =
+        (numbers(&table, "row"), column(&table, "square"), numbers(&table, "probability"));
+    let place =
+        |row: usize| (0..all.len()).find(|&at| rows[at] == (row + 1) as f64 && squares[at] == moves[row].1);
+    (0..moves.len()).map(|row| all[place(row).unwrap()]).collect()
+}
+
+const TO_BLOCK: (&str, &str) = ("........./......x../xooo....x/.x.....o.", "e2");
+
+/// The counts are of 4,000 searches by the authors' own programs, `Model code_1` and `Model code_2`.
+#[test]
+fn the_models_of_kuperwajs_schutt_and_ma_play_as_their_programs_do() {
+    let (to_win, quiet) =
+        ("........./..oo...../.xxx...../.....o...", "..o....../..xxo..../...ox.x../....o....");
+    let moves = [(EMPTY, "a4"), (EMPTY, "i1"), TO_BLOCK, (to_win, "e2"), (quiet, "b3")];
+    for (model, own, counts) in [
+        ("corner-bias", "w_4=10", [1083, 461, 1987, 2898, 302]),
+        ("defensive-weighting", "w_defensive=60", [1083, 461, 2971, 2657, 449]),
+    ] {
+        let values =
+            format!("stop_prob=0.1 w_top_left=3 w_top_right=0 w_bottom_left=1 w_bottom_right=2 {own}");
+        for (found, count) in shares(model, &values, &moves).into_iter().zip(counts) {
+            let theirs = f64::from(count) / 4000.0;
+            let error = (theirs * (1.0 - theirs) * (1.0 / 4000.0 + 1.0 / 8000.0)).sqrt();
+            assert!((found - theirs).abs() < 3.0 * error, "{model}: {found} for {theirs}");
+        }
+    }
+}
+
+#[test]
+fn the_myopic_model_blocks_where_self_only_does_not() {
+    let myopic = shares("myopic-self-only", "", &[TO_BLOCK])[0];
+    let self_only = shares("self-only", "stop_prob=1 passive_scale=1 w_4=10", &[TO_BLOCK])[0];
+    assert!(myopic > 0.6 && self_only < 0.05, "{myopic} {self_only}");
+}
+
+#[test]
+fn designed_and_built_in_positions_keep_their_last_moves() {
+    let folder = TempDir::new().unwrap();
+    let at = folder.path();
+    exits_with(
+        0,
+        at,
+        "design --model extended --target w_answer --positions 3 --candidates 30 --people 100 --out design",
+    );
+    let said = exits_with(0, at, "recover design/positions.csv --model extended --people 3 --effort quick");
+    assert_says(&said, "known for 3 of 3 trials");
+    // Without last moves, w_answer does nothing, and the power is that of no effect.
+    exits_with(0, at, "power --model extended --change w_answer=0.5 --people 40 --moves 140 --out power");
+    assert!(numbers(&at.join("power/power.csv"), "power")[0] > 0.9);
+}

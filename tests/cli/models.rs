@@ -30,7 +30,7 @@ fn every_model_is_listed_fitted_and_usable_afterwards() {
     .unwrap();
     exits_with(0, path, "crossval late.csv --model all --folds 2 --effort quick --out cv");
     let (listing, names) = (exits_with(0, path, "models"), column(&path.join("cv/summary.csv"), "model"));
-    assert_eq!(names.len(), 35);
+    assert_eq!(names.len(), 38);
     assert!(numbers(&path.join("cv/summary.csv"), "nll").iter().all(|nll| (0.0..8.0).contains(nll)));
     for name in names {
         assert_says(&listing, &format!("\n  {name} "));

@@ -49,6 +49,22 @@ biases! {
     W_OPENING_CORNER: "w_opening_corner", Shape::Squares(vec!["corners".into()]), OPENING, 0.0, 0.7;
 }
 
+macro_rules! corners {
+    ($($name:literal: $is_bottom:literal, $is_right:literal;)*) => {[$({
+        const CUE: Cue = Cue::Corner { is_bottom: $is_bottom, is_right: $is_right };
+        static FEATURE: LazyLock<Arc<Feature>> = LazyLock::new(|| Feature::at_root($name, Shape::Cue(CUE), 0));
+        Parameter { bounds: 0.0..=10.0, initial: [0.0, 0.2, 1.0], plausible: 0.0..=5.0, ..bias($name, &FEATURE, 0.2, 0.9) }
+    }),*]};
+}
+
+/// They count on the empty board only.
+pub const CORNER_WEIGHTS: [Parameter; 4] = corners! {
+    "w_top_left": false, false;
+    "w_top_right": false, true;
+    "w_bottom_left": true, false;
+    "w_bottom_right": true, true;
+};
+
 const fn for_mover(name: &str, set: fn(&mut crate::Planner, f64)) -> Parameter {
     Parameter::weight_about_zero(name, Effect::Set(set))
 }
@@ -68,6 +84,17 @@ pub const W_3_MOVER: Parameter = Parameter {
     ..for_mover("w_3_mover", |planner, extra| planner.heuristic.mover_extras[Three as usize] = extra)
 };
 
+/// [`W_3_MOVER`], with the bounds and the start of Kuperwajs, Schütt and Ma's program.
+pub const W_DEFENSIVE: Parameter = Parameter {
+    name: Name::new("w_defensive"),
+    bounds: 0.0..=100.0,
+    initial: [5.0, 10.0, 50.0],
+    mode_starts: [10.0; 2],
+    prior_median: 10.0,
+    plausible: 5.0..=50.0,
+    ..W_3_MOVER
+};
+
 pub const OVERLOOK_RATE: Parameter = Parameter {
     initial: [0.02, 0.05, 0.15],
     mode_starts: [0.05; 2],
@@ -77,4 +104,4 @@ pub const OVERLOOK_RATE: Parameter = Parameter {
 };
 
 /// Those that no built-in model has, and that a model file can free.
-pub const SPARE: [Parameter; 3] = [W_2CONN_MOVER, W_2UNCONN_MOVER, OVERLOOK_RATE];
+pub const SPARE: [Parameter; 2] = [W_2CONN_MOVER, W_2UNCONN_MOVER];

@@ -8,7 +8,7 @@ use seed::Seed;
 #[test]
 fn the_groups_hold_the_papers_models() {
     let counts = ["paper", "lesions", "modifications", "extensions", "earlier", "later", "all", "Main"];
-    assert_eq!(counts.map(|name| Model::selected_by(name).unwrap().len()), [22, 10, 6, 5, 8, 5, 35, 1]);
+    assert_eq!(counts.map(|name| Model::selected_by(name).unwrap().len()), [22, 10, 6, 5, 8, 8, 38, 1]);
     assert_eq!(Model::named("softmax-6x7").unwrap().parameters.len(), 42);
     assert!(Model::named("softmax").unwrap().check_board(Rules::new(6, 7, 4).unwrap()).is_err());
 }
@@ -72,7 +72,7 @@ fn planner(name: &str, settings: &str) -> Planner {
 }
 
 /// For each model, settings under which it and the main model are one.
-const NEUTRAL: [(&str, &str); 25] = [
+const NEUTRAL: [(&str, &str); 26] = [
     ("no-center", "w_center=0"),
     ("no-2conn", "w_2conn=0"),
     ("no-2unconn", "w_2unconn=0"),
@@ -100,6 +100,7 @@ const NEUTRAL: [(&str, &str); 25] = [
     ("extended", "w_near_last=0 w_answer=0 w_touch=0 w_in_line=0 w_room=0 w_off_edge=0"),
     ("defensive", "w_3_mover=0 w_4=100"),
     ("opening-bias", "w_opening_center=0 w_opening_corner=0"),
+    ("corner-bias", "passive_scale=1 w_top_left=5 w_top_right=5 w_bottom_left=5 w_bottom_right=5"),
     ("corners", "w_corner=0"),
 ];
 

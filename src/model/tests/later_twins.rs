@@ -50,7 +50,9 @@ fn with_chance_both_choose_alike_and_unlike_the_main_model() {
             counts(seeds(name).map(|seed| sampler.search(planner, seed).square()))
         })
     };
-    for model in [Model::named("extended").unwrap(), model("fix overlook_rate = 0.5")] {
+    let built_in =
+        ["extended", "defensive-weighting", "myopic-self-only"].map(|name| Model::named(name).unwrap());
+    for model in built_in.into_iter().chain([model("fix overlook_rate = 0.5")]) {
         let planner = short(&model);
         let slow =
             counts(seeds("plain").map(|seed| plain::search(&position, None, &planner, seed).0.square()));
