@@ -3,44 +3,26 @@
 use crate::space::Space;
 use anyhow::{Result, anyhow, ensure};
 use data::{DataError, Input};
+use embedded::EMULATORS;
 use game::Rules;
 use likelihood::emulated::{Emulated, Emulator, Sights};
 use model::Model;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 pub const FILE: &str = "model.emulator";
 
-macro_rules! built_in {
-    ($($name:literal),*) => {
-        [$(($name, LazyLock::new(|| parse(include_bytes!(concat!("../../data/", $name, "-4x9.emulator")))))),*]
-    };
-}
-
-type Unparsed = LazyLock<Arc<Emulator>>;
-
 /// The model's own, if it has one, or else that of `main`, which covers some lesions too.
 pub fn built_in(model: &Model) -> Arc<Emulator> {
-    fn parse(file: &[u8]) -> Arc<Emulator> {
-        Emulator::parse(file).expect("the tests read it").into()
-    }
-    static ALL: [(&str, Unparsed); 9] = built_in![
-        "main",
-        "extended",
-        "no-tree",
-        "no-pruning",
-        "no-noise",
-        "no-drop",
-        "no-2conn",
-        "no-3",
-        "no-4"
-    ];
-    ALL.iter().find(|(name, _)| *name == model.name).unwrap_or(&ALL[0]).1.clone()
+    static PARSED: [OnceLock<Arc<Emulator>>; EMULATORS.len()] = [const { OnceLock::new() }; _];
+    let at = EMULATORS.iter().position(|(name, _)| *name == model.name).unwrap_or(0);
+    PARSED[at].get_or_init(|| Emulator::parse(EMULATORS[at].1).expect("the tests read it").into()).clone()
 }
 
 /// `input` is an emulator's file, or the run that made it.
-pub fn read(input: &Input) -> Result<Emulator, DataError> {
+pub fn read(input: &Input) -> Result<Emulator> {
+    run::Manifest::require_finished(input)?;
     let file = input.or_part(FILE)?;
-    Emulator::parse(&file.bytes()?).map_err(|cause| DataError::at(file.origin(), cause))
+    Ok(Emulator::parse(&file.bytes()?).map_err(|cause| DataError::at(file.origin(), cause))?)
 }
 
 /// The user's emulators, each of which must serve one of the models, and then the built-in ones.

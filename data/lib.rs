@@ -1,0 +1,29 @@
+//! The files that are built into planfit. They form a crate, since a package can include only what lies within it.
+
+pub static EXAMPLE_LOG: &str = include_str!("example.csv");
+pub const EXAMPLE_MODEL: &str = include_str!("corners.model");
+pub static PROBES: &str = include_str!("probes.csv");
+
+/// Each with its name.
+pub const SANDBOX_STUDY: [(&str, &str); 3] = [
+    ("boards.csv", include_str!("sandbox/boards.csv")),
+    ("actions.csv", include_str!("sandbox/actions.csv")),
+    ("participants.csv", include_str!("sandbox/participants.csv")),
+];
+
+macro_rules! emulators {
+    ($($model:literal),*) => { [$(($model, include_bytes!(concat!($model, "-4x9.emulator")))),*] };
+}
+
+/// Each with its model, `main` first.
+pub static EMULATORS: [(&str, &[u8]); 9] = emulators![
+    "main",
+    "extended",
+    "no-tree",
+    "no-pruning",
+    "no-noise",
+    "no-drop",
+    "no-2conn",
+    "no-3",
+    "no-4"
+];
