@@ -34,7 +34,7 @@ fn join(table: &Table, log: &TrialLog) -> Result<impl Fn(Row) -> Result<Option<u
     let own = OWN_COLUMNS.map(|name| table.column(name));
     let others = table.columns().iter().enumerate().filter(|&(at, _)| !own.contains(&Some(at)));
     let shared: Vec<_> = others.filter_map(|(at, name)| Some((at, log.column(name)?))).collect();
-    let row = table.column("row");
+    let (row, board) = (table.column("row"), table.column("board"));
     if row.is_none() && shared.is_empty() {
         let cause = "it does not say which trial a fixation belongs to; add `row` (the trial's number \
                      in the log, from 1), or columns of the log such as `participant` and `trial`";
@@ -60,10 +60,20 @@ fn join(table: &Table, log: &TrialLog) -> Result<impl Fn(Row) -> Result<Option<u
             bail!(DataError::at(line.origin(), format!("this fixation fits {count} trials; {advice}")));
         }
         let trial = &log.trials()[places[0]];
-        let mut labels = shared.iter().map(|&(at, column)| (line.key(at), log.label(trial, column)));
-        if let Some((here, there)) = labels.find(|(here, there)| here != there) {
+        let picture = trial.position.to_string();
+        // A column of this name may also hold the user's own names for the boards.
+        let drawn = board.filter(|&at| {
+            Position::parse(line.text(at), trial.position.rules().k(), Some(trial.position.mover())).is_ok()
+        });
+        let labels = shared.iter().map(|&(at, column)| (line.key(at), log.label(trial, column)));
+        let mut cells = drawn.map(|at| (line.key(at), picture.as_str())).into_iter().chain(labels);
+        if let Some((here, there)) = cells.find(|(here, there)| here != there) {
             let cause = format!("it has {here:?} where its trial ({}) has {there:?}", log.origin(trial));
-            bail!(DataError::at(line.origin(), cause + "; `row` counts the trials of the whole log from 1"));
+            bail!(DataError::at(
+                line.origin(),
+                cause
+                    + "; `row` counts the trials of the whole log from 1, so give the log that the fixations were made from, in its order"
+            ));
         }
         Ok(Some(places[0]))
     })
@@ -79,11 +89,13 @@ pub fn read_attention(table: &Table, log: &TrialLog, blur: f64, warn: impl Fn(&s
     let mut by_trial: Vec<Vec<Fixation>> = log.trials().iter().map(|_| Vec::new()).collect();
     let (mut unmatched, mut incomplete, mut off_board) = (0, 0, 0);
     for line in table.rows() {
-        let duration = duration.map_or(Ok(Some(1.0)), |column| line.number(column))?;
+        // EyeLink's Data Viewer writes a missing value as a point.
+        let number = |column| if line.text(column) == "." { Ok(None) } else { line.number(column) };
+        let duration = duration.map_or(Ok(Some(1.0)), number)?;
         if duration.is_some_and(|duration| !(0.0..1e15).contains(&duration)) {
             bail!(DataError::at(line.origin(), "duration_ms must be a time of 0 or more"));
         }
-        match (place_of(line)?, line.number(x)?, line.number(y)?, duration) {
+        match (place_of(line)?, number(x)?, number(y)?, duration) {
             (None, ..) => unmatched += 1,
             (Some(place), Some(x), Some(y), Some(duration)) => {
                 let fixation = Fixation { x, y, duration };

@@ -21,8 +21,8 @@ const LEAST_CORRELATION: f64 = 0.9;
 const LONGEST_SACCADE_MS: f64 = 150.0;
 
 data::columns! {
-    /// As `simulate --fixations` takes it.
-    pub struct BoardFixation { x: f64, y: f64, duration_ms: f64 }
+    /// As `simulate --fixations` takes it. By the last two, that command checks that `row` is still the same trial.
+    pub struct BoardFixation { x: f64, y: f64, duration_ms: f64, board: Option<String>, onset_ms: Option<String> }
     /// `error` is how far a press's fixation lies from its square, in squares, where a square has several.
     pub struct Calibration {
         offset_ms: Exact, offset_ms_lo: Exact, offset_ms_hi: Exact, correlation_x: f64, correlation_y: f64,
@@ -79,13 +79,18 @@ pub fn align(
         let added = offset.and_then(|offset| gaze.add(person.keys[0], clock, offset, &windows, session));
         added.with_context(|| format!("cannot calibrate {}", person.name))?;
     }
-    let written = Vec::from_iter(gaze.fixations.rows().flatten().map(|cell| cell.to_string()));
+    // Up to the duration, so that a folder without the later columns can gain them.
+    let written = Vec::from_iter(
+        gaze.fixations.rows().flat_map(|row| row.into_iter().take(5)).map(|cell| cell.to_string()),
+    );
     Run::open(session, "gaze", &json!({ "offset": offset, "fixations": Fingerprint::of(&written) }))?
         .finish(gaze)
 }
 
-/// Each trial's row, and when it began and ended on the experiment's clock.
-fn windows(log: &TrialLog, trials: &[&Trial]) -> Result<Vec<(usize, [f64; 2])>> {
+/// A trial, its onset as the log spells it, and when it began and ended on the experiment's clock.
+type Window<'a> = (&'a Trial, &'a str, [f64; 2]);
+
+fn windows<'a>(log: &'a TrialLog, trials: &[&'a Trial]) -> Result<Vec<Window<'a>>> {
     let advice = "the time at which the position appeared, on the clock of the calibration's time_ms";
     let onset = log.column(ONSET).with_context(|| format!("the log has no column `{ONSET}`: {advice}"))?;
     let mut windows = Vec::new();
@@ -104,7 +109,7 @@ fn windows(log: &TrialLog, trials: &[&Trial]) -> Result<Vec<(usize, [f64; 2])>> 
         let cause = format!("this trial begins during that at {}; {ONSET} is {advice}", log.origin(first));
         return Err(DataError::at(log.origin(second), cause).into());
     }
-    Ok(windows.into_iter().map(|(trial, window)| (trial.row, window)).collect())
+    Ok(windows.into_iter().map(|(trial, window)| (trial, log.label(trial, onset), window)).collect())
 }
 
 impl Gaze {
@@ -113,7 +118,7 @@ impl Gaze {
         id: &str,
         clock: &Clock,
         offset: Interval,
-        windows: &[(usize, [f64; 2])],
+        windows: &[Window],
         session: &Session,
     ) -> Result<()> {
         let (&Clock { fixations, presses, rules }, [correlation_x, correlation_y]) =
@@ -143,13 +148,17 @@ impl Gaze {
         let error = if repeats > 0 { (misses / repeats as f64).sqrt() } else { f64::NAN };
 
         let (earlier, mut n_trials) = (self.fixations.len(), 0);
-        for (row, window) in windows {
+        for &(trial, onset, window) in windows {
             let [from, to] = window.map(|time| time + offset.value);
             let later = fixations[fixations.partition_point(|fixation| fixation.end <= from)..].iter();
             let before = self.fixations.len();
             for Fixation { start, end, point } in later.take_while(|fixation| fixation.start < to) {
                 let ([x, y], duration_ms) = (grid.on_board(*point), end.min(to) - start.max(from));
-                self.fixations.push(&[&row.to_string(), id], BoardFixation { x, y, duration_ms });
+                let (board, onset_ms) = (Some(trial.position.to_string()), Some(onset.into()));
+                self.fixations.push(
+                    &[&trial.row.to_string(), id],
+                    BoardFixation { x, y, duration_ms, board, onset_ms },
+                );
             }
             n_trials += usize::from(self.fixations.len() > before);
         }

@@ -30,6 +30,11 @@ pub fn read_fixations(table: &Table, session: &Session) -> Result<HashMap<String
     let (x, y) = (table.require("x")?, table.require("y")?);
     let (mut people, mut blank) = (HashMap::<String, Vec<(Fixation, Row)>>::new(), 0);
     for row in table.rows() {
+        // So EyeLink's Data Viewer writes a missing value.
+        if [start, end, x, y].iter().any(|&at| row.text(at) == ".") {
+            blank += 1;
+            continue;
+        }
         let (start, end) = (required_number(row, start, "start_ms")?, required_number(row, end, "end_ms")?);
         ensure!(
             start <= end,
@@ -46,7 +51,7 @@ pub fn read_fixations(table: &Table, session: &Session) -> Result<HashMap<String
         }
     }
     if blank > 0 {
-        session.warn(format_args!("left out {} without a coordinate", counted(blank, "fixation")));
+        session.warn(format_args!("left out {} without a coordinate or time", counted(blank, "fixation")));
     }
     let mut people = Vec::from_iter(people);
     people.sort_by(|a, b| a.0.cmp(&b.0));

@@ -109,3 +109,27 @@ fn a_recording_that_cannot_be_trusted_is_refused() {
     fs::write(folder.join("presses.csv"), presses.replace(",i4,", ",h4,")).unwrap();
     assert_says(&exits_with(1, folder, COMMAND), "no fixation on i4");
 }
+
+#[test]
+fn fixations_fit_only_the_log_that_they_were_made_from() {
+    let folder = folder_with(&[]);
+    let folder = folder.path();
+    write_recording(folder, "sim1", 0.0);
+    let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+    fs::write(folder.join("tracker.csv"), read("tracker.csv") + "sim1,.,.,1,1\nsim1,5,6,.,.\n").unwrap();
+    let said = exits_with(0, folder, &format!("{COMMAND} --offset {OFFSET_MS} --out gaze"));
+    assert_says(&said, "left out 2 fixations");
+    let log = read("timed.csv");
+    let mut lines = Vec::from_iter(log.lines());
+    lines[1..].reverse();
+    fs::write(folder.join("reversed.csv"), lines.join("\n").replace("onset_ms", "began")).unwrap();
+    fs::write(folder.join("later.csv"), log.replace(",1000\n", ".5,1000\n")).unwrap();
+    for other in ["reversed.csv", "later.csv"] {
+        let said = exits_with(
+            1,
+            folder,
+            &format!("simulate {other} --params params.csv --fixations gaze/fixations.csv"),
+        );
+        assert_says(&said, "give the log that the fixations were made from");
+    }
+}
