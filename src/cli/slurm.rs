@@ -14,7 +14,7 @@ const USUAL_TASKS: usize = 100;
 /// Spread a command over a Slurm cluster
 ///
 /// Checks the input, then writes scripts into the folder `slurm` of the command's --out: a job array, a
-/// merge that waits for it, and for pooled fits an array before it. Submit them again to resume.
+/// merge that waits for it, and an array before it for each pooled stage. Submit them again to resume.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit slurm --time 2:00:00 --submit fit log.csv --out fits
@@ -77,16 +77,21 @@ pub fn run(args: Args, program: Option<PathBuf>, common: &Common) -> anyhow::Res
 
     let limit = array_limit();
     ensure!(limit > 0, "this cluster allows no job arrays; submit the command as one job, or with --shard");
-    let asked = args.tasks.map_or(USUAL_TASKS, |tasks| tasks as usize).min(plan.jobs.max(1));
-    if asked > limit {
+    let (most, mut stages) =
+        (args.tasks.map(|tasks| tasks as usize), [&[plan.jobs], &plan.later[..]].concat());
+    if plan.pooled && plan.later.is_empty() {
+        // What follows cannot be counted yet.
+        stages.push(most.unwrap_or(plan.jobs));
+    }
+    let asked = stages.iter().map(|&jobs| jobs.clamp(1, most.unwrap_or(USUAL_TASKS)));
+    if asked.clone().any(|tasks| tasks > limit) {
         common.note(format_args!("an array may have {limit} tasks here, so each takes several jobs"));
     }
-    let tasks = asked.min(limit);
-    let submitted = tasks * (1 + usize::from(plan.pooled)) + 1;
+    let arrays = Vec::from_iter(asked.map(|tasks| tasks.min(limit)));
     common.note(format_args!(
-        "{} in {}; with the other steps, Slurm counts {submitted} submitted jobs",
-        counted(plan.jobs, "job"),
-        counted(tasks, "task")
+        "{}, and then the merge; Slurm counts {} submitted jobs",
+        Vec::from_iter(arrays.iter().map(|&tasks| counted(tasks, "task"))).join(", then "),
+        arrays.iter().sum::<usize>() + 1
     ));
     let named = [("time", args.time), ("mem", args.mem), ("partition", args.partition)];
     let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
@@ -94,8 +99,7 @@ pub fn run(args: Args, program: Option<PathBuf>, common: &Common) -> anyhow::Res
         program: program.map_or_else(std::env::current_exe, Ok).context("cannot find the planfit program")?,
         command: Manifest::read(&plan.folder)?.repeat,
         folder: absolute(&plan.folder)?,
-        pooled: plan.pooled,
-        tasks,
+        arrays,
         throttle: args.throttle,
         cpus,
         options: named.chain(args.sbatch).collect(),

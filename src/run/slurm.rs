@@ -1,6 +1,7 @@
 //! The scripts that run a command's shards as Slurm job arrays, and then merge them.
 
 use super::manifest::Invocation;
+use super::session::{Outcome, Pause, Plan};
 use anyhow::{Context, Result, ensure};
 use data::write_atomically;
 use std::path::{Path, PathBuf};
@@ -35,13 +36,28 @@ submit() {
 }
 "#;
 
+/// Lets a plan that stops at a pooled stage see past it, so that each array gets its own size.
+pub trait FollowedBy {
+    /// `jobs` counts those of each later stage.
+    fn followed_by(self, jobs: &[usize]) -> Self;
+}
+
+impl<T> FollowedBy for Result<Outcome<T>> {
+    fn followed_by(mut self, jobs: &[usize]) -> Self {
+        if let Ok(Outcome::Paused(Pause::Planned(Plan { later, .. }))) = &mut self {
+            *later = jobs.to_vec();
+        }
+        self
+    }
+}
+
 pub struct Submission {
     pub program: PathBuf,
     pub command: Invocation,
     /// The run folder, as an absolute path.
     pub folder: PathBuf,
-    pub pooled: bool,
-    pub tasks: usize,
+    /// The tasks of each array. All but the last are for pooled stages.
+    pub arrays: Vec<usize>,
     /// The most tasks of an array that run at once.
     pub throttle: Option<u32>,
     pub cpus: u16,
@@ -58,19 +74,23 @@ impl Submission {
         let (program, folder) = (quote_path(&self.program)?, quote_path(&self.folder)?);
         let start = format!("{PREAMBLE}cd {}\nexec {program}", quote(&self.command.directory));
         let (before, after) = self.command.split_at_end_of_flags();
-        let shard = |more: &str| {
-            let share = format!("--shard=\"$SLURM_ARRAY_TASK_ID/{}\"", self.tasks);
+        let shard = |tasks: usize, more: &str| {
+            let share = format!("--shard=\"$SLURM_ARRAY_TASK_ID/{tasks}\"");
             format!("{start}{} --out={folder} {share}{more}{}\n", quote_all(before), quote_all(after))
         };
         let one_task = format!("--cpus-per-task=1 {}", log_option(&logs, "%x-%j.log")?);
         let in_array = log_option(&logs, "%x-%A_%a.log")?;
         let throttle = self.throttle.map(|most| format!("%{most}")).unwrap_or_default();
-        let array = format!("--array=1-{}{throttle} --cpus-per-task={} {in_array}", self.tasks, self.cpus);
-        let mut steps =
-            vec![("jobs", shard(""), &array), ("merge", format!("{start} merge {folder}\n"), &one_task)];
-        if self.pooled {
-            steps.insert(0, ("pooled", shard(" --pooled-only"), &array));
-        }
+        let step = |(at, &tasks): (usize, &usize)| {
+            let array = format!("--array=1-{tasks}{throttle} --cpus-per-task={} {in_array}", self.cpus);
+            match at + 1 {
+                last if last == self.arrays.len() => ("jobs".to_owned(), shard(tasks, ""), array),
+                1 => ("pooled".into(), shard(tasks, " --pooled-only"), array),
+                number => (format!("pooled-{number}"), shard(tasks, " --pooled-only"), array),
+            }
+        };
+        let mut steps = Vec::from_iter(self.arrays.iter().enumerate().map(step));
+        steps.push(("merge".into(), format!("{start} merge {folder}\n"), one_task));
 
         let mut submit = format!("{PREAMBLE}cd {}\n{SUBMIT}", quote_path(&scripts)?);
         let (dependencies, options): (Vec<_>, Vec<_>) =

@@ -45,7 +45,7 @@ impl Stage<'_> {
         sources.iter().try_for_each(|source| self.check(source, &wanted, manifest))?;
         self.folder.record(manifest, complete && Manifest::read(path)?.finished)?;
         if matches!(self.role, Role::Plan) && !(pooled && complete) {
-            let plan = Plan { folder: path.into(), jobs: jobs.len(), pooled };
+            let plan = Plan { folder: path.into(), jobs: jobs.len(), pooled, later: Vec::new() };
             return Ok(Outcome::Paused(Pause::Planned(plan)));
         }
         let mut results: Vec<_> = jobs.iter().map(|_| None).collect();

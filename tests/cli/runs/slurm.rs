@@ -41,6 +41,49 @@ fn a_pooled_run_on_a_real_slurm_equals_the_local_one() {
     assert_same_run(&run, &folder.join("local"));
 }
 
+const EFFECTS: &str = "effects games.csv --formula all~(1|participant) --model no-tree --effort quick";
+const POWER: &str = "power --model no-tree --change drop_rate=0.1 --positions games.csv --people 4 --moves 5";
+
+#[test]
+#[ignore = "needs root and Slurm"]
+fn chains_and_simulated_studies_get_tasks_of_their_own_on_a_real_slurm() {
+    let (cluster, folder) = (Cluster::start(), tempfile::tempdir().unwrap());
+    let folder = folder.path();
+    fs::write(folder.join("games.csv"), few_real_moves()).unwrap();
+    let power = format!("{POWER} --simulate 2");
+    for (command, run, share) in [(EFFECTS, "effects", "chains: 4 jobs"), (&power, "power", "studies: 1 job")]
+    {
+        let mut submit = planfit(folder, &format!("slurm --submit {command} --out {run}"));
+        submit.env("SLURM_CONF", cluster.configuration()).assert().success();
+        cluster.wait_for_jobs();
+        let logs = files(&folder.join(run).join("slurm/logs"));
+        let tasks =
+            logs.values().filter(|log| String::from_utf8_lossy(log).contains(&format!("{share} to do")));
+        assert_eq!(tasks.count(), 2, "{run}");
+        assert!(folder.join(format!("{run}/{run}.csv")).exists(), "{run}");
+    }
+}
+
+#[test]
+fn each_stage_gets_an_array_of_its_own_size() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.csv"), few_real_moves()).unwrap();
+    for (at, (command, expected)) in [
+        (EFFECTS.to_owned(), &["1-1", "1-8"][..]),
+        (format!("--tasks 3 {EFFECTS}"), &["1-1", "1-3"]),
+        (format!("{POWER} --simulate 50"), &["1-1", "1-1", "1-50"]),
+        ("crossval games.csv --model convnet,chance --folds 2".into(), &["1-2", "1-16"]),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        without_slurm(folder.path(), &format!("slurm {command} --out {at}")).assert().success();
+        let script = fs::read_to_string(folder.path().join(format!("{at}/slurm/submit.sh"))).unwrap();
+        let arrays = script.split_whitespace().filter_map(|word| word.strip_prefix("--array="));
+        assert_eq!(Vec::from_iter(arrays), expected, "{command}");
+    }
+}
+
 #[test]
 fn the_scripts_keep_names_as_text_and_carry_the_seed() {
     let folder = tempfile::tempdir().unwrap();
