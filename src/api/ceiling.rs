@@ -6,10 +6,11 @@ use data::units::observations;
 use data::{Frame, Trial, TrialLog};
 use game::Canonical;
 use infer::Space;
+use infer::folds::require_same_trials;
 use infer::parameters::{Assignment, Group, Parameters};
 use infer::trial_keys::TrialKeys;
 use likelihood::emulated::Person;
-use likelihood::{chance_nll, with_lapses};
+use likelihood::{Habits, chance_nll, with_lapses};
 use rayon::prelude::*;
 use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, fingerprint_with_history};
 use serde_json::json;
@@ -30,7 +31,7 @@ pub struct Options<'a> {
 
 data::columns! {
     pub struct Share { model: String, nll: f64, chance_nll: f64, above_ceiling: f64, above_ceiling_sem: f64, share: f64 }
-    pub struct TrialFit { network_nll: f64, model_nll: f64, divergence: f64 }
+    pub struct TrialFit { network_nll: f64, model_nll: f64, divergence: f64, network_nll_with_habits: Option<f64> }
     pub struct Disagreement {
         board: String, k: usize, to_move: String, last_move: String, played: String, square: String,
         model_probability: f64, network_probability: f64,
@@ -46,6 +47,8 @@ struct Predicted<'a> {
     trial: &'a Trial,
     unit: usize,
     probabilities: [Vec<f32>; 2],
+    /// Its person's, if the cross-validation had habits.
+    habits: Option<&'a Habits>,
 }
 
 impl Predicted<'_> {
@@ -56,7 +59,14 @@ impl Predicted<'_> {
         let nll = |own: &[f32]| -f64::from(own[played.expect("the move is legal")]).ln();
         let divergence =
             network.iter().zip(model).map(|(own, other)| f64::from(own * (own / other).ln())).sum();
-        TrialFit { network_nll: nll(network), model_nll: nll(model), divergence }
+        let network_nll = nll(network);
+        let mixed = |habits: &Habits| -habits.mixed(&self.trial.observation(), (-network_nll).exp()).ln();
+        TrialFit {
+            network_nll,
+            model_nll: nll(model),
+            divergence,
+            network_nll_with_habits: self.habits.map(mixed),
+        }
     }
 }
 
@@ -70,6 +80,7 @@ pub fn ceiling(
     let compared = Finished::<CrossValidation>::load(options.folder).with_context(advice)?;
     ensure!(compared.record.manifest.command == "crossval", advice());
     log.require_memory(4000)?;
+    require_same_trials(options.folder, log, session)?;
     log.require_free_moves("the network")?;
     let (assignment, model, rules) =
         (parameters.assign(log, false)?, &parameters.model, log.trials()[0].position.rules());
@@ -86,7 +97,7 @@ pub fn ceiling(
         .emulated()
         .with_context(|| {
             format!(
-                "the network starts from an emulator, and model {} has none; give --model one that searches",
+                "the network starts from an emulator, and model {} has none; cross-validate one that searches too, and give it as --model",
                 model.name
             )
         })?
@@ -113,14 +124,13 @@ pub fn ceiling(
         cost: 1,
         task: held_out.clone(),
     };
+    // The fit without this fold stands for its person, so nothing that is held out reaches the network.
+    let training = |&at: &usize| {
+        let others = (0..groups.len()).filter(|&other| other != at && groups[other].unit == groups[at].unit);
+        let trials = others.flat_map(|other| groups[other].trials.iter().copied());
+        Person { draws: draws(&groups[at]), observations: observations(trials) }
+    };
     let results = all_of!(run.stage("tune", &Vec::from_iter(folds.iter().map(job)), |held_out, progress| {
-        // The fit without this fold stands for its person, so nothing that is held out reaches the network.
-        let training = |&at: &usize| {
-            let others =
-                (0..groups.len()).filter(|&other| other != at && groups[other].unit == groups[at].unit);
-            let trials = others.flat_map(|other| groups[other].trials.iter().copied());
-            Person { draws: draws(&groups[at]), observations: observations(trials) }
-        };
         let (mut tuned, seed) = (untuned.clone(), session.seed().named(&groups[held_out[0]].fold));
         let people = Vec::from_iter(held_out.iter().map(training));
         tuned.learn(&people, options.epochs as usize, seed, &|share| progress.set(share));
@@ -137,15 +147,31 @@ pub fn ceiling(
         };
         Ok(Vec::from_iter(held_out.iter().flat_map(test)))
     }));
+    // If the models were scored with habits, the network must be too.
+    let likelihood = with_lapses(model, untuned.clone());
+    let habits_of = |at: usize| {
+        let Person { draws, observations } = training(&at);
+        Habits::beside(&observations, |_, position| {
+            let (empty, mut by_square) = (position.empty_squares(), vec![0.0; rules.square_count()]);
+            for (square, each) in empty.iter().zip(likelihood.clone().players(&draws)(&(*position, empty))) {
+                by_square[square.index()] = f64::from(each.iter().sum::<f32>()) / each.len() as f64;
+            }
+            by_square
+        })
+    };
+    let has_habits = compared.record.settings()["habits"] == true;
+    let habits: Vec<Habits> =
+        (0..groups.len()).into_par_iter().filter(|_| has_habits).map(habits_of).collect();
     let held_out = folds
         .iter()
         .flat_map(|(_, own)| own)
-        .flat_map(|&at| groups[at].trials.iter().map(move |&trial| (trial, groups[at].unit)));
+        .flat_map(|&at| groups[at].trials.iter().map(move |&trial| (trial, at)));
     let predicted = held_out.zip(results.into_iter().flatten());
-    let mut predicted = Vec::from_iter(predicted.map(|((trial, unit), probabilities)| Predicted {
+    let mut predicted = Vec::from_iter(predicted.map(|((trial, at), probabilities)| Predicted {
         trial,
-        unit,
+        unit: groups[at].unit,
         probabilities,
+        habits: habits.get(at),
     }));
     predicted.sort_by_key(|own| own.trial.row);
     let trials =
@@ -154,25 +180,22 @@ pub fn ceiling(
     run.finish(Ceiling { summary: shares(scores, &predicted, &assignment), trials, disagreements })
 }
 
-/// By model of the cross-validation, and by unit: the held-out NLL.
+/// By model of the cross-validation, and by unit: the held-out NLL. Its own units may hold several people.
 fn unit_scores(compared: &CrossValidation, assignment: &Assignment) -> Result<Vec<(String, Vec<f64>)>> {
-    let of_model = |(model, rows): (String, Vec<_>)| {
-        let keys_of = |row: &data::Keyed<crate::scores::UnitScore>| {
-            Vec::from_iter(assignment.keys.names().iter().map(|name| row.key(name).to_owned()))
-        };
-        let by_keys: HashMap<_, _> = rows.into_iter().map(|row| (keys_of(row), row)).collect();
+    let of_model = |(model, rows): (String, Vec<&data::Keyed<crate::scores::TrialScore>>)| {
+        let units =
+            group_by(rows, |row| Vec::from_iter(assignment.keys.names().iter().map(|name| row.key(name))));
+        let by_keys: HashMap<_, _> = units.into_iter().collect();
         let nll = |unit: &data::units::Unit| {
-            let row = by_keys
-                .get(&Vec::from_iter(unit.keys.iter().map(|&key| key.to_owned())))
-                .filter(|row| row.n_trials == unit.trials.len());
-            row.map(|row| row.nll.value).with_context(|| {
+            let rows = by_keys.get(&unit.keys).filter(|rows| rows.len() == unit.trials.len());
+            rows.map(|rows| mean(&Vec::from_iter(rows.iter().map(|row| row.nll.value)))).with_context(|| {
                 format!("the cross-validation scored other moves of {} under model {model}; give the log that it was run on", unit.name)
             })
         };
         let scores = assignment.units.iter().map(nll).collect::<Result<_>>()?;
         Ok((model, scores))
     };
-    compared.scores.units.groups(|row| row.model.clone()).into_iter().map(of_model).collect()
+    compared.scores.trials.groups(|row| row.model.clone()).into_iter().map(of_model).collect()
 }
 
 fn shares(
@@ -182,7 +205,9 @@ fn shares(
 ) -> Frame<Share> {
     let mut network = vec![0.0; assignment.units.len()];
     for own in predicted {
-        network[own.unit] += own.fit().network_nll / assignment.units[own.unit].trials.len() as f64;
+        let fit = own.fit();
+        network[own.unit] += fit.network_nll_with_habits.unwrap_or(fit.network_nll)
+            / assignment.units[own.unit].trials.len() as f64;
     }
     let chance_nll = mean(&Vec::from_iter(
         assignment.units.iter().map(|unit| chance_nll(&observations(unit.trials.iter().copied()))),

@@ -4,20 +4,24 @@ use crate::fit::{tell_warnings, unit_keys};
 use crate::scores::{Likelihoods, tabulate};
 use analysis::scores::{Scored, Scores};
 use anyhow::{Context, Result, ensure};
-use data::units::{FOLD, Unit, observations};
+use data::units::{FOLD, Keys, Unit, observations};
 use data::{Frame, Trial, TrialLog};
+use game::Observation;
 use infer::draws::Posteriors;
-use infer::folds::{DrawnFold, Folds};
+use infer::folds::{Copies, FoldRow, Folds};
 use infer::models::fingerprint_for;
 use infer::table::{FitRow, Learnt};
 use infer::{FitOptions, Space, Task, Warning, fit_all};
-use likelihood::{Habits, Replay};
+use likelihood::{Habits, HeldOut as TestScores, Replay};
 use model::Model;
-use run::{Finished, Outcome, Run, Session, proceed};
+use run::{Fingerprint, Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
-use stats::Seed;
-use std::collections::BTreeSet;
+use stats::{Seed, group_by};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+
+/// For each model: the training moves of every fold, and the scores.
+const BYTES_PER_TRIAL: usize = 1500;
 
 pub struct Options {
     pub models: Vec<Arc<Model>>,
@@ -29,12 +33,14 @@ pub struct Options {
     pub fit: FitOptions,
     /// Whether people may repeat the moves of their training folds.
     pub habits: bool,
+    /// Without it, a log that seems to hold copied trials is refused.
+    pub copies: Option<Copies>,
 }
 
 data::tables! {
     pub struct CrossValidation {
         scores: Likelihoods, params: Frame<FitRow>, learnt: Learnt, posteriors: Posteriors,
-        folds: Option<Frame<DrawnFold>>,
+        folds: Option<Frame<FoldRow>>,
     }
 }
 
@@ -57,8 +63,25 @@ pub fn crossval(
     let (method, spaces) = options.fit.settle("crossval", models, log, session)?;
     let (test_repeats, method) = (method.repeats, method.with_rough_score());
     let keys = unit_keys(log, options.by.as_deref())?;
-    let (folds, units) = (Folds::for_crossval(log, &keys, options.folds, session.seed())?, keys.units());
-    let (tasks, held_out) = tasks(&spaces, &units, &folds, session.seed())?;
+    // Five is the usual number of folds, also in a log.
+    let (units, count) = (keys.units(), options.folds.unwrap_or(5).max(2) as usize);
+    let training = |unit: &Unit| std::iter::repeat_n(unit.trials.len() * (count - 1) / count, count);
+    Space::require_memory(&spaces, units.iter().flat_map(training), session)?;
+    log.require_memory(BYTES_PER_TRIAL * models.len())?;
+    let (folds, saved_folds) =
+        Folds::for_crossval(log, &keys, options.folds, options.copies, session.seed())?;
+    let (mut tasks, held_out) = tasks(&spaces, &units, &folds, session.seed())?;
+    let person = Keys::participant(log);
+    let has_several =
+        |unit: &Unit| unit.trials.iter().any(|trial| person.of(trial) != person.of(unit.trials[0]));
+    for (task, (unit, _)) in
+        tasks.iter_mut().zip(&held_out).filter(|(_, (unit, _))| options.habits && has_several(unit))
+    {
+        task.sequel = Fingerprint::of(&(
+            &task.sequel,
+            Vec::from_iter(unit.trials.iter().map(|trial| person.of(trial))),
+        ));
+    }
     let mut settings =
         json!({ "by": keys.names(), "test_repeats": test_repeats, "fit": options.fit.recorded(method) });
     // Left out otherwise, so that released folders resume.
@@ -71,11 +94,33 @@ pub fn crossval(
         let ((unit, test), fold) = (&held_out[at], tasks[at].fold.unwrap_or_default());
         // All models share it, and with it their random draws.
         let seed = unit.seed(session.seed()).named("test").nth(fold.into());
-        let replay = Replay { observations: &observations(test.iter().copied()), planners };
-        let training = Replay { observations: &tasks[at].observations, planners };
-        let habits =
-            if options.habits { Habits::learn(&training, seed.named("habits")) } else { Habits::default() };
-        replay.held_out(&habits, method.accuracy_searches(), method.test_repeats(unit.trials.len()), seed)
+        let score = |training: &[Observation], test: &[Observation], seed: Seed| {
+            let training = Replay { observations: training, planners };
+            let habits = if options.habits {
+                Habits::learn(&training, seed.named("habits"))
+            } else {
+                Habits::default()
+            };
+            let repeats = method.test_repeats(unit.trials.len());
+            Replay { observations: test, planners }.held_out(
+                &habits,
+                method.accuracy_searches(),
+                repeats,
+                seed,
+            )
+        };
+        if !(options.habits && has_several(unit)) {
+            return score(&tasks[at].observations, &observations(test.iter().copied()), seed);
+        }
+        // People who share their parameters do not share their habits.
+        let others = unit.trials.iter().copied().filter(|trial| folds.of(trial) != Some(fold));
+        let training: HashMap<_, _> = group_by(others, |trial| person.of(trial)).into_iter().collect();
+        let of_person = |(id, places): (Vec<&str>, Vec<usize>)| {
+            let own = observations(training.get(&id).into_iter().flatten().copied());
+            let scores = score(&own, &observations(places.iter().map(|&at| test[at])), seed.named(id[0]));
+            (places, scores)
+        };
+        interleaved(group_by(0..test.len(), |&at| person.of(test[at])).into_iter().map(of_person).collect())
     }));
 
     let mut scores: Vec<_> = models.iter().map(|model| Scores { model, trials: Vec::new() }).collect();
@@ -105,7 +150,26 @@ pub fn crossval(
     let params = fitted.params(&key_names, fold_keys, |test| Some(&test.scores));
     tell_warnings(&params, session);
     let scores = tabulate(log, &keys, &folds, scores, Some((reference, &unconverged)));
-    run.finish(CrossValidation { scores, params, learnt: fitted.learnt, posteriors, folds: folds.table(log) })
+    run.finish(CrossValidation {
+        scores,
+        params,
+        learnt: fitted.learnt,
+        posteriors,
+        folds: Some(saved_folds),
+    })
+}
+
+/// Puts the scores of several people, each with their places among all held-out trials, into one order.
+fn interleaved(people: Vec<(Vec<usize>, TestScores)>) -> TestScores {
+    let mut trials = Vec::from_iter(people.iter().flat_map(|(places, own)| {
+        places
+            .iter()
+            .enumerate()
+            .map(move |(at, place)| (place, own.scores[at], own.accuracy[at], own.deviations[at]))
+    }));
+    trials.sort_by_key(|trial| trial.0);
+    let (scores, accuracy, deviations) = trials.into_iter().map(|(_, a, b, c)| (a, b, c)).collect();
+    TestScores { scores, accuracy, deviations }
 }
 
 type HeldOut<'a> = (&'a Unit<'a>, Vec<&'a Trial>);

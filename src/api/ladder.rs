@@ -11,7 +11,7 @@ use game::Rules;
 use infer::ALGORITHM_VERSION;
 use infer::parameters::{Parameters, check_memory};
 use model::{Model, Name, Planner};
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
+use run::{Fingerprint, Finished, FollowedBy, Job, Outcome, Run, Session, all_of, proceed};
 use serde_json::json;
 use stats::Estimate;
 
@@ -62,6 +62,8 @@ pub fn ladder(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Ladder>>> {
+    let merged = parameters.without_folds();
+    let parameters = merged.as_ref().unwrap_or(parameters);
     let (&Options { levels, per_level, games, rules }, model) = (options, &parameters.model);
     ensure!(
         ["main", "horizon"].contains(&&*model.name),
@@ -97,12 +99,14 @@ pub fn ladder(
             all_of!(run.pooled_stage(stage, &jobs, |&seed, _| Ok(round(players, rules, seed))));
         ratings(players.len(), &rounds.concat(), PRIOR_SD.into()).map(Outcome::Done)
     };
-    let first = proceed!(tournament("candidates", &planners, games));
+    let first = proceed!(
+        tournament("candidates", &planners, games).followed_by(&[(FINAL_FACTOR * games).div_ceil(2), 1])
+    );
     let points = Vec::from_iter(first.iter().map(|rating| rating.value));
     let chosen = evenly_spread(&points, &Vec::from_iter(points.iter().copied().step_by(kinds.len())), count);
     // The games that chose an opponent would flatter the strong ones, so fresh games give the levels.
     let finalists = Vec::from_iter(chosen.iter().map(|&at| planners[at].clone()));
-    let last = proceed!(tournament("opponents", &finalists, FINAL_FACTOR * games));
+    let last = proceed!(tournament("opponents", &finalists, FINAL_FACTOR * games).followed_by(&[1]));
     let mut ranked = Vec::from_iter(chosen.into_iter().zip(last));
     ranked.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
 

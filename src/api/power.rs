@@ -12,7 +12,7 @@ use infer::engine::hierarchy::Prepared;
 use infer::models::{check_boards, identity};
 use infer::parameters::Parameters;
 use model::Model;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of, proceed};
+use run::{Fingerprint, Finished, FollowedBy, Job, Outcome, Run, Session, all_of, proceed};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use stats::Interval;
@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub struct Options {
     pub model: Arc<Model>,
-    /// Its rows are the people; without it, they come from the weak prior.
+    /// Its participants are the people; without it, they come from the weak prior.
     pub pilot: Option<Parameters>,
     /// Planning depth or a parameter, and how much higher its mean is in the second condition.
     pub change: infer::Setting,
@@ -99,7 +99,8 @@ pub fn power(
     let space =
         Space::with_likelihoods(std::slice::from_ref(&options.model), rules, &options.emulators)?.remove(0);
     let (sizes, probes, seed) = (sizes(options)?, Probes::built_in(rules), session.seed());
-    let pilot = Vec::from_iter(options.pilot.iter().flat_map(|own| &own.rows).map(|row| &row.values[..]));
+    let pilot = options.pilot.as_ref().map(Parameters::people).unwrap_or_default();
+    let pilot = Vec::from_iter(pilot.iter().map(Vec::as_slice));
     let free = |position: &Position| (*position, position.empty_squares());
     let boards = match log {
         Some(log) => boards(
@@ -128,7 +129,8 @@ pub fn power(
         "keep_moves": options.keeps_moves,
     });
     let run = Run::open(session, "power", &settings)?;
-    let prepared = proceed!(Prepared::new(&run, &space, &boards));
+    let studies = sizes.len() * options.studies;
+    let prepared = proceed!(Prepared::new(&run, &space, &boards).followed_by(&[1, studies]));
     let setting = Setting { boards: &boards, prepared: &prepared, probes: &probes };
     let inputs =
         Fingerprint::of(&(&pilot, Vec::from_iter(boards.iter().map(|(board, _)| board.to_string()))));
@@ -138,14 +140,16 @@ pub fn power(
     }));
     let inputs = if space.emulated().is_some() { inputs } else { Fingerprint::of(&(inputs, unread)) };
     let job = |name: String, cost: usize, task| Job { name, inputs: inputs.clone(), cost: cost as u64, task };
-    let (true_effect, forecast) =
-        all_of!(run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
+    let (true_effect, forecast) = all_of!(
+        run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
             Ok((
                 truth.size(tested, &probes, seed.named("size"))?,
                 truth.forecast(effect, setting, seed.named("forecast")),
             ))
-        }))
-        .remove(0);
+        })
+        .followed_by(&[studies])
+    )
+    .remove(0);
 
     let each = sizes
         .iter()

@@ -2,6 +2,7 @@
 
 use analysis::selfplay::{Contestant, Game, GameLog, Roster, Start, play};
 use anyhow::{Context, Result, ensure};
+use data::units::PARTICIPANT;
 use data::{People, Trial, TrialLog};
 use game::{Position, Rules, Square};
 use infer::ALGORITHM_VERSION;
@@ -37,6 +38,9 @@ pub fn selfplay(
     options: &Options,
     session: &Session,
 ) -> Result<Outcome<Finished<Games>>> {
+    // Rows without ids get numbers, by which folds would pass for people.
+    let merged = parameters.without_folds().filter(|_| log.is_none() && !parameters.has_label(PARTICIPANT));
+    let parameters = merged.as_ref().unwrap_or(parameters);
     let mut roster = Roster::new(parameters)?;
     let mut trials = GameLog::new(parameters, &roster);
     if log.is_none() {

@@ -1,9 +1,10 @@
-use super::common::{Common, Ending};
+use super::common::{Common, Ending, choice};
 use super::fitting::{FitArgs, UnitArgs};
 use super::input::{Need, TrialArgs};
 use api::crossval::{Options, crossval};
 use data::Frame;
 use data::text::{fixed, listed};
+use infer::folds::Copies;
 use infer::models::ModelChoice;
 use run::proceed;
 
@@ -33,6 +34,9 @@ pub struct Args {
     /// Let people repeat the moves that they made on the same board in the training folds
     #[arg(long, help_heading = "Fitting")]
     habits: bool,
+    /// What to do with trials that the log holds twice [default: refuse the log]
+    #[arg(long, value_name = "HOW", value_parser = choice::<Copies>(), help_heading = "Fitting")]
+    copies: Option<Copies>,
     #[command(flatten)]
     units: UnitArgs,
     #[command(flatten)]
@@ -41,8 +45,15 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common) -> Ending {
     let (models, by, fit) = (ModelChoice::all(&args.model)?, args.units.columns(), args.fitting.options());
-    let options =
-        Options { models, reference: args.reference, folds: args.folds, by, fit, habits: args.habits };
+    let options = Options {
+        models,
+        reference: args.reference,
+        folds: args.folds,
+        by,
+        fit,
+        habits: args.habits,
+        copies: args.copies,
+    };
     let log = args.trials.read(common, Need::Moves)?;
     let result = proceed!(crossval(&log, &options, &common.session()));
 

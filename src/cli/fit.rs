@@ -8,6 +8,7 @@ use infer::Warning;
 use infer::models::ModelChoice;
 use infer::table::FitRow;
 use run::proceed;
+use std::collections::BTreeSet;
 
 /// Fit a model to each participant's moves
 ///
@@ -95,12 +96,11 @@ fn print_several(common: &Common, fits: &Frame<FitRow>) -> Result<()> {
     )?;
     if !names.is_empty() {
         let is_sampled = fits[0].diagnostics.is_some();
-        let marks = if is_sampled {
-            "! piles up at a bound   Intervals and shrinkage"
-        } else {
-            "! at a bound   ? not constrained by the data   Intervals"
-        };
-        common.print_line(format_args!("{marks} are in params.csv."))?;
+        let marked = fits.iter().flat_map(|fit| fit.warnings()).filter(|warning| !warning.mark().is_empty());
+        let legend =
+            BTreeSet::from_iter(marked.map(|warning| format!("{} {}   ", warning.mark(), warning.title())));
+        let further = if is_sampled { "Intervals and shrinkage" } else { "Intervals" };
+        common.print_line(format_args!("{}{further} are in params.csv.", String::from_iter(legend)))?;
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ pub struct Args {
     /// Numbers of moves that a person makes in one condition
     #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "70,140,280,560", value_parser = count(1..=100_000))]
     moves: Vec<usize>,
-    /// A pilot's fit or parameter file, whose rows are people like yours [default: a built-in population]
+    /// A pilot's fit or parameter file, of people like yours [default: a built-in population]
     #[arg(long, value_name = "FILE")]
     params: Option<Input>,
     /// A log with the boards on which people will move, such as one from `planfit design` [default: from games]

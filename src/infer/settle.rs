@@ -3,14 +3,14 @@
 use crate::emulators;
 use crate::settings::{FitOptions, Method, Optimizer, Prior};
 use crate::space::Space;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use data::text::listed;
 use data::{Choice, TrialLog};
 use game::Rules;
 use likelihood::Likelihood;
 use likelihood::emulated::Sights;
 use model::{Group, Model};
-use run::Session;
+use run::{Role, Session};
 use std::sync::Arc;
 
 /// The papers' control models are fitted as they were there, and so is one with a weight for each square.
@@ -40,6 +40,36 @@ impl Space {
             space.likelihood()?;
         }
         Ok(spaces)
+    }
+
+    /// Refuses jobs of so many moves each, if the largest that can be under way at once would not fit.
+    pub fn require_memory(
+        spaces: &[Self],
+        moves: impl IntoIterator<Item = usize>,
+        session: &Session,
+    ) -> Result<()> {
+        // A plan and a merge do no job, and often run on a small machine.
+        if session.storage.as_ref().is_some_and(|own| matches!(own.role, Role::Plan | Role::Merge(_))) {
+            return Ok(());
+        }
+        let mut moves = Vec::from_iter(moves);
+        moves.sort_unstable();
+        let at_once: usize = moves.iter().rev().take(rayon::current_num_threads()).sum();
+        let bytes = spaces.iter().map(Self::bytes_a_move).max().unwrap_or(0);
+        data::memory::require(at_once.saturating_mul(bytes)).map_err(|shortage| {
+            anyhow!(
+                "fitting {at_once} moves at once needs {shortage}; give it fewer moves, or allow more memory"
+            )
+        })
+    }
+
+    /// Roughly, as measured on 4 by 9.
+    fn bytes_a_move(&self) -> usize {
+        match (self.emulated(), self.model.searches()) {
+            (Some(_), _) => 20_000,
+            (None, true) => 6_000,
+            (None, false) => 4_000,
+        }
     }
 }
 
@@ -72,7 +102,7 @@ impl FitOptions {
         );
         ensure!(
             asked == Some(Optimizer::Posterior) || self.emulators.is_empty(),
-            "--emulator is for --optimizer posterior"
+            "--emulator is for --optimizer posterior; leave it out"
         );
         let recorded = || Optimizer::named(session.saved_settings(command)?["fit"]["optimizer"].as_str()?);
         let wanted = asked
@@ -96,9 +126,12 @@ impl FitOptions {
             match (is_posterior, asked) {
                 (true, _) => session.warn(format_args!(
                     "the models do not share one engine: scoring fits {names}, and a point predicts worse than a posterior, \
-                     so the comparison is unfair to it; use --optimizer scoring for all, or note that {cause}"
+                     so the comparison is unfair to it; use --optimizer scoring for all with a new --out, or note that {cause}"
                 )),
-                (false, Some(_)) => bail!("cannot sample a posterior: {cause}"),
+                (false, Some(_)) if command == "effects" => bail!("cannot sample a posterior: {cause}"),
+                (false, Some(_)) => {
+                    bail!("cannot sample a posterior: {cause}. Or fit by --optimizer scoring, without any --emulator")
+                }
                 (false, None) => session.note(format_args!(
                     "Fitting by scoring, whose planning depth can change with --seed. For a posterior: {cause}."
                 )),

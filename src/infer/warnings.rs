@@ -101,26 +101,28 @@ impl Warning {
                 "the parameters mean nothing; check that the moves were read the right way up, or leave this person out"
             }
             Self::TooFewMoves => {
-                "the fit is mostly prior or noise; pool with --prior population or a coarser --by"
+                "the fit is mostly prior or noise; give it more moves, or pool several units with --prior population or a coarser --by"
             }
             Self::TooFewMovesForNetwork => {
                 "it learns little from under 1,000 moves; give it all your participants"
             }
-            Self::NotConverged => "the likelihood was still rising when the work ran out; raise --effort",
+            Self::NotConverged => {
+                "the likelihood was still rising when the work ran out; raise --effort, with a new --out"
+            }
             Self::RestartsDisagree => {
                 "two starts ended far apart; go by the intervals, above all for stop_prob and planning depth"
             }
             Self::ChainsDisagree => {
-                "the draws are too few to trust, and another --seed may give others; raise --effort"
+                "the draws are too few to trust, and another --seed may give others; raise --effort, with a new --out"
             }
             Self::ModeInDoubt => {
-                "real searches could not decide it, so another --seed may move planning depth within its interval; raise --effort"
+                "real searches could not decide it, so another --seed may move planning depth within its interval; raise --effort, with a new --out"
             }
             Self::EmulatorIsOff | Self::OutsideTraining => {
-                "the posterior may be wrong; see whether --optimizer scoring gives a better nll, and do not rest a conclusion on this fit"
+                "the posterior may be wrong; see whether --optimizer scoring, with a new --out, gives a better nll, and do not rest a conclusion on this fit"
             }
             Self::PiledAtBound(_) => {
-                "the true value may lie beyond it; report it as a limit, or move it with --bound"
+                "the true value may lie beyond it; report it as a limit, or fit again with a wider --bound and a new --out (beyond what an emulator knows, with --optimizer scoring)"
             }
             Self::AtBound(_) => "the best value may lie beyond the bound; report it as a limit",
             Self::NotConstrained(_) => {

@@ -43,10 +43,20 @@ impl Habit {
 impl Habits {
     /// From one person's training moves, and the model that was fitted to them.
     pub fn learn(training: &Replay, seed: Seed) -> Self {
-        let boards = group_by(training.observations, |own| own.position);
+        Self::beside(training.observations, |number, position| {
+            model_probabilities(training, position, seed.nth(number))
+        })
+    }
+
+    /// `probabilities` gives the model's on a board that recurs, by square. It also gets the board's number.
+    pub fn beside(
+        training: &[Observation],
+        probabilities: impl Fn(u64, &Position) -> Vec<f64> + Sync,
+    ) -> Self {
+        let boards = group_by(training, |own| own.position);
         let recurring = Vec::from_iter(boards.iter().map(|(_, own)| own).filter(|own| own.len() > 1));
         let recurrences = |(number, own): (usize, &&Vec<&Observation>)| {
-            let by_model = model_probabilities(training, &own[0].position, seed.nth(number as u64));
+            let by_model = probabilities(number as u64, &own[0].position);
             let recurrence = |at: usize| Recurrence {
                 earlier: at as f64,
                 alike: own[..at].iter().filter(|earlier| earlier.played == own[at].played).count() as f64,
@@ -62,6 +72,11 @@ impl Habits {
             (board, Habit { earlier: own.iter().map(|own| own.played).collect(), strength })
         };
         Self(boards.into_iter().map(habit).collect())
+    }
+
+    /// Turns the model's probability of a move into the person's.
+    pub fn mixed(&self, Observation { position, played, .. }: &Observation, by_model: f64) -> f64 {
+        self.on(position).map_or(by_model, |habit| habit.mixed(*played, by_model))
     }
 
     pub(crate) fn on(&self, position: &Position) -> Option<&Habit> {

@@ -138,6 +138,7 @@ type SavedFiles = BTreeMap<String, Vec<String>>;
 #[pyfunction]
 pub fn open_run(py: Python, folder: PathBuf) -> PyResult<(String, SavedFiles)> {
     let open = || {
+        infer::parameters::check_result(&folder.as_path().into())?;
         let result = report::of_folder(&folder)?;
         let mut files =
             SavedFiles::from_iter(run::files_in(&folder).into_iter().map(|file| (file, Vec::new())));

@@ -49,6 +49,18 @@ impl Record {
     }
 }
 
+impl Manifest {
+    /// Refuses the folder or result of a run that is not finished. Anything else passes.
+    pub fn require_finished(input: &Input) -> Result<()> {
+        ensure!(
+            input.find(manifest::FILE).is_none() || Self::read(input)?.finished,
+            "{input} holds a run that is not finished, so its tables may be partial or out of date; repeat its last \
+             command (or `planfit merge` after shards), or give one of its tables to use that as it stands"
+        );
+        Ok(())
+    }
+}
+
 /// The files that make up the result in a run's folder, by their paths within it.
 pub fn files_in(folder: &Path) -> Vec<String> {
     const PATTERNS: [(&str, &str); 6] = [

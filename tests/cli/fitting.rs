@@ -126,7 +126,10 @@ fn drawn_folds_are_even_and_go_with_the_run_folder() {
     succeed(folder.path(), "loglik small.csv --params cv --out again");
     assert_eq!(column(&at("again/trials.csv"), "fold"), column(&at("cv/trials.csv"), "fold"));
     succeed(folder.path(), "simulate small.csv --params cv --samples 10 --out simulated");
-    assert_refused(folder.path(), "loglik small.csv --params cv/params.csv", "3 rows of");
+    succeed(folder.path(), "loglik small.csv --params cv/params.csv --repeats 1 --out rows");
+    assert_eq!(column(&at("rows/trials.csv"), "fold"), column(&at("cv/trials.csv"), "fold"));
+    std::fs::copy(at("cv/params.csv"), at("alone.csv")).unwrap();
+    assert_refused(folder.path(), "loglik small.csv --params alone.csv", "3 rows of");
     assert_refused(folder.path(), "loglik example.csv --params cv", "has no fold for this trial");
     succeed(folder.path(), "loglik example.csv --exclude sim4 --params cv --average --repeats 1");
 }
@@ -226,4 +229,30 @@ fn the_published_parameters_score_as_published() {
         .success();
     let nll = numbers(&folder.path().join("scores/summary.csv"), "nll")[0];
     assert!((nll - 1.997).abs() < 0.015, "{nll}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_fit_that_the_memory_cannot_hold_is_refused_before_any_work() {
+    let folder = folder();
+    let rows = (0..100_000).map(|at| format!("ann,........./........./........./.........,e2,{}\n", at % 2));
+    std::fs::write(
+        folder.path().join("long.csv"),
+        format!("participant,board,move,day\n{}", String::from_iter(rows)),
+    )
+    .unwrap();
+    for command in ["fit --by none", "crossval --by none", "effects --formula 'all ~ day'", "recover"] {
+        let script = format!("ulimit -v 1000000 && exec \"$0\" {command} long.csv --threads 1 --out run");
+        let mut shell = assert_cmd::Command::new("sh");
+        let ended = shell
+            .current_dir(folder.path())
+            .args(["-c", &script, env!("CARGO_BIN_EXE_planfit")])
+            .assert()
+            .code(1);
+        crate::assert_says(
+            &String::from_utf8_lossy(&ended.get_output().stderr),
+            "0000 moves at once needs about",
+        );
+        assert!(!folder.path().join("run").exists(), "{command}");
+    }
 }

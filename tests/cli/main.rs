@@ -9,6 +9,7 @@ mod fitting;
 mod horizon;
 mod input;
 mod later;
+mod leaks;
 mod metrics;
 mod models;
 mod networks;
@@ -17,6 +18,7 @@ mod predictors;
 #[path = "../reference_data.rs"]
 mod reference_data;
 mod report;
+mod reuse;
 mod runs;
 mod sandbox;
 mod simulate;

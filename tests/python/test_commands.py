@@ -83,6 +83,26 @@ def test_a_result_shows_its_report_and_converts_to_arviz(fits: planfit.Result) -
     assert posterior["w_3"].sel(participant="sim2", chain=2).values.tolist() == own.w_3.tolist()
 
 
+def test_an_edited_or_unfinished_folder_does_not_load(fits: planfit.Result) -> None:
+    fits.save("fits")
+    assert_frame_equal(planfit.load("fits").params, fits.params)
+    fits.params.assign(w_3=fits.params.w_3 + 0.01).to_csv("fits/params.csv", index=False)
+    with pytest.raises(planfit.InputError, match="line 2: this row was edited"):
+        planfit.load("fits")
+    record = Path("fits/run.json")
+    record.write_text(record.read_text().replace('"finished": true', '"finished": false'))
+    with pytest.raises(planfit.InputError, match="not finished"):
+        planfit.load("fits")
+
+
+def test_a_cross_validation_in_memory_knows_its_trials(trials: pandas.DataFrame) -> None:
+    log = trials.assign(fold=1 + trials.index % 2)
+    compared = planfit.crossval(log, model="no-tree", effort="quick")
+    assert len(planfit.ceiling(log, params=compared, epochs=1).trials) == len(log)
+    with pytest.raises(planfit.InputError, match="whose fold is"):
+        planfit.ceiling(log.assign(fold=3 - log.fold), params=compared)
+
+
 def test_the_package_brings_the_command(command: Command) -> None:
     program = [sys.executable, "-c", "from planfit._program import main; main()"]
     assert subprocess.check_output([*program, "example"], text=True) == command("example").stdout

@@ -40,12 +40,8 @@ impl Parameters {
     pub fn assign<'a>(&self, log: &'a TrialLog, average: bool) -> Result<Assignment<'a>> {
         models::check_boards(log, |rules| self.check_board(rules))?;
         let fold_label = self.labels.iter().position(|label| label.eq_ignore_ascii_case(FOLD));
-        let drawn = self
-            .file
-            .as_ref()
-            .and_then(|file| file.folds.as_ref())
-            .filter(|_| fold_label.is_some() && !average);
-        let folds = drawn.map_or(Ok(Folds::Logged), |table| Folds::of_table(table, log))?;
+        let saved = self.file.as_ref().and_then(|file| file.folds.as_ref()).filter(|_| fold_label.is_some());
+        let folds = saved.map_or(Ok(Folds::Logged), |table| Folds::of_table(table, log, average))?;
         let fold_label = fold_label.filter(|_| log.trials().iter().any(|trial| folds.of(trial).is_some()));
         let is_key = |&at: &usize| {
             !self.labels[at].eq_ignore_ascii_case(FOLD) && log.column(&self.labels[at]).is_some()

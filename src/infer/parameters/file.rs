@@ -1,5 +1,6 @@
 //! A table of parameters, with what a run keeps beside it: on disk, or in memory.
 
+use super::edits::check_result;
 use crate::draws::Draw;
 use crate::models;
 use anyhow::{Result, ensure};
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 pub struct ParameterFile {
     pub table: Table,
-    /// Those that a cross-validation drew.
+    /// A cross-validation's trials and their folds.
     pub folds: Option<Table>,
     /// Of a run's posteriors. A file that is given by itself has none.
     pub draws: Option<Frame<Draw>>,
@@ -31,12 +32,17 @@ fn probes_of(metrics: Table) -> Option<String> {
 impl ParameterFile {
     /// `input` is a table or a run. Numbers without names are taken for those of `model`.
     pub fn read(input: &Input, model: Option<&str>) -> Result<Self> {
+        check_result(input)?;
         let read = read_params(input, model)?;
+        // Without its draws, a run's own table still needs its folds.
+        let is_of_run = input.path().is_some_and(|path| path.ends_with("params.csv"))
+            && input.home().find("run.json").is_some();
+        let run = if is_of_run { input.home() } else { input.clone() };
         Ok(Self {
             warning: read.warning(),
             is_from_lab: read.is_from_lab,
             table: read.table,
-            folds: input.find("folds.csv").map(Table::read).transpose()?,
+            folds: run.find("folds.csv").map(Table::read).transpose()?,
             draws: Tables::load("draws", input)?,
             probes: input.find("metrics.csv").and_then(|metrics| probes_of(Table::read(metrics).ok()?)),
             home: input.home(),

@@ -2,10 +2,13 @@
 
 mod assignment;
 mod doubts;
+mod edits;
 mod file;
+mod people;
 
 pub use assignment::{Assignment, Group};
 pub use doubts::check_memory;
+pub use edits::{check_result, checksum};
 pub use file::ParameterFile;
 
 use crate::draws::Draw;
@@ -235,6 +238,12 @@ fn draws_of(
             ensure!(by_keys.is_empty(), fault(format!("draws.csv has no draws for this row; {EDITED}")));
             return Ok(Vec::new());
         };
+        let is_edited = |Parameter { name, .. }: &Parameter| {
+            let value = table.column(name).and_then(|at| row.number(at).ok()?);
+            value.is_some_and(|value| edits::is_beyond(value, own.iter().filter_map(|draw| draw.value(name))))
+        };
+        let has_checksum = table.column("checksum").is_some_and(|at| !data::is_missing(row.text(at)));
+        ensure!(has_checksum || !model.parameters.iter().any(is_edited), edits::edited(*row));
         let value = |draw: &Draw, (parameter, given): (&Parameter, &Option<f64>)| {
             let value = given.or(draw.value(&parameter.name)).and_then(|value| parameter.check(value).ok());
             value.ok_or_else(|| {

@@ -40,6 +40,9 @@ pub fn fill(page: &mut Page, run: &Finished<Ceiling>) -> Result<()> {
         "As a ceiling, we took the neural emulator of {model} and trained it further on the participants’ moves, \
          separately for each fold of the cross-validation. It was scored on the held-out moves."
     ));
+    if run.trials.iter().any(|row| row.network_nll_with_habits.is_some()) {
+        page.say("As for the models, its predictions were mixed with each person’s earlier moves on the same board.");
+    }
     page.section("Share of the way from chance to the network");
     let line = |row: &Keyed<api::ceiling::Share>| {
         let numbers = [row.nll, row.above_ceiling, row.above_ceiling_sem].map(|value| fixed(value, 3));
@@ -55,7 +58,7 @@ pub fn fill(page: &mut Page, run: &Finished<Ceiling>) -> Result<()> {
         "The true ceiling is at least as good as this network. A small log leaves it little to learn from.",
     );
     if run.summary.iter().any(|row| row.model != NETWORK && row.above_ceiling < 0.0) {
-        let text = "It is no ceiling for this log. Start it from the best model, or give it more moves or fewer --epochs.";
+        let text = "It is no ceiling for this log. Start it from the best model that searches, or give it more moves or fewer --epochs.";
         page.warn_first("A model predicts better than the network.", text);
     }
     page.section("Where model and network disagree most");
@@ -67,7 +70,7 @@ pub fn fill(page: &mut Page, run: &Finished<Ceiling>) -> Result<()> {
         .chunks(BOARDS_A_ROW)
         .flat_map(|row| (0..2).flat_map(|side| row.iter().map(move |pair| pair[side].clone())));
     let panels = rows.collect();
-    let caption = "Each board stands twice, for the model and for the network. Shades and numbers give the probabilities of held-out moves in percent.";
+    let caption = "Each board stands twice, for the model’s emulator and for the network, without habits. Shades and numbers give the probabilities of held-out moves in percent.";
     let figure = Figure::new("disagreements", panels, caption);
     page.figure(figure.with_legend([("The move played", MARKED)]));
     Ok(())

@@ -14,6 +14,7 @@ use draw::glossary::{self, NLL};
 use draw::numbers::{counted, fixed};
 use draw::page::Page;
 use draw::style::Style;
+use infer::folds::Source;
 use run::Finished;
 use stats::{Estimate, Interval, known};
 use std::collections::HashMap;
@@ -188,11 +189,23 @@ pub fn of_crossval(page: &mut Page, run: &Finished<CrossValidation>) -> Result<(
     let models = methods::models(&comparison.names());
     page.say(format!("We fitted {models} to {}, {}.", comparison.sample, methods::grain(settings, params)));
     methods::fitting(page, settings, params);
-    let folds = if run.folds.is_some() { "drawn at random within each unit" } else { "given in the log" };
+    let saved = || run.folds.iter().flat_map(|table| table.iter());
+    let is_drawn = saved().any(|row| row.source() == Source::Drawn);
+    let folds =
+        if is_drawn { "drawn at random within each participant and unit" } else { "given in the log" };
     let count = params.groups(|row| row.key("fold")).len();
     page.say(format!(
         "Predictions were scored on held-out moves by {count}-fold cross-validation, with folds {folds}."
     ));
+    if let copies @ 1.. = saved().filter(|row| row.copy_of.is_some()).count() {
+        let is_moved = saved().any(|row| row.source() == Source::Copy);
+        let treatment =
+            if is_moved { "was held out with its original" } else { "counted as a trial of its own" };
+        page.say(format!(
+            "The log had {} that repeated an earlier one, and each {treatment}.",
+            counted(copies, "trial")
+        ));
+    }
     if settings["habits"] == true {
         page.say(
             "On a board that a person had met in the training folds, the prediction mixed the model’s move with that \

@@ -1,6 +1,7 @@
 //! Power by the number of people and of moves.
 
 use crate::methods;
+use analysis::effects::USABLE_SHARE;
 use anyhow::{Context, Result};
 use api::power::Power;
 use data::frame::REWRITE;
@@ -50,7 +51,9 @@ pub fn fill(page: &mut Page, run: &Finished<Power>) -> Result<()> {
     page.frame(&run.power, 0);
 
     let people = match settings["pilot"].as_u64() {
-        Some(count @ 1..) => format!("a population like {} of a pilot study", counted(count as usize, "fit")),
+        Some(count @ 1..) => {
+            format!("a population like the {} of a pilot study", counted(count as usize, "participant"))
+        }
         _ => "planfit’s built-in population".into(),
     };
     let boards =
@@ -58,11 +61,15 @@ pub fn fill(page: &mut Page, run: &Finished<Power>) -> Result<()> {
     page.say(format!(
         "We simulated {} in {people}, moving in {boards}. The mean of {change} changed by {by} {design}, so that the true \
          effect on {test} was {}. Power is the chance that its 95% interval excludes 0, in a hierarchical model in which \
-         all parameters may change. It was forecast from the Fisher information of the moves.",
-        methods::model(settings), brief(first.effect)
+         all parameters may change. It was forecast from the Fisher information of the moves, of which only {:.0}% was \
+         counted; that discount was chosen to match whole simulated studies.",
+        methods::model(settings), brief(first.effect), 100.0 * USABLE_SHARE
     ));
     if let Some(own) = &first.simulated {
-        page.say(format!("At each size we also simulated and analysed {} whole studies.", own.studies));
+        page.say(format!(
+            "At each size we also simulated {}, and analysed each with two short chains.",
+            counted(own.studies, "whole dataset")
+        ));
     }
     Ok(())
 }

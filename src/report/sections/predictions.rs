@@ -80,7 +80,7 @@ fn show_measures(page: &mut Page, Predictions { units, summary, .. }: &Predictio
     page.figure(Figure::new("accuracy", panels, &caption));
     page.frame(summary, 1);
     page.note(
-        "Parameters from fit predict their own moves in-sample; those from crossval predict held-out moves.",
+        "Parameters from fit predict their own moves in-sample; those from crossval predict held-out moves, unless --average mixes their folds.",
     );
 }
 

@@ -1,14 +1,16 @@
 //! Which fold each trial belongs to.
 
+mod copies;
+mod saved;
+
+pub use copies::Copies;
+pub use saved::{FoldRow, Source, require_same_trials};
+
 use anyhow::{Result, ensure};
 use data::units::{FOLD, Keys, PARTICIPANT};
-use data::{DataError, Frame, Table, Trial, TrialLog};
+use data::{DataError, Frame, Trial, TrialLog};
 use stats::Seed;
 use std::collections::{BTreeSet, HashMap};
-
-data::columns! {
-    pub struct DrawnFold { row: usize, board: String, fold: u32 }
-}
 
 pub enum Folds {
     /// The log's own column, if it has one.
@@ -20,8 +22,31 @@ pub enum Folds {
 impl Folds {
     const DEFAULT_COUNT: u32 = 5;
 
+    /// With the table by which later commands know the trials and their folds.
+    pub fn for_crossval(
+        log: &TrialLog,
+        keys: &Keys,
+        count: Option<u32>,
+        copies: Option<Copies>,
+        seed: Seed,
+    ) -> Result<(Self, Frame<FoldRow>)> {
+        let (originals, plain) =
+            (copies::originals(log, copies)?, Self::logged_or_drawn(log, keys, count, seed)?);
+        let row = |trial: &Trial| {
+            let original = originals.get(&trial.row).copied();
+            let (source, like) = match (original.filter(|_| copies == Some(Copies::SameFold)), &plain) {
+                (Some(original), _) => (Source::Copy, original),
+                (None, Self::Logged) => (Source::Log, trial),
+                (None, Self::Drawn(_)) => (Source::Drawn, trial),
+            };
+            FoldRow::new(log, trial, plain.of(like).expect("every trial has a fold"), source, original)
+        };
+        let table: Frame<FoldRow> = log.trials().iter().map(row).collect();
+        Ok((Self::Drawn(table.iter().map(|own| (own.row, own.fold)).collect()), table))
+    }
+
     /// The log's folds, or else seeded ones of equal size within each unit and participant.
-    pub fn for_crossval(log: &TrialLog, keys: &Keys, count: Option<u32>, seed: Seed) -> Result<Self> {
+    fn logged_or_drawn(log: &TrialLog, keys: &Keys, count: Option<u32>, seed: Seed) -> Result<Self> {
         ensure!(count.is_none_or(|count| count > 1), "a cross-validation needs at least 2 folds");
         if log.column(FOLD).is_some() {
             if let Some(trial) = log.trials().iter().find(|trial| trial.fold.is_none()) {
@@ -49,46 +74,10 @@ impl Folds {
         Ok(Self::Drawn(folds))
     }
 
-    /// The folds that a run drew for this log.
-    pub fn of_table(table: &Table, log: &TrialLog) -> Result<Self> {
-        let [row, board, fold] = [table.require("row")?, table.require("board")?, table.require(FOLD)?];
-        let stored: HashMap<&str, _> = table.rows().map(|entry| (entry.text(row), entry)).collect();
-        let mut folds = HashMap::new();
-        for trial in log.trials() {
-            let entry = stored.get(trial.row.to_string().as_str());
-            let entry =
-                entry.filter(|entry| entry.text(board) == trial.position.to_string()).ok_or_else(|| {
-                    let advice =
-                        "use the same log and filters as that run, or --average for trials that it never saw";
-                    DataError::at(
-                        log.origin(trial),
-                        format!("{} has no fold for this trial; {advice}", table.origin()),
-                    )
-                })?;
-            let number = entry
-                .text(fold)
-                .parse()
-                .map_err(|_| DataError::at(entry.origin(), "the fold is no whole number"))?;
-            folds.insert(trial.row, number);
-        }
-        Ok(Self::Drawn(folds))
-    }
-
     pub fn of(&self, trial: &Trial) -> Option<u32> {
         match self {
             Self::Logged => trial.fold,
             Self::Drawn(folds) => folds.get(&trial.row).copied(),
         }
-    }
-
-    /// Logged folds need no copy.
-    pub fn table(&self, log: &TrialLog) -> Option<Frame<DrawnFold>> {
-        let Self::Drawn(folds) = self else { return None };
-        let row = |trial: &Trial| DrawnFold {
-            row: trial.row,
-            board: trial.position.to_string(),
-            fold: folds[&trial.row],
-        };
-        Some(log.trials().iter().map(row).collect())
     }
 }
