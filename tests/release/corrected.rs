@@ -11,12 +11,24 @@
 //! anova(fit)            # p_value
 //! coef(summary(fit))    # df; low and high are the estimate -/+ qt(0.975, df) standard errors
 //! ```
+//!
+//! In 3069756, `ceiling` set models with habits against a network without. The right summary was worked out with numpy,
+//! by the formula in `docs/fitting.md`, from that release's `trials.csv` tables. The emulator's probabilities of training
+//! moves came from its `ceiling` on the same fits with the two folds swapped.
 
 use crate::table::Table;
 use std::path::Path;
 
-/// The end of a table's path, the columns that name a row, and the right cells.
-const CORRECTED: [(&str, &[&str], &str); 4] = [
+/// The end of a table's path, the columns that name a row, and the right cells. Without such columns, the whole table.
+const CORRECTED: [(&str, &[&str], &str); 5] = [
+    (
+        "3069756/runs/ceiling/summary.csv",
+        &[],
+        "model,nll,chance_nll,above_ceiling,above_ceiling_sem,share\n\
+         chance,1.176886,1.609438,-0.003061583,,1.007128\n\
+         ceiling,1.179948,1.609438,0,,1\n\
+         main,1.38942,1.609438,0.2094718,,0.5122779",
+    ),
     (
         "0.1.0/runs/trend/tests.csv",
         &["metric"],
@@ -63,7 +75,11 @@ const CORRECTED: [(&str, &[&str], &str); 4] = [
 pub fn read(file: &Path) -> Table {
     let mut table = Table::read(file);
     for (_, keys, cells) in CORRECTED.iter().filter(|(end, ..)| file.ends_with(end)) {
-        table.correct(keys, &Table::parse("the corrections", cells));
+        let right = Table::parse("the corrections", cells);
+        if keys.is_empty() {
+            return right;
+        }
+        table.correct(keys, &right);
     }
     table
 }
