@@ -52,7 +52,8 @@ pub fn fit(trials: &Trials, model: &Model, options: &Options) -> Result<Fits, Er
 pub fn crossval(trials: &Trials, models: &[Model], options: &Options) -> Result<CrossValidation, Error> {
     let (log, models) = (trials.with_moves()?, models.iter().map(|model| model.0.clone()).collect());
     let (folds, by, fit) = (options.folds, options.by.clone(), options.fit.clone());
-    let wanted = api::crossval::Options { models, reference: None, folds, by, fit, habits: false };
+    let wanted =
+        api::crossval::Options { models, reference: None, folds, by, fit, habits: false, copies: None };
     options.run(|session| api::crossval::crossval(log, &wanted, session)).map(CrossValidation)
 }
 

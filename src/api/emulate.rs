@@ -8,7 +8,7 @@ use infer::models::identity;
 use likelihood::emulated::{Coverage, Emulator, Exam, Learner, Lesson, Teacher};
 use model::Model;
 use rayon::prelude::*;
-use run::{Fingerprint, Finished, Job, Outcome, Run, Session, all_of};
+use run::{Fingerprint, Finished, FollowedBy, Job, Outcome, Run, Session, all_of};
 use serde::Serialize;
 use serde_json::json;
 use stats::Estimate;
@@ -65,18 +65,23 @@ pub fn emulate(
         task,
     };
     let jobs: Vec<Job<&[u64]>> = numbers.chunks(LESSONS_A_JOB).enumerate().map(job).collect();
-    let taught = all_of!(run.pooled_stage("searches", &jobs, |numbers, progress| {
-        let lesson = |(done, &number): (usize, &u64)| {
-            progress.set(done as f64 / numbers.len() as f64);
-            teacher.lesson(searches, seed.named("lessons").nth(number))
-        };
-        let lessons: Vec<Lesson> = numbers.iter().enumerate().map(lesson).collect();
-        let examined = numbers.par_iter().filter(|&&number| number < MOST_EXAMS as u64);
-        Ok((
-            lessons,
-            examined.map(|&number| Exam::new(&teacher, seed.named("exams").nth(number))).collect::<Vec<_>>(),
-        ))
-    }));
+    let taught = all_of!(
+        run.pooled_stage("searches", &jobs, |numbers, progress| {
+            let lesson = |(done, &number): (usize, &u64)| {
+                progress.set(done as f64 / numbers.len() as f64);
+                teacher.lesson(searches, seed.named("lessons").nth(number))
+            };
+            let lessons: Vec<Lesson> = numbers.iter().enumerate().map(lesson).collect();
+            let examined = numbers.par_iter().filter(|&&number| number < MOST_EXAMS as u64);
+            Ok((
+                lessons,
+                examined
+                    .map(|&number| Exam::new(&teacher, seed.named("exams").nth(number)))
+                    .collect::<Vec<_>>(),
+            ))
+        })
+        .followed_by(&[1])
+    );
     let (mut lessons, mut exams) = (Vec::new(), Vec::new());
     for (own_lessons, own_exams) in taught {
         lessons.extend(own_lessons);

@@ -12,7 +12,7 @@ use game::Rules;
 use infer::draws::Posteriors;
 use infer::models::identity;
 use infer::table::{FitRow, Learnt, is_result_column};
-use infer::{FitOptions, Prior, Task, fit_all};
+use infer::{FitOptions, Prior, Space, Task, fit_all};
 use model::Model;
 use rayon::prelude::*;
 use run::{Finished, Outcome, Run, Session, proceed};
@@ -52,6 +52,8 @@ pub fn fit(
     let (method, spaces) = options.settle("fit", std::slice::from_ref(model), log, session)?;
     let space = &spaces[0];
     let keys = unit_keys(log, by)?;
+    let units = keys.units();
+    Space::require_memory(&spaces, units.iter().map(|unit| unit.trials.len()), session)?;
     let (name, fit) = (identity(model), options.recorded(method));
     let run = Run::open(
         session,
@@ -59,7 +61,6 @@ pub fn fit(
         &json!({ "model": name, "by": keys.names(), "fit": fit, "metrics": METRICS_VERSION }),
     )?;
 
-    let units = keys.units();
     let games: Vec<Rules> = units.iter().map(commonest_game).collect();
     let of_game = |(rules, _)| (rules, Probes::built_in(rules));
     let probes: HashMap<_, _> = group_by(&games, |&&rules| rules).into_iter().map(of_game).collect();

@@ -39,6 +39,7 @@ pub fn read_measures(inputs: &[Input], ids: Option<&str>) -> Result<Vec<Vec<Tabl
 /// A table, or the tables of a run.
 fn tables_of(input: &Input) -> Result<Vec<Table>> {
     const FILES: [&str; 3] = ["metrics.csv", "params.csv", "ratings.csv"];
+    run::Manifest::require_finished(input)?;
     if !input.has_parts() {
         let table = Table::read(input)?;
         let wide = widened(&table)?;

@@ -5,7 +5,7 @@ use data::frame::Exact;
 use model::{Model, Parameter, Scale};
 
 /// A model file to start from.
-pub const EXAMPLE: &str = include_str!("../../data/corners.model");
+pub const EXAMPLE: &str = embedded::EXAMPLE_MODEL;
 
 data::columns! {
     pub struct Entry { group: String, model: String, summary: String, source: String, parameters: String }

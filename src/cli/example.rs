@@ -2,9 +2,8 @@ use super::common::Common;
 use super::host::PRINTED_TABLE;
 use anyhow::ensure;
 use data::write_atomically;
+use embedded::EXAMPLE_LOG as LOG;
 use std::path::PathBuf;
-
-const LOG: &str = include_str!("../../data/example.csv");
 
 /// Write a small trial log to try planfit on; its moves are simulated, not human
 #[derive(clap::Args)]

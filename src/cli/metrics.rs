@@ -60,6 +60,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
 }
 
 fn read_probes(input: &Input, k: Option<u8>, common: &Common) -> Result<TrialLog> {
+    run::Manifest::require_finished(input)?;
     let mut args =
         TrialArgs::of(input.find("run.json").and(input.find("trials.csv")).unwrap_or(input.clone()));
     args.k = k;

@@ -61,6 +61,7 @@ pub use params::{LabForm, PUBLISHED_MULTIPLIER, ParameterTable, lab_params, read
 pub use people::{People, exclusion};
 pub use pgn::read_results;
 pub use read::{Loaded, read_trials};
+pub use repeats::Repeats;
 pub use sandbox_log::read_actions;
 pub use table::{Row, Table};
 pub use tabular::{Cell, Rows, Tabular};

@@ -1,13 +1,14 @@
 //! Fits as staged jobs: what each engine pools, and then a job for each unit.
 
 use crate::engine::{ENGINES, Plan};
+use crate::parameters::checksum;
 use crate::table::{Account, Diagnostics, FitRow, HeldOut, Learnt};
 use crate::{Fit, Method, Task, Warning, models};
 use anyhow::Result;
 use data::{Choice, Frame};
 use likelihood::ibs::Nll;
 use model::Planner;
-use run::{Fingerprint, Outcome, Run, proceed};
+use run::{Fingerprint, FollowedBy, Outcome, Run, proceed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stats::{Interval, group_by};
@@ -54,7 +55,7 @@ pub fn fit_all<'a, R: Serialize + DeserializeOwned>(
     then: impl Fn(usize, &Fit, &[Planner]) -> R + Sync,
 ) -> Result<Outcome<Fitted<'a, R>>> {
     const FITTING_SHARE: f64 = 0.85;
-    let (plans, learnt) = proceed!(plan_all(run, tasks, method));
+    let (plans, learnt) = proceed!(plan_all(run, tasks, method).followed_by(&[tasks.len()]));
     let job = |(index, task): (usize, &Task)| {
         task.job(Fingerprint::of(&(task.fingerprint(), &task.sequel, &plans[index].pooled)), index)
     };
@@ -105,6 +106,9 @@ impl<R> Fitted<'_, R> {
                 r_hat: own.r_hat,
                 ess: own.ess.round(),
                 emulator_nll: own.emulator_nll,
+                checksum: Some(checksum(
+                    model.parameters.iter().map(|own| &*own.name).zip(fit.values.iter().copied()),
+                )),
             });
             let shrunk = |name: &String| {
                 Some(posterior?.shrinkage[model.index_of(name)?]).filter(|share| !share.is_nan())

@@ -28,7 +28,7 @@ data::columns! {
     pub struct Account {
         n_trials: usize, nll: Estimate, test: Option<HeldOut>, optimizer: String, prior: String, warnings: String,
     }
-    pub struct Diagnostics { r_hat: f64, ess: f64, emulator_nll: f64 }
+    pub struct Diagnostics { r_hat: f64, ess: f64, emulator_nll: f64, checksum: Option<String> }
     pub struct HeldOut { n_test: usize, test_nll: Estimate }
     /// The median and the central 90% of a population.
     pub struct Spread {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use stats::group_by;
 
 /// How a sentence cites a work, and its entry in the references.
-const WORKS: [(&str, &str); 7] = [
+const WORKS: [(&str, &str); 8] = [
     (
         "Amir et al.",
         "Amir, O., Tyomkin, L., & Hart, Y. (2022). Adaptive search space pruning in complex strategic \
@@ -25,6 +25,11 @@ const WORKS: [(&str, &str); 7] = [
         "Huyer & Neumaier",
         "Huyer, W., & Neumaier, A. (1999). Global optimization by multilevel coordinate search. Journal of \
          Global Optimization, 14, 331–355.",
+    ),
+    (
+        "Kuperwajs, Schütt and Ma (2023)",
+        "Kuperwajs, I., Schütt, H. H., & Ma, W. J. (2023). Using deep neural networks as a guide for modeling human \
+         planning. Scientific Reports, 13, 20269.",
     ),
     (
         "Prystawski et al.",
@@ -202,10 +207,18 @@ pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
 }
 
 pub fn sampling(settings: &Value) -> String {
+    let name = settings["model"].as_str().or(settings["models"][0].as_str()).unwrap_or_default();
+    if Model::named(name).is_ok_and(|model| !model.searches()) {
+        return "from its exact probabilities".into();
+    }
     let sampling = &settings["sampling"];
     let stop = sampling["stable_stop"].as_u64();
     let stop = stop.map(|count| format!(", each ended once its choice had stood for {count} iterations"));
-    format!("from {} simulations a position{}", shown(&sampling["samples"]), stop.unwrap_or_default())
+    format!(
+        "from at least {} simulations a position{}",
+        shown(&sampling["samples"]),
+        stop.unwrap_or_default()
+    )
 }
 
 fn for_shell(word: &str) -> String {

@@ -36,3 +36,4 @@ pub use progress::{Cancelled, JobProgress, Observer, Progress};
 pub use runner::Run;
 pub use session::{Outcome, Pause, Plan, Role, Session, Storage, Warnings};
 pub use shard::Shard;
+pub use slurm::FollowedBy;

@@ -122,6 +122,8 @@ pub struct Plan {
     pub folder: PathBuf,
     pub jobs: usize,
     pub pooled: bool,
+    /// The jobs of each stage that follows, if the command has told them.
+    pub later: Vec<usize>,
 }
 
 /// Unwraps a `Result<Outcome<T>>`, and passes an error or a pause on to the caller.

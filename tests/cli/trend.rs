@@ -218,6 +218,7 @@ fn the_fits_warnings_and_seed_reach_the_output_and_the_report() {
     let warnings = "1,main,restarts disagree; at a bound: w_3 drop_rate\n2,main,at a bound: w_3\n3,main,\n";
     fs::write(fits.join("params.csv"), format!("participant,model,warnings\n{warnings}")).unwrap();
     let manifest = include_str!("runs/format-1/run.json").replace("\"seed\": 1", "\"seed\": 77");
+    let manifest = manifest.replace("\"finished\": false", "\"finished\": true");
     fs::write(fits.join("run.json"), manifest).unwrap();
     let said = stderr(&folder, "trend fits --out trend", 0);
     exits_with(0, folder.path(), "report trend --out again");

@@ -9,7 +9,7 @@ use stats::gaussian::invert;
 
 /// Of the Fisher information. People's own parameters are too uncertain for their likelihoods to be normal, so
 /// less of it counts. This share was chosen to match whole simulated studies.
-const USABLE_SHARE: f64 = 0.55;
+pub const USABLE_SHARE: f64 = 0.55;
 
 #[derive(Serialize, Deserialize)]
 pub struct Forecast {

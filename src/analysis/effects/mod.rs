@@ -8,5 +8,7 @@ pub mod power;
 pub mod sampling;
 pub mod surface;
 
+pub use forecast::USABLE_SHARE;
+
 /// Raised whenever the same settings would give other effects, so that a run is never resumed across it.
 pub const EFFECTS_VERSION: u32 = 1;

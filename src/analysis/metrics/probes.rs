@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// Published metrics depend on these positions: another set needs another name.
-const PROVED: &str = include_str!("../../../data/probes.csv");
+static PROVED: &str = embedded::PROBES;
 const PROVED_NAME: &str = "built-in-1";
 
 /// The player whose games give the probes of other boards: `sim3` of the example.

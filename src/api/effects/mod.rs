@@ -23,7 +23,7 @@ use infer::population::predictors::{Order, Sources};
 use infer::population::regression::Regression;
 use infer::{CHAINS, FitOptions, Optimizer, Space};
 use model::Model;
-use run::{Finished, Outcome, Run, Session, proceed};
+use run::{Finished, FollowedBy, Outcome, Run, Session, proceed};
 use serde_json::json;
 use std::sync::Arc;
 
@@ -107,6 +107,7 @@ pub fn effects(
     let (method, spaces) = fit.settle("effects", std::slice::from_ref(model), log, session)?;
     let space = &spaces[0];
     space.likelihood()?;
+    Space::require_memory(&spaces, [log.trials().len()], session)?;
     let question = match &options.question {
         Question::Formulas(text) => text.clone(),
         Question::DiffersBy(column) => formula_of(column.trim(), log, options, space)?,
@@ -149,7 +150,9 @@ pub fn effects(
     let (questions, mut prepared) =
         (Vec::from_iter(observations.iter().map(Observation::question)), Vec::new());
     for space in [space].into_iter().chain(&yardstick) {
-        prepared.push(proceed!(Prepared::new(&run, space, &questions)));
+        prepared.push(proceed!(
+            Prepared::new(&run, space, &questions).followed_by(&[regressions.len() * CHAINS])
+        ));
     }
     let (prepared, probes) =
         (|at: usize| &prepared[at / asked.len()], Probes::built_in(questions[0].0.rules()));

@@ -9,9 +9,9 @@ pub use design::Options;
 use anyhow::{Result, ensure};
 use data::units::Keys;
 use data::{Frame, TrialLog};
-use infer::Prior;
 use infer::models::identity;
 use infer::table::{FitRow, Learnt};
+use infer::{Prior, Space};
 use run::{Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
 
@@ -54,7 +54,11 @@ pub fn recover(log: &TrialLog, options: &Options, session: &Session) -> Result<O
         (settings["models"], settings["ranges"]) =
             (models.iter().map(|model| identity(model)).collect(), json!(ranges));
     }
-    let (units, run) = (Keys::participant(log).units(), Run::open(session, "recover", &settings)?);
+    let units = Keys::participant(log).units();
+    let moves =
+        units.iter().cycle().map(|unit| options.moves.map_or(unit.trials.len(), |moves| moves as usize));
+    Space::require_memory(&spaces, moves.take(options.people as usize), session)?;
+    let run = Run::open(session, "recover", &settings)?;
     let study =
         design::Study { run: &run, units: &units, ranges: &ranges, options, method, seed: session.seed() };
     let recovery = if let [space] = &spaces[..] {

@@ -20,8 +20,4 @@ mod values;
 pub mod zero;
 
 /// The files of a small study, whose puzzles are generated and whose people are simulated.
-pub const EXAMPLE: [(&str, &str); 3] = [
-    ("boards.csv", include_str!("../../../data/sandbox/boards.csv")),
-    ("actions.csv", include_str!("../../../data/sandbox/actions.csv")),
-    ("participants.csv", include_str!("../../../data/sandbox/participants.csv")),
-];
+pub const EXAMPLE: [(&str, &str); 3] = embedded::SANDBOX_STUDY;
