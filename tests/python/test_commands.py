@@ -96,7 +96,7 @@ def test_an_edited_or_unfinished_folder_does_not_load(fits: planfit.Result) -> N
 
 
 def test_a_cross_validation_in_memory_knows_its_trials(trials: pandas.DataFrame) -> None:
-    log = trials.assign(fold=1 + trials.index % 2)
+    log = trials.assign(fold=1 + trials.index // 2 % 2)
     compared = planfit.crossval(log, model="no-tree", effort="quick")
     assert len(planfit.ceiling(log, params=compared, epochs=1).trials) == len(log)
     with pytest.raises(planfit.InputError, match="whose fold is"):

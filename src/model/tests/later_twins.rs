@@ -40,6 +40,19 @@ fn with_chance_both_choose_alike_and_unlike_the_main_model() {
         .map(|name| before.rules().parse_square(name).unwrap())
         .into_iter()
         .fold(before, Position::after);
+    assert_twins(position, [Model::named("extended").unwrap(), model("fix overlook_rate = 0.5")]);
+}
+
+#[test]
+fn both_miss_a_win_alike() {
+    let position = Position::parse("o..../oxxx./...../o....", 4, None).unwrap();
+    assert_twins(
+        position,
+        ["defensive-weighting", "myopic-self-only"].map(|name| Model::named(name).unwrap()),
+    );
+}
+
+fn assert_twins(position: Position, models: [std::sync::Arc<Model>; 2]) {
     let short = |model: &Model| Planner {
         prune_threshold: 4.0,
         ..typical_planner(model).with_limit(Limit::Geometric(0.2))
@@ -50,9 +63,7 @@ fn with_chance_both_choose_alike_and_unlike_the_main_model() {
             counts(seeds(name).map(|seed| sampler.search(planner, seed).square()))
         })
     };
-    let built_in =
-        ["extended", "defensive-weighting", "myopic-self-only"].map(|name| Model::named(name).unwrap());
-    for model in built_in.into_iter().chain([model("fix overlook_rate = 0.5")]) {
+    for model in models {
         let planner = short(&model);
         let slow =
             counts(seeds("plain").map(|seed| plain::search(&position, None, &planner, seed).0.square()));
