@@ -59,8 +59,8 @@ pub fn run(args: Args, common: &Common) -> Result<()> {
     let parameters = args.player.parameters.read(common)?;
     let (title, explanation) = explain(&args.board, &parameters, &options)?;
     if parameters.model.reads_history() && args.last.is_empty() {
-        common.note(format_args!(
-            "Model {} reads the last moves; give them with --last.",
+        common.warn(format_args!(
+            "model {} reads the last moves; give them with --last",
             parameters.model.name
         ));
     }

@@ -7,7 +7,8 @@ use data::text::fixed;
 /// Make computer opponents of graded strength from fitted players
 ///
 /// Each row of the parameters gives eight candidates: itself, and itself with half the drop rate, twice the
-/// tree, half the noise or any mix of these. A tournament rates them. The opponents are chosen to cover the
+/// tree, half the noise or any mix of these. For the model horizon, the three changes are twice the odds of
+/// noticing, twice the odds of going on, and stronger weights. A tournament rates them. The opponents are chosen to cover the
 /// fitted players' range evenly, and a second tournament sorts them into levels. Writes params.csv, which
 /// `play` and `selfplay` take, ratings.csv and candidates.csv.
 #[derive(clap::Args)]

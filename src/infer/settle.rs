@@ -132,8 +132,8 @@ impl FitOptions {
                 (false, Some(_)) => {
                     bail!("cannot sample a posterior: {cause}. Or fit by --optimizer scoring, without any --emulator")
                 }
-                (false, None) => session.note(format_args!(
-                    "Fitting by scoring, whose planning depth can change with --seed. For a posterior: {cause}."
+                (false, None) => session.warn_only(format_args!(
+                    "fitting by scoring, whose planning depth can change with --seed; for a posterior: {cause}"
                 )),
             }
         }

@@ -56,13 +56,23 @@ impl Session {
 
     /// Those of the run that is resumed or merged.
     pub fn saved_settings(&self, command: &str) -> Option<serde_json::Value> {
+        Some(self.saved_manifest(command)?.settings)
+    }
+
+    /// The version of planfit that began the run, if it is merged. A merge cannot add the jobs of a later one.
+    pub fn merged_version(&self, command: &str) -> Option<String> {
+        let is_merge = matches!(self.storage.as_ref()?.role, Role::Merge(_));
+        Some(self.saved_manifest(command).filter(|_| is_merge)?.planfit)
+    }
+
+    fn saved_manifest(&self, command: &str) -> Option<Manifest> {
         let storage = self.storage.as_ref()?;
         let folder =
             if let Role::Merge(sources) = &storage.role { sources[0].clone() } else { storage.path(command) };
         // A run that saved nothing gives way to any other.
         let has_begun =
             visible_entries(&folder).ok()?.len() > 1 || !matches!(storage.role, Role::Whole | Role::Plan);
-        Some(Manifest::read(&folder).ok().filter(|saved| has_begun && saved.command == command)?.settings)
+        Manifest::read(&folder).ok().filter(|saved| has_begun && saved.command == command)
     }
 
     pub fn note(&self, text: impl Display) {

@@ -86,7 +86,7 @@ fn tactics_count_each_kind_and_length_and_too_few_leave_the_horizon_blank() {
 
 #[test]
 fn effects_give_the_change_in_horizon_under_any_model() {
-    let folder = two_players(16);
+    let folder = two_players(50);
     let at = folder.path();
     let log = fs::read_to_string(at.join("games/trials.csv")).unwrap();
     fs::write(at.join("log.csv"), log.replacen("participant", "group", 1)).unwrap();

@@ -7,8 +7,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use stats::Z_95;
 use stats::gaussian::invert;
 
-/// Of the Fisher information. People's own parameters are too uncertain for their likelihoods to be normal, so
-/// less of it counts. This share was chosen to match whole simulated studies.
+/// Of an emulator's Fisher information. People's own search parameters are too uncertain for their likelihoods to
+/// be normal, so less of it counts. This share was chosen to match whole simulated studies.
 pub const USABLE_SHARE: f64 = 0.55;
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +21,14 @@ pub struct Forecast {
 
 impl Forecast {
     /// How often the 95% interval would exclude 0, and how wide it would be. A person plays in so many `cells`.
-    pub fn at(&self, hierarchy: &Hierarchy, truth: &Draw, [people, cells, moves]: [usize; 3]) -> [f64; 2] {
+    /// Of the information, only the `usable` share counts.
+    pub fn at(
+        &self,
+        hierarchy: &Hierarchy,
+        truth: &Draw,
+        [people, cells, moves]: [usize; 3],
+        usable: f64,
+    ) -> [f64; 2] {
         let (axes, prior) = (hierarchy.spread.len(), &hierarchy.prior);
         // The analysis does not know how much people differ, and a few people teach it little.
         let (covariance, share) =
@@ -34,7 +41,7 @@ impl Forecast {
                 (&information * 0.0, DMatrix::zeros(axes, 2 * axes), assumed.clone());
             for (cell, of_move) in own.iter().enumerate() {
                 let condition = ((person * cells + cell) % 2) as f64 - 0.5;
-                let of_cell = DMatrix::from_column_slice(axes, axes, of_move) * (USABLE_SHARE * moves as f64);
+                let of_cell = DMatrix::from_column_slice(axes, axes, of_move) * (usable * moves as f64);
                 let rows = DMatrix::from_fn(axes, 2 * axes, |axis, at| {
                     f64::from(at / 2 == axis) * [1.0, condition][at % 2]
                 });

@@ -1,6 +1,6 @@
 //! Planned studies of two conditions: their people, a quick forecast of their power, and whole simulations.
 
-use super::forecast::Forecast;
+use super::forecast::{Forecast, USABLE_SHARE};
 use super::population::{Population, slope};
 use super::sampling::{self, Posterior, Sample, Summary};
 use super::surface::Surface;
@@ -297,6 +297,7 @@ impl<'a> Truth<'a> {
             &self.population.regression.hierarchy,
             &self.draw,
             [size.people, size.cells_a_person(), size.moves],
+            self.population.regression.space.emulator().map_or(1.0, |_| USABLE_SHARE),
         )
     }
 }

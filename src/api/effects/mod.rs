@@ -127,7 +127,8 @@ pub fn effects(
     };
     let mut regressions = asked.iter().map(|own| regression(space, own)).collect::<Result<Vec<_>>>()?;
     // The last gives the effects on the horizon, if the model has none.
-    let yardstick = (!model.has_horizon()).then(yardstick).transpose()?;
+    let lacks_chains = session.merged_version("effects").is_some_and(|version| version == "0.1.0");
+    let yardstick = (!model.has_horizon() && !lacks_chains).then(yardstick).transpose()?;
     if let Some(space) = &yardstick {
         regressions.push(regression(space, &asked[0].for_all(space.free().count()))?);
     }
@@ -147,6 +148,9 @@ pub fn effects(
         settings[REFERENCES] = json!(options.references);
     }
     let (run, observations) = (Run::open(session, "effects", &settings)?, &observations(log.trials())[..]);
+    if lacks_chains {
+        session.warn("this run is older than the horizon; repeat its command to add the effects on it");
+    }
     let (questions, mut prepared) =
         (Vec::from_iter(observations.iter().map(Observation::question)), Vec::new());
     for space in [space].into_iter().chain(&yardstick) {

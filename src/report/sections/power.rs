@@ -58,12 +58,18 @@ pub fn fill(page: &mut Page, run: &Finished<Power>) -> Result<()> {
     };
     let boards =
         if settings["from_log"] == true { "given positions" } else { "positions from simulated games" };
+    let discount = match settings["emulator"].is_null() {
+        true => String::new(),
+        false => format!(
+            ", of which only {:.0}% was counted; that discount was chosen to match whole simulated studies",
+            100.0 * USABLE_SHARE
+        ),
+    };
     page.say(format!(
         "We simulated {} in {people}, moving in {boards}. The mean of {change} changed by {by} {design}, so that the true \
          effect on {test} was {}. Power is the chance that its 95% interval excludes 0, in a hierarchical model in which \
-         all parameters may change. It was forecast from the Fisher information of the moves, of which only {:.0}% was \
-         counted; that discount was chosen to match whole simulated studies.",
-        methods::model(settings), brief(first.effect), 100.0 * USABLE_SHARE
+         all parameters may change. It was forecast from the Fisher information of the moves{discount}.",
+        methods::model(settings), brief(first.effect)
     ));
     if let Some(own) = &first.simulated {
         page.say(format!(

@@ -24,12 +24,12 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
         (
             "fit",
             format!("fit few.csv --by participant,session {CHEAP} --set w_4=9"),
-            "depth-by-condition likelihood metrics parameters",
+            "answer depth-by-condition likelihood metrics parameters tactics",
         ),
         (
             "posterior",
             "fit few.csv --by participant,session --effort quick".into(),
-            "depth-by-condition likelihood metrics parameters posteriors",
+            "answer depth-by-condition likelihood metrics parameters posteriors tactics",
         ),
         (
             "calibrated",
