@@ -59,7 +59,7 @@ impl Session {
         Some(self.saved_manifest(command)?.settings)
     }
 
-    /// The version of planfit that began the run, if it is merged. A merge cannot add the jobs of a later one.
+    /// The version of planfit that last worked on the run, if it is merged. A merge cannot add the jobs of a later one.
     pub fn merged_version(&self, command: &str) -> Option<String> {
         let is_merge = matches!(self.storage.as_ref()?.role, Role::Merge(_));
         Some(self.saved_manifest(command).filter(|_| is_merge)?.planfit)
