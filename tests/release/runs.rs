@@ -13,6 +13,9 @@ const DRAWN_ANEW: [&str; 2] = ["memory stimuli", "turing clips"];
 /// `effects` adds fresh noise to its saved chains for these tables, and for its `draws.csv`.
 const NOISY_EFFECTS: [&str; 3] = ["effects.csv", "people.csv", "population.csv"];
 
+/// Its model reads the last moves, which the probes of its release lacked.
+const WITHOUT_LAST_MOVES: &str = "3069756/runs/fit-extended";
+
 /// The files that a run writes from its jobs.
 const RESULTS: [&str; 3] = ["csv", "emulator", "weights"];
 
@@ -36,11 +39,25 @@ fn compare_tables(run: &Path, released: &Path, compare: fn(&Table, &Table)) {
     compare_files(run, released, |_, found, expected| compare(found, expected));
 }
 
+/// The same fit on corrected probes. Its depth may move by a tenth of the released interval.
+fn assert_measured_anew(found: &Table, released: &Table) {
+    found.assert_has_shape_of(released);
+    assert_ne!(found.column("probes_digest"), released.column("probes_digest"));
+    for name in ["participant", "model", "prior", "drop_rate", "heuristic_quality", "n_probes"] {
+        found.assert_column_near(released, name, |_, _| 1e-5);
+    }
+    let end = |name, row: usize| released.column(name)[row].parse::<f64>().unwrap();
+    found.assert_column_near(released, "planning_depth", |row, _| {
+        0.1 * (end("planning_depth_hi", row) - end("planning_depth_lo", row))
+    });
+}
+
 /// For a `run` that has all the jobs of the `released` one.
 fn assert_same_results(run: &Path, released: &Path) {
     let command = manifest(released)["command"].as_str().unwrap().to_owned();
     compare_files(run, released, |file, found, expected| match (command.as_str(), file) {
         (command, _) if DRAWN_ANEW.contains(&command) => found.assert_has_columns_of(expected),
+        (_, "metrics.csv") if released.ends_with(WITHOUT_LAST_MOVES) => assert_measured_anew(found, expected),
         ("effects", "draws.csv") => found.assert_has_shape_of(expected),
         ("effects", _) if NOISY_EFFECTS.contains(&file) => found.assert_has_intervals_of(expected, 0.05),
         _ => found.assert_has_values_of(expected),

@@ -32,7 +32,7 @@ impl Table {
         self.place(name).unwrap_or_else(|| panic!("{} has no column {name}", self.name))
     }
 
-    fn column(&self, name: &str) -> Vec<&str> {
+    pub fn column(&self, name: &str) -> Vec<&str> {
         let index = self.index(name);
         self.rows.iter().map(|row| &row[index]).collect()
     }
