@@ -126,5 +126,5 @@ fn crossval_takes_the_exported_moves_and_folds() {
     let fits = study.run(&format!("fit {log} --skip-after-win --folds 2"));
     let moves = numbers(&study.path("cv/summary.csv"), "n_trials")[0];
     assert_eq!(numbers(&fits.join("summary.csv"), "n_placements")[0], moves);
-    assert!(!study.path("cv/folds.csv").exists());
+    assert!(crate::column(&study.path("cv/folds.csv"), "source").iter().all(|source| source == "log"));
 }
