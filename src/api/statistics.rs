@@ -6,6 +6,7 @@ use analysis::prediction::{ALGORITHM_VERSION, Sampling, predict_log};
 use analysis::statistics::describe;
 use anyhow::{Result, ensure};
 use data::TrialLog;
+use data::text::counted;
 use data::units::Keys;
 use infer::folds::Folds;
 use infer::parameters::Parameters;
@@ -35,9 +36,13 @@ pub fn statistics(
     let models = models.iter().map(|model| Ok((model, model.assign(log, options.average)?)));
     let models: Vec<_> = models.collect::<Result<_>>()?;
     let settings = json!({ "algorithm": ALGORITHM_VERSION, "models": names, "sampling": options.sampling });
+    let unplayed = log.trials().iter().filter(|trial| trial.played.is_none()).count();
+    if (1..log.trials().len()).contains(&unplayed) {
+        session.warn(format_args!("the statistics leave out {} without a move", counted(unplayed, "trial")));
+    }
     let run = Run::open(session, "stats", &settings)?;
     let predictions = proceed!(predict_log(&run, &models, |_| None, options.sampling, session.seed()));
     let Some(predictions) = predictions else { return Err(run.give_up()) };
     let folds = models.first().map_or(&Folds::Logged, |(_, assignment)| &assignment.folds);
-    run.finish(describe(log, &keys, folds, &predictions, session))
+    run.finish(describe(log, &keys, folds, &predictions))
 }

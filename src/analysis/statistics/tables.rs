@@ -5,12 +5,10 @@ use super::openings::{Opening, openings};
 use super::sources::{DescribedTrial, Mean, Sources, Summary};
 use super::times::{Times, times};
 use crate::prediction::{Prediction, piece_count};
-use data::text::counted;
 use data::units::{Keys, PARTICIPANT};
 use data::{Frame, TrialLog};
 use infer::folds::Folds;
 use infer::trial_keys::TrialKeys;
-use run::Session;
 use stats::group_by;
 
 data::columns! { pub struct MeanByPieces { n_pieces: usize, of_source: Mean } }
@@ -28,16 +26,11 @@ pub fn describe(
     keys: &Keys,
     folds: &Folds,
     predictions: &[Vec<Prediction>],
-    session: &Session,
 ) -> MoveStatistics {
     // All sources must describe the same positions.
     let trials = log.trials();
     let has_moves = trials.iter().any(|trial| trial.played.is_some());
     let places = || (0..trials.len()).filter(|&at| trials[at].played.is_some() == has_moves);
-    let left_out = trials.len() - places().count();
-    if left_out > 0 {
-        session.warn(format_args!("the statistics leave out {} without a move", counted(left_out, "trial")));
-    }
     let sources = Sources::new(trials, predictions.first());
     let mut by_pieces = group_by(places(), |&at| piece_count(&trials[at].position));
     by_pieces.sort_unstable();
