@@ -2,6 +2,7 @@
 
 pub static EXAMPLE_LOG: &str = include_str!("example.csv");
 pub const EXAMPLE_MODEL: &str = include_str!("corners.model");
+pub static SPREAD: &str = include_str!("spread.csv");
 pub static PROBES: &str = include_str!("probes.csv");
 
 /// Each with its name.

@@ -75,7 +75,7 @@ fn it_gets_effects() {
         references: Vec::new(),
         fit: quick(),
     };
-    let found = done(api::effects::effects(&log(), &toy(), &options, &Session::new(1))).effects;
+    let found = done(api::effects::effects(&log(), &[toy()], &options, &Session::new(1))).effects;
     let effect = found.iter().find(|row| row.parameter == "w_center" && row.is_slope()).unwrap();
     assert!(0.0 < effect.range.lo && effect.range.lo < 1.0 && 1.0 < effect.range.hi, "{:?}", effect.range);
 }

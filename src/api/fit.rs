@@ -2,7 +2,7 @@
 
 use crate::lookahead::{Lookahead, TacticsRow, yardstick};
 use crate::metrics::{Measured, MetricsRow, tabulate};
-use analysis::metrics::standing::prior_interval;
+use analysis::metrics::standing::UnderPrior;
 use analysis::metrics::{METRICS_VERSION, Metrics, Probes};
 use anyhow::{Result, ensure};
 use data::text::counted;
@@ -109,8 +109,11 @@ pub fn fit(
     let under_prior: HashMap<_, _> = probes
         .iter()
         .filter(|_| has_weak_prior)
-        .filter_map(|(rules, own)| Some((rules, prior_interval(space, own)?)))
+        .filter_map(|(rules, own)| Some((rules, UnderPrior::of(space, own)?)))
         .collect();
+    let of_yardstick = UnderPrior::horizons(&yardstick);
+    let of_own =
+        (model.has_horizon() && method.prior == Prior::Weak).then(|| UnderPrior::horizons(space)).flatten();
     let (mut measured, mut tactics) = (Vec::new(), Frame::new(keys.names()));
     for (done, (search, lookahead)) in fitted.done.iter().zip(&sequels) {
         let (keys, rules) = (&units[done.index].keys, &games[done.index]);
@@ -121,8 +124,10 @@ pub fn fit(
             warnings: &done.fit.warnings,
             values: &done.fit.values,
             search: search.as_ref().map(|metrics| (&probes[rules], metrics)),
-            prior_depths: under_prior.get(rules).copied(),
-            horizon: Some(lookahead.horizon()),
+            under_prior: under_prior.get(rules).copied(),
+            horizon: Some(
+                lookahead.horizon(if lookahead.is_own() { &of_own } else { &of_yardstick }.as_deref()),
+            ),
         });
     }
     let metrics = Some(tabulate(keys.names(), model, measured, session));

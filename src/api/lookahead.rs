@@ -1,6 +1,7 @@
 //! What every fit says of looking ahead, whichever model was asked for.
 
-use analysis::lookahead::{LEAST_FORCING, MEASURES, Tactics, measures, summary, tactics};
+use analysis::lookahead::{LEAST_FORCING, MEASURES, TESTED, Tactics, measures, summary, tactics};
+use analysis::metrics::standing::shrinkage;
 use anyhow::Result;
 use data::DataError;
 use data::frame::{Columns, Saved, Sink};
@@ -14,10 +15,27 @@ data::columns! {
     pub struct TacticsRow { model: String, kind: String, length: usize, n: usize, people: f64, predicted: f64 }
 }
 
+/// How much of a measure comes from the moves, and the mean of the prior that gives the rest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shrinkage {
+    pub share: Option<f64>,
+    pub prior: Option<f64>,
+}
+
+impl Shrinkage {
+    const SUFFIXES: [&str; 2] = ["_shrinkage", "_prior"];
+
+    pub(crate) fn of(own: Option<Interval>, prior: Option<Interval>) -> Self {
+        let share = own.zip(prior).map(|(own, prior)| shrinkage(own, prior)).filter(|own| !own.is_nan());
+        Self { share, prior: share.and(prior).map(|own| own.value) }
+    }
+}
+
 /// The columns of [`MEASURES`], each with its interval.
 #[derive(Clone, Debug, Default)]
 pub struct Horizon {
     pub measures: [Interval; MEASURES.len()],
+    pub shrinkages: [Shrinkage; TESTED.len()],
     /// The moves that could win or avoid a loss by force, if the moves are known.
     pub n_forcing: Option<usize>,
     /// The model that was fitted for it, if that is not the row's own.
@@ -39,6 +57,10 @@ impl Horizon {
 impl Columns for Horizon {
     fn put(&self, _: &str, out: Sink) {
         self.measures.iter().zip(MEASURES).for_each(|(own, (name, _))| own.put(name, out));
+        for (own, (name, _)) in self.shrinkages.iter().zip(TESTED) {
+            let each = [own.share, own.prior].into_iter().zip(Shrinkage::SUFFIXES);
+            each.for_each(|(number, suffix)| out(name, suffix, number.map(Into::into)));
+        }
         self.n_forcing.put("n_forcing", out);
         self.model.put("horizon_model", out);
     }
@@ -52,11 +74,16 @@ impl Columns for Horizon {
         for (own, (name, _)) in horizon.measures.iter_mut().zip(MEASURES) {
             *own = saved.get(name)?;
         }
+        for (own, (name, _)) in horizon.shrinkages.iter_mut().zip(TESTED) {
+            let [share, prior] = Shrinkage::SUFFIXES.map(|suffix| saved.get(&[name, suffix].concat()));
+            *own = Shrinkage { share: share?, prior: prior? };
+        }
         Ok(horizon)
     }
 
     fn round(&mut self) {
         self.measures.iter_mut().for_each(Columns::round);
+        self.shrinkages.iter_mut().flat_map(|own| [&mut own.share, &mut own.prior]).for_each(Columns::round);
     }
 }
 
@@ -102,9 +129,18 @@ impl Lookahead {
         }
     }
 
-    pub fn horizon(&self) -> Horizon {
+    pub fn is_own(&self) -> bool {
+        self.model.is_none()
+    }
+
+    /// `priors` are those of the [`TESTED`] measures, if they are known.
+    pub fn horizon(&self, priors: Option<&[Interval]>) -> Horizon {
+        let measures = self.measures.map(|[value, low, high]| Interval::new(value, [low, high]));
         Horizon {
-            measures: self.measures.map(|[value, low, high]| Interval::new(value, [low, high])),
+            measures,
+            shrinkages: std::array::from_fn(|at| {
+                Shrinkage::of(Some(measures[at]), priors.map(|own| own[at]))
+            }),
             n_forcing: Some(self.tactics.iter().map(|own| own.count).sum()),
             model: self.model.clone(),
         }

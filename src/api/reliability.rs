@@ -5,6 +5,8 @@ use analysis::lookahead::HORIZON;
 pub use analysis::trend::reliability::Reliability;
 use analysis::trend::reliability::{Occasion, agreements, summarise, tradeoffs};
 use analysis::trend::scale::TestScale;
+use analysis::trend::single_fit::Estimates;
+pub use analysis::trend::single_fit::Individuals;
 use analysis::trend::sources::{Series, Sources};
 use analysis::trend::testing::{MAX_LEVELS, Value};
 use anyhow::{Result, ensure};
@@ -20,6 +22,81 @@ use std::collections::BTreeSet;
 const RUN: &str = "run";
 const MODEL: &str = "model";
 
+/// Whether the inputs hold no occasions to compare, so that only [`of_one_fit`] can judge them.
+pub fn is_one_fit(inputs: &[Vec<Table>], options: &Options) -> bool {
+    let sources = Sources { inputs, model: None, scale: TestScale::Raw };
+    options.against.is_none() && inputs.len() == 1 && !sources.has(SESSION)
+}
+
+fn chosen_metrics(sources: &Sources, options: &Options) -> Result<Vec<String>> {
+    let metrics = if options.metrics.is_empty() { usual_metrics(sources) } else { options.metrics.clone() };
+    ensure!(!metrics.is_empty(), "the input has no parameters and no metrics; name columns with --metric");
+    Ok(metrics)
+}
+
+/// Of those metrics that come from posteriors.
+fn estimates(
+    sources: &Sources,
+    metrics: &[String],
+    keys: &[String],
+    warnings: &mut BTreeSet<String>,
+) -> Result<Vec<Estimates>> {
+    let (raw, mut all) = (Sources { scale: TestScale::Raw, ..*sources }, Vec::new());
+    for metric in metrics {
+        all.extend(Estimates::of(&raw, metric, keys, &raw.series(metric, keys, warnings)?));
+    }
+    Ok(all)
+}
+
+/// The inputs are joined on their keys. Each metric is also correlated with the `covariates`.
+pub fn of_one_fit(
+    inputs: &[Vec<Table>],
+    options: &Options,
+    covariates: &[String],
+    session: &Session,
+) -> Result<Outcome<Finished<Individuals>>> {
+    let sources = Sources { inputs, model: options.model.as_deref(), scale: TestScale::Raw };
+    let (metrics, mut warnings) = (chosen_metrics(&sources, options)?, BTreeSet::new());
+    let (keys, mut links) = (keys(&sources, &metrics, &options.by, None)?, Frame::default());
+    let all = estimates(&sources, &metrics, &keys, &mut warnings)?;
+    ensure!(
+        !all.is_empty(),
+        "the input has no `session`, and no posteriors of four or more people; give the folder of `planfit fit` or a \
+         second run, or name a column with --across"
+    );
+    for name in covariates {
+        let shared =
+            keys.iter().take_while(|key| sources.have_beside(std::slice::from_ref(name), key)).count();
+        let values = sources.series(name, &keys[..shared.max(1)], &mut warnings)?;
+        for own in &all {
+            let (link, everybody) = (own.link(name, &values), own.people());
+            ensure!(
+                link.n_participants > 3,
+                "--with: `{name}` is known for too few of the fits; do they use the same ids?"
+            );
+            if let lacking @ 1.. = everybody - link.n_participants {
+                warnings.insert(format!(
+                    "the correlations leave out {} without `{name}`",
+                    counted(lacking, "participant")
+                ));
+            }
+            links.extend([link]);
+        }
+    }
+    let individuals: Frame<_> = all.iter().map(Estimates::reliability).collect();
+    let numbers =
+        individuals.iter().map(|row| row.reliability.value).chain(links.iter().map(|row| row.observed));
+    let settings =
+        json!({ "keys": keys, "with": covariates, "values": Fingerprint::of(&Vec::from_iter(numbers)) });
+    let provenance = provenance(&sources, &metrics, warnings, options, session);
+    let correlations = (!links.is_empty()).then_some(links);
+    Run::open(session, "reliability", &settings)?.finish(Individuals {
+        individuals,
+        correlations,
+        provenance,
+    })
+}
+
 /// Without `options.against`, several inputs are runs, and a single one is compared across its sessions.
 pub fn reliability(
     inputs: &[Vec<Table>],
@@ -29,10 +106,7 @@ pub fn reliability(
 ) -> Result<Outcome<Finished<Reliability>>> {
     let all = Sources { inputs, model: options.model.as_deref(), scale };
     let across = options.against.as_deref().or((inputs.len() == 1).then_some(SESSION));
-    let has_occasions = options.against.is_some() || inputs.len() > 1 || all.has(SESSION);
-    ensure!(has_occasions, "the input has no `session`; give a second run, or name a column with --across");
-    let metrics = if options.metrics.is_empty() { usual_metrics(&all) } else { options.metrics.clone() };
-    ensure!(!metrics.is_empty(), "the input has no parameters and no metrics; name columns with --metric");
+    let metrics = chosen_metrics(&all, options)?;
     let mut keys = keys(&all, &metrics, &options.by, across)?;
     let mut warnings = BTreeSet::new();
     let occasions = match across {
@@ -109,10 +183,16 @@ pub fn reliability(
         );
     }
     let tradeoffs = full.map(|full| tradeoffs(&labels, full, &lesions)).filter(|table| !table.is_empty());
+    let own = if [RUN, MODEL].contains(&across) {
+        Vec::new()
+    } else {
+        estimates(&all, &metrics, &keys, &mut warnings)?
+    };
+    let individuals = (!own.is_empty()).then(|| own.iter().map(Estimates::reliability).collect());
     let provenance = provenance(&all, &metrics, warnings, options, session);
     let read = Vec::from_iter(values.iter().map(|row| (row.keys(), &row.metric, row.value.0)));
     let run = Run::open(session, "reliability", &json!({ "keys": keys, "values": Fingerprint::of(&read) }))?;
-    run.finish(Reliability { summary, pairs, values, tradeoffs, provenance })
+    run.finish(Reliability { summary, pairs, values, tradeoffs, individuals, provenance })
 }
 
 /// The horizon, the paper's metrics and the parameters of the built-in models, where some row has a value.

@@ -3,8 +3,9 @@
 use analysis::lookahead::HORIZON;
 use analysis::trend::correlations::{all_pairs, first_component};
 pub use analysis::trend::explain::Explanation;
-use analysis::trend::provenance::{Doubt, Provenance, Source, carried_warnings};
+use analysis::trend::provenance::{Doubt, Provenance, Source, carried_warnings, is_fitted};
 pub use analysis::trend::scale::TestScale;
+use analysis::trend::shrinkage::{LEAST_SHARE, Shrinkage};
 use analysis::trend::sources::{Series, Sources};
 pub use analysis::trend::testing::{BetterTest, Design, Trends};
 use anyhow::{Context, Result, ensure};
@@ -61,9 +62,33 @@ pub fn trend(
     }
     let has_predictor = options.against.is_some() || sources.has(SESSION);
     ensure!(has_predictor, "the input has no `session`; name a predictor with --against");
-    let keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
-    let (series, provenance) = gather(&sources, &metrics, &keys, options, session)?;
-    let levels = sources.levels(predictor);
+    let mut keys = keys(&sources, &metrics, &options.by, Some(predictor))?;
+    for (at, control) in design.controls.iter().enumerate() {
+        let is_taken = [PARTICIPANT, predictor].contains(&&**control) || metrics.contains(control);
+        ensure!(
+            !is_taken && !design.controls[..at].contains(control),
+            "--control: `{control}` is in the model already"
+        );
+        if !keys.contains(control) {
+            keys.insert(keys.len() - 1, control.clone());
+        }
+        if sources.levels(control).is_none() {
+            sources.check_numbers(control)?;
+        }
+    }
+    let mut warnings = BTreeSet::new();
+    let series = metrics
+        .iter()
+        .map(|metric| sources.series(metric, &keys, &mut warnings))
+        .collect::<Result<Vec<_>>>()?;
+    let shrinkage = |(metric, series): (&String, _)| {
+        let own = Shrinkage::of(&sources, metric, &keys, series);
+        warnings.extend(doubt_of_shrinkage(&sources, metric, own.as_ref()));
+        own
+    };
+    let shrinkages = Vec::from_iter(metrics.iter().zip(&series).map(shrinkage));
+    let (provenance, levels) =
+        (provenance(&sources, &metrics, warnings, options, session), sources.levels(predictor));
     if design.may_be_numeric(levels) {
         sources.check_numbers(predictor)?;
     }
@@ -74,10 +99,23 @@ pub fn trend(
         coefficients: Frame::default(),
         provenance,
     };
-    for (metric, series) in metrics.iter().zip(&series) {
-        let metric = &design.scale.label(metric);
-        let test =
-            trends.add(metric, series, design, levels).with_context(|| format!("cannot test `{metric}`"))?;
+    for ((metric, series), shrinkage) in metrics.iter().zip(&series).zip(shrinkages) {
+        let (metric, undone) =
+            (&design.scale.label(metric), shrinkage.as_ref().map(|own| own.undone(series)));
+        let test = trends.add(
+            metric,
+            undone.as_ref().unwrap_or(series),
+            shrinkage.map(|own| own.share),
+            design,
+            &sources,
+        );
+        let test = test.with_context(|| format!("cannot test `{metric}`"))?;
+        if let Some(share) = test.shrinkage {
+            session.note(format!(
+                "The fits show {:.0}% of a difference in {metric}, and the effect is corrected for that",
+                100.0 * share
+            ));
+        }
         if test.random_effects == "none" {
             session
                 .note(format!("Each participant has one value of {metric}, so this is a plain regression"));
@@ -88,12 +126,28 @@ pub fn trend(
             ));
         }
     }
-    let command = trends.better_command(&sources, options.id_column.as_deref());
+    let command = trends.better_command(&sources, &design.controls, options.id_column.as_deref());
     trends.better_test = command.map(|command| Frame::from_iter([BetterTest { command }]));
     let mut settings = json!({ "metrics": metrics, "keys": keys, "question": design });
     settings["question"]["predictor"] = predictor.into();
     levels.into_iter().for_each(|levels| settings["question"]["levels"] = json!(levels));
     open(session, settings, &series)?.finish(trends)
+}
+
+fn doubt_of_shrinkage(sources: &Sources, metric: &str, shrinkage: Option<&Shrinkage>) -> Option<String> {
+    let is_posterior =
+        is_fitted(metric) && (sources.has_values("r_hat") || sources.has_values(&format!("{metric}_lo")));
+    match shrinkage {
+        Some(own) => (own.share < LEAST_SHARE).then(|| {
+            format!("the fits say almost nothing of {metric}, so a true effect may be far larger than its interval; use `planfit effects`")
+        }),
+        None => (is_posterior && sources.has_values("prior")).then(|| {
+            format!(
+                "not every fit states `{metric}_shrinkage`, so its effect is not corrected for the prior, and is too small; \
+                 give the folder of `planfit fit` (after `planfit merge`, if it is old), or use `planfit effects`"
+            )
+        }),
+    }
 }
 
 /// Regresses the outcome on the metrics, within each session. Several outcomes are first made into one.

@@ -3,7 +3,7 @@ use super::input::{Need, TrialArgs};
 use super::parameters::{parse_range, parse_setting};
 use anyhow::Context;
 use api::effects::{Options, Question, effects};
-use data::text::significant;
+use data::text::{fixed, printable, significant};
 use data::{Frame, Input, Table};
 use infer::models::ModelChoice;
 use infer::{Effort, FitOptions, Setting};
@@ -11,24 +11,24 @@ use run::proceed;
 
 /// Test whether planning differs with a condition, practice, age or the like
 ///
-/// Fits one hierarchical model to everybody's moves, in which each parameter follows a formula. Writes
-/// effects.csv: the effect of each term on each parameter, on planning depth and on heuristic quality, with
-/// its 95% interval, the probability of its sign and any warnings. Writes draws.csv and a report too.
+/// Fits one hierarchical model to everybody's moves, in which each parameter follows a formula. Says how the
+/// horizon and planning depth change. Writes effects.csv: the effect of each term on those and on each
+/// parameter, with its 95% interval and any warnings. Writes draws.csv and a report too.
 ///
 /// Formulas are those of lme4: + for several predictors, * for an interaction, factor(x) for numbers that
-/// name conditions, and (1 + x | participant) for what varies by person. Before the ~ stands `all`, or the
-/// names of parameters. Prefer `all`: a parameter that may change alone takes up the changes of the others.
+/// name conditions, and poly(x, 2) or ns(x, 3) for a curve. Add (1 + x | participant) for a predictor that varies
+/// within people, and (1 | participant) otherwise. Before the ~ stands `all`, or the names of parameters. Prefer
+/// `all`: a parameter that may change alone takes up the changes of the others.
 ///
-/// It takes about a CPU-minute for every 3,000 moves.
+/// The chains run on until the effects have converged. That takes minutes.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  planfit effects moves.csv --differs-by condition
-  planfit effects moves.csv --differs-by phase --reference phase=pre
+  planfit effects moves.csv --differs-by phase --reference phase=pre --model horizon
   planfit effects moves.csv --formula 'all ~ session + (1 + session | participant)'
-  planfit effects moves.csv --formula 'all ~ age * group + (1 | participant)' --covariates people.csv
-  planfit effects moves.csv --formula 'all ~ session + (1 | participant)' --versus 'all ~ (1 | participant)'")]
+  planfit effects moves.csv --formula 'all ~ poly(age, 2) + group + (1 | participant)' --covariates people.csv
+  planfit effects moves.csv --differs-by condition --model main,extended,horizon")]
 pub struct Args {
-    /// Such as 'all ~ session + (1 | participant)'; repeat for other parameters. One without any varies by person only
+    /// Such as 'all ~ session + (1 + session | participant)'; repeat for other parameters. One without any varies by person only
     #[arg(long, value_name = "FORMULA", required_unless_present = "differs_by")]
     formula: Vec<String>,
     /// In place of a formula: let all parameters differ between the conditions in this column
@@ -47,10 +47,10 @@ pub struct Args {
     #[arg(long, value_name = "FORMULA")]
     versus: Vec<String>,
 
-    /// A name from `planfit models`, or a model file
-    #[arg(long, value_name = "NAME", default_value = "main", help_heading = HEADING)]
-    model: ModelChoice,
-    /// How long the chains are
+    /// A name from `planfit models`, or a model file; with several, the effects under each
+    #[arg(long, value_name = "A,B", default_value = "main", value_delimiter = ',', help_heading = HEADING)]
+    model: Vec<ModelChoice>,
+    /// How precise the effects must be
     #[arg(long, default_value = "standard", value_parser = choice::<Effort>(), help_heading = HEADING)]
     effort: Effort,
     /// Hold one parameter fixed; repeat for more
@@ -59,9 +59,9 @@ pub struct Args {
     /// Move one parameter's bounds, such as stop_prob=0.0002:1; repeat for more
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range, help_heading = HEADING)]
     bound: Vec<(String, [f64; 2])>,
-    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
+    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeat for more
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
-    emulator: Option<Input>,
+    emulator: Vec<Input>,
     #[command(flatten)]
     trials: TrialArgs,
 }
@@ -84,15 +84,28 @@ pub fn run(args: Args, common: &Common) -> Ending {
         versus,
         covariates,
         references,
-        fit: FitOptions { effort, set, bounds, emulators: Vec::from_iter(emulator), ..FitOptions::default() },
+        fit: FitOptions { effort, set, bounds, emulators: emulator, ..FitOptions::default() },
     };
-    let (model, log) = (args.model.one()?, args.trials.read(common, Need::Moves)?);
-    let found = proceed!(effects(&log, &model, &options, &common.session()));
+    let (models, log) = (ModelChoice::all(&args.model)?, args.trials.read(common, Need::Moves)?);
+    let found = proceed!(effects(&log, &models, &options, &common.session()));
 
     let has_slopes = found.effects.iter().any(|row| row.is_slope());
     let shown: Frame<_> =
         found.effects.iter().filter(|row| row.is_slope() == has_slopes).map(|row| (**row).clone()).collect();
-    let columns = ["parameter", "term", "estimate", "lo", "hi", "p_sign", "r_hat", "ess", "warnings"];
+    let columns = [
+        "model",
+        "parameter",
+        "term",
+        "estimate",
+        "lo",
+        "hi",
+        "wide_lo",
+        "wide_hi",
+        "p_sign",
+        "r_hat",
+        "ess",
+        "warnings",
+    ];
     common.print_line(&found.formulas[0].formula)?;
     common.print_columns(&shown, &columns, |number| significant(number, 3))?;
     if found.formulas.len() > 1 {
@@ -101,5 +114,15 @@ pub fn run(args: Args, common: &Common) -> Ending {
             significant(number, 3)
         })?;
     }
+    if let Some(scores) = found.models.as_ref().filter(|own| own.len() > 1) {
+        common.print_line("\nNLL per left-out move; lower is better:")?;
+        common.print_columns(scores, &["model", "held_out_nll", "nll_diff", "nll_diff_se"], |number| {
+            fixed(number, 3)
+        })?;
+    }
+    found
+        .answer()
+        .iter()
+        .try_for_each(|paragraph| common.print_line(format_args!("\n{}", printable(paragraph))))?;
     common.draw_and_end(&found)
 }

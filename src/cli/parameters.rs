@@ -44,6 +44,15 @@ impl ParameterArgs {
     pub fn read(&self, common: &Common) -> anyhow::Result<Parameters> {
         read(self.params.as_ref(), self.model.as_ref(), &self.set, common)
     }
+
+    /// Without any values, so many people from the built-in population.
+    pub fn or_built_in(&self, people: usize, common: &Common) -> anyhow::Result<Parameters> {
+        if self.params.is_some() || !self.set.is_empty() {
+            return self.read(common);
+        }
+        let model = self.model.as_ref().map_or(Ok(model::Model::main()), ModelChoice::one)?;
+        Parameters::of_built_in_people(model, people, common.session().seed().named("people"))
+    }
 }
 
 /// Shows the warnings too.

@@ -3,11 +3,12 @@ use super::fitting::FitArgs;
 use super::input::{Need, TrialArgs};
 use super::parameters::parse_range;
 use api::recover::{Options, recover};
+use data::Input;
 use data::text::fixed;
 use infer::models::ModelChoice;
 use run::proceed;
 
-/// Test whether fits find known parameters, on the positions of a log
+/// Test whether fits find known parameters, on the positions of a log or of simulated games
 ///
 /// Simulates people with random parameters, fits them, and compares. Writes summary.csv (correlation,
 /// slope, bias and interval coverage for each parameter and planning depth), recovery.csv (each true
@@ -16,7 +17,9 @@ use run::proceed;
 /// With several models, each simulates its own people and all are fitted to each. confusion.csv then
 /// tells how often each model predicts best.
 #[derive(clap::Args)]
+#[command(mut_arg("trials", |arg| arg.required(false)))]
 #[command(after_help = "Examples:
+  planfit recover --model horizon --moves 140
   planfit recover moves.csv --people 40 --effort quick
   planfit recover moves.csv --people 200 --moves 300 --range stop_prob=0.002:0.02
   planfit recover moves.csv --people 200 --from-prior
@@ -57,7 +60,14 @@ pub fn run(args: Args, common: &Common) -> Ending {
         from_prior: args.from_prior,
         fit,
     };
-    let log = args.trials.read(common, Need::Boards)?;
+    let mut trials = args.trials;
+    if !trials.is_given() {
+        trials.inputs = vec![Input::Bytes {
+            name: "simulated games".into(),
+            bytes: embedded::EXAMPLE_LOG.as_bytes().into(),
+        }];
+    }
+    let log = trials.read(common, Need::Boards)?;
     let recovery = proceed!(recover(&log, &options, &common.session()));
     if let Some(tables) = &recovery.parameters {
         common.print_columns(&tables.summary, &[], |number| fixed(number, 3))?;

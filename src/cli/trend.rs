@@ -10,35 +10,38 @@ const HEADER: [&str; 9] = ["metric", "term", "estimate", "se", "low", "high", "t
 /// Test whether metrics change with session or condition
 ///
 /// Fits `metric ~ predictor + (1 | participant)` to each metric, after averaging each unit's fold rows, and
-/// tests the predictor by t and F tests with Satterthwaite's degrees of freedom. Writes
-/// coefficients.csv, tests.csv and values.csv.
+/// tests the predictor by t and F tests with Satterthwaite's degrees of freedom. Estimates from `planfit fit`
+/// are first corrected for their shrinkage towards the prior. Writes coefficients.csv, tests.csv and values.csv.
 ///
 /// With --explain it instead regresses one column, such as elo, on the metrics within each session. That
 /// writes regression.csv, predictions.csv, changes.csv and correlations.csv.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  planfit trend fits --out trend
-  planfit trend fits --metric drop_rate,planning_depth --random-slopes --out trend
-  planfit trend fits --metric stop_prob,drop_rate --scale fitted --out trend
+  planfit trend fits --random-slopes --out trend
+  planfit trend fits --metric stop_prob,drop_rate --scale fitted --random-slopes --out trend
+  planfit trend fits people.csv --against age --control sex,iq --out trend
   planfit trend fits groups.csv --against group --reference control --out trend
   planfit trend fits elo --explain elo --out strength")]
 pub struct Args {
     /// CSV files, or run folders with metrics.csv, params.csv or ratings.csv; they are joined on their keys
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<Input>,
-    /// Columns to analyse [default: those present of planning_depth, drop_rate, heuristic_quality, elo]
+    /// Columns to analyse [default: those present of horizon, planning_depth, drop_rate, heuristic_quality, elo]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
     metric: Vec<String>,
     /// The predictor: a column of numbers, or of words for conditions [default: session]
     #[arg(long, value_name = "COLUMN", value_parser = column_name)]
     against: Option<String>,
+    /// Further columns to allow for; they are not tested
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
+    control: Vec<String>,
     /// Treat a predictor's numbers as the names of conditions
     #[arg(long)]
     categorical: bool,
     /// The condition that the others are compared with, such as pre or phase=pre; implies --categorical [default: the first in order]
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     reference: Option<String>,
-    /// Let the effect differ between people; without this, such differences cause false positives
+    /// Let the effect differ between people; without this, a wider interval is shown where it does
     #[arg(long)]
     random_slopes: bool,
     /// The scale on which the metrics are averaged and tested
@@ -56,7 +59,7 @@ pub struct Args {
     /// Regress this column on the metrics; of several, their first principal component [default metrics:
     /// planning_depth, drop_rate, heuristic_quality]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
-    #[arg(conflicts_with_all = ["categorical", "reference", "random_slopes", "scale"])]
+    #[arg(conflicts_with_all = ["control", "categorical", "reference", "random_slopes", "scale"])]
     explain: Vec<String>,
 }
 
@@ -86,7 +89,7 @@ pub fn run(args: Args, common: &Common) -> Ending {
         ))?;
         return common.draw_and_end(&found);
     }
-    let design = Design { categorical, reference, random_slopes, scale };
+    let design = Design { categorical, reference, random_slopes, scale, controls: args.control };
     let trends = proceed!(trend::trend(&inputs, &options, &design, &session));
     common.note(format_args!("Wrote {} and tests.csv", trends.record.path("coefficients.csv").display()));
     print_tests(common, &trends)?;
@@ -103,6 +106,11 @@ fn print_tests(common: &Common, trends: &Trends) -> Result<()> {
         [&[row.metric.clone(), row.term.clone()][..], &row.effect.numbers().map(short), &test].concat()
     });
     common.print_table(&HEADER, &rows.collect::<Vec<_>>())?;
+    for (row, own) in trends.slopes().filter_map(|row| Some((row, row.widened.as_ref()?))) {
+        let (names, [low, high]) =
+            (printable(&format!("{} on {}", row.term, row.metric)), [own.wide_low, own.wide_high].map(short));
+        common.print_line(format_args!("People differ in the effect of {names}. With --random-slopes its interval is {low} to {high}; report that."))?;
+    }
     let joint = trends.joint_tests().filter_map(|test| {
         let own = test.f_test.as_ref()?;
         let numbers = [own.f, test.df as f64, own.df_denominator, test.p_value].map(short);

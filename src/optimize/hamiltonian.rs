@@ -5,9 +5,19 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 use stats::Stream;
+use std::ops::Range;
 
-/// In standard deviations. A quarter of a period would make a normal's draws independent.
-const LENGTHS: std::ops::Range<f64> = 1.2..2.4;
+pub struct Paths {
+    /// In standard deviations. A quarter of a period would make a normal's draws independent.
+    pub lengths: Range<f64>,
+    /// Of the kept draws, so many take far smaller steps. They free a chain from a narrow place that its warm-up missed.
+    pub careful_share: f64,
+}
+
+pub const SHORT: Paths = Paths { lengths: 1.2..2.4, careful_share: 0.12 };
+/// For a mass that may be far too large in some direction.
+pub const LONG: Paths = Paths { lengths: 2.0..6.0, ..SHORT };
+
 const MOST_STEPS: usize = 24;
 const WANTED_ACCEPTANCE: f64 = 0.75;
 /// A path whose energy has risen so far will not be accepted.
@@ -25,23 +35,27 @@ pub struct Hamiltonian {
     pub step: f64,
 }
 
-impl Hamiltonian {
-    pub fn new() -> Self {
+impl Default for Hamiltonian {
+    fn default() -> Self {
         Self { step: 0.3 }
     }
+}
 
+impl Hamiltonian {
     /// `visit` takes a displacement from `start`. The step adapts at the rate `gain`, which must be 0 for draws
     /// that are kept. Gives what was kept of the new place, if it is accepted.
     pub fn transition<T>(
         &mut self,
-        mass: &Cholesky<f64, Dyn>,
+        (mass, paths): (&Cholesky<f64, Dyn>, Paths),
         start: (f64, DVector<f64>),
         gain: f64,
         random: &mut Stream,
         visit: impl Fn(&DVector<f64>) -> Place<T>,
     ) -> Option<T> {
         let step = self.step * random.random_range(0.6..1.3);
-        let steps = ((random.random_range(LENGTHS) / step).round() as usize).clamp(1, MOST_STEPS);
+        let steps = ((random.random_range(paths.lengths) / step).round() as usize).clamp(1, MOST_STEPS);
+        let is_careful = gain == 0.0 && paths.careful_share > 0.0 && random.random_bool(paths.careful_share);
+        let step = if is_careful { step / 4.0 } else { step };
         let kinetic = |momentum: &DVector<f64>| momentum.dot(&mass.solve(momentum)) / 2.0;
         let mut momentum = mass.l() * normals(start.1.len(), random);
         let (energy, mut gradient) = (kinetic(&momentum) - start.0, start.1);

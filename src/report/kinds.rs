@@ -64,6 +64,7 @@ reports! {
     "trend", api::trend::Trends, "Trends", sections::trend::of_trends;
     "trend", api::trend::Explanation, "Regression on the metrics", sections::trend::of_regression;
     "reliability", api::reliability::Reliability, "Reliability", sections::reliability::fill;
+    "reliability", api::reliability::Individuals, "Reliability", sections::individuals::of_one_fit;
 
     // Other experiments on four in a row
     "turing clips", turing::clips::Clips, "Clips for a Turing test", turing::figures::of_clips;

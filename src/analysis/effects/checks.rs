@@ -166,6 +166,19 @@ impl Checked<'_> {
             .ln()
     }
 
+    /// By person: the number of moves, and their NLL when each is left out. For an emulator, real searches say how far
+    /// that is off on average; their error is given too.
+    pub fn left_out_nlls(&self) -> (Vec<(usize, f64)>, f64) {
+        let (real, emulated) = self.nll();
+        let of_person = |cells: &[Cell]| {
+            let trials = cells.iter().flat_map(|cell| &cell.trials);
+            let sum: f64 =
+                trials.clone().map(|&at| real.value - emulated - Self::held_out(&self.checks, at)).sum();
+            (trials.count(), sum)
+        };
+        (self.observed.study.regression.design.cells_by_person().map(of_person).collect(), real.se)
+    }
+
     /// The log-likelihood of all left-out moves, minus that under the `other` formula. The error is that across the
     /// other's people, or across the moves of a single one, together with that of the draws.
     pub fn gain_over(&self, other: &Self) -> Estimate {

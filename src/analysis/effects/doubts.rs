@@ -4,10 +4,11 @@ use super::checks::Checked;
 use super::sampling::{Posterior, Summary};
 use crate::lookahead::{LEAST_FORCING, is_of_horizon};
 use game::Observation;
+use infer::engine::length::Convergence;
 use infer::population::regression::Regression;
 use model::horizon::Tactic;
 use optimize::hierarchy::Coefficient;
-use stats::{Estimate, standard_deviation};
+use stats::{Estimate, Interval, standard_deviation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Doubt {
@@ -30,7 +31,7 @@ impl Doubt {
         match self {
             Self::ChainsDisagree => [
                 "chains disagree",
-                "R-hat is above 1.05, or there are fewer than 100 effective draws, so another --seed may give another result; raise --effort",
+                "the effect has not converged within the work allowed, so another --seed may give another result; raise --effort",
             ],
             Self::Borderline => [
                 "borderline",
@@ -42,7 +43,7 @@ impl Doubt {
             ],
             Self::PeopleDiffer => [
                 "people differ in this effect",
-                "they differ more than the formula allows, and the interval may hold 0 once it does; add a random slope, as in (1 + x | participant)",
+                "they differ more than the formula allows, so report wide_lo and wide_hi as the interval, or add a random slope, as in (1 + x | participant)",
             ],
             Self::LeftOut => [
                 "other parameters lack this term",
@@ -76,6 +77,8 @@ impl Doubt {
 /// An effect, and the reasons not to trust it.
 pub struct Finding {
     pub summary: Summary,
+    /// If people differ in the effect, and the formula does not let them: the interval that allows for it.
+    pub widened: Option<Interval>,
     /// How far the emulator's error moves the estimate.
     pub emulator_shift: Estimate,
     pub doubts: Vec<Doubt>,
@@ -125,7 +128,9 @@ pub fn of_whole(posterior: &Posterior, checked: &Checked) -> Vec<Doubt> {
 }
 
 /// By effect.
-pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
+pub fn findings(posterior: &Posterior, checked: &Checked, convergence: Convergence) -> Vec<Finding> {
+    /// A smaller widening does not matter.
+    const WIDER: f64 = 1.15;
     /// The standard error of an end of a 95% interval, as a multiple of that of the mean.
     const ERROR_OF_END: f64 = 2.67;
     let (population, points) = (&posterior.population, points(posterior));
@@ -137,7 +142,7 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
     let forcing = checked.observed.observations.iter().filter(is_forcing).take(LEAST_FORCING).count();
     let (of_people, of_replicates) = (posterior.scores(), checked.pulls());
     let finding = |effect: usize| {
-        let (own, summary) = (population.effects[effect], posterior.summary(effect));
+        let (own, summary) = (&population.effects[effect], posterior.summary(effect));
         let (value, margin, deviation) = (summary.interval.value, summary.margin(), summary.deviation);
         let shift = match space.emulated() {
             Some(_) => Estimate::mean(posterior.responses(effect, &of_replicates)),
@@ -147,12 +152,14 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
         // The sandwich estimate: the spread of the effect over samples of people, whatever the formula says of them.
         let people = of_people.len() as f64;
         let across = standard_deviation(&posterior.responses(effect, &of_people)) * people.sqrt();
-        let is_fragile = people > 2.0
-            && across > deviation
-            && value.abs() < Estimate { value: 0.0, se: across }.t_interval(people - 1.0).high;
         let lacks = |list: &[Coefficient]| {
             (0..links.len()).any(|axis| !list.contains(&Coefficient { axis, column: own.column }))
         };
+        let lacks_slope = is_slope && design.varies_within_people(own.column) && lacks(&design.random);
+        let widened = (lacks_slope && people > 2.0 && across > WIDER * deviation).then(|| {
+            let Interval { low, high, .. } = Estimate { value, se: across }.t_interval(people - 1.0);
+            Interval::new(value, [low.min(summary.interval.low), high.max(summary.interval.high)])
+        });
         let axis = match names[own.quantity] {
             "planning_depth" => space.limit().map(|(axis, _)| axis),
             _ => (own.quantity < links.len()).then_some(own.quantity),
@@ -160,21 +167,18 @@ pub fn findings(posterior: &Posterior, checked: &Checked) -> Vec<Finding> {
         let matters = shift.value.abs() > deviation || is_found && shift.value * value.signum() > margin;
         let doubts = [
             (forcing < LEAST_FORCING && is_of_horizon(names[own.quantity]), Doubt::TooFewForcing),
-            (!Summary::is_mixed(summary.r_hat, summary.ess), Doubt::ChainsDisagree),
+            (!convergence.holds(summary.r_hat, summary.ess), Doubt::ChainsDisagree),
             (
                 is_slope && margin.abs() < 2.0 * ERROR_OF_END * deviation / summary.ess.sqrt(),
                 Doubt::Borderline,
             ),
-            (
-                is_found && is_fragile && design.varies_within_people(own.column) && lacks(&design.random),
-                Doubt::PeopleDiffer,
-            ),
+            (widened.is_some(), Doubt::PeopleDiffer),
             (is_slope && lacks(&design.fixed), Doubt::LeftOut),
             (axis.is_some_and(|axis| piled[axis]), Doubt::AtBound),
             (is_slope && matters && shift.value.abs() > CLEAR * shift.se, Doubt::EmulatorShifts),
         ];
         let doubts = doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)).collect();
-        Finding { summary, emulator_shift: shift, doubts }
+        Finding { summary, widened, emulator_shift: shift, doubts }
     };
     (0..population.effects.len()).map(finding).collect()
 }

@@ -1,14 +1,11 @@
-//! What is made of the draws of a hierarchical fit: effects in natural units, their checks, and a study's power.
+//! What is made of the draws of a hierarchical fit: effects in natural units, and their checks.
 
 pub mod checks;
 pub mod doubts;
-mod forecast;
+pub mod people;
 pub mod population;
-pub mod power;
 pub mod sampling;
 pub mod surface;
 
-pub use forecast::USABLE_SHARE;
-
 /// Raised whenever the same settings would give other effects, so that a run is never resumed across it.
-pub const EFFECTS_VERSION: u32 = 1;
+pub const EFFECTS_VERSION: u32 = 2;

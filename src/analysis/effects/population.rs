@@ -6,11 +6,12 @@
 
 use super::surface::Surface;
 use crate::lookahead::{Measure, TESTED};
+use data::text::rounded;
 use infer::population::design::Cell;
 use infer::population::regression::Regression;
 use model::Scale;
 use model::horizon::Measures;
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use optimize::hierarchy::{Draw, Snapshot};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -20,13 +21,18 @@ use stats::{Seed, group_by};
 
 /// A design with more distinct rows is thinned.
 const MOST_ROWS: usize = 100;
+/// What follows the predictor in the term of a whole change along a curve.
+pub const SPAN: &str = " from ";
 
 /// One row of `effects.csv`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Effect {
     /// A free parameter; after those a surface; and after those a measure of the horizon.
     pub quantity: usize,
     pub column: usize,
+    pub term: String,
+    /// Whether it is the whole change along a curve, from the lowest value to the highest. `column` then bends that.
+    pub is_span: bool,
 }
 
 pub struct Population<'a> {
@@ -104,7 +110,7 @@ pub fn slope(space: &infer::Space, (_, value): Measure, axis: usize) -> f64 {
 impl<'a> Population<'a> {
     pub fn new(regression: &'a Regression, surfaces: Vec<Surface>) -> Self {
         let (rows, axes) = (thinned_rows(regression), regression.links.len());
-        let (mut effects, mut weights) = (Vec::new(), Vec::new());
+        let (design, mut effects, mut weights) = (&regression.design, Vec::new(), Vec::new());
         let measures = if regression.space.model.has_horizon() { TESTED } else { &[] };
         for quantity in 0..axes + surfaces.len() + measures.len() {
             let depends_on = |axis| match quantity.checked_sub(axes) {
@@ -112,7 +118,7 @@ impl<'a> Population<'a> {
                 Some(metric) if metric < surfaces.len() => surfaces[metric].depends_on(axis),
                 Some(metric) => slope(regression.space, measures[metric - surfaces.len()], axis) != 0.0,
             };
-            let columns = regression.design.fixed_columns(depends_on);
+            let columns = design.fixed_columns(depends_on);
             let weighted = DMatrix::from_fn(rows.len(), columns.len(), |row, at| {
                 rows[row].0.raw[columns[at]] * rows[row].1.sqrt()
             })
@@ -121,10 +127,25 @@ impl<'a> Population<'a> {
                 .r()
                 .solve_upper_triangular(&weighted.q().transpose())
                 .expect("no column is collinear");
-            for (&column, own) in columns.iter().zip(solution.row_iter()) {
-                effects.push(Effect { quantity, column });
+            let mut add = |column: usize, term: String, is_span, shares: DVector<f64>| {
+                effects.push(Effect { quantity, column, term, is_span });
+                let each = solution.tr_mul(&shares);
                 weights
-                    .push(own.iter().zip(&rows).map(|(weight, (_, count))| weight * count.sqrt()).collect());
+                    .push(each.iter().zip(&rows).map(|(weight, (_, count))| weight * count.sqrt()).collect());
+            };
+            for (at, &column) in columns.iter().enumerate() {
+                let only_it = DVector::from_fn(columns.len(), |other, _| f64::from(other == at));
+                add(column, design.columns[column].name.clone(), false, only_it);
+            }
+            for shown in &design.shown {
+                let Some(column) = design.bend_of(shown).filter(|own| columns.contains(own)) else {
+                    continue;
+                };
+                let ends = design.ends(shown);
+                let ([[low, _], [high, _]], [from, to]) =
+                    (ends.map(|end| design.rows_at(shown, end)), ends.map(|end| rounded(end, 4)));
+                let change = DVector::from_fn(columns.len(), |at, _| high[columns[at]] - low[columns[at]]);
+                add(column, format!("{}{SPAN}{from} to {to}", shown.name), true, change);
             }
         }
         let scales = regression.space.free().map(|(_, parameter)| parameter.scale).collect();
@@ -147,7 +168,7 @@ impl<'a> Population<'a> {
     }
 
     /// The parameters and the metrics at some linear predictors.
-    fn quantities(&self, point: Vec<f64>, surfaces: &[Surface]) -> Vec<f64> {
+    pub fn quantities(&self, point: Vec<f64>, surfaces: &[Surface]) -> Vec<f64> {
         let coordinates = self.regression.coordinates(point);
         let values = coordinates.iter().zip(&self.scales).map(|(&own, scale)| scale.value(own));
         let horizon =
@@ -166,18 +187,34 @@ impl<'a> Population<'a> {
         .collect()
     }
 
+    /// By quantity, over `people`, who have a column of random coefficients each.
+    fn mean_at(&self, row: &[f64], draw: &Draw, people: &DMatrix<f64>, surfaces: &[Surface]) -> Vec<f64> {
+        let point =
+            |at: usize| self.regression.hierarchy.point(row, &draw.fixed, people.column(at).as_slice());
+        averaged((0..people.ncols()).map(|person| (self.quantities(point(person), surfaces), 1.0)))
+    }
+
+    /// By draw, then by quantity: the crowd's mean under any row.
+    pub fn under_row(&self, row: &[f64], draws: &[&Draw]) -> Vec<Vec<f64>> {
+        draws
+            .par_iter()
+            .map(|draw| self.mean_at(row, draw, &(&draw.root * &self.crowd), &self.surfaces))
+            .collect()
+    }
+
+    /// Of one draw, the effects on the quantities whose names are wanted.
+    pub fn effects_on(&self, draw: &Draw, is_wanted: impl Fn(&str) -> bool) -> Vec<f64> {
+        let (names, all) = (self.names(), self.derive(draw, None).effects.into_iter().zip(&self.effects));
+        all.filter(|(_, own)| is_wanted(names[own.quantity])).map(|(value, _)| value).collect()
+    }
+
     /// With a seed, the surfaces get an error.
     pub fn derive(&self, draw: &Draw, seed: Option<Seed>) -> Derived {
         let redrawn = seed.map(|seed| {
             Vec::from_iter(self.surfaces.iter().map(|own| own.redrawn(&mut seed.named(own.name).stream())))
         });
         let (surfaces, people) = (redrawn.as_ref().unwrap_or(&self.surfaces), &draw.root * &self.crowd);
-        let of_row = |(cell, _): &(&Cell, f64)| {
-            let point = |person: usize| {
-                self.regression.hierarchy.point(&cell.row, &draw.fixed, people.column(person).as_slice())
-            };
-            averaged((0..people.ncols()).map(|person| (self.quantities(point(person), surfaces), 1.0)))
-        };
+        let of_row = |(cell, _): &(&Cell, f64)| self.mean_at(&cell.row, draw, &people, surfaces);
         let values = Vec::from_iter(self.rows.iter().map(of_row));
         let at_level = |level| {
             let own = values.iter().zip(&self.rows).filter(|(_, (cell, _))| cell.levels.contains(&level));

@@ -53,7 +53,7 @@ pub fn label(
 impl Sample {
     /// A larger study has narrower intervals, and so gets more searches.
     pub fn of(chain: Chain, regression: &Regression, probes: &Probes, seed: Seed) -> Self {
-        let moves: usize = regression.design.cells.iter().map(|cell| cell.trials.len()).sum();
+        let moves = regression.design.moves();
         let Chain { draws, snapshots, scores, .. } = chain;
         let labels =
             label(regression, probes, &draws, &snapshots, (moves / 8).clamp(400, 2000), seed.named("labels"));
@@ -100,22 +100,25 @@ impl Summary {
         }
     }
 
-    pub fn is_mixed(r_hat: f64, ess: f64) -> bool {
-        r_hat <= 1.05 && ess >= 100.0
-    }
-
     /// How far the interval stays from 0; negative if it holds 0.
     pub fn margin(&self) -> f64 {
         self.interval.low.max(-self.interval.high)
     }
 }
 
+/// One chain after another, each thinned to the length of the shortest. A chain ran longer only if its draws were
+/// more alike.
+fn evenly<'a, T>(chains: &[&'a [T]]) -> Vec<&'a T> {
+    let length = chains.iter().map(|own| own.len()).min().unwrap_or(0);
+    chains.iter().flat_map(|&own| (0..length).map(move |at| &own[at * own.len() / length])).collect()
+}
+
 impl<'a> Posterior<'a> {
     pub fn new(regression: &'a Regression, probes: &Probes, samples: Vec<&'a Sample>, seed: Seed) -> Self {
         let labels = Vec::from_iter(samples.iter().flat_map(|own| own.labels.iter().cloned()));
         let population = Population::new(regression, Surface::all(regression.space, probes, &labels));
-        let draws = Vec::from_iter(samples.iter().flat_map(|own| &own.draws));
-        let snapshots = samples.iter().flat_map(|own| &own.snapshots).collect();
+        let draws = evenly(&Vec::from_iter(samples.iter().map(|own| &own.draws[..])));
+        let snapshots = evenly(&Vec::from_iter(samples.iter().map(|own| &own.snapshots[..])));
         Self {
             derived: population.derive_all(&draws, seed.named("surfaces")),
             population,

@@ -25,6 +25,9 @@ pub struct Metrics {
     /// The central 90% under a fit's uncertainty.
     pub depth_interval: Option<[f64; 2]>,
     pub heuristic_quality: Option<f64>,
+    /// Over a posterior.
+    #[serde(default)]
+    pub quality_sd: Option<f64>,
     pub tree_size: Estimate,
     pub mean_leaf_depth: Estimate,
     pub move_entropy: Estimate,
@@ -73,6 +76,7 @@ impl Metrics {
             depth_as_published: Estimate::of_strata(published),
             planning_depth: mean(|shape| shape.planning_depth),
             depth_interval: None,
+            quality_sd: qualities.as_deref().filter(|own| own.len() > 1).map(stats::standard_deviation),
             heuristic_quality: qualities.map(|qualities| stats::mean(&qualities)),
             tree_size: mean(|shape| shape.nodes),
             mean_leaf_depth: mean(|shape| shape.mean_leaf_depth),

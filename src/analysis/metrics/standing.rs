@@ -1,12 +1,14 @@
-//! How far a planning depth can be taken at its word.
+//! How far a measure from a fit can be taken at its word.
 
 use super::budget::Budget;
 use super::depth::{Spread, spread_draws};
 use super::probes::Probes;
+use crate::lookahead::{TESTED, measures, summary};
 use crate::recover::draw_from_prior;
 use infer::{Effort, Space, Warning};
+use model::Planner;
 use model::{Model, Parameter};
-use stats::Seed;
+use stats::{Interval, Seed, Z_90, mean, standard_deviation};
 
 /// A search that makes one look has a depth of 1.
 const HARDLY: f64 = 1.5;
@@ -33,21 +35,51 @@ pub fn note(depth: f64, model: &Model, values: &[f64], warnings: &[Warning]) -> 
     Parameter::SEARCH_LIMITS.iter().chain(&["prune_threshold"]).find_map(limit)
 }
 
-/// The central 90% of depths under the weak prior, unless the bounds hold too little of that.
-pub fn prior_interval(space: &Space, probes: &Probes) -> Option<[f64; 2]> {
+/// The mean and the central 90% of each measure under the weak prior.
+#[derive(Clone, Copy)]
+pub struct UnderPrior {
+    pub depth: Interval,
+    pub quality: Option<Interval>,
+}
+
+/// `None` if the bounds hold too little of the prior.
+fn people_of_prior(space: &Space) -> Option<Vec<Planner>> {
     const PEOPLE: usize = 2000;
-    let (seed, budget) = (Seed::new(0), Budget::new(Effort::Standard, probes));
-    let planners =
-        Vec::from_iter(draw_from_prior(space, PEOPLE, seed).ok()?.iter().map(|own| space.model.planner(own)));
     Some(
-        Spread::of(probes.positions(), &spread_draws(&planners), |own| budget.each_draw(own), seed)
-            .interval(),
+        draw_from_prior(space, PEOPLE, Seed::new(0))
+            .ok()?
+            .iter()
+            .map(|own| space.model.planner(own))
+            .collect(),
     )
 }
 
+impl UnderPrior {
+    pub fn of(space: &Space, probes: &Probes) -> Option<Self> {
+        const HEURISTICS: usize = 200;
+        let (planners, budget) = (people_of_prior(space)?, Budget::new(Effort::Standard, probes));
+        let depths = Spread::of(
+            probes.positions(),
+            &spread_draws(&planners),
+            |own| budget.each_draw(own),
+            Seed::new(0),
+        );
+        let qualities: Option<Vec<f64>> =
+            planners[..HEURISTICS].iter().map(|own| probes.heuristic_quality(own)).collect();
+        let quality = qualities.map(|own| Interval::around(mean(&own), Z_90 * standard_deviation(&own)));
+        Some(Self { depth: Interval::new(mean(&depths.0), depths.interval()), quality })
+    }
+
+    /// The same of the [`TESTED`] measures of a model with a horizon.
+    pub fn horizons(space: &Space) -> Option<Vec<Interval>> {
+        let draws = measures(&people_of_prior(space)?);
+        Some(TESTED.iter().map(|&measure| summary(&draws, measure)).collect())
+    }
+}
+
 /// The share of the prior's variance that the moves have taken away, as far as the two intervals tell.
-pub fn shrinkage([low, high]: [f64; 2], prior: [f64; 2]) -> f64 {
-    (1.0 - ((high - low) / (prior[1] - prior[0])).powi(2)).clamp(0.0, 1.0)
+pub fn shrinkage(own: Interval, prior: Interval) -> f64 {
+    (1.0 - ((own.high - own.low) / (prior.high - prior.low)).powi(2)).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]

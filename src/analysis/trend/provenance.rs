@@ -32,7 +32,7 @@ fn parameters_behind(metric: &str) -> &'static [&'static str] {
 }
 
 /// Whether the values are estimates from fits of a model, whose errors `trend` does not see.
-pub(super) fn is_fitted(metric: &str) -> bool {
+pub fn is_fitted(metric: &str) -> bool {
     crate::lookahead::is_of_horizon(metric)
         || !parameters_behind(metric).is_empty()
         || fitted_scale(metric).is_some()

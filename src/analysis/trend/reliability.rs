@@ -3,21 +3,28 @@
 
 use super::correlations::{Correlation, Shared};
 use super::provenance::Provenance;
+use super::scale::fitted_scale;
 use super::sources::Series;
 use super::testing::Value;
-use crate::prediction::measures::varies;
+use crate::individuals::{Individual, spearman_brown};
+use crate::prediction::measures::{pearson, varies};
 use data::Frame;
 use statrs::function::factorial::ln_binomial;
-use stats::{Estimate, covariance, known, mean};
+use stats::{Estimate, Interval, covariance, known, mean, median};
 
 data::columns! {
     /// `difference` is the second minus the first.
     pub struct Agreement {
         metric: String, first: String, second: String, correlation: Correlation, icc: f64, difference: f64,
+        robust: Option<Robust>,
     }
+    /// The correlation on the fitting scale and without outliers, and what both occasions together would reach.
+    pub struct Robust { reliability: Interval, spearman_brown: f64, n_outliers: usize }
+    pub struct MeanRobust { reliability: f64, spearman_brown: f64 }
     /// Means over the pairs of occasions.
     pub struct Summary {
         metric: String, n_pairs: usize, correlation: f64, sem: f64, rank_correlation: f64, icc: f64,
+        robust: Option<MeanRobust>,
     }
     /// Each `_q` is a p-value that is corrected for the false discovery rate over the table.
     pub struct TradeOff {
@@ -29,7 +36,7 @@ data::columns! {
 data::tables! {
     pub struct Reliability {
         summary: Frame<Summary>, pairs: Frame<Agreement>, values: Frame<Value>, tradeoffs: Option<Frame<TradeOff>>,
-        provenance: Provenance,
+        individuals: Option<Frame<Individual>>, provenance: Provenance,
     }
 }
 
@@ -45,11 +52,13 @@ pub fn agreements(metrics: &[String], pairs: &[[&Occasion; 2]]) -> Frame<Agreeme
     let agreement = |at: usize, [first, second]: [&Occasion; 2]| {
         let shared = Shared::of(&[&first.series[at], &second.series[at]]);
         let (own, other) = (&shared.values[0], &shared.values[1]);
+        let correlation = shared.correlation(own, other);
         Agreement {
+            robust: Some(robust(&metrics[at], [own, other], correlation.n_participants)),
             metric: metrics[at].clone(),
             first: first.name.clone(),
             second: second.name.clone(),
-            correlation: shared.correlation(own, other),
+            correlation,
             icc: absolute_agreement(own, other),
             difference: mean(other) - mean(own),
         }
@@ -65,9 +74,46 @@ pub fn summarise(pairs: &Frame<Agreement>) -> Frame<Summary> {
         let [rank_correlation, icc] =
             [over_pairs(|row| row.correlation.rank_correlation), over_pairs(|row| row.icc)];
         let (rank_correlation, icc) = (rank_correlation.value, icc.value);
-        Summary { metric: metric.clone(), n_pairs: rows.len(), correlation, sem, rank_correlation, icc }
+        let reliability =
+            over_pairs(|row| row.robust.as_ref().map_or(f64::NAN, |own| own.reliability.value)).value;
+        let robust = Some(MeanRobust { reliability, spearman_brown: spearman_brown(reliability, 2.0) });
+        Summary {
+            metric: metric.clone(),
+            n_pairs: rows.len(),
+            correlation,
+            sem,
+            rank_correlation,
+            icc,
+            robust,
+        }
     };
     pairs.groups(|row| &row.metric).into_iter().map(summary).collect()
+}
+
+/// A metric that `--scale` has transformed has another name, and stays as it is.
+fn robust(metric: &str, occasions: [&Vec<f64>; 2], people: usize) -> Robust {
+    /// In standard deviations, as the median absolute deviation gives them.
+    const FAR: f64 = 3.0;
+    const DEVIATIONS_A_MEDIAN: f64 = 1.4826;
+    /// More than one in so many are a group, and no outliers.
+    const UNITS_AN_OUTLIER: usize = 10;
+    let scaled = |&value: &f64| fitted_scale(metric).map_or(value, |scale| scale.coordinate(value));
+    let occasions = occasions.map(|own| Vec::from_iter(own.iter().map(scaled)));
+    let [first, second] = occasions.each_ref().map(|own| {
+        let middle = median(own.iter().copied());
+        let spread = DEVIATIONS_A_MEDIAN * median(own.iter().map(|value| (value - middle).abs()));
+        Vec::from_iter(
+            own.iter().map(|value| if spread > 0.0 { (value - middle).abs() / spread } else { 0.0 }),
+        )
+    });
+    let (distance, mut kept) = (|at: usize| first[at].max(second[at]), Vec::from_iter(0..first.len()));
+    kept.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
+    let n_outliers =
+        kept.iter().take(kept.len() / UNITS_AN_OUTLIER).filter(|&&at| distance(at) > FAR).count();
+    let [own, other] =
+        occasions.map(|values| Vec::from_iter(kept[n_outliers..].iter().map(|&at| values[at])));
+    let reliability = Interval::of_correlation(pearson(&own, &other), people.saturating_sub(n_outliers));
+    Robust { reliability, spearman_brown: spearman_brown(reliability.value, 2.0), n_outliers }
 }
 
 /// ICC(2,1) of Shrout and Fleiss (1979), for two occasions.
@@ -130,6 +176,17 @@ fn false_discovery_rates(p_values: &[f64]) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn two_outliers_do_not_make_a_measure_reliable() {
+        let occasion =
+            |step: u32| Vec::from_iter((0..28).map(|at| f64::from(at * step % 29) / 29.0).chain([9.0, 11.0]));
+        let (first, second) = (occasion(12), occasion(5));
+        let found = robust("score", [&first, &second], 30);
+        assert!(pearson(&first, &second) > 0.9 && found.n_outliers == 2);
+        assert!((found.reliability.value - pearson(&first[..28], &second[..28])).abs() < 1e-9);
+        assert!((spearman_brown(0.6, 2.0) - 0.75).abs() < 1e-9);
+    }
 
     #[test]
     fn worked_examples() {

@@ -1,25 +1,28 @@
 //! Tests each metric for an effect of one predictor.
 
+use super::coding::Coding;
 use super::provenance::{Provenance, is_fitted};
 use super::scale::TestScale;
 use super::sources::{Series, Sources};
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use data::frame::Exact;
-use data::predictor::{is_date, respelled};
 use data::text::levels;
-use data::{Frame, Keyed, Levels, column_key};
-use stats::regression::{Coefficient, Observation, RandomEffects, fit_mixed};
+use data::{Frame, Keyed, Levels};
+use stats::regression::{Coefficient, Observation, RandomEffects, fit_controlled};
 
 /// More levels than this are almost surely an id or a number with a typing error.
 pub const MAX_LEVELS: usize = 50;
 
-#[derive(serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 pub struct Design {
     pub categorical: bool,
     pub reference: Option<String>,
     pub random_slopes: bool,
     #[serde(skip_serializing_if = "TestScale::is_raw")]
     pub scale: TestScale,
+    /// Further predictors, which are not tested.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<String>,
 }
 
 impl Design {
@@ -28,77 +31,15 @@ impl Design {
     }
 }
 
-fn number(level: &str) -> Option<f64> {
-    level.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-enum Coding<'a> {
-    Numeric,
-    /// An indicator for each of these levels, which are all but the reference.
-    Indicators(Vec<&'a str>),
-}
-
-impl<'a> Coding<'a> {
-    fn choose(
-        mut levels: Vec<&'a str>,
-        predictor: &str,
-        design: &Design,
-        declared: Option<&Levels>,
-    ) -> Result<Self> {
-        declared.into_iter().for_each(|declared| declared.sort(&mut levels));
-        ensure!(levels.len() > 1, "`{predictor}` has only one value");
-        if design.may_be_numeric(declared) {
-            if let Some(date) = levels.iter().find(|level| is_date(level)) {
-                bail!(
-                    "`{predictor}` holds dates such as {date:?}; give numbers, such as ages, or --categorical"
-                );
-            }
-            if levels.iter().any(|level| number(&level.replace(',', "")).is_some()) {
-                return match levels.iter().find(|level| number(level).is_none()) {
-                    None => Ok(Self::Numeric),
-                    Some(word) => bail!(
-                        "`{predictor}` mixes numbers with text such as {word:?}; mend that, or give --categorical"
-                    ),
-                };
-            }
-        }
-        let count = levels.len();
-        ensure!(count <= MAX_LEVELS, "`{predictor}` has {count} levels; the limit is {MAX_LEVELS}");
-        if let Some((at, cause)) = respelled(&levels) {
-            bail!("`{predictor}` is {:?}, {cause}", levels[at]);
-        }
-        let stated = design.reference.as_deref().map(|text| match text.split_once('=') {
-            Some((column, level)) if column_key(column) == column_key(predictor) => data::label(level),
-            _ => data::label(text),
-        });
-        let reference = stated.as_deref().unwrap_or(levels[0]);
-        ensure!(levels.contains(&reference), "`{predictor}` has no level {reference:?}; it has {levels:?}");
-        levels.retain(|&level| level != reference);
-        Ok(Self::Indicators(levels))
-    }
-
-    fn encode(&self, level: &str) -> Vec<f64> {
-        match self {
-            Self::Numeric => number(level).into_iter().collect(),
-            Self::Indicators(levels) => levels.iter().map(|&other| f64::from(other == level)).collect(),
-        }
-    }
-
-    fn terms(&self, predictor: &str) -> Vec<String> {
-        let slopes = match self {
-            Self::Numeric => vec![predictor.to_owned()],
-            Self::Indicators(levels) => levels.iter().map(|level| format!("{predictor}={level}")).collect(),
-        };
-        [vec!["intercept".to_owned()], slopes].concat()
-    }
-}
-
 data::columns! {
     /// A coefficient with its 95% interval.
     pub struct Effect { estimate: f64, se: f64, low: f64, high: f64 }
     pub struct Term {
         metric: String, term: String, effect: Effect, df: f64, participant_sd: f64, test: Option<TTest>,
+        widened: Option<Widened>,
     }
+    /// The interval with random slopes, where the model has none and they matter.
+    pub struct Widened { wide_low: f64, wide_high: f64 }
     pub struct TTest { t: f64, p_value: f64 }
     /// Of all a predictor's terms together.
     pub struct Test {
@@ -106,6 +47,8 @@ data::columns! {
         chi_square: f64, df: usize, p_value: f64, loglik: f64, residual_sd: f64, singular: bool,
         /// In a folder of planfit 0.1.0 there is none, and the p-value is that of the chi-square.
         f_test: Option<FTest>,
+        /// The share of a difference that the fits showed, if the values were corrected for that.
+        shrinkage: Option<f64>,
     }
     pub struct FTest { f: f64, df_denominator: f64 }
     pub struct BetterTest { command: String }
@@ -120,7 +63,7 @@ data::tables! {
 }
 
 impl BetterTest {
-    pub const PURPOSE: &str = "These tests take each fit as exact. A better test fits the effect to the moves \
+    pub const PURPOSE: &str = "These tests rest on one estimate from each fit. A better test fits the effect to the moves \
                                themselves; put your log in place of moves.csv:";
 }
 
@@ -136,19 +79,35 @@ impl Effect {
 }
 
 impl Trends {
-    /// Fits a series whose first key is the participant and whose last is the predictor.
+    /// Fits a series whose first key is the participant and whose last is the predictor. The controls are keys too.
     pub fn add(
         &mut self,
         metric: &str,
         series: &Series,
+        shrinkage: Option<f64>,
         design: &Design,
-        declared: Option<&Levels>,
+        sources: &Sources,
     ) -> Result<&Test> {
-        let predictor = self.values.key_names().last().cloned().unwrap_or_default();
-        let values = series.keys().map(|unit| &*unit[unit.len() - 1]);
-        let coding = Coding::choose(levels(values), &predictor, design, declared)?;
+        /// A smaller widening does not matter.
+        const WIDER: f64 = 1.15;
+        let (keys, as_it_looks) = (self.values.key_names().to_vec(), Design::default());
+        let predictor = keys.last().cloned().unwrap_or_default();
+        let code = |(name, design): (&String, _)| {
+            let at = keys.iter().position(|key| key == name).expect("it is a key");
+            let coding = Coding::choose(
+                levels(series.keys().map(|unit| &*unit[at])),
+                name,
+                design,
+                sources.levels(name),
+            )?;
+            anyhow::Ok((at, coding))
+        };
+        let named =
+            [(&predictor, design)].into_iter().chain(design.controls.iter().map(|own| (own, &as_it_looks)));
+        let codings = named.map(code).collect::<Result<Vec<_>>>()?;
+        let terms = Vec::from_iter(codings.iter().map(|(at, coding)| coding.terms(&keys[*at])));
         let observation = |(unit, &response): (&Vec<String>, _)| Observation {
-            predictors: coding.encode(&unit[unit.len() - 1]),
+            predictors: codings.iter().flat_map(|(at, coding)| coding.encode(&unit[*at])).collect(),
             response,
         };
         let people = stats::group_by(series, |&(unit, _)| &unit[0]).into_iter();
@@ -159,15 +118,28 @@ impl Trends {
             false if people.len() == series.len() => (RandomEffects::None, "none"),
             false => (RandomEffects::Intercepts, "intercepts"),
         };
-        let fit = fit_mixed(&people, effects)?;
+        let (tested, controls) = (1..=terms[0].len(), terms[1..].concat().len());
+        let fit = fit_controlled(&people, effects, controls)?;
+        let with_slopes = (effects == RandomEffects::Intercepts)
+            .then(|| fit_controlled(&people, RandomEffects::Slopes, controls));
+        let with_slopes = with_slopes.and_then(Result::ok);
         for (unit, &value) in series {
             self.values.push(unit, Value { metric: metric.into(), value: Exact(value) });
         }
-        for (term, coefficient) in coding.terms(&predictor).into_iter().zip(&fit.coefficients) {
+        let terms = ["intercept".to_owned()].into_iter().chain(terms.concat());
+        for (at, (term, coefficient)) in terms.zip(&fit.coefficients).enumerate() {
             let (effect, df) = (Effect::of(coefficient), coefficient.degrees_of_freedom);
             let participant_sd = coefficient.person_sd.unwrap_or(f64::NAN);
             let test = Some(TTest { t: effect.estimate / effect.se, p_value: coefficient.p_value() });
+            let wide = with_slopes
+                .as_ref()
+                .filter(|_| tested.contains(&at))
+                .map(|own| Effect::of(&own.coefficients[at]));
+            let widened = wide
+                .filter(|own| own.se > WIDER * effect.se)
+                .map(|own| Widened { wide_low: own.low, wide_high: own.high });
             self.coefficients.extend([Term {
+                widened,
                 metric: metric.into(),
                 term,
                 effect,
@@ -188,6 +160,7 @@ impl Trends {
             loglik: fit.log_likelihood,
             residual_sd: fit.residual_sd,
             singular: fit.singular,
+            shrinkage,
             f_test: Some(FTest { f: fit.test.f, df_denominator: fit.test.denominator }),
         }]);
         Ok(&self.tests[self.tests.len() - 1])
@@ -215,20 +188,41 @@ impl Trends {
 
     /// The command that tests the same on the moves themselves, if the metrics come from fits. `ids` is the
     /// column that names the participants in a table of covariates.
-    pub fn better_command(&self, sources: &Sources, ids: Option<&str>) -> Option<String> {
+    pub fn better_command(
+        &self,
+        sources: &Sources,
+        controls: &[String],
+        ids: Option<&str>,
+    ) -> Option<String> {
         let test = self.tests.iter().find(|test| is_fitted(TestScale::metric_in(&test.metric)))?;
         let (metric, predictor) = (TestScale::metric_in(&test.metric), &test.predictor);
+        let is_number = self.coefficients.iter().any(|row| row.term == *predictor);
+        let written = |name: &String| {
+            if name.chars().all(|mark| mark.is_alphanumeric() || mark == '_') {
+                name.clone()
+            } else {
+                format!("`{name}`")
+            }
+        };
         let mut flags = Vec::new();
-        if self.coefficients.iter().any(|row| row.term == *predictor) {
-            let is_plain = predictor.chars().all(|mark| mark.is_alphanumeric() || mark == '_');
-            let term = if is_plain { predictor.clone() } else { format!("`{predictor}`") };
-            let slope = if test.random_effects == "slopes" { format!(" + {term}") } else { String::new() };
-            flags.push(("formula", format!("all ~ {term} + (1{slope} | participant)")));
+        if is_number || !controls.is_empty() {
+            let term = if is_number { written(predictor) } else { format!("factor({})", written(predictor)) };
+            let people = self.values.groups(Keyed::participant);
+            let varies = people
+                .iter()
+                .any(|(_, own)| own.iter().any(|row| row.key(predictor) != own[0].key(predictor)));
+            let slope = if varies { format!(" + {term}") } else { String::new() };
+            let others = String::from_iter(controls.iter().map(|name| format!(" + {}", written(name))));
+            flags.push(("formula", format!("all ~ {term}{others} + (1{slope} | participant)")));
         } else {
             flags.push(("differs-by", predictor.clone()));
+        }
+        if !is_number {
             flags.push(("reference", format!("{predictor}={}", self.categories(&test.metric).first()?)));
         }
-        if let Some(table) = sources.lender(metric, predictor) {
+        if let Some(table) =
+            [predictor].into_iter().chain(controls).find_map(|name| sources.lender(metric, name))
+        {
             flags.push(("covariates", table.origin().to_string()));
             flags.extend(ids.map(|ids| ("id-column", ids.into())));
         }

@@ -101,7 +101,7 @@ pub fn metrics(
             warnings: &row.warnings,
             values: &row.values,
             search: metrics.as_ref()?.as_ref().map(|metrics| (&probes, metrics)),
-            prior_depths: None,
+            under_prior: None,
             horizon: model.has_horizon().then(|| Horizon::of(&parameters.planners(at))),
         })
     });

@@ -1,22 +1,23 @@
 //! The table `metrics.csv`, and its warnings.
 
-use crate::lookahead::Horizon;
-use analysis::metrics::standing::{note, shrinkage};
+use crate::lookahead::{Horizon, Shrinkage};
+use analysis::metrics::standing::{UnderPrior, note};
 use analysis::metrics::{Metrics, Probes};
 use data::Frame;
 use data::text::counted;
 use infer::Warning;
 use model::Model;
 use run::Session;
-use stats::{Estimate, group_by};
+use stats::{Estimate, Interval, Z_90, group_by};
 
 data::columns! {
     /// All that comes from a search is blank for a model without one.
     pub struct MetricsRow {
         model: String, prior: Option<String>, planning_depth: f64, planning_depth_minus_1: f64,
-        planning_depth_se: f64, planning_depth_lo: f64, planning_depth_hi: f64, planning_depth_shrinkage: Option<f64>,
+        planning_depth_se: f64, planning_depth_lo: f64, planning_depth_hi: f64, planning_depth_shrinkage: Option<f64>, planning_depth_prior: Option<f64>,
         planning_depth_note: Option<String>, horizon: Option<Horizon>, depth_as_published: Estimate,
-        drop_rate: f64, heuristic_quality: f64, tree_size: Estimate, mean_leaf_depth: Estimate,
+        drop_rate: f64, heuristic_quality: f64, heuristic_quality_lo: Option<f64>, heuristic_quality_hi: Option<f64>,
+        heuristic_quality_shrinkage: Option<f64>, heuristic_quality_prior: Option<f64>, tree_size: Estimate, mean_leaf_depth: Estimate,
         move_entropy: Estimate, probes: String, probes_digest: String, n_probes: usize, n_probes_unknown: usize,
         warnings: String,
     }
@@ -30,8 +31,7 @@ pub(crate) struct Measured<'a> {
     /// By parameter of the model.
     pub values: &'a [f64],
     pub search: Option<(&'a Probes, &'a Metrics)>,
-    /// The central 90% of depths under the fit's prior.
-    pub prior_depths: Option<[f64; 2]>,
+    pub under_prior: Option<UnderPrior>,
     pub horizon: Option<Horizon>,
 }
 
@@ -70,6 +70,13 @@ pub(crate) fn tabulate(
         let [planning_depth_lo, planning_depth_hi] = interval.unwrap_or([f64::NAN; 2]);
         let digest = probes
             .map(|own| digests.entry(&own.name).or_insert_with(|| own.digest_for(model).to_string()).clone());
+        let quality =
+            metrics.and_then(|own| Some(Interval::around(own.heuristic_quality?, Z_90 * own.quality_sd?)));
+        let of_depth = Shrinkage::of(
+            interval.map(|ends| Interval::new(depth, ends)),
+            row.under_prior.map(|own| own.depth),
+        );
+        let of_quality = Shrinkage::of(quality, row.under_prior.and_then(|own| own.quality));
         let own = MetricsRow {
             model: model.name.clone(),
             prior: row.prior.map(String::from),
@@ -78,10 +85,12 @@ pub(crate) fn tabulate(
             planning_depth_se: se,
             planning_depth_lo,
             planning_depth_hi,
-            planning_depth_shrinkage: interval
-                .zip(row.prior_depths)
-                .map(|(own, prior)| shrinkage(own, prior))
-                .filter(|own| !own.is_nan()),
+            planning_depth_shrinkage: of_depth.share,
+            planning_depth_prior: of_depth.prior,
+            heuristic_quality_lo: quality.map(|own| own.low),
+            heuristic_quality_hi: quality.map(|own| own.high),
+            heuristic_quality_shrinkage: of_quality.share,
+            heuristic_quality_prior: of_quality.prior,
             planning_depth_note: note(depth, model, row.values, row.warnings).map(String::from),
             horizon: row.horizon.clone(),
             depth_as_published: sampled(|own| own.depth_as_published),

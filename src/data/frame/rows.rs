@@ -105,7 +105,7 @@ impl<R: Columns> Frame<R> {
     }
 
     /// The keys are the columns before the first of `R`'s own.
-    pub(super) fn read(input: &Input) -> Result<Self, DataError> {
+    pub fn read(input: &Input) -> Result<Self, DataError> {
         // With one column of sentences, a space would be taken for the separator.
         let own = R::names();
         let plain =

@@ -1,33 +1,22 @@
 //! The engine that fits everybody at once: Markov chains for a [`Regression`], on any likelihood with a gradient.
 
+use super::length::{Effects, Length, Watch};
 use crate::fit::CHAINS;
 use crate::population::design::Cell;
 use crate::population::regression::Regression;
-use crate::settings::Effort;
 use crate::space::Space;
 use anyhow::Result;
 use game::{Observation, Position, Square, View};
+use likelihood::emulated::Emulated;
 use likelihood::{Moves, Question, Situations};
 use model::Sampler;
-use optimize::hierarchy::{Chain, Length, Snapshot};
+use optimize::hierarchy::{Chain, Snapshot};
 use rayon::prelude::*;
 use run::{Fingerprint, Job, Outcome, Run, all_of, fingerprint, fingerprint_with_history, proceed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stats::{Seed, group_by};
-
-/// A posterior without a search has one mode, and each of its draws is worth more.
-pub fn length(effort: Effort, space: &Space) -> Length {
-    let [warmup, draws] = match (effort, space.model.searches()) {
-        (Effort::Quick, true) => [60, 200],
-        (Effort::Standard, true) => [120, 560],
-        (Effort::Thorough, true) => [400, 2400],
-        (Effort::Quick, false) => [40, 100],
-        (Effort::Standard, false) => [50, 200],
-        (Effort::Thorough, false) => [200, 1200],
-    };
-    Length { warmup, draws }
-}
+use std::sync::Arc;
 
 /// Questions, as the likelihood of a space sees them.
 pub struct Prepared {
@@ -37,12 +26,22 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// What an emulator reads of them is worked out in saved jobs, which all chains share.
-    pub fn new(run: &Run, space: &Space, questions: &[Question]) -> Result<Outcome<Self>> {
-        let (likelihood, reads_history) = (space.likelihood()?, space.model.reads_history());
-        if let Some(emulated) = likelihood.emulated() {
-            proceed!(read_in_jobs(run, emulated, questions));
+    /// By space. What emulators read of the questions is worked out in saved jobs, which all chains share.
+    pub fn all(run: &Run, spaces: &[&Space], questions: &[Question]) -> Result<Outcome<Vec<Self>>> {
+        let emulators =
+            group_by(spaces.iter().filter_map(|own| own.emulated()), |own| Arc::as_ptr(&own.sights));
+        if !emulators.is_empty() {
+            proceed!(read_in_jobs(
+                run,
+                &Vec::from_iter(emulators.iter().map(|(_, same)| same[0])),
+                questions
+            ));
         }
+        spaces.iter().map(|space| Self::new(space, questions)).collect::<Result<_>>().map(Outcome::Done)
+    }
+
+    fn new(space: &Space, questions: &[Question]) -> Result<Self> {
+        let (likelihood, reads_history) = (space.likelihood()?, space.model.reads_history());
         let same = group_by(0..questions.len(), |&at| {
             (questions[at], reads_history.then(|| questions[at].0.last_moves()))
         });
@@ -51,7 +50,7 @@ impl Prepared {
             members.iter().for_each(|&at| places[at] = place);
         }
         let distinct = Vec::from_iter(same.iter().map(|((question, _), _)| *question));
-        Ok(Outcome::Done(Self { situations: likelihood.situations(&distinct, &|_| ()), places }))
+        Ok(Self { situations: likelihood.situations(&distinct, &|_| ()), places })
     }
 
     /// Each is the index of a question, and the square that answers it.
@@ -60,24 +59,26 @@ impl Prepared {
     }
 }
 
-fn read_in_jobs(
-    run: &Run,
-    emulated: &likelihood::emulated::Emulated,
-    questions: &[Question],
-) -> Result<Outcome<()>> {
+fn read_in_jobs(run: &Run, emulators: &[&Emulated], questions: &[Question]) -> Result<Outcome<()>> {
     const POSITIONS_A_JOB: usize = 1000;
-    let (sights, reads_history) = (&emulated.sights, emulated.model.reads_history());
-    let views = group_by(questions, |(position, _)| sights.view(position)).into_iter().map(|(view, _)| view);
-    let views = Vec::from_iter(views);
-    let job = |(part, task): (usize, &[View])| {
-        let mut inputs = Fingerprint::builder();
-        task.iter().for_each(|(image, _)| _ = inputs.position(image));
-        task.iter().filter(|_| reads_history).for_each(|(image, _)| _ = inputs.last_moves(image));
-        let (name, cost) = (format!("positions, part {}", part + 1), task.len() as u64);
-        Job { name, inputs: inputs.finish(), cost, task: task.to_vec() }
-    };
-    let jobs = Vec::from_iter(views.chunks(POSITIONS_A_JOB).enumerate().map(job));
-    let features = all_of!(run.pooled_stage("positions", &jobs, |views, progress| {
+    let mut jobs = Vec::new();
+    for (at, &Emulated { sights, model, .. }) in emulators.iter().enumerate() {
+        let views =
+            group_by(questions, |(position, _)| sights.view(position)).into_iter().map(|(view, _)| view);
+        let whose = if at == 0 { String::new() } else { format!(" for {}", model.name) };
+        let job = |(part, views): (usize, &[View])| {
+            let mut inputs = Fingerprint::builder();
+            views.iter().for_each(|(image, _)| _ = inputs.position(image));
+            views
+                .iter()
+                .filter(|_| model.reads_history())
+                .for_each(|(image, _)| _ = inputs.last_moves(image));
+            let (name, cost) = (format!("positions{whose}, part {}", part + 1), views.len() as u64);
+            Job { name, inputs: inputs.finish(), cost, task: (sights, views.to_vec()) }
+        };
+        jobs.extend(Vec::from_iter(views).chunks(POSITIONS_A_JOB).enumerate().map(job));
+    }
+    let features = all_of!(run.pooled_stage("positions", &jobs, |(sights, views), progress| {
         let mut features = Vec::new();
         for batch in views.chunks(100) {
             features.par_extend(batch.par_iter().map(|view| sights.features(view).to_vec()));
@@ -85,7 +86,9 @@ fn read_in_jobs(
         }
         Ok(features)
     }));
-    sights.keep(views.into_iter().zip(features.into_iter().flatten()));
+    for (Job { task: (sights, views), .. }, features) in jobs.into_iter().zip(features) {
+        sights.keep(views.into_iter().zip(features));
+    }
     Ok(Outcome::Done(()))
 }
 
@@ -142,7 +145,7 @@ impl<'a> Study<'a> {
     /// By trial.
     pub fn probabilities(&self, at: &Snapshot) -> Vec<f64> {
         let cells = &self.regression.design.cells;
-        let mut all = vec![0.0; cells.iter().map(|cell| cell.trials.len()).sum()];
+        let mut all = vec![0.0; self.regression.design.moves()];
         for (cell, moves) in cells.iter().zip(self.cells.iter().flatten()) {
             let logs = self.regression.evaluate(&**moves, &self.regression.point(cell, at), &mut []);
             cell.trials.iter().zip(logs).for_each(|(&trial, log)| all[trial] = f64::from(log).exp());
@@ -151,51 +154,47 @@ impl<'a> Study<'a> {
     }
 
     /// Does one iteration, and gives the share of all that is done.
-    pub fn advance(&self, chain: &mut Chain, effort: Effort, seed: Seed) -> f64 {
-        chain.advance(
-            &self.regression.hierarchy,
-            &self.log_likelihood(),
-            length(effort, self.regression.space),
-            seed,
-        )
+    pub fn advance(&self, chain: &mut Chain, watch: &mut Watch, seed: Seed) -> f64 {
+        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), watch.length.warmup, seed);
+        watch.progress(chain)
     }
 }
 
-/// Studies of the same moves, and how they are sampled.
-pub struct Chains<'a> {
-    /// Each with the start of its jobs' names.
-    pub studies: &'a [(String, Study<'a>)],
-    pub observations: &'a [Observation],
-    /// Of what the work after each chain reads.
-    pub sequel: Fingerprint,
-    pub effort: Effort,
+/// A study, and how it is sampled.
+pub struct Sampled<'a> {
+    /// The start of its jobs' names.
+    pub name: String,
+    pub study: Study<'a>,
+    pub length: Length,
+    /// Those that must converge.
+    pub effects: Box<Effects<'a>>,
     pub seed: Seed,
 }
 
-impl Chains<'_> {
-    /// Runs [`CHAINS`] for each study. Within the same job, `then` gets the study's index, the chain's number, the
-    /// chain and its seed.
-    pub fn run<R: Serialize + DeserializeOwned>(
-        &self,
-        run: &Run,
-        then: impl Fn(usize, usize, Chain, Seed) -> R + Sync,
-    ) -> Result<Outcome<Vec<R>>> {
-        let [plain, whole] = [fingerprint, fingerprint_with_history].map(|of| of(self.observations));
-        let job = |at: usize| {
-            let (name, Study { regression, .. }) = &self.studies[at / CHAINS];
-            let cells = regression.design.cells.iter().map(|cell| (cell.person, &cell.trials, &cell.raw));
-            // The jobs of an emulator's positions answer for their last moves.
-            let moves = if regression.space.emulated().is_some() { &plain } else { &whole };
-            let inputs = Fingerprint::of(&(moves, Vec::from_iter(cells), &self.sequel));
-            Job { name: format!("{name}, chain {}", at % CHAINS + 1), inputs, cost: 1, task: at }
-        };
-        let jobs = Vec::from_iter((0..self.studies.len() * CHAINS).map(job));
-        Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&at, progress| {
-            let (study, seed) = (&self.studies[at / CHAINS].1, self.seed.named("chain").nth(at as u64));
-            let begin = || Chain::new(&study.regression.hierarchy, seed);
-            let chain =
-                run.in_rounds(&jobs[at], progress, begin, |chain| study.advance(chain, self.effort, seed))?;
-            Ok(then(at / CHAINS, at % CHAINS, chain, seed))
-        }))))
-    }
+/// Runs [`CHAINS`] for each study of these moves. Within the same job, `then` gets the study's index, the chain's
+/// number, the chain and its seed. `sequel` is of what that reads.
+pub fn run_chains<R: Serialize + DeserializeOwned>(
+    run: &Run,
+    (studies, observations): (&[Sampled], &[Observation]),
+    sequel: &Fingerprint,
+    then: impl Fn(usize, usize, Chain, Seed) -> R + Sync,
+) -> Result<Outcome<Vec<R>>> {
+    let [plain, whole] = [fingerprint, fingerprint_with_history].map(|of| of(observations));
+    let job = |at: usize| {
+        let Sampled { name, study: Study { regression, .. }, .. } = &studies[at / CHAINS];
+        let cells = regression.design.cells.iter().map(|cell| (cell.person, &cell.trials, &cell.raw));
+        // The jobs of an emulator's positions answer for their last moves.
+        let (moves, cost) = if regression.space.emulated().is_some() { (&plain, 4) } else { (&whole, 1) };
+        let inputs = Fingerprint::of(&(moves, Vec::from_iter(cells), sequel));
+        Job { name: format!("{name}, chain {}", at % CHAINS + 1), inputs, cost, task: at }
+    };
+    let jobs = Vec::from_iter((0..studies.len() * CHAINS).map(job));
+    Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&at, progress| {
+        let Sampled { study, length, effects, seed, .. } = &studies[at / CHAINS];
+        let (seed, mut watch) = (seed.nth((at % CHAINS) as u64), Watch::new(*length, effects));
+        let begin = || Chain::new(&study.regression.hierarchy, seed);
+        let chain =
+            run.in_rounds(&jobs[at], progress, begin, |chain| study.advance(chain, &mut watch, seed))?;
+        Ok(then(at / CHAINS, at % CHAINS, chain, seed))
+    }))))
 }

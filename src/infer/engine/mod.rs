@@ -2,6 +2,7 @@
 //! gives chains for a whole population.
 
 pub mod hierarchy;
+pub mod length;
 mod mode;
 pub mod network;
 mod posterior;

@@ -86,6 +86,20 @@ impl Parameters {
         Ok(Self { model, labels: Vec::new(), rows, networks: Vec::new(), file: None, warnings: Vec::new() })
     }
 
+    /// A row for each of so many people from the built-in population, numbered from 1.
+    pub fn of_built_in_people(model: Arc<Model>, count: usize, seed: stats::Seed) -> Result<Self> {
+        let space = crate::Space::of_all(std::slice::from_ref(&model), &Default::default())?.remove(0);
+        let people = crate::population::people::People::built_in(&space).draw(&space, count, seed);
+        let row = |(values, number): (_, usize)| ParameterRow {
+            labels: vec![number.to_string()],
+            values,
+            ..ParameterRow::default()
+        };
+        let (labels, rows) =
+            (vec![data::units::PARTICIPANT.into()], people.into_iter().zip(1..).map(row).collect());
+        Ok(Self { model, labels, rows, networks: Vec::new(), file: None, warnings: Vec::new() })
+    }
+
     pub fn of_file(
         mut file: ParameterFile,
         wanted: Option<Arc<Model>>,

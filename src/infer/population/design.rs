@@ -1,42 +1,38 @@
 //! The design matrix: who made which moves under which predictors, and which coefficients each parameter has.
 
+use super::curve::Basis;
 use super::formula::{Formulas, Random, Term};
+use super::levels::{Level, Shown};
 use super::predictors::{Variable, moments};
-use anyhow::{Result, bail, ensure};
-use data::text::{listed, significant};
+use anyhow::{Context, Result, bail, ensure};
+use data::text::listed;
 use nalgebra::{DMatrix, DVector};
 use optimize::hierarchy::Coefficient;
 use stats::{group_by, mean};
 
 pub const INTERCEPT: &str = "intercept";
 const MOST_COLUMNS: usize = 24;
-/// A number with more values is shown in [`BINS`] groups.
-const MOST_LEVELS: usize = 12;
-const BINS: usize = 6;
 
 /// One person's trials under one set of values.
 pub struct Cell {
+    /// Among those of everybody.
+    pub index: usize,
     pub person: usize,
     pub trials: Vec<usize>,
     /// By column, as lme4 would code it.
     pub raw: Vec<f64>,
     /// The same from centred predictors, for the sampler and the priors. A number is in two standard deviations.
     pub row: Vec<f64>,
-    /// By variable, into the levels.
+    /// By shown predictor, into the levels.
     pub levels: Vec<usize>,
-}
-
-/// A value of a predictor at which results are shown.
-pub struct Level {
-    pub predictor: String,
-    pub label: String,
-    pub is_number: bool,
 }
 
 pub struct Column {
     pub name: String,
-    /// Variables, each with its category if it has them.
+    /// Variables, each with its category or the term of its curve, if it has several.
     factors: Vec<(usize, Option<usize>)>,
+    /// By factor: its raw mean, and its centre and its unit in a row.
+    codings: Vec<[f64; 3]>,
     /// A raw unit is so much of the row.
     pub unit: f64,
 }
@@ -46,6 +42,11 @@ pub struct Design {
     /// Person after person.
     pub cells: Vec<Cell>,
     pub columns: Vec<Column>,
+    /// Their values are by cell.
+    pub(super) variables: Vec<Variable>,
+    /// By variable.
+    bases: Vec<Option<Basis>>,
+    pub shown: Vec<Shown>,
     pub levels: Vec<Level>,
     pub fixed: Vec<Coefficient>,
     pub random: Vec<Coefficient>,
@@ -60,6 +61,9 @@ impl Design {
             people: Vec::new(),
             cells: Vec::new(),
             columns: Vec::new(),
+            variables: Vec::new(),
+            bases: Vec::new(),
+            shown: Vec::new(),
             levels: Vec::new(),
             fixed: Vec::new(),
             random: Vec::new(),
@@ -71,50 +75,34 @@ impl Design {
             let cells = group_by(trials, |&trial| {
                 Vec::from_iter(variables.iter().map(|own| (own.values[trial] + 0.0).to_bits()))
             });
-            let cell =
-                |(_, trials)| Cell { person, trials, raw: Vec::new(), row: Vec::new(), levels: Vec::new() };
-            design.cells.extend(cells.into_iter().map(cell));
+            let cell = |(index, (_, trials))| Cell {
+                index,
+                person,
+                trials,
+                raw: Vec::new(),
+                row: Vec::new(),
+                levels: Vec::new(),
+            };
+            design.cells.extend((design.cells.len()..).zip(cells).map(cell));
             design.people.push(id.clone());
         }
         for variable in &mut variables {
             variable.values = design.cells.iter().map(|cell| variable.values[cell.trials[0]]).collect();
-            design.add_levels(variable);
+            let basis = variable.predictor.curve.map(|curve| Basis::new(curve, &variable.values));
+            design.bases.push(basis.transpose().with_context(|| format!("in {}", variable.predictor))?);
         }
+        design.variables = variables.clone();
+        (0..variables.len()).for_each(|at| design.add_levels(at));
         if variables.is_empty() {
             design.cells.iter_mut().for_each(|cell| cell.levels.push(0));
             design.levels.push(Level { predictor: String::new(), label: "all".into(), is_number: false });
+            design.shown.push(Shown { name: String::new(), variable: 0, levels: 0..1, is_binned: false });
         }
         let uncorrelated = design.add_coefficients(formulas, &variables)?;
-        design.fill_rows(&variables);
+        design.fill_rows();
         design.check(&formulas.group)?;
         uncorrelated.into_iter().try_for_each(|pair| design.check_uncorrelated(pair, &variables))?;
         Ok(design)
-    }
-
-    /// The variable's values are by cell.
-    fn add_levels(&mut self, Variable { predictor, categories, values }: &Variable) {
-        let mut order = Vec::from_iter(0..values.len());
-        order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-        let distinct = Vec::from_iter(order.chunk_by(|&a, &b| values[a] == values[b]));
-        let size = if categories.is_empty() && distinct.len() > MOST_LEVELS {
-            distinct.len().div_ceil(BINS)
-        } else {
-            1
-        };
-        for cells in distinct.chunks(size).map(<[_]>::concat) {
-            let middle = mean(&Vec::from_iter(cells.iter().map(|&cell| values[cell])));
-            let label = match categories.is_empty() {
-                true if size > 1 => significant(middle, 4),
-                true => data::text::rounded(middle, 10).to_string(),
-                false => categories[values[cells[0]] as usize].clone(),
-            };
-            cells.into_iter().for_each(|cell| self.cells[cell].levels.push(self.levels.len()));
-            self.levels.push(Level {
-                predictor: predictor.to_string(),
-                label,
-                is_number: categories.is_empty(),
-            });
-        }
     }
 
     /// Adds those that are new.
@@ -129,9 +117,11 @@ impl Design {
         for predictor in &term.0 {
             let at =
                 variables.iter().position(|own| own.predictor == *predictor).expect("each has a variable");
-            let codes = match variables[at].categories.len() {
-                0 => vec![(at, None)],
-                count => (1..count).map(|category| (at, Some(category))).collect(),
+            let codes = match (variables[at].categories.len(), self.bases[at].as_ref().and_then(Basis::terms))
+            {
+                (0, None) => vec![(at, None)],
+                (0, Some(terms)) => (0..terms).map(|term| (at, Some(term))).collect(),
+                (count, _) => (1..count).map(|category| (at, Some(category))).collect(),
             };
             products = codes
                 .iter()
@@ -140,6 +130,9 @@ impl Design {
             ensure!(products.len() < MOST_COLUMNS, too_many());
         }
         let name = |&(at, category): &(usize, Option<usize>)| match category {
+            Some(term) if variables[at].categories.is_empty() => {
+                format!("{}{}", variables[at].predictor, term + 1)
+            }
             Some(category) => format!("{}={}", variables[at].predictor, variables[at].categories[category]),
             None => variables[at].predictor.to_string(),
         };
@@ -151,7 +144,7 @@ impl Design {
             };
             factors.sort_unstable();
             self.columns.iter().position(|own| own.factors == factors).unwrap_or_else(|| {
-                self.columns.push(Column { name, factors, unit: 1.0 });
+                self.columns.push(Column { name, factors, codings: Vec::new(), unit: 1.0 });
                 self.columns.len() - 1
             })
         };
@@ -213,7 +206,7 @@ impl Design {
         for &(at, category) in &self.columns[pair[1]].factors {
             let [centre, spread] = moments(&variables[at].values);
             ensure!(
-                category.is_none() && centre.abs() <= NEAR * spread,
+                category.is_none() && self.bases[at].is_none() && centre.abs() <= NEAR * spread,
                 "only a number whose mean is 0 can have an uncorrelated slope, as with ||, and {} is not one; {ADVICE}",
                 variables[at].predictor
             );
@@ -221,23 +214,70 @@ impl Design {
         Ok(())
     }
 
-    fn fill_rows(&mut self, variables: &[Variable]) {
-        for column in &mut self.columns {
-            self.cells
-                .iter_mut()
-                .for_each(|cell| [&mut cell.raw, &mut cell.row].into_iter().for_each(|own| own.push(1.0)));
-            for &(at, category) in &column.factors {
-                let coded = |&value: &f64| category.map_or(value, |own| f64::from(value == own as f64));
-                let values = Vec::from_iter(variables[at].values.iter().map(coded));
-                let [centre, spread] = moments(&values);
-                let unit = if category.is_some() { 1.0 } else { 0.5 / spread };
-                column.unit *= unit;
-                for (Cell { raw, row, .. }, value) in self.cells.iter_mut().zip(values) {
-                    let last = raw.len() - 1;
-                    (raw[last], row[last]) = (raw[last] * value, row[last] * (value - centre) * unit);
-                }
-            }
+    /// A factor at some value of its variable: as it is reported, and as it is sampled.
+    fn coded(&self, (at, part): (usize, Option<usize>), value: f64) -> [f64; 2] {
+        match (&self.bases[at], part) {
+            (Some(basis), _) => basis.at(value, part),
+            (None, Some(category)) => [f64::from(value == category as f64); 2],
+            (None, None) => [value; 2],
         }
+    }
+
+    fn fill_rows(&mut self) {
+        for column in 0..self.columns.len() {
+            let coding = |&factor @ (at, part): &(usize, Option<usize>)| {
+                let coded = self.variables[at].values.iter().map(|&value| self.coded(factor, value));
+                let (raw, sampled): (Vec<f64>, Vec<f64>) = coded.map(|[raw, sampled]| (raw, sampled)).unzip();
+                let [centre, spread] = moments(&sampled);
+                // A smaller unit makes the prior of each further bend narrower.
+                let bends = part.map_or(1.0, |term| (term + 1) as f64);
+                [
+                    mean(&raw),
+                    centre,
+                    if self.variables[at].categories.is_empty() { 0.5 / spread / bends } else { 1.0 },
+                ]
+            };
+            let codings = Vec::from_iter(self.columns[column].factors.iter().map(coding));
+            self.columns[column].unit = codings.iter().map(|[.., unit]| unit).product();
+            self.columns[column].codings = codings;
+        }
+        for cell in 0..self.cells.len() {
+            let [raw, row] = self.rows_where(|at| Some(self.variables[at].values[cell]));
+            (self.cells[cell].raw, self.cells[cell].row) = (raw, row);
+        }
+    }
+
+    /// As [`Cell::raw`] and [`Cell::row`]. A variable without a `value` is at its average.
+    fn rows_where(&self, value: impl Fn(usize) -> Option<f64>) -> [Vec<f64>; 2] {
+        let product = |column: &Column| {
+            let each = column.factors.iter().zip(&column.codings);
+            each.fold((1.0, 1.0), |(raw, row), (&factor, &[mean, centre, unit])| {
+                let [own, sampled] =
+                    value(factor.0).map_or([mean, centre], |value| self.coded(factor, value));
+                (raw * own, row * (sampled - centre) * unit)
+            })
+        };
+        let (raw, row) = self.columns.iter().map(product).unzip();
+        [raw, row]
+    }
+
+    fn is_of(&self, shown: &Shown, variable: usize) -> bool {
+        self.variables[variable].predictor.straight() == self.variables[shown.variable].predictor.straight()
+    }
+
+    /// As [`Cell::raw`] and [`Cell::row`], at any value of one predictor and at the average of the others.
+    pub fn rows_at(&self, shown: &Shown, value: f64) -> [Vec<f64>; 2] {
+        self.rows_where(|at| self.is_of(shown, at).then_some(value))
+    }
+
+    /// The first column that bends the line of this predictor.
+    pub fn bend_of(&self, shown: &Shown) -> Option<usize> {
+        let bends = |own: &Column| matches!(own.factors[..], [(at, _)] if self.bases[at].is_some() && self.is_of(shown, at));
+        self.columns.iter().position(bends)
+    }
+
+    pub fn moves(&self) -> usize {
+        self.cells.iter().map(|cell| cell.trials.len()).sum()
     }
 
     /// By person.

@@ -7,6 +7,8 @@ use crate::Space;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use data::units::PARTICIPANT;
 
+const EXAMPLE: &str = "all ~ session + (1 + session | participant)";
+
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// The intercept first.
@@ -40,6 +42,14 @@ impl Formula {
             if let Some(lower) = term.0.iter().map(without).find(|lower| !fixed.contains(lower)) {
                 bail!("the interaction {term} needs the term {lower} too; write * in place of :");
             }
+            let lowered = |(at, own): (usize, &Predictor)| {
+                Some(Term([&term.0[..at], &[own.lower_power()?], &term.0[at + 1..]].concat()))
+            };
+            if let Some(lower) =
+                term.0.iter().enumerate().filter_map(lowered).find(|lower| !fixed.contains(lower))
+            {
+                bail!("the power {term} needs the term {lower} too");
+            }
         }
         Ok(Self { fixed, random })
     }
@@ -51,15 +61,12 @@ impl Formulas {
         let names = Vec::from_iter(space.free().map(|(_, parameter)| &*parameter.name));
         let (mut by_axis, mut for_all) = (vec![None; names.len()], None);
         let lines = Vec::from_iter(text.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()));
-        ensure!(
-            !lines.is_empty(),
-            "the formula is empty; write one such as 'all ~ session + (1 | participant)'"
-        );
+        ensure!(!lines.is_empty(), "the formula is empty; write one such as '{EXAMPLE}'");
         for line in &lines {
             let mut read = || {
                 let (left, right) = line
                     .split_once('~')
-                    .context("it lacks a ~; write it as in 'all ~ session + (1 | participant)'")?;
+                    .with_context(|| format!("it lacks a ~; write it as in '{EXAMPLE}'"))?;
                 let formula = Formula::parse(right)?;
                 for name in left.split(['+', ',']).map(|name| name.trim().to_ascii_lowercase()) {
                     let place = match names.iter().position(|own| *own == name) {
@@ -141,6 +148,7 @@ mod tests {
     #[test]
     fn formulas_expand_as_in_lme4() {
         assert_eq!(written("1"), "[]");
+        assert_eq!(written("a + I(a**2) + ns(b, df = 3) + poly(c,2)"), "[][a][I(a^2)][ns(b,3)][poly(c,2)]");
         assert_eq!(written("a*B + (1|Participant)"), "[][a][b][a:b] []|participant");
         assert_eq!(written("(a + b) * c - b:c + c:a"), "[][a][b][c][a:c]");
         assert_eq!(written("a:b + b + a + (a || id)"), "[][b][a][a:b] [][a]||id");
@@ -157,7 +165,10 @@ mod tests {
             ("a + (1 | id", "ends too early"),
             ("a b", "cannot read `b`"),
             ("(a + b)^2", "not supported"),
-            ("poly(a, 2)", "poly() is not supported"),
+            ("bs(a, 2)", "bs() is not supported"),
+            ("poly(a)", "as in poly(age, 2)"),
+            ("I(a^2)", "needs the term a"),
+            ("g * a + g:I(a^3) + I(a^2) + I(a^3)", "needs the term g:I(a^2)"),
             ("log(a + 1)", "just the name"),
             ("0 + a", "needs its intercept"),
             ("a - 1", "needs its intercept"),

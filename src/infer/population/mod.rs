@@ -1,7 +1,10 @@
 //! How people differ: formulas, their designs, and the priors of a population.
 
+mod curve;
 pub mod design;
 pub mod formula;
+pub mod levels;
+pub mod people;
 pub(crate) mod pooling;
 pub mod predictors;
 pub mod regression;

@@ -173,7 +173,7 @@ impl<'a> Sources<'a> {
         );
         let declared = self.log.levels(name).or_else(|| self.covariates.as_ref()?.0.levels(name));
         let is_word = |text: &&str| number(&text.replace(',', "")).is_none() && !is_date(text);
-        let has_categories = declared.is_some() || texts.iter().all(is_word);
+        let has_categories = predictor.curve.is_none() && (declared.is_some() || texts.iter().all(is_word));
         if predictor.transform != Some(Transform::Factor)
             && !(predictor.transform.is_none() && has_categories)
         {

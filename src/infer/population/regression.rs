@@ -14,7 +14,11 @@ pub const PEOPLES_SHARES: [f64; 2] = [0.4, 0.1];
 /// In the limit of the search people differ far more, since some search deeply and some hardly at all.
 const LIMITS_SHARE: f64 = 2.0;
 /// That expectation counts as much as so many people.
-pub const PRIOR_PEOPLE: f64 = 4.0;
+pub const PRIOR_PEOPLE: f64 = 30.0;
+/// But each spread may be stretched. This is the standard deviation of the log of that.
+pub const STRETCH_SD: f64 = 0.35;
+/// About so many people tell as much of a spread as its prior does.
+pub const SPREADS_WORTH: f64 = 4.0;
 
 /// Leaves a linear predictor as it is, but bends it near a bound so that it stays within.
 pub struct Link {
@@ -31,6 +35,11 @@ impl Link {
         (predicted < self.bounds[end]) == (end == 0)
     }
 
+    /// Where the bending begins.
+    fn plateaus(&self) -> [f64; 2] {
+        [self.bounds[0] + 2.0 * self.softness, self.bounds[1] - 2.0 * self.softness]
+    }
+
     /// The coordinate, and its derivative.
     fn apply(&self, predicted: f64) -> (f64, f64) {
         let [below, above] = self.bounds.map(|bound| {
@@ -42,12 +51,17 @@ impl Link {
     }
 }
 
-/// Where people have their modes: a deep search of few, some or many lines, and a shallow one. `bounds` gives those
+/// Where people have their modes: for a search, a deep one of few, some or many lines, and a shallow one. `bounds` gives those
 /// of an axis, if people differ along it.
 fn windows(space: &Space, bounds: impl Fn(usize) -> Option<[f64; 2]>) -> Windows {
     /// As shares of the way from the deepest search to the shallowest, and from the most pruning to the least.
     const CENTRES: [[f64; 2]; 4] = [[0.2, 0.17], [0.2, 0.61], [0.2, 0.95], [0.83, 0.93]];
     const WIDTHS: [f64; 2] = [0.19, 0.12];
+    // A person who passes up wins either dawdles or does not see them. These are log odds.
+    let dawdling = space.free().position(|(_, own)| own.name == "dawdle_odds");
+    if let Some(axis) = dawdling.filter(|&axis| bounds(axis).is_some()) {
+        return Windows { axes: vec![(axis, 2.5)], centres: vec![vec![-4.0], vec![3.0]] };
+    }
     let limit = space.limit().and_then(|(axis, own)| {
         let [low, high] = bounds(axis)?;
         Some((axis, if own.mode_starts[0] < own.mode_starts[1] { [low, high] } else { [high, low] }))
@@ -95,7 +109,13 @@ impl<'a> Regression<'a> {
             expected_covariance[(at, at)] *= LIMITS_SHARE / PEOPLES_SHARES[0];
         }
         let blocks = group_by(0..design.random.len(), |&at| design.block_of[design.random[at].column]);
+        let link = |(axis, spread): (usize, &f64)| {
+            let [low, high] = bounds(axis);
+            Link { bounds: [low, high], softness: Link::SOFTNESS * spread.min((high - low) / 4.0) }
+        };
+        let links = Vec::from_iter(problem.spread.iter().enumerate().map(link));
         let hierarchy = Hierarchy {
+            plateaus: links.iter().map(Link::plateaus).collect(),
             rows: design
                 .cells_by_person()
                 .map(|own| own.iter().map(|cell| cell.row.clone()).collect())
@@ -108,16 +128,18 @@ impl<'a> Regression<'a> {
             },
             expected_covariance,
             prior_people: PRIOR_PEOPLE,
+            stretch_sds: vec![STRETCH_SD; design.random.len()],
             blocks: blocks.into_iter().map(|(_, members)| members).collect(),
             spread: problem.spread.as_slice().to_vec(),
-            dwells_on_outliers: !space.model.searches(),
             windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis))),
         };
-        let link = |(axis, spread): (usize, &f64)| {
-            let [low, high] = bounds(axis);
-            Link { bounds: [low, high], softness: Link::SOFTNESS * spread.min((high - low) / 4.0) }
-        };
-        Self { space, design, links: hierarchy.spread.iter().enumerate().map(link).collect(), hierarchy }
+        Self { space, design, links, hierarchy }
+    }
+
+    /// With the prior of a run that an earlier release began, which was as loose about correlations as about spreads.
+    pub fn of_version_1(mut self) -> Self {
+        (self.hierarchy.prior_people, self.hierarchy.stretch_sds) = (SPREADS_WORTH, Vec::new());
+        self
     }
 
     pub fn names(&self) -> Vec<&'a str> {

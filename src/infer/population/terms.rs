@@ -1,6 +1,7 @@
 //! The right side of a formula, in the notation of lme4.
 
-use anyhow::{Result, bail, ensure};
+use super::curve::Curve;
+use anyhow::{Context, Result, bail, ensure};
 use std::fmt;
 
 data::choice! {
@@ -24,9 +25,21 @@ data::choice! {
 pub struct Predictor {
     pub column: String,
     pub transform: Option<Transform>,
+    pub(super) curve: Option<Curve>,
 }
 
 impl Predictor {
+    /// Without its curve.
+    pub(super) fn straight(&self) -> Self {
+        Self { curve: None, ..self.clone() }
+    }
+
+    /// The next lower power, if it is one.
+    pub(super) fn lower_power(&self) -> Option<Self> {
+        let Some(Curve::Power(degree)) = self.curve else { return None };
+        Some(Self { curve: (degree > 2).then_some(Curve::Power(degree - 1)), ..self.clone() })
+    }
+
     pub fn is_of(&self, column: &str) -> bool {
         data::column_key(&self.column) == data::column_key(column)
     }
@@ -34,6 +47,9 @@ impl Predictor {
 
 impl fmt::Display for Predictor {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(curve) = self.curve {
+            return out.write_str(&curve.written(&self.column));
+        }
         match self.transform {
             None | Some(Transform::Factor) => out.write_str(&self.column),
             Some(transform) => write!(out, "{}({})", data::Choice::name(transform), self.column),
@@ -122,7 +138,9 @@ impl Parser<'_> {
         match self.0.trim() {
             "" => "it ends too early; is a bracket or a name missing?".into(),
             rest if rest.starts_with(['^', '/']) => {
-                format!("`{rest}` is not supported; write out the terms with +, : and *")
+                format!(
+                    "`{rest}` is not supported; write out the terms with +, : and *, and a square as I(x^2)"
+                )
             }
             rest => format!(
                 "cannot read `{rest}`; join terms with +, : or *, and put a name with spaces between backticks"
@@ -186,6 +204,27 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    /// What follows the opening bracket, if the `function` is a curve.
+    fn curve(&mut self, function: &str) -> Result<Option<Predictor>> {
+        let (make, marks, example): (fn(usize) -> Curve, &[&str], _) = match function {
+            "i" => (Curve::Power, &["^", "**"], "I(age^2)"),
+            "poly" => (Curve::Polynomial, &[","], "poly(age, 2)"),
+            "ns" => (Curve::Spline, &[","], "ns(age, 3)"),
+            _ => return Ok(None),
+        };
+        let mut read = || {
+            let column = self.name().ok().filter(|_| marks.iter().any(|mark| self.take(mark)))?;
+            _ = (self.take("df") || self.take("degree")) && self.take("=");
+            let number =
+                self.name().ok()?.parse().ok().filter(|own| (2..=Curve::MOST_TERMS).contains(own))?;
+            self.take(")").then(|| Predictor { column, transform: None, curve: Some(make(number)) })
+        };
+        let advice = || {
+            format!("write it as in {example}, with one column and a number from 2 to {}", Curve::MOST_TERMS)
+        };
+        read().map(Some).with_context(advice)
+    }
+
     fn atom(&mut self, depth: usize) -> Result<Terms> {
         if self.take("(") {
             let (mut inner, is_correlated) = (self.sum(depth + 1)?, !self.take("||"));
@@ -199,10 +238,13 @@ impl Parser<'_> {
         }
         let (mut column, mut transform) = (self.name()?, None);
         if self.take("(") {
+            if let Some(predictor) = self.curve(&column)? {
+                return Ok(Terms { terms: vec![Term(vec![predictor])], ..Terms::default() });
+            }
             transform = data::Choice::named(&column);
             if transform.is_none() {
                 bail!(
-                    "{column}() is not supported, only factor, scale, log, log2 and sqrt; add the values to your file as a column"
+                    "{column}() is not supported, only factor, scale, log, log2, sqrt, poly, ns and I; add the values to your file as a column"
                 );
             }
             column = self.name()?;
@@ -214,7 +256,7 @@ impl Parser<'_> {
         let terms = match (column.as_str(), transform) {
             ("0", None) => Vec::new(),
             ("1", None) => vec![Term::default()],
-            _ => vec![Term(vec![Predictor { column, transform }])],
+            _ => vec![Term(vec![Predictor { column, transform, curve: None }])],
         };
         Ok(Terms { has_no_intercept: terms.is_empty(), terms, random: Vec::new() })
     }

@@ -22,6 +22,9 @@ pub struct Approximation {
     shift_information: DMatrix<f64>,
     /// The `y` around which it last looked.
     pub centre: Vec<f64>,
+    /// By random coefficient, from 0 where the data hold it to 1 where only the population does.
+    #[serde(default)]
+    pub freedom: Vec<f64>,
 }
 
 /// The approximate posterior of a person's random coefficients, given the fixed ones.
@@ -52,7 +55,8 @@ impl Approximation {
             &DVector::from_column_slice(&hierarchy.spread).map(|spread| (4.0 / spread).powi(2)),
         );
         let size = centre.len();
-        Self { pull: vec![0.0; size], information: DMatrix::zeros(size, size), shift_information, centre }
+        let (pull, information) = (vec![0.0; size], DMatrix::zeros(size, size));
+        Self { pull, information, shift_information, centre, freedom: Vec::new() }
     }
 
     /// The information of the random coefficients with the fixed ones, and the precision of the random ones.
@@ -68,6 +72,12 @@ impl Approximation {
         let pull =
             DVector::from_column_slice(&self.pull[fixed.len()..]) - cross * DVector::from_column_slice(fixed);
         Conditional { mean: precision.solve(&pull), precision }
+    }
+
+    /// The precision of one random coefficient that the data give, with all others held.
+    pub fn information_on(&self, hierarchy: &Hierarchy, coefficient: usize) -> f64 {
+        let at = hierarchy.fixed.len() + coefficient;
+        self.information[(at, at)]
     }
 
     pub fn marginal(&self, population: &DMatrix<f64>) -> Marginal {
@@ -173,6 +183,11 @@ impl Approximation {
         self.pull.iter_mut().zip(&pull).for_each(|(old, new)| *old += weight * (new - *old));
         self.information += (information - &self.information) * weight;
         self.shift_information += (not_negative(shift_information) - &self.shift_information) * weight;
+        let of_data = self.information.diagonal();
+        let each =
+            of_data.iter().skip(hierarchy.fixed.len()).zip(population.diagonal().data.as_vec().clone());
+        self.freedom =
+            each.map(|(of_data, of_population)| of_population / (of_population + of_data)).collect();
     }
 }
 

@@ -6,14 +6,18 @@
 use super::approximation::{Approximation, Conditional};
 use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
 use super::scatter::Newcomer;
-use crate::hamiltonian::Hamiltonian;
+use crate::hamiltonian::{Hamiltonian, SHORT};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use stats::{Stream, shares_of_logs};
 
-/// A person who is torn between two windows tries half as many jumps in an iteration, and a settled one tries one.
-const JUMPS: f64 = 24.0;
+/// In an iteration, a settled person tries the first number of jumps, and one who is torn between two windows the
+/// second.
+const JUMPS: [f64; 2] = [0.25, 8.0];
+/// A coefficient is redrawn in every iteration if that moves it so far, in squared standard deviations of the
+/// approximation.
+const WORTHY_REDRAW: f64 = 25.0;
 /// The correlation between the places before and after a jump, each measured by its own approximation.
 const LIKENESS: f64 = 0.5;
 
@@ -28,6 +32,12 @@ pub struct Person {
     promise: Vec<f64>,
     hamiltonian: Hamiltonian,
     mean_row: Vec<f64>,
+    /// By random intercept, the sum of the squared distances by which the warm-up redrew it, and their number.
+    #[serde(default)]
+    redraws: Vec<[f64; 2]>,
+    /// Where the person stands. It is worked out again after a checkpoint.
+    #[serde(skip)]
+    pub likelihood: Evaluation,
 }
 
 /// All that a person's moves hold fixed.
@@ -77,8 +87,10 @@ impl Person {
             window,
             approximations,
             promise: vec![0.0; hierarchy.windows()],
-            hamiltonian: Hamiltonian::new(),
+            hamiltonian: Hamiltonian::default(),
             mean_row,
+            redraws: Vec::new(),
+            likelihood: Evaluation::default(),
         }
     }
 
@@ -111,19 +123,48 @@ impl Person {
         self.window = chosen((0..hierarchy.windows()).map(share), random);
     }
 
-    /// Proposes places from the approximations of other windows, and gives the likelihood where that ends. Only in
-    /// the warm-up may it be that it `reweighs` the windows.
-    pub fn jump(
-        &mut self,
-        setting: Setting,
-        newcomer: &Newcomer,
-        reweighs: bool,
-        random: &mut Stream,
-    ) -> Evaluation {
-        let (Setting { hierarchy, fixed, .. }, mut likelihood) =
-            (setting, self.evaluate(setting, &self.random));
-        if hierarchy.windows() == 1 {
-            return likelihood;
+    /// Proposes single intercepts from the population. So a person crosses a plateau at one step, such as that
+    /// beyond a bound, where the approximation knows only the slope that leads to it.
+    pub fn redraw(&mut self, setting: Setting, newcomer: &Newcomer, is_warm_up: bool, random: &mut Stream) {
+        let hierarchy = setting.hierarchy;
+        self.redraws.resize(self.random.len(), [WORTHY_REDRAW / 2.0, 1.0]);
+        for at in (0..self.random.len()).filter(|&at| hierarchy.random[at].column == 0) {
+            let ([distances, tries], mut place) = (self.redraws[at], self.random.clone());
+            place[at] = newcomer.redraw(&place, at, random);
+            let axis = hierarchy.random[at].axis;
+            let [from, to] = [&self.random, &place].map(|own| {
+                hierarchy.plateau_of(axis, hierarchy.point(&self.mean_row, setting.fixed, own)[axis])
+            });
+            // Both conditions are the same for the way back.
+            let stiffness = self.approximations.iter().map(|own| own.information_on(hierarchy, at));
+            let is_far = stiffness.fold(0.0, f64::max) * (place[at] - self.random[at]).powi(2) > 4.0;
+            if !(from.is_some() && from == to && is_far)
+                && random.random::<f64>() > distances / tries / WORTHY_REDRAW
+            {
+                continue;
+            }
+            let there = self.evaluate(setting, &place);
+            let acceptance = (there.value - self.likelihood.value).exp().min(1.0);
+            if is_warm_up {
+                let information = self.approximations[self.window].information_on(hierarchy, at);
+                let distance = acceptance * (place[at] - self.random[at]).powi(2) * information;
+                self.redraws[at] = [distances + distance, tries + 1.0];
+            }
+            if random.random::<f64>() < acceptance {
+                (self.random, self.likelihood) = (place, there);
+            }
+        }
+        self.draw_window(setting, random);
+    }
+
+    /// Proposes places from the approximations of other windows. Only in the warm-up may it be that it `reweighs` the
+    /// windows.
+    pub fn jump(&mut self, setting: Setting, newcomer: &Newcomer, reweighs: bool, random: &mut Stream) {
+        let Setting { hierarchy, fixed, .. } = setting;
+        let doubt = 1.0 - self.softened_promise(2.0).into_iter().fold(0.0, f64::max);
+        let tries = (JUMPS[0] + 2.0 * doubt * (JUMPS[1] - JUMPS[0]) + random.random::<f64>()) as usize;
+        if hierarchy.windows() == 1 || tries == 0 && !reweighs {
+            return;
         }
         let normal = |own: &Approximation| {
             let rough = own.conditional(fixed, &newcomer.precision_at(&own.centre[fixed.len()..]));
@@ -146,22 +187,20 @@ impl Person {
                 .max_by(|&a, &b| heights[a].total_cmp(&heights[b]))
                 .expect("there are windows");
             // No jump leaves a poor mode that the approximations do not know, since none could come back.
-            if heights[best] - density(&self.random, self.window, &likelihood)
+            if heights[best] - density(&self.random, self.window, &self.likelihood)
                 > 3.0 + self.random.len() as f64
             {
                 (self.random, self.window) = (normals[best].mean.as_slice().to_vec(), best);
-                likelihood = self.evaluate(setting, &self.random);
+                self.likelihood = self.evaluate(setting, &self.random);
             }
             let shares = shares_of_logs(&heights);
             self.promise
                 .iter_mut()
                 .zip(shares)
-                .for_each(|(old, new)| *old += 0.3 * (new.max(1e-6).ln() - *old));
+                .for_each(|(old, new)| *old += 0.3 * (new.max(1e-20).ln() - *old));
         }
-        let softened =
-            |divisor: f64| shares_of_logs(&Vec::from_iter(self.promise.iter().map(|own| own / divisor)));
-        let (aims, doubt) = (softened(3.0), 1.0 - softened(2.0).into_iter().fold(0.0, f64::max));
-        for _ in 0..1 + (JUMPS * doubt).round() as usize {
+        let aims = self.softened_promise(3.0);
+        for _ in 0..tries {
             self.draw_window(setting, random);
             let others = (0..aims.len()).filter(|&other| other != self.window);
             let window = chosen(others.map(|other| (other, aims[other] / (1.0 - aims[self.window]))), random);
@@ -177,16 +216,26 @@ impl Person {
                     - (aims[window] * (1.0 - aims[window])).ln()
             };
             let gain = weight(place.as_slice(), &standard, window, &there)
-                - weight(&self.random, &here, self.window, &likelihood);
+                - weight(&self.random, &here, self.window, &self.likelihood);
             if random.random::<f64>().ln() < gain {
-                (self.random, self.window, likelihood) = (place.data.into(), window, there);
+                (self.random, self.window, self.likelihood) = (place.data.into(), window, there);
             }
         }
-        likelihood
     }
 
-    /// Moves within the window, and keeps the `likelihood` up to date. The step size adapts at the rate `gain`.
-    pub fn glide(&mut self, setting: Setting, likelihood: &mut Evaluation, gain: f64, random: &mut Stream) {
+    /// By window, its share if the differences in promise were so many times smaller.
+    fn softened_promise(&self, divisor: f64) -> Vec<f64> {
+        const LEAST: f64 = -14.0;
+        shares_of_logs(&Vec::from_iter(self.promise.iter().map(|own| own.max(LEAST) / divisor)))
+    }
+
+    /// Whether a window is so unlikely that its approximation needs no more work.
+    pub fn is_hopeless(&self, window: usize) -> bool {
+        window != self.window && self.promise[window] < -25.0
+    }
+
+    /// Moves within the window. The step size adapts at the rate `gain`.
+    pub fn glide(&mut self, setting: Setting, gain: f64, random: &mut Stream) {
         if self.random.is_empty() {
             return;
         }
@@ -195,8 +244,8 @@ impl Person {
             let Evaluation { value, gradient } = self.posterior(setting, place, self.window, likelihood);
             (value, DVector::from_column_slice(&gradient.as_slice()[setting.fixed.len()..]))
         };
-        let (mut hamiltonian, start) = (self.hamiltonian.clone(), own_part(&self.random, likelihood));
-        let moved = hamiltonian.transition(&mass, start, gain, random, |displacement| {
+        let (mut hamiltonian, start) = (self.hamiltonian.clone(), own_part(&self.random, &self.likelihood));
+        let moved = hamiltonian.transition((&mass, SHORT), start, gain, random, |displacement| {
             let place = Vec::from_iter(self.random.iter().zip(displacement).map(|(from, by)| from + by));
             let there = self.evaluate(setting, &place);
             let (value, gradient) = own_part(&place, &there);
@@ -204,7 +253,7 @@ impl Person {
         });
         self.hamiltonian = hamiltonian;
         if let Some(moved) = moved {
-            (self.random, *likelihood) = moved;
+            (self.random, self.likelihood) = moved;
         }
     }
 }

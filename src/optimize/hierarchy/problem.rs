@@ -30,22 +30,24 @@ pub struct Hierarchy {
     pub random: Vec<Coefficient>,
     /// Of the fixed coefficients.
     pub prior: Gaussian,
-    /// The mean of the inverse Wishart prior of the random coefficients' covariance.
+    /// The mean of the inverse Wishart prior of the random coefficients' covariance, before each is stretched.
     pub expected_covariance: DMatrix<f64>,
     /// So many people would tell as much as that prior.
     pub prior_people: f64,
+    /// By random coefficient, the standard deviation of the normal prior of the log of its stretch; or none at all.
+    /// So the prior can be firm about the correlations, which outnumber the people, and leave the spreads to the data.
+    pub stretch_sds: Vec<f64>,
     /// Indices into the random coefficients. Those of different blocks are independent.
     pub blocks: Vec<Vec<usize>>,
     /// By axis, how far apart points may well lie.
     pub spread: Vec<f64>,
+    /// By axis, the coordinates below and above which the likelihood hardly changes.
+    pub plateaus: Vec<[f64; 2]>,
     pub windows: Windows,
-    /// One person who is far from the rest sets the covariance, which in turn holds that person in place. Such people
-    /// then get further moves.
-    pub dwells_on_outliers: bool,
 }
 
 /// A log-density, and its gradient by the fixed coefficients and then by one person's random ones.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Evaluation {
     pub value: f64,
     pub gradient: DVector<f64>,
@@ -81,6 +83,12 @@ impl Hierarchy {
     /// Its index among the random coefficients.
     pub(super) fn random_intercept(&self, axis: usize) -> Option<usize> {
         self.random.iter().position(|&own| own == Coefficient { axis, column: 0 })
+    }
+
+    /// 0 on the lower one, and 1 on the upper.
+    pub(super) fn plateau_of(&self, axis: usize, coordinate: f64) -> Option<usize> {
+        let [below, above] = self.plateaus[axis];
+        [coordinate < below, coordinate > above].iter().position(|&is_on| is_on)
     }
 
     pub(super) fn windows(&self) -> usize {

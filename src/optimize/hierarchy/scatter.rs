@@ -5,7 +5,7 @@ use super::problem::Hierarchy;
 use crate::hamiltonian::normals;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
-use rand_distr::ChiSquared;
+use rand_distr::{ChiSquared, StudentT};
 use stats::Stream;
 
 /// By block, the prior's scale plus the squares of some people's random coefficients.
@@ -30,6 +30,16 @@ impl Hierarchy {
         (block.len() + 1 + self.rows.len()) as f64 + self.prior_people
     }
 
+    fn prior_scale(&self, block: &[usize], stretches: &[f64]) -> DMatrix<f64> {
+        let factors = part(block, stretches).map(f64::exp);
+        DMatrix::from_fn(block.len(), block.len(), |row, column| {
+            self.prior_people
+                * factors[row]
+                * factors[column]
+                * self.expected_covariance[(block[row], block[column])]
+        })
+    }
+
     fn joined(&self, blocks: impl Iterator<Item = DMatrix<f64>>) -> DMatrix<f64> {
         let mut whole = DMatrix::zeros(self.random.len(), self.random.len());
         for (block, own) in self.blocks.iter().zip(blocks) {
@@ -42,12 +52,56 @@ impl Hierarchy {
 }
 
 impl<'a> Scatter<'a> {
-    pub fn of<'b>(hierarchy: &'a Hierarchy, people: impl Iterator<Item = &'b [f64]>) -> Self {
-        let expected = |block| hierarchy.expected_covariance.select_rows(block).select_columns(block);
-        let blocks = hierarchy.blocks.iter().map(|block| expected(block) * hierarchy.prior_people).collect();
+    /// `stretches` are logarithms, by random coefficient.
+    pub fn of<'b>(
+        hierarchy: &'a Hierarchy,
+        stretches: &[f64],
+        people: impl Iterator<Item = &'b [f64]>,
+    ) -> Self {
+        let blocks = hierarchy.blocks.iter().map(|block| hierarchy.prior_scale(block, stretches)).collect();
         let mut scatter = Self { hierarchy, blocks };
         people.for_each(|random| scatter.add(random, 1.0));
         scatter
+    }
+
+    /// Moves each stretch by Metropolis steps, with the covariance summed out. It must hold everybody.
+    pub fn stretch(&mut self, stretches: &mut [f64], random: &mut Stream) {
+        const TRIES: usize = 4;
+        let hierarchy = self.hierarchy;
+        let people = hierarchy.rows.len() as f64;
+        for (block, sums) in hierarchy.blocks.iter().zip(&mut self.blocks) {
+            let degrees = hierarchy.degrees(block);
+            for (at, &coefficient) in block.iter().enumerate() {
+                let Some(&deviation) = hierarchy.stretch_sds.get(coefficient) else { continue };
+                let step = 2.0 * (people.recip() + hierarchy.prior_people.recip()).sqrt().min(deviation);
+                // The determinant is that of the other rows, which stays, times what they leave of this one.
+                let others = factored(sums.clone().remove_row(at).remove_column(at));
+                let prior = hierarchy.prior_scale(block, stretches).column(at).into_owned();
+                let (squares, start) = (sums.column(at) - &prior, stretches[coefficient]);
+                let column = |stretch: f64| {
+                    let mut own = &prior * (stretch - start).exp();
+                    own[at] *= (stretch - start).exp();
+                    own + &squares
+                };
+                let density = |stretch: f64| {
+                    let column = column(stretch);
+                    let (own, shared) = (column[at], column.remove_row(at));
+                    (degrees - people) * stretch
+                        - degrees / 2.0 * (own - shared.dot(&others.solve(&shared))).ln()
+                        - (stretch / deviation).powi(2) / 2.0
+                };
+                let mut here = (start, density(start));
+                for nudge in &normals(TRIES, random) {
+                    let there = (here.0 + step * nudge, density(here.0 + step * nudge));
+                    if random.random::<f64>().ln() < there.1 - here.1 {
+                        here = there;
+                    }
+                }
+                sums.set_column(at, &column(here.0));
+                sums.set_row(at, &column(here.0).transpose());
+                stretches[coefficient] = here.0;
+            }
+        }
     }
 
     /// With a `weight` of -1, it takes the person out.
@@ -95,6 +149,18 @@ impl Newcomer<'_> {
 
     pub fn log_density(&self, random: &[f64]) -> f64 {
         self.terms(random).map(|(degrees, _, distance)| -degrees / 2.0 * distance.ln_1p()).sum()
+    }
+
+    /// A draw of one coefficient, given the others.
+    pub fn redraw(&self, place: &[f64], coefficient: usize, random: &mut Stream) -> f64 {
+        let mut blocks = self.hierarchy.blocks.iter().zip(self.terms(place));
+        let (block, (degrees, inverse, distance)) =
+            blocks.find(|(block, _)| block.contains(&coefficient)).expect("each has a block");
+        let at = block.iter().position(|&own| own == coefficient).expect("it is in it");
+        let gap = inverse.column(at).dot(&part(block, place)) / inverse[(at, at)];
+        let squared_scale = ((1.0 + distance) / inverse[(at, at)] - gap * gap) / (degrees - 1.0);
+        let draw = random.sample(StudentT::new(degrees - 1.0).expect("they are positive"));
+        place[coefficient] - gap + squared_scale.sqrt() * draw
     }
 
     /// Of the normal density that has the same gradient at this place.

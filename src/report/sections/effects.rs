@@ -1,149 +1,90 @@
 //! The effects of a hierarchical model, its people, and its checks.
 
+use super::effects_figures::{along, predictive, rank, under_each_model};
+use super::{effects_methods, individuals};
 use crate::methods;
-use analysis::effects::checks::REPEATS;
 use analysis::lookahead::HORIZON;
 use anyhow::{Context, Result};
-use api::effects::{Effects, Level};
+use api::effects::{Effect, Effects};
 use data::frame::REWRITE;
-use draw::axis::Axis;
-use draw::charts::{PERSON, forest};
-use draw::figure::Figure;
-use draw::glossary::{self, capitalised};
-use draw::numbers::{brief, counted, fixed, listed, shown};
+use draw::glossary::capitalised;
+use draw::numbers::{brief, fixed};
 use draw::page::Page;
-use draw::palette::SKY;
-use draw::plot::{PANEL_WIDTH, Plot};
-use draw::style::{Shape, Style};
-use draw::svg::{Paint, Svg};
-use infer::CHAINS;
-use infer::population::regression::PRIOR_PEOPLE;
 use run::Finished;
-use stats::{Interval, group_by};
 
-/// They come first, in this order.
-const HEADLINE: [&str; 7] = [
-    HORIZON,
-    "planning_depth",
-    "drop_rate",
-    "heuristic_quality",
-    "horizon_noticing",
-    "horizon_going_on",
-    "horizon_attack_lead",
-];
-const PERSONS_LINE: Style = Style(SKY, Shape::Line);
-
-fn rank(parameter: &str) -> usize {
-    HEADLINE.iter().position(|own| *own == parameter).unwrap_or(HEADLINE.len())
-}
-
-/// One quantity along one predictor. `lines` are those of single people.
-fn panel(name: &str, means: &[(&Level, Interval)], lines: &[Vec<(&Level, f64)>], of_singles: Style) -> Svg {
-    let (first, unit) = (means[0].0, Axis::linear(glossary::unit(name)));
-    let is_category = first.value.is_nan();
-    let place = |level: &Level| match is_category {
-        true => means.iter().position(|(own, _)| own.level == level.level).map_or(f64::NAN, |at| at as f64),
-        false => level.value,
-    };
-    let point = |&(level, value): &(&Level, f64)| {
-        if is_category { [value, place(level)] } else { [place(level), value] }
-    };
-    let plot = if is_category {
-        let rows = Vec::from_iter(means.iter().map(|(own, interval)| (own.level.clone(), *interval)));
-        forest(&glossary::title(name), unit, &rows, &[], PANEL_WIDTH)
-            .sized(PANEL_WIDTH, 30.0 * rows.len() as f64 + 14.0)
-    } else {
-        let axis =
-            if means.iter().all(|(own, _)| own.value.fract() == 0.0) { Axis::whole } else { Axis::linear };
-        Plot::new(&glossary::title(name), axis(&capitalised(&first.predictor)), unit)
-    };
-    let (singles, lines): (Vec<_>, Vec<_>) =
-        lines.iter().partition(|own| own.len() == 1 || !of_singles.is_line());
-    let paint = Paint::stroke(SKY, (30.0 / lines.len() as f64).clamp(0.2, 0.7)).faded(0.6);
-    let plot = plot.lines(lines.iter().map(|own| own.iter().map(point)), paint);
-    let singles = singles.into_iter().flatten().map(point);
-    let plot =
-        if !of_singles.is_line() { plot.series(singles, of_singles) } else { plot.cloud(singles, PERSON) };
-    let curve = Vec::from_iter(means.iter().map(|(own, interval)| (own.value, *interval)));
-    if is_category { plot } else { plot.curve(&curve, Style::ESTIMATE) }.draw()
-}
-
-fn by_predictor(page: &mut Page, run: &Effects) {
-    for (at, (predictor, rows)) in run.population.groups(|row| &row.level.predictor).into_iter().enumerate() {
-        let mut quantities = group_by(rows, |row| &*row.parameter);
-        quantities.sort_by_key(|(name, _)| rank(name));
-        let of_quantity = |(name, rows): &(&str, Vec<&data::Keyed<api::effects::Mean>>)| {
-            let own =
-                run.people.iter().filter(|row| row.parameter == *name && row.level.predictor == *predictor);
-            let people = group_by(own, |row| row.participant()).into_iter();
-            let lines = Vec::from_iter(
-                people.map(|(_, own)| own.iter().map(|row| (&row.level, row.range.estimate)).collect()),
-            );
-            let means = Vec::from_iter(rows.iter().map(|row| (&row.level, row.range.interval())));
-            panel(name, &means, &lines, PERSONS_LINE)
-        };
-        page.section(&if predictor.is_empty() { "The population".into() } else { format!("By {predictor}") });
-        let caption = "The population’s mean with its 95% interval, and each participant’s own posterior mean. An effect \
-                       within people is more certain than these intervals suggest. Participants’ lines follow the \
-                       formula: without a random slope, they differ only by their intercepts.";
-        let figure = Figure::new(
-            &format!("effects-{}", at + 1),
-            quantities.iter().map(of_quantity).collect(),
-            caption,
-        );
-        page.figure(figure.with_legend([("Population", Style::ESTIMATE), ("Participant", PERSONS_LINE)]));
-    }
-}
-
-fn table_of_effects(page: &mut Page, run: &Effects, slopes: bool) {
-    let mut rows = Vec::from_iter(run.effects.iter().filter(|row| row.is_slope() == slopes));
+fn table<'a>(page: &mut Page, rows: impl Iterator<Item = &'a Effect>, score: impl Fn(&Effect) -> String) {
+    let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|row| rank(&row.parameter));
-    let line = |row: &&data::Keyed<api::effects::Effect>| {
-        let checks = [fixed(row.p_sign, 3), fixed(row.r_hat, 3), fixed(row.ess, 0)];
+    let line = |row: &&Effect| {
         // Spelled out, the warnings would push the numbers off the page.
-        let warned = if row.warnings.is_empty() { "" } else { "See above" };
+        let warned = match row.has_converged() {
+            true if row.warnings.is_empty() => "",
+            true => "See Warnings",
+            false => "Not converged",
+        };
+        let wide =
+            row.widened.as_ref().map(|own| format!("{} to {}", brief(own.wide_lo), brief(own.wide_hi)));
         [
-            &[row.parameter.clone(), row.term.clone(), warned.into()][..],
+            &[row.parameter.clone(), row.model.clone().unwrap_or_default(), row.term.clone(), warned.into()]
+                [..],
             &row.range.interval().numbers().map(brief),
-            &checks,
+            &[
+                wide.unwrap_or_default(),
+                fixed(row.p_sign, 3),
+                fixed(row.r_hat, 3),
+                fixed(row.ess, 0),
+                score(row),
+            ],
         ]
         .concat()
     };
     let header = [
         "Parameter",
+        "Model",
         "Term",
         "Warnings",
         "Estimate",
         "95% from",
         "to",
+        "Widened",
         "P(sign)",
         "R-hat",
         "Effective draws",
+        "Held-out NLL",
     ];
-    page.table(&header, 3, &Vec::from_iter(rows.iter().map(line)));
+    page.table(&header, 4, &Vec::from_iter(rows.iter().map(line)));
 }
 
-fn predictive(page: &mut Page, run: &Effects) {
-    page.section("Does the model play like the people?");
-    for (at, (_, rows)) in run.checks.groups(|row| &row.level.predictor).into_iter().enumerate() {
-        let of_statistic = |(name, rows): (&str, Vec<&data::Keyed<api::effects::Check>>)| {
-            let (predicted, observed): (Vec<_>, Vec<_>) =
-                rows.iter().map(|row| ((&row.level, row.predicted), (&row.level, row.observed))).unzip();
-            panel(name, &predicted, &[observed], Style::HUMAN)
-        };
-        let panels = group_by(rows, |row| &*row.statistic).into_iter().map(of_statistic).collect();
-        let caption = "Mean statistics of the squares played, and the range of 95% of the studies that the fitted model would \
-                       play in the same positions. A constant gap is a habit that the model lacks. A gap that changes \
-                       with the predictor is a change that it cannot express, and may distort the effects.";
-        let figure = Figure::new(&format!("checks-{}", at + 1), panels, caption);
-        page.figure(figure.with_legend([("Human", Style::HUMAN), ("Model", Style::ESTIMATE)]));
+fn answer(page: &mut Page, run: &Finished<Effects>) {
+    let headlines = run.headlines();
+    let score = |row: &Effect| {
+        let own =
+            run.models.iter().flat_map(|own| own.iter()).find(|own| Some(&own.model) == row.model.as_ref());
+        own.map(|own| fixed(own.held_out_nll.value, 3)).unwrap_or_default()
+    };
+    if headlines.is_empty() {
+        return;
     }
+    page.open_with("Does looking ahead change?", |page| {
+        run.answer().iter().for_each(|paragraph| page.text(paragraph));
+        page.figure(match run.record.settings()["models"].is_null() {
+            true => along(run, &run.population[0].level.predictor, "answer", |name| [HORIZON, "planning_depth"].contains(&name)),
+            false => under_each_model(&headlines),
+        });
+        table(page, headlines.iter().flat_map(|(_, rows)| rows.iter().copied()), score);
+        page.note(
+            "The horizon counts the winner’s own moves in a line of unbroken threats. Planning depth is the length of the \
+             line that a fitted search favours. A lower held-out NLL means that a model predicts these people better.",
+        );
+    });
 }
 
 pub fn fill(page: &mut Page, run: &Finished<Effects>) -> Result<()> {
     let first = run.formulas.first().with_context(|| format!("formulas.csv has no rows; {REWRITE}"))?;
+    anyhow::ensure!(!run.population.is_empty(), "population.csv has no rows; {REWRITE}");
     let sample = methods::sample(first.n_trials as f64, run.people.iter().map(|row| row.participant()));
     page.subtitle = format!("{}, on {sample}", first.formula);
+    answer(page, run);
     for row in run.warnings.iter() {
         page.warn(
             &format!("{}.", capitalised(&row.warning)),
@@ -151,16 +92,31 @@ pub fn fill(page: &mut Page, run: &Finished<Effects>) -> Result<()> {
             &row.concerns,
         );
     }
-    page.section("Effects");
+    page.section("All effects");
     page.text(
         "An estimate is the change in the population’s mean for one unit of a predictor, or its difference from the \
          first category. P(sign) is the probability that the effect has the sign of its estimate.",
     );
-    table_of_effects(page, run, true);
+    let rows =
+        |slopes: bool| run.effects.iter().map(|row| &**row).filter(move |row| row.is_slope() == slopes);
+    table(page, rows(true), |_| String::new());
     page.folded("The intercepts: the means where every predictor is 0", |page| {
-        table_of_effects(page, run, false)
+        table(page, rows(false), |_| String::new())
     });
-    by_predictor(page, run);
+    for (at, (predictor, _)) in run.population.groups(|row| &row.level.predictor).into_iter().enumerate() {
+        page.section(&if predictor.is_empty() { "The population".into() } else { format!("By {predictor}") });
+        page.figure(along(run, predictor, &format!("effects-{}", at + 1), |_| true));
+    }
+    if let Some(rows) = &run.individuals {
+        page.section("Individual differences");
+        rows.iter()
+            .filter(|row| row.metric == HORIZON)
+            .take(1)
+            .for_each(|row| page.text(&individuals::sentence(row)));
+        page.folded("Every measure, and its correlations with covariates", |page| {
+            individuals::tables(page, rows, run.correlations.as_ref())
+        });
+    }
     if run.formulas.len() > 1 {
         page.section("Formulas");
         page.text("The log-likelihood of left-out moves, minus that under the first formula. Higher is better; a gain within two standard errors of 0 is a tie.");
@@ -170,59 +126,8 @@ pub fn fill(page: &mut Page, run: &Finished<Effects>) -> Result<()> {
             .map(|row| vec![row.formula.clone(), fixed(row.gain.value, 1), fixed(row.gain.se, 1)]);
         page.table(&["Formula", "Gain (nats)", "SE"], 1, &Vec::from_iter(lines));
     }
+    page.section("Does the model play like the people?");
     predictive(page, run);
-
-    let (settings, has) =
-        (run.record.settings(), |name: &str| run.effects.iter().any(|row| row.parameter == name));
-    page.say(format!(
-        "We fitted {} to {sample} in one hierarchical Bayesian model, with the formula “{}”.",
-        methods::model(settings),
-        first.formula
-    ));
-    page.say(format!(
-        "Formulas applied on each parameter’s fitting scale, and a parameter without one varied by person only. Intercepts \
-         had planfit’s weak normal prior, and slopes a normal prior around 0 of the same width, for a difference between \
-         categories or of two standard deviations. The covariance of any random effects had an inverse Wishart prior worth \
-         {PRIOR_PEOPLE} people."
-    ));
-    methods::limits(page, &settings["fit"]);
-    let is_exact = first.emulator_nll.is_nan();
-    page.say(format!(
-        "We ran {CHAINS} chains of Hamiltonian Monte Carlo{} for {} iterations of \
-         warm-up and {} draws (R-hat at most {:.3}; effective sample size at least {:.0}).",
-        if is_exact { "" } else { ", with jumps between each person’s modes," },
-        shown(&settings["length"]["warmup"]),
-        shown(&settings["length"]["draws"]),
-        first.r_hat,
-        first.ess
-    ));
-    if is_exact {
-        page.say(format!(
-            "The likelihood was exact. On a sample of the moves its negative logarithm was {:.3} per move.",
-            first.nll.value
-        ));
-    } else {
-        page.say(format!(
-        "The likelihood was that of a neural emulator, trained on simulations of the model alone. On a sample of the \
-         moves its negative log-likelihood was {:.3} per move, and that of the model’s own searches {:.3} ± {:.3}, by \
-         inverse binomial sampling (van Opheusden, Acerbi & Ma, 2020) with {}.",
-        first.emulator_nll, first.nll.value, first.nll.se, counted(REPEATS as usize, "repeat")
-    ));
-    }
-    if let Some(row) = run.effects.iter().find(|row| row.parameter == HORIZON) {
-        page.say(super::lookahead::DEFINITION);
-        if row.model != run.effects[0].model {
-            page.say("Its effects came from a second such fit of that model, in which every parameter had every term.");
-        }
-    }
-    page.say("Effects are linear summaries of the population’s mean in natural units, with central 95% intervals and no correction for multiple tests.");
-    if let metrics @ [_, ..] =
-        &Vec::from_iter(["planning_depth", "heuristic_quality"].into_iter().filter(|name| has(name)))[..]
-    {
-        page.say(format!("Values of {} came from polynomials in the parameters, fitted to the model’s own results in fixed positions.", listed(metrics)));
-    }
-    if run.formulas.len() > 1 {
-        page.say("Formulas were compared by leaving out one move at a time, by importance sampling.");
-    }
+    effects_methods::say(page, run, first, &sample);
     Ok(())
 }

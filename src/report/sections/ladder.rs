@@ -33,8 +33,8 @@ pub fn fill(page: &mut Page, run: &run::Finished<Ladder>) -> anyhow::Result<()> 
         _ => "halving the drop rate, doubling the mean tree size and halving the noise",
     };
     page.say(format!(
-        "Following van Opheusden et al. (2021), we made {} from fitted players by {changes}, in every combination. Each played {} games against \
-         others drawn at random. We chose opponents whose Elo ratings covered the fitted players’ range evenly, \
+        "Following van Opheusden et al. (2021), we made {} from a set of players by {changes}, in every combination. Each played {} games against \
+         others drawn at random. We chose opponents whose Elo ratings covered those players’ range evenly, \
          and rated them again in {FINAL_FACTOR} times as many games among themselves. This gave {}.",
         counted(run.candidates.len(), "candidate"),
         shown(&run.record.settings()["games"]),

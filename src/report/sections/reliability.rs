@@ -1,6 +1,6 @@
 //! Agreement between runs, halves or sessions.
 
-use analysis::trend::reliability::{Reliability, TradeOff};
+use analysis::trend::reliability::{Agreement, Reliability, TradeOff};
 use data::{Frame, Keyed};
 use draw::axis::Axis;
 use draw::charts::{PERSON, WIDE, forest};
@@ -11,7 +11,7 @@ use draw::numbers::counted;
 use draw::page::Page;
 use draw::plot::Plot;
 use draw::style::Style;
-use stats::{Interval, group_by};
+use stats::{Estimate, group_by};
 use std::collections::HashMap;
 
 pub fn fill(page: &mut Page, run: &run::Finished<Reliability>) -> anyhow::Result<()> {
@@ -27,6 +27,14 @@ pub fn fill(page: &mut Page, run: &run::Finished<Reliability>) -> anyhow::Result
         "We correlated the estimates of {people} between values of “{across}”, after averaging the rows of each \
          unit, and measured their absolute agreement by the intraclass correlation ICC(2,1)."
     ));
+    if run.pairs.iter().any(|row| row.robust.is_some()) {
+        page.say(
+            "Reliability is Pearson’s correlation, with parameters on their fitting scales. It leaves out units that lie \
+             more than three robust standard deviations from the median, but at most a tenth. The Spearman-Brown value \
+             is that of twice the moves.",
+        );
+    }
+    run.individuals.iter().for_each(|table| super::individuals::from_posteriors(page, table, None));
     run.tradeoffs.iter().for_each(|table| show_tradeoffs(page, table));
     super::trend::provenance(page, &run.provenance);
     Ok(())
@@ -34,17 +42,21 @@ pub fn fill(page: &mut Page, run: &run::Finished<Reliability>) -> anyhow::Result
 
 fn show_correlations(page: &mut Page, run: &Reliability) {
     let axis = Axis::linear("Correlation across people").including([0.0, 1.0]);
-    let pairs = Vec::from_iter(run.pairs.iter().map(|row| (row.metric.clone(), row.correlation.correlation)));
+    let headline =
+        |row: &Agreement| row.robust.as_ref().map_or(row.correlation.correlation, |own| own.reliability);
+    let pairs = Vec::from_iter(run.pairs.iter().map(|row| (row.metric.clone(), headline(row))));
     let figure = if pairs.len() == run.summary.len() {
         let panel = forest("Reliability", axis, &pairs, &[], WIDE).draw();
-        Figure::new("reliability", vec![panel], "Pearson correlations, with 95% intervals.")
+        Figure::new("reliability", vec![panel], "Correlations, with 95% intervals.")
     } else {
-        let means =
-            run.summary.iter().map(|row| (row.metric.clone(), Interval::around(row.correlation, row.sem)));
         let each = group_by(&pairs, |(metric, _)| metric).into_iter();
-        let each = Vec::from_iter(each.map(|(_, own)| own.iter().map(|(_, pair)| pair.value).collect()));
+        let each =
+            Vec::from_iter(each.map(|(_, own)| Vec::from_iter(own.iter().map(|(_, pair)| pair.value))));
+        let means = run.summary.iter().zip(&each);
+        let means =
+            means.map(|(row, own)| (row.metric.clone(), Estimate::mean(own.iter().copied()).within(1.0)));
         let panel = forest("Reliability", axis, &Vec::from_iter(means), &each, WIDE).draw();
-        let caption = "Pearson correlations, with one standard error over the pairs. The pairs share their people, \
+        let caption = "Correlations, with one standard error over the pairs. The pairs share their people, \
                        so this error is too small.";
         Figure::new("reliability", vec![panel], caption)
             .with_legend([("Mean", Style::ESTIMATE), ("Pair", PERSON)])

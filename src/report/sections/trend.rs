@@ -74,12 +74,25 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     let predictor =
         &run.tests.first().with_context(|| format!("tests.csv has no rows; {REWRITE}"))?.predictor;
     let (mut panels, mut metrics, mut is_numeric) = (Vec::new(), Vec::new(), false);
+    let controls = &run.record.settings()["analysis"]["question"]["controls"];
+    let controls =
+        if controls.is_null() { String::new() } else { format!(", allowing for {}", shown(controls)) };
     let levels = run.values.groups(|row| row.key(predictor));
     let has_peers = |rows: &Vec<Row>| rows.iter().any(|row| row.participant() != rows[0].participant());
     let has_means = levels.len() <= MOST_LEVELS && levels.iter().any(|(_, rows)| has_peers(rows));
     for (metric, rows) in run.values.groups(|row| &row.metric) {
         let row = |name: &str| run.coefficients.iter().find(|row| row.metric == *metric && row.term == name);
-        let line = row("intercept").zip(row(predictor)).map(|(a, b)| [a.effect.estimate, b.effect.estimate]);
+        // With controls, the line is that at their means, and so passes through the middle of the points.
+        let middle = |of: &dyn Fn(&Row) -> f64| stats::mean(&Vec::from_iter(rows.iter().map(of)));
+        let line = row("intercept").zip(row(predictor)).map(|(a, b)| {
+            match (controls.is_empty(), b.effect.estimate) {
+                (true, slope) => [a.effect.estimate, slope],
+                (false, slope) => [
+                    middle(&|row| row.value.0 - slope * row.key(predictor).parse().unwrap_or(f64::NAN)),
+                    slope,
+                ],
+            }
+        });
         is_numeric |= line.is_some();
         panels.push(match line {
             Some(line) => by_number(metric, predictor, &rows, line, has_means)?,
@@ -109,8 +122,20 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
     tables_of_tests(page, run, predictor);
     let coding = if is_numeric { "as a number" } else { "as a factor" };
     page.say(format!(
-        "We regressed {metrics} on {predictor} ({coding}) in {people}, after averaging the rows of each unit."
+        "We regressed {metrics} on {predictor} ({coding}) in {people}{controls}, after averaging the rows of each unit."
     ));
+    let shares = run
+        .tests
+        .iter()
+        .filter_map(|test| Some(format!("{} for {}", fixed(test.shrinkage?, 2), test.metric)));
+    if let shares @ [_, ..] = &Vec::from_iter(shares)[..] {
+        page.say(format!(
+            "A posterior estimate is drawn towards its prior, so we first divided differences by the share of the prior’s \
+             variance that the moves had removed ({}).",
+            listed(shares)
+        ));
+        page.note("The values are corrected for their shrinkage. Single ones scatter widely, and may be impossible; read only their means.");
+    }
     for (effects, rows) in run.tests.groups(|test| test.random_effects.as_str()) {
         let model = match effects {
             "none" => "a plain linear regression",
@@ -148,9 +173,23 @@ fn tables_of_tests(page: &mut Page, run: &Trends, predictor: &str) {
     let lines = run.slopes().map(|row| {
         let test = row.test.as_ref().map(|test| [brief(test.t), freedom(row.df), p_value(test.p_value)]);
         let names = [row.metric.clone(), row.term.clone()];
-        [&names[..], &row.effect.numbers().map(brief), &test.unwrap_or_default()].concat()
+        let wide =
+            row.widened.as_ref().map(|own| format!("{} to {}", brief(own.wide_low), brief(own.wide_high)));
+        [&names[..], &row.effect.numbers().map(brief), &test.unwrap_or_default(), &[wide.unwrap_or_default()]]
+            .concat()
     });
-    let header = ["Metric", "Term", "Estimate", "SE", "95% from", "to", "t", "df", "p"];
+    let header = [
+        "Metric",
+        "Term",
+        "Estimate",
+        "SE",
+        "95% from",
+        "to",
+        "t",
+        "df",
+        "p",
+        "With random slopes (report this)",
+    ];
     page.table(&header, 2, &lines.collect::<Vec<_>>());
     let joint = run.joint_tests().map(|test| {
         let statistic = match &test.f_test {

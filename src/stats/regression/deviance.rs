@@ -23,6 +23,8 @@ pub struct Model<'a> {
     pub observations: usize,
     /// How many leading columns of X have a fixed effect.
     pub fixed: usize,
+    /// But so many that follow the intercept have none.
+    pub left_out: usize,
     /// How many leading columns of X have a random effect.
     pub random: usize,
     pub criterion: Criterion,
@@ -85,7 +87,7 @@ impl Model<'_> {
             for effect in 0..random {
                 work[effect * size + effect] += 1.0;
             }
-            log_determinant += eliminate(&mut work, size, random);
+            log_determinant += eliminate(&mut work, size, 0..random);
             for row in 0..width {
                 for column in row..width {
                     products[row * width + column] += work[(random + row) * size + random + column];
@@ -94,7 +96,8 @@ impl Model<'_> {
         }
         let symmetric =
             DMatrix::from_fn(width, width, |row, column| products[row.min(column) * width + row.max(column)]);
-        let log_information = eliminate(&mut products, width, self.fixed);
+        let log_information =
+            eliminate(&mut products, width, [0].into_iter().chain(1 + self.left_out..self.fixed));
         let (freedom, penalty) = match self.criterion {
             Criterion::MaximumLikelihood => (self.observations as f64, 0.0),
             Criterion::Restricted => ((self.observations - self.fixed) as f64, log_information),
@@ -107,11 +110,11 @@ impl Model<'_> {
     }
 }
 
-/// Gaussian elimination of the first unknowns of a symmetric matrix, of which only the upper triangle is
+/// Gaussian elimination of some unknowns, in rising order, of a symmetric matrix, of which only the upper triangle is
 /// used. Returns the log determinant of their block.
-fn eliminate(matrix: &mut [f64], size: usize, unknowns: usize) -> f64 {
+fn eliminate(matrix: &mut [f64], size: usize, unknowns: impl Iterator<Item = usize>) -> f64 {
     let mut log_determinant = 0.0;
-    for pivot in 0..unknowns {
+    for pivot in unknowns {
         let diagonal = matrix[pivot * size + pivot];
         log_determinant += diagonal.ln();
         for row in pivot + 1..size {

@@ -69,20 +69,29 @@ pub struct MixedFit {
     pub log_likelihood: f64,
     /// Twice what they add to it.
     pub chi_square: f64,
-    /// Of all the predictors together.
+    /// Of all the tested predictors together.
     pub test: FTest,
 }
 
 /// Fits the observations of each person. All have the same predictors, of which there is at least one.
 pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<MixedFit> {
+    fit_controlled(people, effects, 0)
+}
+
+/// The same, where so many of the last predictors are `controls`. They get no random slopes, and no part in the test.
+pub fn fit_controlled(
+    people: &[Vec<Observation>],
+    effects: RandomEffects,
+    controls: usize,
+) -> Result<MixedFit> {
     let all: Vec<&Observation> = people.iter().flatten().collect();
     let fixed = 1 + all.first().context("there are no values")?.predictors.len();
     let random = match effects {
         RandomEffects::None => 0,
         RandomEffects::Intercepts => 1,
-        RandomEffects::Slopes => fixed,
+        RandomEffects::Slopes => fixed - controls,
     };
-    check_size(people, fixed, effects)?;
+    check_size(people, [fixed, random], effects)?;
 
     // Standard scores keep the search and the cross products well scaled in any units.
     let response = Scale::of(all.iter().map(|row| row.response)).context("all its values are the same")?;
@@ -99,9 +108,11 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
     };
     let people: Vec<DMatrix<f64>> = people.iter().map(cross_products).collect();
     let observations = all.len();
-    let model = |fixed, criterion| Model { people: &people, observations, fixed, random, criterion };
+    let model =
+        |left_out, criterion| Model { people: &people, observations, fixed, left_out, random, criterion };
+    let tested = fixed - 1 - controls;
 
-    let restricted = model(fixed, Criterion::Restricted).solve()?;
+    let restricted = model(0, Criterion::Restricted).solve()?;
     let information = restricted.products.view((0, 0), (fixed, fixed)).into_owned().cholesky();
     let information = information.filter(|factor| factor.l_dirty().diagonal().min() > 1e-6);
     let information = information.context("one predictor is a combination of the others")?;
@@ -117,7 +128,7 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
     let mut estimates: DVector<f64> =
         &to_units * information.solve(&restricted.products.column(fixed).rows(0, fixed));
     estimates[0] += response.mean;
-    let errors = Satterthwaite::new(&model(fixed, Criterion::Restricted), &restricted, &to_units);
+    let errors = Satterthwaite::new(&model(0, Criterion::Restricted), &restricted, &to_units);
     let spread =
         to_units.view((0, 0), (random, random)) * &restricted.spread * restricted.residual_variance.sqrt();
     let coefficient = |index: usize| Coefficient {
@@ -126,21 +137,21 @@ pub fn fit_mixed(people: &[Vec<Observation>], effects: RandomEffects) -> Result<
         person_sd: (index < random).then(|| spread.row(index).norm()),
     };
 
-    let (f, denominator) = errors.of_slopes(&estimates);
-    let full = model(fixed, Criterion::MaximumLikelihood).solve()?.deviance;
-    let chi_square = (model(1, Criterion::MaximumLikelihood).solve()?.deviance - full).max(0.0);
+    let (f, denominator) = errors.of_slopes(&estimates, tested);
+    let full = model(0, Criterion::MaximumLikelihood).solve()?.deviance;
+    let chi_square = (model(tested, Criterion::MaximumLikelihood).solve()?.deviance - full).max(0.0);
     Ok(MixedFit {
         coefficients: (0..fixed).map(coefficient).collect(),
         residual_sd: response.sd * restricted.residual_variance.sqrt(),
         singular: (0..random).any(|index| restricted.spread[(index, index)].abs() < 1e-3),
         log_likelihood: -0.5 * full - observations as f64 * response.sd.ln(),
         chi_square,
-        test: FTest { f, numerator: fixed - 1, denominator },
+        test: FTest { f, numerator: tested, denominator },
     })
 }
 
 /// Whether the data can carry the model.
-fn check_size(people: &[Vec<Observation>], fixed: usize, kind: RandomEffects) -> Result<()> {
+fn check_size(people: &[Vec<Observation>], [fixed, random]: [usize; 2], kind: RandomEffects) -> Result<()> {
     let (count, observations) = (people.len(), people.iter().map(Vec::len).sum::<usize>());
     let changes = |rows: &&Vec<Observation>| rows.iter().any(|row| row.predictors != rows[0].predictors);
     let changing = people.iter().filter(changes).count();
@@ -149,10 +160,10 @@ fn check_size(people: &[Vec<Observation>], fixed: usize, kind: RandomEffects) ->
         RandomEffects::Intercepts if changing == 0 => count > fixed,
         RandomEffects::Intercepts => count > 1 && observations >= count + fixed,
         RandomEffects::Slopes => {
-            ensure!(fixed <= MAX_RANDOM_TERMS, "random slopes take at most {MAX_RANDOM_TERMS} levels");
+            ensure!(random <= MAX_RANDOM_TERMS, "random slopes take at most {MAX_RANDOM_TERMS} levels");
             ensure!(
-                changing >= 2 && observations > count * fixed,
-                "random slopes need a predictor that changes within people, and more than {fixed} values a person"
+                changing >= 2 && observations > count * random,
+                "random slopes need a predictor that changes within people, and more than {random} values a person"
             );
             true
         }

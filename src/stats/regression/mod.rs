@@ -7,4 +7,4 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 
-pub use mixed::{Coefficient, FTest, MixedFit, Observation, RandomEffects, fit_mixed};
+pub use mixed::{Coefficient, FTest, MixedFit, Observation, RandomEffects, fit_controlled, fit_mixed};

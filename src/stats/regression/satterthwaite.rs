@@ -68,14 +68,13 @@ impl Satterthwaite {
         (gradient.dot(&(&self.inverse_hessian * &gradient)) + self.residual_freedom.recip()).recip()
     }
 
-    /// The F statistic of all coefficients but the intercept, and its denominator's degrees of freedom.
+    /// The F statistic of so many coefficients after the intercept, and its denominator's degrees of freedom.
     /// These give F the mean of its uncorrelated parts' squared t statistics.
-    pub fn of_slopes(&self, estimates: &DVector<f64>) -> (f64, f64) {
-        let count = estimates.len() - 1;
+    pub fn of_slopes(&self, estimates: &DVector<f64>, count: usize) -> (f64, f64) {
         let parts = self.covariance.view((1, 1), (count, count)).into_owned().symmetric_eigen();
         let (mut sum_of_squares, mut freedoms) = (0.0, Vec::new());
         for (part, variance) in parts.eigenvectors.column_iter().zip(&parts.eigenvalues) {
-            let weights = part.into_owned().insert_row(0, 0.0);
+            let weights = part.into_owned().insert_row(0, 0.0).resize_vertically(estimates.len(), 0.0);
             sum_of_squares += weights.dot(estimates).powi(2) / variance;
             freedoms.push(self.of_contrast(&weights));
         }

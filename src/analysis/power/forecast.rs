@@ -1,0 +1,151 @@
+//! What `effects` would find in a planned study if each person's likelihood were normal.
+
+use super::plan::Size;
+use super::study::Setting;
+use super::truth::Truth;
+use infer::population::design::Cell;
+use infer::population::regression::SPREADS_WORTH;
+use nalgebra::{DMatrix, DVector};
+use optimize::hierarchy::{Coefficient, Draw};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, Normal};
+use stats::gaussian::invert;
+use stats::{Seed, Z_95, root, standard_deviation};
+
+#[derive(Serialize, Deserialize)]
+pub struct Forecast {
+    /// The Fisher information of one move, by cell of the simulated people.
+    informations: Vec<Vec<f64>>,
+    /// Of the effect, by the fixed coefficients.
+    gradient: Vec<f64>,
+    /// The share of that information which counts.
+    #[serde(default = "share_of_version_1")]
+    pub usable: f64,
+}
+
+fn share_of_version_1() -> f64 {
+    0.55
+}
+
+impl Truth<'_> {
+    /// `effect` is the one that is tested.
+    pub fn forecast(&self, effect: usize, setting: Setting, seed: Seed) -> Forecast {
+        const MOVES: usize = 300;
+        const NUDGE: f64 = 0.02;
+        let (space, people) =
+            (self.population.regression.space, 200_usize.div_ceil(self.plan.cells_a_person()).max(40));
+        let regression = self.plan.regression(Size { people, moves: MOVES }, space);
+        let (moves, axes) = (self.play(&regression, setting, seed), regression.links.len());
+        let information = |cell: &Cell| {
+            let (point, mut score, mut sum) =
+                (self.point_of(cell, seed), DVector::zeros(axes), DMatrix::zeros(axes, axes));
+            for &trial in &cell.trials {
+                let one = setting.prepared.moves([moves[trial]].into_iter());
+                regression.evaluate(&*one, &point, score.as_mut_slice());
+                sum.ger(1.0 / MOVES as f64, &score, &score, 1.0);
+            }
+            sum.data.into()
+        };
+        let at = |fixed| {
+            self.population.derive(&Draw { fixed, root: self.draw.root.clone() }, None).effects[effect]
+        };
+        // The intercepts only scale an effect. Whether it is 0 hangs on the slopes.
+        let slope = |coefficient: usize| {
+            let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
+                let mut fixed = self.draw.fixed.clone();
+                fixed[coefficient] += nudge;
+                if coefficient % 2 == 1 { at(fixed) } else { 0.0 }
+            });
+            (above - below) / (2.0 * NUDGE)
+        };
+        let mut forecast = Forecast {
+            informations: regression.design.cells.par_iter().map(information).collect(),
+            gradient: (0..2 * axes).map(slope).collect(),
+            usable: 1.0,
+        };
+        if space.model.searches() {
+            self.calibrate(&mut forecast, setting, seed.named("calibration"));
+        }
+        forecast
+    }
+
+    /// A person's own search is too uncertain for their likelihood to be normal, so less of the information counts. The
+    /// share is that which gives the precision of some whole studies.
+    fn calibrate(&self, forecast: &mut Forecast, setting: Setting, seed: Seed) {
+        const STUDIES: u64 = 2;
+        const DRAWS: usize = 200;
+        let cells = self.plan.cells_a_person();
+        let size = Size { people: 48_usize.div_ceil(cells).max(24), moves: 280 / cells.max(2) };
+        let regression = self.plan.regression(size, self.population.regression.space);
+        let unit = regression.design.columns[1].unit / self.population.regression.design.columns[1].unit;
+        let along =
+            |draw: &Draw| unit * draw.fixed.iter().zip(&forecast.gradient).map(|(a, b)| a * b).sum::<f64>();
+        let deviation = |study: u64| {
+            let (_, draws) = self.sample(&regression, setting, DRAWS, seed.nth(study));
+            standard_deviation(&Vec::from_iter(draws.iter().map(along)))
+        };
+        let width =
+            2.0 * Z_95 * stats::mean(&(0..STUDIES).into_par_iter().map(deviation).collect::<Vec<_>>());
+        forecast.usable = root(|usable| self.power_with(forecast, usable, size)[1] - width, 0.05, 1.0);
+    }
+
+    /// How often the 95% interval would exclude 0, and how wide it would be.
+    pub fn power(&self, forecast: &Forecast, size: Size) -> [f64; 2] {
+        self.power_with(forecast, forecast.usable, size)
+    }
+
+    fn power_with(&self, forecast: &Forecast, usable: f64, Size { people, moves }: Size) -> [f64; 2] {
+        let (hierarchy, truth) = (&self.population.regression.hierarchy, &self.draw);
+        let (axes, prior, cells) = (hierarchy.spread.len(), &hierarchy.prior, self.plan.cells_a_person());
+        // The analysis does not know how much people differ, and a few people teach it little.
+        let (covariance, share) =
+            (&truth.root * truth.root.transpose(), people as f64 / (people as f64 + SPREADS_WORTH));
+        let assumed = invert(&covariance * share + &hierarchy.expected_covariance * (1.0 - share));
+        // The variance of the score equals the information only where that assumption is right.
+        let [mut information, mut variance] = [(); 2].map(|_| DMatrix::zeros(2 * axes, 2 * axes));
+        let simulated = forecast.informations.len() / cells;
+        let (values, count) = (self.plan.values(simulated), people as f64 / simulated as f64);
+        for (own, values) in forecast.informations.chunks(cells).zip(values.chunks(cells)) {
+            let (mut fixed, mut cross, mut random) =
+                (&information * 0.0, DMatrix::zeros(assumed.nrows(), 2 * axes), assumed.clone());
+            for (of_move, &value) in own.iter().zip(values) {
+                let (of_cell, row) = (
+                    DMatrix::from_column_slice(axes, axes, of_move) * (usable * moves as f64),
+                    self.row(value),
+                );
+                let between = |firsts: &[Coefficient], seconds: &[Coefficient]| {
+                    DMatrix::from_fn(firsts.len(), seconds.len(), |first, second| {
+                        let (first, second) = (firsts[first], seconds[second]);
+                        of_cell[(first.axis, second.axis)] * row[first.column] * row[second.column]
+                    })
+                };
+                fixed += between(&hierarchy.fixed, &hierarchy.fixed);
+                cross += between(&hierarchy.random, &hierarchy.fixed);
+                random += between(&hierarchy.random, &hierarchy.random);
+            }
+            let following = random.cholesky().expect("the population keeps it positive").solve(&cross);
+            let (own, pulled) = (fixed - cross.tr_mul(&following), &assumed * &following);
+            variance += (&own + pulled.tr_mul(&(&covariance * &pulled - following))) * count;
+            information += own * count;
+        }
+        let gradient = DVector::from_column_slice(&forecast.gradient);
+        let weights = invert(&information + &prior.precision) * &gradient;
+        let expected = weights
+            .dot(&(&information * DVector::from_column_slice(&truth.fixed) + &prior.precision * &prior.mean));
+        let (reach, scatter) =
+            (Z_95 * weights.dot(&gradient).sqrt(), weights.dot(&(variance * &weights)).sqrt());
+        let beyond = |sign: f64| Normal::standard().cdf((sign * expected - reach) / scatter);
+        [beyond(1.0) + beyond(-1.0), 2.0 * reach]
+    }
+
+    /// The fewest people that give this `power`, if any likely number does.
+    pub fn people_needed(&self, forecast: &Forecast, moves: usize, power: f64) -> Option<usize> {
+        const MOST: usize = 10_000;
+        let step = 1 + usize::from(self.plan.is_between);
+        let counts = Vec::from_iter((2 * step..=MOST).step_by(step));
+        counts
+            .get(counts.partition_point(|&people| self.power(forecast, Size { people, moves })[0] < power))
+            .copied()
+    }
+}
