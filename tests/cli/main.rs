@@ -23,6 +23,7 @@ mod runs;
 mod sandbox;
 mod simulate;
 mod solve;
+mod studies;
 mod tiling;
 mod trend;
 

@@ -1,8 +1,10 @@
 use super::*;
 use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
 use stats::gaussian::Gaussian;
-use stats::{Seed, mean, standard_deviation};
+use stats::{Seed, effective_sample_size, mean, r_hat, standard_deviation};
 
+const STRETCH_SD: f64 = 0.35;
 const INTERCEPT: Coefficient = Coefficient { axis: 0, column: 0 };
 
 /// One axis with a slope and a random intercept, and two cells for each person.
@@ -16,15 +18,27 @@ fn hierarchy(people: usize, prior_people: f64, windows: Windows) -> Hierarchy {
         prior_people,
         blocks: vec![vec![0]],
         spread: vec![1.5],
-        dwells_on_outliers: windows.axes.is_empty(),
+        stretch_sds: vec![STRETCH_SD],
+        plateaus: vec![[-1.0, f64::INFINITY]],
         windows,
     }
 }
 
-fn sample(hierarchy: &Hierarchy, likelihood: Likelihood) -> Chain {
-    let (mut chain, length) = (Chain::new(hierarchy, Seed::new(1)), Length { warmup: 100, draws: 24_000 });
-    while chain.advance(hierarchy, likelihood, length, Seed::new(1)) < 1.0 {}
+fn sample_for(
+    hierarchy: &Hierarchy,
+    likelihood: Likelihood,
+    [warmup, draws]: [usize; 2],
+    seed: Seed,
+) -> Chain {
+    let mut chain = Chain::new(hierarchy, seed);
+    while chain.draws.len() < draws {
+        chain.advance(hierarchy, likelihood, warmup, seed);
+    }
     chain
+}
+
+fn sample(hierarchy: &Hierarchy, likelihood: Likelihood) -> Chain {
+    sample_for(hierarchy, likelihood, [100, 24_000], Seed::new(1))
 }
 
 /// The means and deviations of the intercept, the slope and the people's deviation, by sums over a grid.
@@ -40,7 +54,7 @@ fn exact(hierarchy: &Hierarchy, likelihood: Likelihood, deviations: &[f64]) -> [
                 .sum::<f64>()
                 .exp()
         };
-        let by_person = |person| Vec::from_iter(steps(60, 0.1).map(|own| (own, of_cells(person, own))));
+        let by_person = |person| Vec::from_iter(steps(120, 0.1).map(|own| (own, of_cells(person, own))));
         let people = Vec::from_iter((0..hierarchy.rows.len()).map(by_person));
         for (intercept, &deviation) in
             steps(12, 0.3).flat_map(|at| deviations.iter().map(move |own| (at, own)))
@@ -50,8 +64,12 @@ fn exact(hierarchy: &Hierarchy, likelihood: Likelihood, deviations: &[f64]) -> [
                 .iter()
                 .map(|own| own.iter().map(|(at, height)| height * normal(*at)).sum::<f64>())
                 .product();
-            let of_deviation = deviation.powf(-hierarchy.prior_people - 3.0)
-                * (-hierarchy.prior_people / deviation.powi(2)).exp();
+            let under_stretch = |stretch: f64| {
+                let (scale, people) = (stretch.exp() / deviation, hierarchy.prior_people);
+                scale.powf(people + 2.0)
+                    * (-people * scale * scale - (stretch / STRETCH_SD).powi(2) / 2.0).exp()
+            };
+            let of_deviation = steps(15, 0.1).map(under_stretch).sum::<f64>() / deviation;
             let weight = of_people * of_deviation * (-(intercept * intercept + slope * slope) / 2.0).exp();
             for (sums, value) in sums.iter_mut().zip([intercept, slope, deviation]) {
                 *sums = [sums[0] + weight, sums[1] + weight * value, sums[2] + weight * value * value];
@@ -84,7 +102,7 @@ fn a_normal_mixed_model_gets_its_exact_posterior() {
         -gradient[0].powi(2) / 8.0
     };
     let hierarchy = hierarchy(data.len(), 4.0, Windows { axes: Vec::new(), centres: vec![Vec::new()] });
-    let deviations = Vec::from_iter((4..60).map(|at| f64::from(at) / 10.0));
+    let deviations = Vec::from_iter((1..45).map(|at| f64::from(at) / 5.0));
     assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
 }
 
@@ -102,6 +120,74 @@ fn people_jump_between_their_modes_in_the_right_proportion() {
     };
     let windows = Windows { axes: vec![(0, 0.8)], centres: vec![vec![-2.0], vec![0.0], vec![2.5]] };
     let hierarchy = hierarchy(3, 4.0, windows);
-    let deviations = Vec::from_iter((4..80).map(|at| f64::from(at) / 10.0));
+    let deviations = Vec::from_iter((1..55).map(|at| f64::from(at) / 5.0));
     assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
+}
+
+/// The likelihood of three people is flat below -1, as beyond a bound.
+#[test]
+fn people_cross_a_plateau_in_the_right_proportion() {
+    let likelihood = |person: usize, _, point: &[f64], gradient: &mut [f64]| {
+        let (middle, floor) =
+            ([-1.0, -0.8, -1.2, 0.5, 1.0][person], if person < 3 { -1.0 } else { f64::MIN });
+        let gap = point[0].max(floor) - middle;
+        gradient[0] = if point[0] > floor { -16.0 * gap } else { 0.0 };
+        -8.0 * gap * gap
+    };
+    let hierarchy = hierarchy(5, 30.0, Windows { axes: Vec::new(), centres: vec![Vec::new()] });
+    let deviations = Vec::from_iter((1..35).map(|at| f64::from(at) / 5.0));
+    assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
+}
+
+/// Thirty people with 16 axes and random slopes. On the first axis a third lie high, a third low, and a third have both
+/// modes, so that by symmetry its intercept is 0. The second axis is flat below 0, and the data say nothing of the third.
+#[test]
+fn a_study_of_real_size_converges_in_the_default_number_of_draws() {
+    const AXES: usize = 16;
+    const SLOPE: f64 = 0.3;
+    let likelihood = |person: usize, cell: usize, point: &[f64], gradient: &mut [f64]| {
+        let odds = [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]][person % 3];
+        let logs = [-2.0, 2.0].map(|mode: f64| -(point[0] - mode).powi(2) / 0.4);
+        let shares = stats::shares_of_logs(&[logs[0] + f64::ln(odds[0]), logs[1] + f64::ln(odds[1])]);
+        let mut value = stats::log_sum_exp(&[logs[0] + f64::ln(odds[0]), logs[1] + f64::ln(odds[1])]);
+        gradient[0] = (2.0 * (shares[1] - shares[0]) - point[0]) / 0.2;
+        let above = point[1].max(0.0) - f64::from(person.is_multiple_of(5));
+        (value, gradient[1], gradient[2]) =
+            (value - 4.0 * above * above, -8.0 * above * f64::from(point[1] > 0.0), 0.0);
+        for axis in 3..AXES {
+            let level = Seed::new(axis as u64).nth(person as u64).uniform() - 0.5;
+            let gap = point[axis] - level - SLOPE * (cell as f64 - 0.5);
+            (value, gradient[axis]) = (value - 10.0 * gap * gap, -20.0 * gap);
+        }
+        value
+    };
+    let all = Vec::from_iter((0..AXES).flat_map(|axis| [0, 1].map(|column| Coefficient { axis, column })));
+    let expected = |at: usize, _| if at == 0 { 4.0 } else { [0.2, 0.05][at % 2] };
+    let hierarchy = Hierarchy {
+        fixed: all.clone(),
+        random: all,
+        prior: Gaussian::independent(DVector::zeros(2 * AXES), &DVector::repeat(2 * AXES, 1.0)),
+        expected_covariance: DMatrix::from_diagonal(&DVector::from_fn(2 * AXES, expected)),
+        stretch_sds: vec![STRETCH_SD; 2 * AXES],
+        blocks: vec![(0..2 * AXES).collect()],
+        spread: vec![1.0; AXES],
+        plateaus: (0..AXES).map(|axis| [if axis == 1 { 0.2 } else { f64::MIN }, f64::MAX]).collect(),
+        ..hierarchy(30, 30.0, Windows { axes: vec![(0, 1.0)], centres: vec![vec![-2.0], vec![2.0]] })
+    };
+    let chain = |number| sample_for(&hierarchy, &likelihood, [80, 400], Seed::new(number));
+    let chains: Vec<Chain> = (0..4).into_par_iter().map(chain).collect();
+    for at in 0..2 * AXES {
+        let traces = Vec::from_iter(
+            chains.iter().map(|own| Vec::from_iter(own.draws.iter().map(|draw| draw.fixed[at]))),
+        );
+        let (all, diagnostics) = (traces.concat(), [r_hat(&traces), effective_sample_size(&traces)]);
+        assert!(diagnostics[0] < 1.02 && diagnostics[1] > 400.0, "coefficient {at}: {diagnostics:?}");
+        let (middle, spread) = (mean(&all), standard_deviation(&all));
+        match at {
+            0 => assert!(middle.abs() < 0.15 * spread, "{middle} {spread}"),
+            4 | 5 => assert!(middle.abs() < 0.15 && (spread - 1.0).abs() < 0.1, "{middle} {spread}"),
+            6.. if at % 2 == 1 => assert!((middle - SLOPE).abs() < 0.2 * spread, "{middle} {spread}"),
+            _ => {}
+        }
+    }
 }
