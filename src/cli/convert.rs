@@ -15,6 +15,7 @@ use std::sync::Arc;
 ///   lab, bitfields      no header: black, white, colour, move, time, [fold,] participant
 ///   lab, strings        no header: participant, colour, black, white, move, time, [fold];
 ///                       also the web site's choices, ratings and games
+///   browser task        the records of `planfit task`, also within what JATOS and jsPsych export
 ///   web experiment      psiTurk's trialdata.csv, or its events as a JSON list
 ///   web task JSON       a list `free_play`, in one file a person or in a database's export
 ///   parameters          a header with their names, also the paper's released fits; rows of

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args, common: &Common) -> Ending {
     let Args { by, steady, prior_sd, infer_losses, mut trials, .. } = args;
     let people = std::mem::take(&mut trials.people).people();
-    trials.expects_computers = true;
+    (trials.expects_computers, trials.needs_games) = (true, true);
     let log = trials.is_given().then(|| trials.read(common, Need::Moves)).transpose()?;
     log.iter().try_for_each(|log| log.require_free_moves("a rating"))?;
     let white = if args.black_first { Player::O } else { Player::X };

@@ -39,9 +39,12 @@ pub struct TrialArgs {
     /// Meaning of the last column in six-column bitfield files
     #[arg(long, value_name = "WHAT", help_heading = HEADING, value_parser = choice::<ColumnSix>())]
     column_six: Option<ColumnSix>,
-    /// Keep the practice games of psiTurk files
+    /// Keep the practice games of psiTurk files and of the browser task
     #[arg(long, help_heading = HEADING)]
     keep_practice: bool,
+    /// Read these blocks of the browser task, by name or kind [default: games,puzzles,positions]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = HEADING)]
+    task_blocks: Vec<String>,
     /// Read the web task's puzzles in place of its games; the table has the columns puzzle and board
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     puzzle_boards: Option<Input>,
@@ -60,6 +63,9 @@ pub struct TrialArgs {
     /// Set by a command that counts games in order of play.
     #[arg(skip)]
     pub needs_order: bool,
+    /// Set by a command that has no use for single positions.
+    #[arg(skip)]
+    pub needs_games: bool,
     /// Set by a command to which computer players are no surprise.
     #[arg(skip)]
     pub expects_computers: bool,
@@ -142,6 +148,8 @@ impl TrialArgs {
             own_layout: self.own_layout(),
             puzzle_boards: self.puzzle_boards.as_ref().map(Table::read).transpose()?,
             needs_order: self.needs_order,
+            task_blocks: self.task_blocks.clone(),
+            needs_games: self.needs_games,
         };
         let loaded = data::read_trials(&self.inputs, &options, on_invalid)?;
         let choose = if self.expects_computers { chosen_players } else { chosen_trials };

@@ -41,6 +41,7 @@ mod slurm;
 mod solve;
 mod stats;
 mod table;
+mod task;
 pub mod terminal;
 mod tiling;
 mod trend;
@@ -58,6 +59,7 @@ macro_rules! commands {
 
 commands! {
     "Plan a study": Power(power, Jobs), Design(design, Jobs);
+    "Collect data": Task(task, Nothing);
     "Prepare your data": Example(example, Nothing), Check(check, Nothing), Convert(convert, Nothing),
         Gaze(gaze, Folder);
     "Fit and compare models": Fit(fit, Jobs), Crossval(crossval, Jobs), Ceiling(ceiling, Jobs),

@@ -3,12 +3,13 @@
 use super::cell::is_digits;
 use super::error::{DataError, Origin, is_standard_stream};
 use super::input::Input;
+use super::jatos;
 use super::options::{ParticipantFrom, ReadOptions};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "json", "xlsx"];
+const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "json", "xlsx", "jsonl", "jrzip"];
 const MAX_DEPTH: usize = 8;
 pub const USUAL_FOLDS: u64 = 5;
 pub const MAX_LAB_FOLDS: u64 = 10;
@@ -20,7 +21,7 @@ pub struct InputFile {
     pub participant: String,
     /// Set in the lab's folder of one participant, whose files `1.csv`, `2.csv`, ... are folds.
     pub fold: Option<FoldFile>,
-    /// A `.txt` that was found in a folder, not named by the user, may as well be notes.
+    /// A `.txt` or `.jsonl` that was found in a folder, not named by the user, may as well be notes.
     pub may_be_notes: bool,
     pub is_only_file: bool,
     pub is_named_after_folder: bool,
@@ -40,7 +41,7 @@ impl InputFile {
     pub fn new(input: Input, in_folder: bool) -> Self {
         let participant =
             if is_standard_stream(input.label()) { "stdin".into() } else { stem(input.label()) };
-        let may_be_notes = in_folder && extension(input.label()) == "txt";
+        let may_be_notes = in_folder && ["txt", "jsonl"].contains(&&*extension(input.label()));
         Self {
             input,
             participant,
@@ -83,6 +84,7 @@ pub fn find(inputs: &[Input], options: &ReadOptions) -> Result<Found, DataError>
             return Err(DataError::at(Origin::file(path), cause));
         }
     }
+    found.open_archives()?;
     if options.needs_order {
         found.take_wholes();
     }
@@ -105,6 +107,17 @@ pub fn find(inputs: &[Input], options: &ReadOptions) -> Result<Found, DataError>
 }
 
 impl Found {
+    /// Reads the results in an export of JATOS in place of the archive.
+    fn open_archives(&mut self) -> Result<(), DataError> {
+        for file in std::mem::take(&mut self.files) {
+            match jatos::results_in(&file.input)? {
+                results if results.is_empty() => self.files.push(file),
+                results => self.files.extend(results.into_iter().map(|result| InputFile::new(result, true))),
+            }
+        }
+        Ok(())
+    }
+
     /// Reads each `data.csv` in place of the folds that were split from it.
     fn take_wholes(&mut self) {
         for whole in self.left_out.extract_if(.., |path| stem(path) == "data") {
@@ -125,6 +138,7 @@ impl Found {
         let entries = entries(folder).map_err(|error| refuse(format!("cannot list it: {error}")))?;
         let (mut folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
         files.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
+        files.retain(|path| !jatos::holds_no_data(path, &folders));
 
         let folds: Vec<&PathBuf> = files.iter().filter(|path| is_digits(&stem(path))).collect();
         let was_split = files.iter().any(|path| stem(path) == "data");

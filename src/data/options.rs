@@ -49,6 +49,10 @@ pub struct ReadOptions {
     pub puzzle_boards: Option<Table>,
     /// Where a log is there both whole and split by fold, the whole is read: only that is in order of play.
     pub needs_order: bool,
+    /// The blocks of the browser task to read, by name or kind. By default, those with free moves.
+    pub task_blocks: Vec<String>,
+    /// Then that default is the games alone.
+    pub needs_games: bool,
 }
 
 crate::choice! {

@@ -7,12 +7,14 @@ use super::error::{DataError, OnInvalid, Origin};
 use super::files::{self, InputFile};
 use super::input::Input;
 use super::intake::{Intake, Reading};
+use super::jatos;
 use super::layouts;
 use super::log::TrialLog;
 use super::options::{Need, ReadOptions};
 use super::parts::Parts;
 use super::repeats::BYTES_PER_KEY;
 use super::sheet::Sheet;
+use super::task::{self, Runs};
 use super::text::counted;
 use stats::group_by;
 
@@ -33,18 +35,26 @@ pub fn read_trials(
     let found = files::find(inputs, options)?;
     let mut reading = Reading::default();
     let mut parts = Parts { files: Vec::new(), participant: reading.log.add_column("participant") };
-    let mut kinds = Vec::new();
-    for file in &found.files {
+    let (mut kinds, mut runs, mut unread_results) = (Vec::new(), Runs::default(), Vec::new());
+    for (at, file) in found.files.iter().enumerate() {
         let before = reading.log.trials.len();
         let mut stopped = false;
         let mut on_bad_row = |error| on_invalid(error).inspect_err(|_| stopped = true);
-        let read = |sheet| read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row);
+        let read = |sheet| match task::holds_records(&sheet) {
+            true => runs.add(&sheet, at, &mut on_bad_row).map(|()| Some(task::LAYOUT.to_owned())),
+            false => read_sheet(&sheet, file, options, &mut reading, &mut on_bad_row),
+        };
         match file.input.sheet().and_then(read) {
             Ok(kind) => kinds.extend(kind),
             Err(error) if stopped || file.is_only_file => return Err(error),
             Err(error) => {
                 reading.log.trials.truncate(before);
-                on_invalid(error)?;
+                // A study's other components, such as a consent form, save whatever they like.
+                if jatos::is_result(file.input.label()) {
+                    unread_results.push(error);
+                } else {
+                    on_invalid(error)?;
+                }
             }
         }
         parts.files.resize(reading.log.files.len(), file);
@@ -76,6 +86,12 @@ pub fn read_trials(
             .warnings
             .push(format!("{}: each numbered file counts as a person; {advice}", Origin::file(folder)));
     }
+    reading.warnings.extend(unread_results.first().map(|first| {
+        format!("left out {} in JATOS's export, such as {first}", counted(unread_results.len(), "result"))
+    }));
+    runs.settle();
+    reading.warnings.append(&mut runs.warnings);
+    recognised.extend(task::add_trials(&runs, &found.files, options, &mut reading, on_invalid)?);
     finish(reading, recognised.join("; "), options.need, on_invalid)
 }
 
@@ -110,7 +126,7 @@ pub(super) fn read_sheet(
     let (name, read) =
         match options.own_layout.as_ref().map_or_else(|| layouts::recognise(sheet), |_| Ok(layouts::OWN)) {
             Ok(layout) => layout,
-            Err(_) if file.may_be_notes => {
+            Err(_) if file.may_be_notes && !jatos::is_result(file.input.label()) => {
                 reading.warnings.push(format!("{}: left out, since it is in no known layout", sheet.source));
                 return Ok(None);
             }

@@ -116,15 +116,20 @@ type Description = (Vec<String>, String, Vec<Flag>);
 /// The commands and flags that make sense without a terminal or a cluster.
 #[pyfunction]
 pub fn commands() -> Vec<Description> {
-    const OF_THE_SHELL: [&str; 7] = ["play", "report", "help", "shard", "pooled_only", "svg", "file"];
+    const OF_THE_SHELL: [&str; 8] =
+        ["play", "serve", "report", "help", "shard", "pooled_only", "svg", "file"];
     fn within(command: &clap::Command, words: &[String]) -> Vec<Description> {
-        if command.has_subcommands() {
-            let inner = command.get_subcommands().filter(|own| !OF_THE_SHELL.contains(&own.get_name()));
-            return inner.flat_map(|own| within(own, &[words, &[own.get_name().into()]].concat())).collect();
+        let inner = command.get_subcommands().filter(|own| !OF_THE_SHELL.contains(&own.get_name()));
+        let inner = inner.flat_map(|own| within(own, &[words, &[own.get_name().into()]].concat()));
+        if command.is_subcommand_required_set() {
+            return inner.collect();
         }
         let flags = command.get_arguments().filter(|arg| !OF_THE_SHELL.contains(&arg.get_id().as_str()));
         let about = command.get_long_about().or(command.get_about()).map(ToString::to_string);
-        vec![(words.into(), about.unwrap_or_default(), flags.map(flag).collect())]
+        [(words.into(), about.unwrap_or_default(), flags.map(flag).collect())]
+            .into_iter()
+            .chain(inner)
+            .collect()
     }
     let mut planfit = Line::command();
     planfit.build();

@@ -20,3 +20,5 @@ __version__ = _native.VERSION
 # This tells a type checker of the functions that are made here.
 __getattr__: Function
 add_functions(globals())
+# `task` is both a command and a group of them.
+add_functions(vars(globals()["task"]), "task")

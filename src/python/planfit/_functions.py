@@ -46,7 +46,7 @@ class Flag(NamedTuple):
 
     def described(self) -> str:
         kind = " or ".join(map(repr, self.choices)) or self.form or "bool"
-        return f"{self.keyword} : {kind}\n    {OWN_HELP.get(self.name, self.help)}"
+        return f"{self.keyword} : {kind}\n    {self.help if self.default else OWN_HELP.get(self.name, self.help)}"
 
 
 class Command(NamedTuple):
