@@ -23,6 +23,7 @@ mod runs;
 mod sandbox;
 mod simulate;
 mod solve;
+mod task;
 mod tiling;
 mod trend;
 

@@ -39,6 +39,18 @@ def test_the_side_tasks_give_the_numbers_of_the_command(command: Command) -> Non
     assert_equals_folder(planfit.sandbox.generate(puzzles=1), "boards")
 
 
+def test_the_browser_task_is_a_function_and_a_group(command: Command) -> None:
+    Path("short.toml").write_text('[bonus]\npuzzle = 0.5\n[[block]]\nkind = "puzzles"\ncount = 12\n')
+    planfit.task("short.toml", out="ours")
+    assert command("task short.toml --out theirs").returncode == 0
+    assert Path("ours/index.html").read_bytes() == Path("theirs/index.html").read_bytes()
+    planfit.task.simulate("short.toml", people=3, out="rehearsal")
+    people = planfit.task.people("rehearsal/data")
+    assert people.bonus.tolist() == (people.puzzles_solved / 2).tolist()
+    assert planfit.task.bonus("rehearsal/data").bonus.astype(float).sum() == people.bonus.sum() > 0
+    assert len(planfit.convert("rehearsal/data")) == people.trials.sum()
+
+
 def test_only_out_and_save_write_a_folder(trials: pandas.DataFrame, fits: planfit.Result, command: Command) -> None:
     scores = planfit.loglik(trials, params=fits, repeats=1)
     assert not list(Path().iterdir())

@@ -57,22 +57,27 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// Files without records are left out, with a warning.
+    /// Damaged records, and files without any, are left out with a warning.
     pub fn read(inputs: &[Input]) -> Result<Self, DataError> {
-        let (mut runs, mut others) = (Self::default(), Vec::new());
+        let (mut runs, mut others, mut damaged) = (Self::default(), Vec::new(), Vec::new());
+        let mut skip = |error| {
+            damaged.push(format!("skipped {error}"));
+            Ok(())
+        };
         for (at, file) in files::find(inputs, &ReadOptions::default())?.files.iter().enumerate() {
             match file.input.sheet()? {
-                sheet if holds_records(&sheet) => runs.add(&sheet, at, &mut Err)?,
+                sheet if holds_records(&sheet) => runs.add(&sheet, at, &mut skip)?,
                 sheet => others.push(sheet.source),
             }
         }
-        if runs.runs.is_empty() {
+        if runs.runs.is_empty() && damaged.is_empty() {
             let origin = inputs.first().map_or(Origin::named("the input"), Input::origin);
             return Err(DataError::at(origin, "it holds no records of the browser task"));
         }
         runs.warnings.extend(others.first().map(|first| {
             format!("left out {} without records, such as {first}", counted(others.len(), "file"))
         }));
+        runs.warnings.append(&mut damaged);
         runs.settle();
         Ok(runs)
     }

@@ -54,7 +54,10 @@ export function drawBoard(screen, respond) {
     square.addEventListener("focus", () => {
       cursor = at;
     });
-    if (isOpen) square.addEventListener("click", (event) => respond({ input: "square", square: name }, event));
+    square.addEventListener("click", (event) => {
+      // The second half of a double click was meant for the screen before.
+      if (isOpen && event.detail < 2) respond({ input: "square", square: name }, event);
+    });
     return square;
   });
 

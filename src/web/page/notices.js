@@ -2,7 +2,7 @@
 
 import { actions, button, element, paragraphs, words } from "./dom.js";
 import { asLines } from "./outbox.js";
-import { Overtaken } from "./store.js";
+import { Overtaken, Store } from "./store.js";
 
 /** @typedef {import("./frame.js").Frame} Frame */
 
@@ -49,16 +49,26 @@ export function askForId(frame) {
 }
 
 /**
- * @param {import("./run.js").Run} run
- * @param {() => void} then
+ * @param {Entry[]} entries
+ * @param {() => void} [then]
  */
-function downloadButton(run, then) {
+function downloadButton(entries, then) {
   return button(words("download"), "primary", () => {
-    const file = new Blob([asLines(run.entries)], { type: "application/x-ndjson" });
-    const name = `planfit-${run.step.state.who.run}.jsonl`;
+    const file = new Blob([asLines(entries)], { type: "application/x-ndjson" });
+    const name = `planfit-${entries[0]?.run}-${entries.length}.jsonl`;
     element("a", { href: URL.createObjectURL(file), download: name }).click();
-    then();
+    then?.();
   });
+}
+
+/**
+ * For the researcher, after somebody has left early or without a connection.
+ * @param {Frame} frame
+ */
+export async function offerAllRecords(frame) {
+  const entries = await (await Store.open()).all("records");
+  const count = element("p", { class: "prose" }, words("download_all", { number: entries.length }));
+  frame.show("reading", count, actions(entries.length > 0 && downloadButton(entries)));
 }
 
 /**
@@ -94,7 +104,7 @@ export function showEnd(frame, run, route) {
         element("p", { class: `saving ${key}` }, words(key)),
       ),
       actions(
-        !isSaved && key !== "saving" && downloadButton(run, onDownload),
+        !isSaved && key !== "saving" && downloadButton(run.entries, onDownload),
         mayLeave && address && element("a", { class: "primary", href: address }, words("return")),
       ),
     );
@@ -119,7 +129,7 @@ export function showFailure(frame, error, run) {
     element("div", { class: "prose" }, ...paragraphs(words(isOvertaken ? "other_window" : "broken"))),
     actions(
       button(words("continue_here"), isOvertaken ? "primary" : "plain", () => location.reload()),
-      !isOvertaken && run && downloadButton(run, () => {}),
+      !isOvertaken && run && downloadButton(run.entries),
     ),
   );
 }

@@ -40,7 +40,6 @@ export class Run {
     this.store = store;
     this.key = key;
     this.step = step;
-    this.queue = route.isShared ? `study ${STUDY.plan.name}` : step.state.who.run;
     this.outbox = route.send && new Outbox(route.send, (entries) => store.markSent(entries));
   }
 
@@ -61,7 +60,7 @@ export class Run {
     const run = new Run(engine, store, key, route, step);
     const id = step.state.who.run;
     run.entries = await store.records(id);
-    run.outbox?.add((await store.unsent()).filter((entry) => entry.queue === run.queue || entry.run === id));
+    run.outbox?.add((await store.all("unsent")).filter((entry) => route.isShared || entry.run === id));
     await run.commit(step);
     run.origin = performance.now() - at_ms;
     run.onset = found?.onset_ms ?? null;
@@ -91,7 +90,7 @@ export class Run {
   async commit(step) {
     const { state, records } = step;
     const first = state.seq - records.length;
-    const entries = records.map((line, at) => ({ run: state.who.run, seq: first + at, line, queue: this.queue }));
+    const entries = records.map((line, at) => ({ run: state.who.run, seq: first + at, line, study: STUDY.plan.name }));
     await this.store.save(this.key, state, entries, this.outbox !== undefined);
     if (state.screens !== this.step.state.screens) this.onset = null;
     this.step = step;

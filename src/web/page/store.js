@@ -53,8 +53,7 @@ export class Store {
   async find(key) {
     /** @type {State | undefined} */
     const state = (await this.read("states", key))[0];
-    /** @type {Bookmark | null} */
-    const bookmark = this.database && JSON.parse(localStorage.getItem(key) ?? "null");
+    const bookmark = this.database && this.bookmark(key);
     if (!state || (bookmark && bookmark.state.seq >= state.seq)) return bookmark;
     return { state, clock_ms: state.at_ms, onset_ms: null };
   }
@@ -67,9 +66,13 @@ export class Store {
     return this.read("records", IDBKeyRange.bound([run, 0], [run, Infinity]));
   }
 
-  /** @returns {Promise<Entry[]>} */
-  unsent() {
-    return this.read("unsent");
+  /**
+   * Those of this study, whoever made them.
+   * @param {"records" | "unsent"} name
+   * @returns {Promise<Entry[]>}
+   */
+  async all(name) {
+    return (await this.read(name)).filter((entry) => entry.study === STUDY.plan.name);
   }
 
   /**
@@ -102,6 +105,18 @@ export class Store {
     this.change((saving) => {
       for (const { run, seq } of entries) saving.objectStore("unsent").delete([run, seq]);
     }, "relaxed").catch(() => {});
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Bookmark | null}
+   */
+  bookmark(key) {
+    try {
+      return JSON.parse(localStorage.getItem(key) ?? "null");
+    } catch {
+      return null;
+    }
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { words } from "./dom.js";
 import { Frame } from "./frame.js";
-import { asId, askForId, showEnd, showFailure } from "./notices.js";
+import { asId, askForId, offerAllRecords, showEnd, showFailure } from "./notices.js";
 import { Run } from "./run.js";
 import { drawScreen } from "./screens.js";
 
@@ -120,6 +120,7 @@ export async function runWholePage(query, otherwise, route) {
   /** @type {Run | undefined} */
   let run;
   try {
+    if (query.has("download")) return await offerAllRecords(frame);
     run = await Run.open(await identify(frame, query, otherwise), route);
     await play(frame, run, Infinity);
     showEnd(frame, run, route);

@@ -106,8 +106,7 @@ interface Entry {
   run: string;
   seq: number;
   line: string;
-  /** The study, if any of its pages may send the record; else the run. */
-  queue: string;
+  study: string;
 }
 
 interface Bookmark {

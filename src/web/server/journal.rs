@@ -21,7 +21,9 @@ pub struct Journal(mpsc::Sender<Entry>);
 impl Journal {
     pub fn open(folder: PathBuf, session: Session) -> Result<Self> {
         let is_writable = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
-        is_writable.with_context(|| format!("cannot write to {}", folder.display()))?;
+        is_writable
+            .and_then(|file| file.sync_data())
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
         let (entries, waiting) = mpsc::channel();
         std::thread::spawn(move || Writer { folder, file: None }.work(&waiting, &session));
         Ok(Self(entries))
@@ -75,8 +77,9 @@ impl Writer {
             }
             return Err(error);
         }
-        if length == 0 && cfg!(unix) {
-            File::open(&self.folder)?.sync_all()?;
+        if length == 0 {
+            // Makes the new name last through a power cut, where the system can sync a folder.
+            let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         }
         self.file = Some(path);
         Ok(())

@@ -20,7 +20,9 @@ pub fn items(block: Fields, kind: Kind, setup: &Setup) -> Result<Vec<Item>> {
             Input::Bytes { name: "the built-in positions".into(), bytes: built_in.into() }
         }
         None => {
-            return Err(block.error("file", "the built-in positions are for 4 in a row on 4x9; give a `file`"));
+            return Err(
+                block.error("file", "the built-in positions are for 4 in a row on 4x9; give a `file`")
+            );
         }
     };
     let mut items = read(&input, kind, setup).map_err(|error| block.error("file", format!("{error:#}")))?;

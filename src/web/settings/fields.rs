@@ -62,7 +62,11 @@ impl<'a> Fields<'a> {
     /// `owner` is how a message calls the table.
     pub fn allow(&self, owner: &str, known: &[&str]) -> Result<()> {
         let Some(key) = self.keys().find(|key| !known.contains(key)) else { return Ok(()) };
-        let hint = if self.start == 0 { "" } else { ". A setting belongs to the nearest [heading] above it" };
+        let hint = if std::ptr::eq(self.table, &self.document.table) {
+            ""
+        } else {
+            ". A setting belongs to the nearest [heading] above it"
+        };
         Err(self
             .error(key, format!("{owner} has no setting {}; it has {}{hint}", quoted(key), listed(known))))
     }

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -122,6 +123,8 @@ export class Player {
       ];
       for (const key of keys) await this.page.keyboard.press(key);
     }
+    // Two quick taps on one spot are a double tap, which makes no move.
+    if (this.hand === "touch" && this.sights.at(-2)?.style === "reading") await setTimeout(600);
     await this.press(`[data-square=${name}]`, "Enter");
     this.moves.push(`${sight.marks.match(/.{9}/g)?.join("/")} ${name}`);
   }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { listen } from "./hosts.js";
 import { DESKTOP, launch, Player } from "./player.js";
 import { Lab } from "./program.js";
@@ -92,6 +93,19 @@ test("without a server the end offers a download, and the next participant's pag
   const people = lab.trials("study/data").map((row) => row.participant);
   assert.deepEqual(people, ["p1", "p1", "p2", "p2"]);
   assert.deepEqual(lab.trials("study/data", "kept.jsonl"), lab.trials("study/data"));
+});
+
+test("from the disk, the researcher can download a run that was broken off", async (context) => {
+  const { lab, page, player } = await open(context, 'kind = "positions"');
+  const url = pathToFileURL(lab.path("study/index.html"));
+  await page.goto(`${url}?participant=p1`);
+  await player.play(() => player.moves.length === 2);
+  await page.locator(".turn").waitFor();
+  await page.locator(".open").first().dispatchEvent("click", { detail: 2 });
+  await page.goto(`${url}?download`);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download my").click()]);
+  await download.saveAs(lab.path("kept.jsonl"));
+  assert.equal(lab.trials("kept.jsonl").length, 2);
 });
 
 test("a host that answers 200 to everything has saved nothing", async (context) => {
