@@ -138,7 +138,7 @@ impl Found {
         let entries = entries(folder).map_err(|error| refuse(format!("cannot list it: {error}")))?;
         let (mut folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
         files.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
-        files.retain(|path| !jatos::holds_no_data(path, &folders));
+        files.retain(|path| !jatos::is_metadata(path, &folders) && !is_unwritten(path));
 
         let folds: Vec<&PathBuf> = files.iter().filter(|path| is_digits(&stem(path))).collect();
         let was_split = files.iter().any(|path| stem(path) == "data");
@@ -172,6 +172,12 @@ pub fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     entries.retain(|path| !name(path).starts_with(['.', '~']) && name(path) != "__MACOSX");
     entries.sort_by_cached_key(|path| (natural_order(&name(path)), path.clone()));
     Ok(entries)
+}
+
+/// JATOS leaves an empty result for somebody who saved nothing, and so may our server if it is killed.
+fn is_unwritten(path: &Path) -> bool {
+    (jatos::is_result(path) || extension(path) == "jsonl")
+        && path.metadata().is_ok_and(|file| file.len() == 0)
 }
 
 fn are_folds(numbered: &[&PathBuf]) -> bool {

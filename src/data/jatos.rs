@@ -5,7 +5,7 @@ use crate::error::{DataError, Fault};
 use crate::files::extension;
 use crate::input::Input;
 use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 fn has_name_from(path: &Path, start: &str) -> bool {
@@ -17,11 +17,10 @@ pub fn is_result(file: &Path) -> bool {
     file.ends_with("data.txt") && file.parent().is_some_and(|folder| has_name_from(folder, "comp-result_"))
 }
 
-/// Whether it is JATOS's own list of the results, or the result of somebody who saved nothing.
-pub fn holds_no_data(file: &Path, folders_beside: &[impl AsRef<Path>]) -> bool {
-    let is_export = || folders_beside.iter().any(|folder| has_name_from(folder.as_ref(), "study_result_"));
-    (file.ends_with("metadata.json") && is_export())
-        || (is_result(file) && file.metadata().is_ok_and(|file| file.len() == 0))
+/// Whether it is JATOS's own list of the results.
+pub fn is_metadata(file: &Path, folders_beside: &[PathBuf]) -> bool {
+    file.ends_with("metadata.json")
+        && folders_beside.iter().any(|folder| has_name_from(folder, "study_result_"))
 }
 
 /// None, unless the input is such an archive.

@@ -86,7 +86,8 @@ impl Runs {
         /// Parsed JSON is so much larger than its text.
         const GROWTH: usize = 8;
         sheet.require_memory(GROWTH * sheet.text().len() / sheet.row_count.max(1))?;
-        let (found, warnings) = scan(sheet);
+        let (found, mut warnings) = scan(sheet);
+        warnings.extend(sheet.remark.clone());
         self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", sheet.source)));
         for (line, record) in found {
             let kept = record.and_then(|record| Ok(self.keep(Saved { record, file, line })?));

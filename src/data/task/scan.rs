@@ -25,7 +25,8 @@ fn is_table(sheet: &Sheet) -> bool {
 }
 
 fn is_only_a_torn_line(sheet: &Sheet) -> bool {
-    sheet.row_count == 1 && sheet.text().starts_with(OPENING)
+    let text = sheet.text();
+    sheet.row_count == 1 && text.starts_with("{\"") && is_start_of_one_record(text)
 }
 
 /// With its line.

@@ -71,10 +71,8 @@ impl Writer {
         let mut file = File::options().create(true).append(true).open(&path)?;
         let length = file.metadata()?.len();
         if let Err(error) = file.write_all(lines).and_then(|()| file.sync_data()) {
-            // The file may now end in half a line, so the next records go into a new one.
-            if length == 0 {
-                fs::remove_file(path)?;
-            }
+            // Takes back the half line that a full disk leaves. In case that fails too, a new file follows.
+            let _ = if length == 0 { fs::remove_file(path) } else { file.set_len(length) };
             return Err(error);
         }
         if length == 0 {

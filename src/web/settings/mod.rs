@@ -67,6 +67,7 @@ impl Study {
         let is_small = !file.metadata().is_ok_and(|file| file.len() > MOST_BYTES);
         anyhow::ensure!(is_small, "{}: it is larger than the limit of 1 MB for settings", Origin::file(file));
         let text = Input::from(file).text()?;
+        anyhow::ensure!(!text.trim().is_empty(), "{}: the file is empty", Origin::file(file));
         let own = Document::parse(text.trim_start_matches('\u{feff}'), Origin::file(file))?;
         Self::of(own.fields(), built_in.fields(), file.parent().unwrap_or(file).into(), session)
     }

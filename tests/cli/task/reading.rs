@@ -93,6 +93,8 @@ fn copies_disorder_and_a_torn_last_line_change_nothing() {
     write(folder, "data/2.jsonl", &lines[..60]);
     fs::write(folder.join("data/3.jsonl"), format!("{}\n{}", lines[5], &lines[61][..70])).unwrap();
     fs::write(folder.join("data/4.jsonl"), &lines[61][..30]).unwrap();
+    fs::write(folder.join("data/5.jsonl"), &lines[61][..5]).unwrap();
+    fs::write(folder.join("data/6.jsonl"), "").unwrap();
     lines.reverse();
     write(folder, "data/1.jsonl", &lines[..lines.len() - 40]);
     assert_eq!(printed(folder, "convert data"), clean);
