@@ -24,6 +24,7 @@ mod sandbox;
 mod simulate;
 mod solve;
 mod studies;
+mod task;
 mod tiling;
 mod trend;
 
