@@ -1,73 +1,164 @@
 //! The gradient of choices by a softmax, whose logits are linear in one list of weights.
+//!
+//! It waits mostly for memory, so each number is kept in one byte. The products are of whole numbers, since one
+//! instruction multiplies 16 of those.
 
 use crate::dense::exp;
+use simd::vectors::{f32x8, i16x16, i32x8, prelude::*};
 
 const LANES: usize = 8;
-/// So many sums grow side by side, since each must wait for its last product.
-const SUMS: usize = 4;
-const BLOCK: usize = SUMS * LANES;
+/// Columns that are multiplied together.
+const STRIP: usize = 64;
+const PARTS: usize = STRIP / 16;
+/// In units: the largest number, and the longest row and list of weights. So a difference of two logits fits 31 bits.
+const LARGEST: f32 = 32_500.0;
+const LONGEST: [f32; 2] = [100_000.0, 10_000.0];
 
-/// [`SUMS`] columns of [`LANES`] alternatives.
+/// Each 16 bits stand for one number of the first half. Their lower byte, times 256, is also one of the second half.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Block<T>([T; BLOCK]);
+struct Strip([[i16; 16]; 2]);
 
-const ZEROS: Block<f32> = Block([0.0; BLOCK]);
+impl Strip {
+    #[inline(always)]
+    fn parts<S: Simd>(&self, simd: S) -> [i16x16<S>; PARTS] {
+        let [first, second] = [i16x16::simd_from(simd, self.0[0]), i16x16::simd_from(simd, self.0[1])];
+        [first, second, first << 8, second << 8]
+    }
+}
+
+fn length(numbers: &[f32]) -> f32 {
+    numbers.iter().map(|own| own * own).sum::<f32>().sqrt()
+}
 
 /// What can be chosen: a row of numbers for each alternative.
 pub struct Alternatives {
     count: usize,
-    /// For every [`LANES`] alternatives, all their columns. Whole numbers halve the time spent waiting for memory.
-    blocks: Box<[Block<i16>]>,
+    /// By strip of columns, then by alternative.
+    strips: Box<[Strip]>,
     unit: f32,
 }
 
 impl Alternatives {
     pub fn new(rows: &[f32], columns: usize) -> Self {
-        let length = columns.div_ceil(SUMS);
-        let unit = rows.iter().fold(1e-6, |most, own| own.abs().max(most)) / f32::from(i16::MAX);
-        let mut blocks = vec![Block([0; BLOCK]); (rows.len() / columns).div_ceil(LANES) * length];
+        // What all rows share does not change the softmax, and would use up digits.
+        let (count, mut rows) = (rows.len() / columns, rows.to_vec());
+        for column in 0..columns {
+            let mean = rows[column..].iter().step_by(columns).sum::<f32>() / count as f32;
+            rows[column..].iter_mut().step_by(columns).for_each(|number| *number -= mean);
+        }
+        let by_number = rows.iter().map(|own| own.abs() / LARGEST);
+        let unit =
+            by_number.chain(rows.chunks(columns).map(|row| length(row) / LONGEST[0])).fold(1e-10, f32::max);
+        let mut strips = vec![Strip([[0; 16]; 2]); count * columns.div_ceil(STRIP)];
         for (row, numbers) in rows.chunks_exact(columns).enumerate() {
-            for (column, &number) in numbers.iter().enumerate() {
-                blocks[row / LANES * length + column / SUMS].0[column % SUMS * LANES + row % LANES] =
-                    (number / unit).round() as i16;
+            for (at, numbers) in numbers.chunks(STRIP).enumerate() {
+                let steps = |column: usize| numbers.get(column).map_or(0.0, |own| own / unit / 256.0);
+                for (column, both) in strips[at * count + row].0.as_flattened_mut().iter_mut().enumerate() {
+                    let lower = steps(STRIP / 2 + column).round();
+                    *both = (256.0 * (steps(column) - lower / 256.0).round() + lower) as i16;
+                }
             }
         }
-        Self { count: rows.len() / columns, blocks: blocks.into(), unit }
+        Self { count, strips: strips.into(), unit }
+    }
+
+    /// Adds the rows, as they are kept, to `rows`.
+    pub fn unpack(&self, columns: usize, rows: &mut Vec<f32>) {
+        for row in 0..self.count {
+            let end = rows.len() + columns;
+            for strip in self.strips[row..].iter().step_by(self.count) {
+                rows.extend(strip.0.as_flattened().iter().map(|&both| f32::from(both) * self.unit));
+                rows.extend(strip.0.as_flattened().iter().map(|&both| f32::from(both << 8) * self.unit));
+            }
+            rows.truncate(end);
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+simd::vectors::kernel!(
+    #[inline(always)]
+    fn fetch_line(_sse2: Sse2, strip: &Strip) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(strip.0.as_ptr().cast());
+    }
+);
+
+/// Asks for strips that will be needed soon.
+#[inline(always)]
+fn fetch(_simd: impl Simd, _strips: &[Strip]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = _simd.level().as_sse2() {
+        for strip in _strips {
+            fetch_line(sse2, strip);
+        }
     }
 }
 
 // Plain loops throughout, since a closure that is not inlined would lose the vector instructions.
 #[inline(always)]
-fn with_products(numbers: &Block<i16>, factors: &Block<f32>, mut sums: Block<f32>) -> Block<f32> {
-    for at in 0..BLOCK {
-        sums.0[at] = f32::from(numbers.0[at]).mul_add(factors.0[at], sums.0[at]);
+fn add_logits<S: Simd>(simd: S, strips: &[Strip], weights: &[[i16; 16]; PARTS], logits: &mut [i32]) {
+    for (strip, logit) in strips.iter().zip(logits) {
+        let (parts, mut sums) = (strip.parts(simd), i32x8::splat(simd, 0));
+        for part in 0..PARTS {
+            sums += parts[part].pairwise_dot_product(weights[part]);
+        }
+        *logit += sums.reduce_sum();
     }
-    sums
 }
 
-/// Turns logits into numbers in proportion to their probabilities, and gives the sum of those.
+/// Gives numbers in proportion to the probabilities, and their sum. Those past `count` are all but 0.
 #[inline(always)]
-fn exponentiate(logits: &mut [[f32; LANES]]) -> f32 {
-    let (mut tops, mut sums) = ([f32::MIN; LANES], [0.0; LANES]);
-    for own in &*logits {
-        for lane in 0..LANES {
-            tops[lane] = if own[lane] > tops[lane] { own[lane] } else { tops[lane] };
-        }
+fn exponentiate<S: Simd>(
+    simd: S,
+    (logits, count): (&[[i32; LANES]], usize),
+    unit: f32,
+    odds: &mut [[f32; LANES]],
+) -> f32 {
+    let (lanes, mut tops) = (i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]), i32x8::splat(simd, 0));
+    // The mean logit is 0, so the padding never lies above the highest.
+    for &own in logits {
+        tops = tops.max(own);
     }
-    let mut highest = f32::MIN;
-    for top in tops {
-        highest = if top > highest { top } else { highest };
+    let (highest, mut sums) = (tops.reduce_max(), [0.0; LANES]);
+    for (panel, (&own, odds)) in logits.iter().zip(&mut *odds).enumerate() {
+        let gaps: f32x8<S> = (i32x8::simd_from(simd, own) - highest).to_float();
+        let is_real = lanes.simd_lt((count - panel * LANES) as i32);
+        *odds = is_real.select(gaps * unit, f32x8::splat(simd, f32::MIN)).into();
     }
-    for value in logits.as_flattened_mut() {
-        *value = exp(*value - highest);
+    for value in odds.as_flattened_mut() {
+        *value = exp(*value);
     }
-    for own in &*logits {
+    for own in &*odds {
         for lane in 0..LANES {
             sums[lane] += own[lane];
         }
     }
     ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+}
+
+/// Adds `factor` times the rows that are `listed`, each times its slope. `sums` keeps even and odd columns apart.
+#[inline(always)]
+fn add_rows<S: Simd>(
+    simd: S,
+    strips: &[Strip],
+    listed: &[(u16, i16)],
+    factor: f32,
+    sums: &mut [[f32; LANES]; 2 * PARTS],
+) {
+    let mut whole = [i32x8::splat(simd, 0); 2 * PARTS];
+    for &(row, slope) in listed {
+        let (parts, even) =
+            (strips[usize::from(row)].parts(simd), i32x8::splat(simd, i32::from(slope as u16)));
+        let [even, odd]: [i16x16<S>; 2] = [even.bitcast(), (even << 16).bitcast()];
+        for part in 0..PARTS {
+            whole[2 * part] += even.pairwise_dot_product(parts[part]);
+            whole[2 * part + 1] += odd.pairwise_dot_product(parts[part]);
+        }
+    }
+    for at in 0..2 * PARTS {
+        sums[at] = (whole[at].to_float::<f32x8<S>>() * factor + f32x8::simd_from(simd, sums[at])).into();
+    }
 }
 
 /// By the weights: the sum of the gradients of the log-probabilities of what was chosen, each times what `weigh`
@@ -77,55 +168,53 @@ pub fn weighted_gradient(
     weights: &[f32],
     mut weigh: impl FnMut(f32, usize) -> f32,
 ) -> Vec<f32> {
-    let mut spread = vec![ZEROS; weights.len().div_ceil(SUMS)];
-    for (at, &weight) in weights.iter().enumerate() {
-        spread[at / SUMS].0[at % SUMS * LANES..][..LANES].fill(weight);
+    let (mut rounded, weights_unit) =
+        (vec![[[0; 16]; PARTS]; weights.len().div_ceil(STRIP)], length(weights).max(1e-6) / LONGEST[1]);
+    for (own, weight) in rounded.as_flattened_mut().as_flattened_mut().iter_mut().zip(weights) {
+        *own = (weight / weights_unit).round() as i16;
     }
-    let (mut by_weight, mut slopes) = (vec![ZEROS; spread.len()], Vec::new());
-    let mut partial = Vec::new();
-    simd::VectorPath::fastest().run::<true, _>(
-        #[inline(always)]
-        || {
-            let (spread, by_weight) = (&spread[..], &mut by_weight[..]);
-            for (Alternatives { count, blocks, unit }, chosen) in choices {
-                slopes.resize(count.div_ceil(LANES), [0.0; LANES]);
-                partial.resize(slopes.len(), ZEROS);
-                for panel in 0..slopes.len() {
-                    let (own, mut sums) = (&blocks[panel * spread.len()..][..spread.len()], ZEROS);
-                    for at in 0..spread.len() {
-                        sums = with_products(&own[at], &spread[at], sums);
-                    }
-                    partial[panel] = sums;
-                }
-                for (logits, Block(sums)) in slopes.iter_mut().zip(&partial) {
-                    for lane in 0..LANES {
-                        logits[lane] = unit
-                            * ((sums[lane] + sums[LANES + lane])
-                                + (sums[2 * LANES + lane] + sums[3 * LANES + lane]));
-                    }
-                }
-                slopes.as_flattened_mut()[*count..].fill(f32::MIN);
-                let sum = exponentiate(&mut slopes);
-                let share = weigh(slopes.as_flattened()[*chosen] / sum, *count);
-                // Tiny products would be slow.
-                if share < 1e-9 {
-                    continue;
-                }
-                slopes.as_flattened_mut()[*chosen] -= sum;
-                for slope in slopes.as_flattened_mut() {
-                    *slope = if slope.abs() < 1e-12 { 0.0 } else { *slope * (-share * unit / sum) };
-                }
-                for (panel, slopes) in slopes.iter().enumerate() {
-                    let (own, mut factors) = (&blocks[panel * spread.len()..][..spread.len()], ZEROS);
-                    factors.0.as_chunks_mut::<LANES>().0.fill(*slopes);
-                    for at in 0..spread.len() {
-                        by_weight[at] = with_products(&own[at], &factors, by_weight[at]);
-                    }
-                }
+    let mut by_weight = vec![[[0.0; LANES]; 2 * PARTS]; rounded.len()];
+    let most = choices.iter().map(|(own, _)| own.count.div_ceil(LANES)).max().unwrap_or(0);
+    let (mut logits, mut odds) = (vec![[0; LANES]; most], vec![[0.0; LANES]; most]);
+    let mut listed = vec![(0, 0); most * LANES + 1];
+    simd::on_path!(simd::VectorPath::fastest(), false, |simd| {
+        for (at, &(Alternatives { count, strips, unit }, chosen)) in choices.iter().enumerate() {
+            let (count, panels) = (*count, count.div_ceil(LANES));
+            let (logits, odds) = (&mut logits[..panels], &mut odds[..panels]);
+            fetch(simd, choices.get(at + 2).map_or(&[], |(next, _)| &next.strips));
+            logits.fill([0; LANES]);
+            for (at, weights) in rounded.iter().enumerate() {
+                add_logits(simd, &strips[at * count..][..count], weights, logits.as_flattened_mut());
             }
-        },
-    );
-    let sum = |at: usize| by_weight[at / SUMS].0[at % SUMS * LANES..][..LANES].iter().sum();
+            let sum = exponentiate(simd, (logits, count), unit * weights_unit, odds);
+            let played = std::mem::take(&mut odds.as_flattened_mut()[chosen]);
+            let (share, others) = (weigh(played / sum, count), sum - played);
+            if share * others < 1e-9 * sum {
+                continue;
+            }
+            // The slopes of the others add up to that of the chosen one. Those that round to 0 are left out.
+            let scale = LARGEST / (others + 1e-6 * sum);
+            for (&odds, slopes) in odds.iter().zip(&mut *logits) {
+                *slopes = (f32x8::simd_from(simd, odds) * scale + 0.5).to_int::<i32x8<_>>().into();
+            }
+            let (mut kept, mut total) = (0, 0);
+            for (row, &slope) in logits.as_flattened()[..count].iter().enumerate() {
+                listed[kept] = (row as u16, slope as i16);
+                (kept, total) = (kept + usize::from(slope != 0), total + slope);
+            }
+            listed[kept] = (chosen as u16, -total as i16);
+            for (at, sums) in by_weight.iter_mut().enumerate() {
+                add_rows(
+                    simd,
+                    &strips[at * count..][..count],
+                    &listed[..=kept],
+                    -share * unit / (sum * scale),
+                    sums,
+                );
+            }
+        }
+    });
+    let sum = |at: usize| by_weight[at / STRIP][at % STRIP / 16 * 2 + at % 2][at % 16 / 2];
     (0..weights.len()).map(sum).collect()
 }
 
@@ -134,36 +223,59 @@ mod tests {
     use super::*;
     use seed::Seed;
 
+    fn noise(count: usize, seed: u64) -> Vec<f32> {
+        Vec::from_iter((0..count as u64).map(|at| 2.0 * Seed::new(seed).nth(at).uniform() as f32 - 1.0))
+    }
+
+    fn unpacked(alternatives: &Alternatives, columns: usize) -> Vec<f32> {
+        let mut rows = Vec::new();
+        alternatives.unpack(columns, &mut rows);
+        rows
+    }
+
+    #[test]
+    fn differences_between_rows_are_kept_to_a_byte() {
+        for columns in [6, 64, 100] {
+            let rows = Vec::from_iter(noise(13 * columns, 1).into_iter().map(|own| own + 50.0));
+            let kept = unpacked(&Alternatives::new(&rows, columns), columns);
+            assert_eq!(kept.len(), rows.len());
+            for at in columns..rows.len() {
+                let gap = |rows: &[f32]| rows[at] - rows[at - columns];
+                assert!((gap(&kept) - gap(&rows)).abs() < 0.02, "{columns} columns, number {at}");
+            }
+        }
+    }
+
     #[test]
     fn the_likelihood_and_its_gradient_equal_their_plain_twin() {
-        let noise = |count: usize, seed| {
-            Vec::from_iter((0..count as u64).map(|at| 2.0 * Seed::new(seed).nth(at).uniform() as f32 - 1.0))
-        };
-        let cases = [(1, 0), (8, 7), (13, 2), (36, 35)]
-            .map(|(count, chosen)| (noise(count * 6, count as u64), chosen));
-        let plain = |numbers: &[f64]| {
-            let of = |(rows, chosen): &(Vec<f32>, usize)| {
-                let logit = |row: &[f32]| {
-                    row.iter().zip(numbers).map(|(&own, weight)| f64::from(own) * weight).sum::<f64>()
+        for (columns, size) in [(6, 1.0), (64, 0.3), (100, 0.3), (6, 8.0)] {
+            let cases = [(1, 0), (8, 7), (13, 2), (36, 35), (128, 100)].map(|(count, chosen)| {
+                (Alternatives::new(&noise(count * columns, count as u64), columns), chosen)
+            });
+            let plain = |numbers: &[f64]| {
+                let of = |(alternatives, chosen): &(Alternatives, usize)| {
+                    let logit = |row: &[f32]| {
+                        row.iter().zip(numbers).map(|(&own, weight)| f64::from(own) * weight).sum::<f64>()
+                    };
+                    let rows = unpacked(alternatives, columns);
+                    let odds = Vec::from_iter(rows.chunks(columns).map(|row| logit(row).exp()));
+                    (odds[*chosen] / odds.iter().sum::<f64>()).ln() / odds.len() as f64
                 };
-                let odds = Vec::from_iter(rows.chunks(6).map(|row| logit(row).exp()));
-                (odds[*chosen] / odds.iter().sum::<f64>()).ln() / odds.len() as f64
+                cases.iter().map(of).sum::<f64>()
             };
-            cases.iter().map(of).sum::<f64>()
-        };
-        let alternatives = cases.each_ref().map(|(rows, _)| Alternatives::new(rows, 6));
-        let choices = Vec::from_iter(alternatives.iter().zip(cases.iter().map(|&(_, chosen)| chosen)));
-        let (weights, mut total) = (noise(6, 99), 0.0);
-        let by_weight = weighted_gradient(&choices, &weights, |probability, count| {
-            total += f64::from(probability).ln() / count as f64;
-            (count as f32).recip()
-        });
-        let numbers = Vec::from_iter(weights.iter().map(|&weight| f64::from(weight)));
-        assert!((total - plain(&numbers)).abs() < 1e-4);
-        for (at, slope) in by_weight.into_iter().map(f64::from).enumerate() {
-            let mut nudged = numbers.clone();
-            nudged[at] += 1e-7;
-            assert!((slope - (plain(&nudged) - plain(&numbers)) / 1e-7).abs() < 1e-4, "{at}");
+            let choices = Vec::from_iter(cases.iter().map(|(alternatives, chosen)| (alternatives, *chosen)));
+            let (weights, mut total) = (Vec::from_iter(noise(columns, 99).iter().map(|own| own * size)), 0.0);
+            let by_weight = weighted_gradient(&choices, &weights, |probability, count| {
+                total += f64::from(probability).ln() / count as f64;
+                (count as f32).recip()
+            });
+            let numbers = Vec::from_iter(weights.iter().map(|&weight| f64::from(weight)));
+            assert!((total - plain(&numbers)).abs() < 1e-4 * f64::from(size.max(1.0)), "{total}");
+            for (at, slope) in by_weight.into_iter().map(f64::from).enumerate() {
+                let mut nudged = numbers.clone();
+                nudged[at] += 1e-7;
+                assert!((slope - (plain(&nudged) - plain(&numbers)) / 1e-7).abs() < 1e-4, "{at}");
+            }
         }
     }
 }

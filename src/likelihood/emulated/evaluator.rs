@@ -31,9 +31,6 @@ pub struct Board {
     /// As it is read, and how the squares of the original lie in that.
     image: (Position, Option<Canonical>),
     features: Arc<[i8]>,
-    /// For a batch of vectors, whose logits are one matrix product.
-    rows: OnceLock<Vec<f32>>,
-    /// For one vector, whose logits wait for memory.
     packed: OnceLock<Alternatives>,
 }
 
@@ -68,8 +65,16 @@ impl Emulated {
         each.collect()
     }
 
-    fn rows<'a>(&self, board: &'a Board) -> &'a [f32] {
-        board.rows.get_or_init(|| self.towers.of_board(&self.weights, &board.features))
+    fn packed<'a>(&self, board: &'a Board) -> &'a Alternatives {
+        let rows = || self.towers.of_board(&self.weights, &board.features);
+        board.packed.get_or_init(|| Alternatives::new(&rows(), self.towers.rank()))
+    }
+
+    /// For a batch of vectors, whose logits are one matrix product.
+    fn rows<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) -> Vec<f32> {
+        let mut rows = Vec::new();
+        boards.into_iter().for_each(|board| self.packed(board).unpack(self.towers.rank(), &mut rows));
+        rows
     }
 }
 
@@ -82,8 +87,7 @@ impl Chooser for Emulated {
         assert!(choices == position.empty_squares(), "an emulator knows only free moves");
         let (view, canonical) =
             (self.sights.view(position), (!self.sights.is_whole).then(|| Canonical::of(position)));
-        let (rows, packed) = Default::default();
-        Board { image: (view.0, canonical), features: self.sights.features(&view), rows, packed }
+        Board { image: (view.0, canonical), features: self.sights.features(&view), packed: OnceLock::new() }
     }
 
     fn row(Board { image: (image, canonical), .. }: &Board, square: Square) -> usize {
@@ -95,7 +99,7 @@ impl Chooser for Emulated {
     }
 
     fn shares(&self, board: &Board, players: &Vec<f32>) -> Vec<f32> {
-        self.towers.shares(self.rows(board), players)
+        self.towers.shares(&self.rows([board]), players)
     }
 
     fn played_shares(&self, moves: &[Move<Self>], players: &Vec<f32>) -> Vec<f32> {
@@ -103,7 +107,7 @@ impl Chooser for Emulated {
         const CHUNK: usize = 8;
         let (count, mut played) = (players.len() / self.towers.rank(), Vec::new());
         for chunk in moves.chunks(CHUNK) {
-            let boards = Vec::from_iter(chunk.iter().map(|own| self.rows(&own.situation))).concat();
+            let boards = self.rows(chunk.iter().map(|own| &*own.situation));
             let sets = super::network::sets(chunk.iter().map(|own| own.choices));
             let shares = self.towers.probabilities(&boards, &sets, players);
             for (own, set) in chunk.iter().zip(sets) {
@@ -115,10 +119,7 @@ impl Chooser for Emulated {
 
     fn gradient(&self, moves: &[Move<Self>], vector: &[f64], tally: &mut Tally) -> Vec<f64> {
         let (towers, weights) = (&self.towers, &self.weights[self.towers.board.weight_count()..]);
-        let choices = Vec::from_iter(moves.iter().map(|Move { situation: board, row, .. }| {
-            let pack = || Alternatives::new(&towers.of_board(&self.weights, &board.features), towers.rank());
-            (board.packed.get_or_init(pack), *row)
-        }));
+        let choices = Vec::from_iter(moves.iter().map(|own| (self.packed(&own.situation), own.row)));
         let inputs = self.inputs(&[vector]);
         let player = towers.player.forward(weights, &inputs, &[]);
         let by_output = weighted_gradient(&choices, &player.outputs, |share, count| tally.add(share, count));
