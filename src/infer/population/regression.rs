@@ -3,7 +3,7 @@
 use super::design::{Cell, Design};
 use crate::space::Space;
 use likelihood::Moves;
-use model::Planner;
+use model::{Model, Planner};
 use nalgebra::{DMatrix, DVector};
 use optimize::hierarchy::{Coefficient, Hierarchy, Snapshot, Windows};
 use stats::gaussian::{Gaussian, invert};
@@ -24,26 +24,34 @@ pub const SPREADS_WORTH: f64 = 4.0;
 pub struct Link {
     bounds: [f64; 2],
     softness: f64,
+    /// Then it only approaches a bound, as in an earlier release. Otherwise it is flat beyond the bend.
+    is_endless: bool,
 }
 
 impl Link {
     /// In standard deviations of the weak prior.
     const SOFTNESS: f64 = 0.25;
+    /// The bend is a parabola that reaches so many times the softness to each side of the bound.
+    const REACH: f64 = 2.0;
 
     /// Whether the lower (0) or the upper (1) bound takes away over half of any change.
     pub fn is_at(&self, end: usize, predicted: f64) -> bool {
         (predicted < self.bounds[end]) == (end == 0)
     }
 
-    /// Where the bending begins.
     fn plateaus(&self) -> [f64; 2] {
-        [self.bounds[0] + 2.0 * self.softness, self.bounds[1] - 2.0 * self.softness]
+        let reach = if self.is_endless { f64::INFINITY } else { Self::REACH * self.softness };
+        [self.bounds[0] - reach, self.bounds[1] + reach]
     }
 
     /// The coordinate, and its derivative.
     fn apply(&self, predicted: f64) -> (f64, f64) {
         let [below, above] = self.bounds.map(|bound| {
             let beyond = (predicted - bound) / self.softness;
+            if !self.is_endless {
+                let share = (0.5 + beyond / (2.0 * Self::REACH)).clamp(0.0, 1.0);
+                return (beyond.max(Self::REACH) + Self::REACH * (share * share - 1.0), share);
+            }
             let small = if beyond.abs() < 12.0 { (-beyond.abs()).exp() } else { 0.0 };
             (beyond.max(0.0) + small.ln_1p(), if beyond > 0.0 { 1.0 } else { small } / (1.0 + small))
         });
@@ -73,10 +81,17 @@ fn windows(space: &Space, bounds: impl Fn(usize) -> Option<[f64; 2]>) -> Windows
         Vec::from_iter(axes.iter().map(|&(at, (_, [from, to]))| from + shares[at] * (to - from)))
     }));
     centres.dedup();
-    Windows {
-        axes: axes.iter().map(|&(at, (axis, [from, to]))| (axis, WIDTHS[at] * (to - from).abs())).collect(),
-        centres,
-    }
+    let axes =
+        Vec::from_iter(axes.iter().map(|&(at, (axis, [from, to]))| (axis, WIDTHS[at] * (to - from).abs())));
+    Windows { axes, centres }
+}
+
+/// The axis of `w_4`, unless the user has moved its bounds. It is kept above 0: far below, a person who likes to put
+/// off a win has a mode of their own, which no normal population can hold, and which sways everybody's slopes.
+fn usual_fours(space: &Space) -> Option<usize> {
+    let main = Model::main();
+    let usual = &main.parameters[main.index_of("w_4")?];
+    space.free().position(|(_, own)| own.name == usual.name && own.bounds == usual.bounds)
 }
 
 pub struct Regression<'a> {
@@ -89,6 +104,15 @@ pub struct Regression<'a> {
 
 impl<'a> Regression<'a> {
     pub fn new(space: &'a Space, design: Design) -> Self {
+        Self::of_version(space, design, false)
+    }
+
+    /// As in a run that an earlier release began. Its prior was as loose about correlations as about spreads.
+    pub fn of_version_1(self) -> Self {
+        Self::of_version(self.space, self.design, true)
+    }
+
+    fn of_version(space: &'a Space, design: Design, is_first: bool) -> Self {
         let problem = space.problem(space.weak_prior());
         let weak = invert(problem.prior.precision.clone());
         // Coefficients of one column are related as the parameters are in the weak prior.
@@ -102,7 +126,9 @@ impl<'a> Regression<'a> {
         };
         let mean =
             design.fixed.iter().map(|own| if own.column == 0 { problem.prior.mean[own.axis] } else { 0.0 });
-        let bounds = |axis: usize| [problem.lower[axis], problem.upper[axis]];
+        let fours = usual_fours(space).filter(|_| !is_first);
+        let bounds =
+            |axis| [if fours == Some(axis) { 0.0 } else { problem.lower[axis] }, problem.upper[axis]];
         let mut expected_covariance = covariance(&design.random, PEOPLES_SHARES);
         let intercept = |axis| design.random.iter().position(|&own| own == Coefficient { axis, column: 0 });
         if let Some(at) = space.limit().and_then(|(axis, _)| intercept(axis)) {
@@ -111,7 +137,11 @@ impl<'a> Regression<'a> {
         let blocks = group_by(0..design.random.len(), |&at| design.block_of[design.random[at].column]);
         let link = |(axis, spread): (usize, &f64)| {
             let [low, high] = bounds(axis);
-            Link { bounds: [low, high], softness: Link::SOFTNESS * spread.min((high - low) / 4.0) }
+            Link {
+                bounds: [low, high],
+                softness: Link::SOFTNESS * spread.min((high - low) / 4.0),
+                is_endless: is_first,
+            }
         };
         let links = Vec::from_iter(problem.spread.iter().enumerate().map(link));
         let hierarchy = Hierarchy {
@@ -127,19 +157,13 @@ impl<'a> Regression<'a> {
                 precision: invert(covariance(&design.fixed, [1.0; 2])),
             },
             expected_covariance,
-            prior_people: PRIOR_PEOPLE,
-            stretch_sds: vec![STRETCH_SD; design.random.len()],
+            prior_people: if is_first { SPREADS_WORTH } else { PRIOR_PEOPLE },
+            stretch_sds: vec![STRETCH_SD; if is_first { 0 } else { design.random.len() }],
             blocks: blocks.into_iter().map(|(_, members)| members).collect(),
             spread: problem.spread.as_slice().to_vec(),
             windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis))),
         };
         Self { space, design, links, hierarchy }
-    }
-
-    /// With the prior of a run that an earlier release began, which was as loose about correlations as about spreads.
-    pub fn of_version_1(mut self) -> Self {
-        (self.hierarchy.prior_people, self.hierarchy.stretch_sds) = (SPREADS_WORTH, Vec::new());
-        self
     }
 
     pub fn names(&self) -> Vec<&'a str> {

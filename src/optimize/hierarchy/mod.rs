@@ -9,6 +9,7 @@
 
 mod approximation;
 mod chain;
+mod free;
 mod person;
 mod problem;
 mod saved;

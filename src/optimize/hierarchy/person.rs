@@ -15,9 +15,9 @@ use stats::{Stream, shares_of_logs};
 /// In an iteration, a settled person tries the first number of jumps, and one who is torn between two windows the
 /// second.
 const JUMPS: [f64; 2] = [0.25, 8.0];
-/// A coefficient is redrawn in every iteration if that moves it so far, in squared standard deviations of the
-/// approximation.
-const WORTHY_REDRAW: f64 = 25.0;
+/// A coefficient is redrawn once in an iteration if that moves it so far, in squared standard deviations of the
+/// approximation; and in proportion otherwise, up to the second number of times.
+const WORTHY_REDRAW: (f64, f64) = (20.0, 4.0);
 /// The correlation between the places before and after a jump, each measured by its own approximation.
 const LIKENESS: f64 = 0.5;
 
@@ -32,7 +32,7 @@ pub struct Person {
     promise: Vec<f64>,
     hamiltonian: Hamiltonian,
     mean_row: Vec<f64>,
-    /// By random intercept, the sum of the squared distances by which the warm-up redrew it, and their number.
+    /// By random coefficient, the sum of the squared distances by which the warm-up redrew it, and their number.
     #[serde(default)]
     redraws: Vec<[f64; 2]>,
     /// Where the person stands. It is worked out again after a checkpoint.
@@ -123,24 +123,24 @@ impl Person {
         self.window = chosen((0..hierarchy.windows()).map(share), random);
     }
 
-    /// Proposes single intercepts from the population. So a person crosses a plateau at one step, such as that
-    /// beyond a bound, where the approximation knows only the slope that leads to it.
+    /// Proposes single coefficients from the population. So a person reaches or leaves a plateau at one step, where
+    /// the approximation knows only the slope that leads to it.
     pub fn redraw(&mut self, setting: Setting, newcomer: &Newcomer, is_warm_up: bool, random: &mut Stream) {
-        let hierarchy = setting.hierarchy;
-        self.redraws.resize(self.random.len(), [WORTHY_REDRAW / 2.0, 1.0]);
-        for at in (0..self.random.len()).filter(|&at| hierarchy.random[at].column == 0) {
+        let (hierarchy, (worthy, most)) = (setting.hierarchy, WORTHY_REDRAW);
+        self.redraws.resize(self.random.len(), [worthy / 4.0, 1.0]);
+        let mut turns = Vec::new();
+        for (at, [distances, tries]) in self.redraws.iter().enumerate() {
+            let times = ((distances / tries / worthy).min(most) + random.random::<f64>()) as usize;
+            turns.extend((0..times).map(|turn| (turn, at)));
+        }
+        turns.sort_unstable();
+        for (_, at) in turns {
             let ([distances, tries], mut place) = (self.redraws[at], self.random.clone());
             place[at] = newcomer.redraw(&place, at, random);
-            let axis = hierarchy.random[at].axis;
-            let [from, to] = [&self.random, &place].map(|own| {
-                hierarchy.plateau_of(axis, hierarchy.point(&self.mean_row, setting.fixed, own)[axis])
-            });
-            // Both conditions are the same for the way back.
-            let stiffness = self.approximations.iter().map(|own| own.information_on(hierarchy, at));
-            let is_far = stiffness.fold(0.0, f64::max) * (place[at] - self.random[at]).powi(2) > 4.0;
-            if !(from.is_some() && from == to && is_far)
-                && random.random::<f64>() > distances / tries / WORTHY_REDRAW
-            {
+            let plateau =
+                |own| hierarchy.plateau_of(self.index, hierarchy.random[at].axis, setting.fixed, own);
+            if plateau(&place).is_some_and(|end| plateau(&self.random) == Some(end)) {
+                self.random = place;
                 continue;
             }
             let there = self.evaluate(setting, &place);

@@ -41,7 +41,7 @@ pub struct Hierarchy {
     pub blocks: Vec<Vec<usize>>,
     /// By axis, how far apart points may well lie.
     pub spread: Vec<f64>,
-    /// By axis, the coordinates below and above which the likelihood hardly changes.
+    /// By axis, the coordinates below and above which the likelihood does not change at all.
     pub plateaus: Vec<[f64; 2]>,
     pub windows: Windows,
 }
@@ -85,10 +85,22 @@ impl Hierarchy {
         self.random.iter().position(|&own| own == Coefficient { axis, column: 0 })
     }
 
-    /// 0 on the lower one, and 1 on the upper.
-    pub(super) fn plateau_of(&self, axis: usize, coordinate: f64) -> Option<usize> {
+    /// The plateau that holds all of a person's points on this axis: 0 for the lower one, and 1 for the upper.
+    pub(super) fn plateau_of(
+        &self,
+        person: usize,
+        axis: usize,
+        fixed: &[f64],
+        random: &[f64],
+    ) -> Option<usize> {
         let [below, above] = self.plateaus[axis];
-        [coordinate < below, coordinate > above].iter().position(|&is_on| is_on)
+        let terms = self.coefficients().zip(fixed.iter().chain(random)).filter(|(own, _)| own.axis == axis);
+        let mut ends = self.rows[person].iter().map(|row| {
+            let coordinate: f64 = terms.clone().map(|(own, value)| value * row[own.column]).sum();
+            [coordinate < below, coordinate > above].iter().position(|&is_on| is_on)
+        });
+        let first = ends.next()??;
+        ends.all(|end| end == Some(first)).then_some(first)
     }
 
     pub(super) fn windows(&self) -> usize {

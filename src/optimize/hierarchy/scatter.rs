@@ -64,14 +64,14 @@ impl<'a> Scatter<'a> {
         scatter
     }
 
-    /// Moves each stretch by Metropolis steps, with the covariance summed out. It must hold everybody.
-    pub fn stretch(&mut self, stretches: &mut [f64], random: &mut Stream) {
+    /// Moves each stretch that `is_chosen` by Metropolis steps, with the covariance summed out. It must hold everybody.
+    pub fn stretch(&mut self, stretches: &mut [f64], is_chosen: impl Fn(usize) -> bool, random: &mut Stream) {
         const TRIES: usize = 4;
         let hierarchy = self.hierarchy;
         let people = hierarchy.rows.len() as f64;
         for (block, sums) in hierarchy.blocks.iter().zip(&mut self.blocks) {
             let degrees = hierarchy.degrees(block);
-            for (at, &coefficient) in block.iter().enumerate() {
+            for (at, &coefficient) in block.iter().enumerate().filter(|(_, own)| is_chosen(**own)) {
                 let Some(&deviation) = hierarchy.stretch_sds.get(coefficient) else { continue };
                 let step = 2.0 * (people.recip() + hierarchy.prior_people.recip()).sqrt().min(deviation);
                 // The determinant is that of the other rows, which stays, times what they leave of this one.

@@ -20,7 +20,7 @@ pub struct State {
     pub population: DMatrix<f64>,
     /// By random coefficient, as logarithms: see [`Hierarchy::stretch_sds`].
     #[serde(default)]
-    stretches: Vec<f64>,
+    pub stretches: Vec<f64>,
     pub people: Vec<Person>,
     /// That of the fixed coefficients.
     hamiltonian: Hamiltonian,
@@ -80,8 +80,9 @@ impl State {
         (gain, reweighs): (f64, bool),
         seed: Seed,
     ) -> Vec<DVector<f64>> {
-        let setting = Setting { hierarchy, likelihood, fixed: &self.fixed, population: &self.population };
         self.stretches.resize(hierarchy.random.len(), 0.0);
+        self.move_freely(hierarchy, &mut seed.named("free").stream());
+        let setting = Setting { hierarchy, likelihood, fixed: &self.fixed, population: &self.population };
         for person in self.people.iter_mut().filter(|own| own.likelihood.gradient.is_empty()) {
             person.likelihood = person.evaluate(setting, &person.random);
         }
@@ -95,7 +96,7 @@ impl State {
             person.jump(setting, &newcomer, reweighs, &mut random);
             scatter.add(&person.random, 1.0);
         }
-        scatter.stretch(&mut self.stretches, &mut random);
+        scatter.stretch(&mut self.stretches, |_| true, &mut random);
         self.population = scatter.draw_precision(&mut random);
 
         let setting = Setting { hierarchy, likelihood, fixed: &self.fixed, population: &self.population };

@@ -19,7 +19,7 @@ fn hierarchy(people: usize, prior_people: f64, windows: Windows) -> Hierarchy {
         blocks: vec![vec![0]],
         spread: vec![1.5],
         stretch_sds: vec![STRETCH_SD],
-        plateaus: vec![[-1.0, f64::INFINITY]],
+        plateaus: vec![[f64::MIN, f64::MAX]],
         windows,
     }
 }
@@ -124,19 +124,43 @@ fn people_jump_between_their_modes_in_the_right_proportion() {
     assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
 }
 
-/// The likelihood of three people is flat below -1, as beyond a bound.
+/// The likelihood is flat below -1, as beyond a bound, and three people lie near there.
 #[test]
 fn people_cross_a_plateau_in_the_right_proportion() {
     let likelihood = |person: usize, _, point: &[f64], gradient: &mut [f64]| {
-        let (middle, floor) =
-            ([-1.0, -0.8, -1.2, 0.5, 1.0][person], if person < 3 { -1.0 } else { f64::MIN });
-        let gap = point[0].max(floor) - middle;
-        gradient[0] = if point[0] > floor { -16.0 * gap } else { 0.0 };
+        let gap = point[0].max(-1.0) - [-1.0, -0.8, -1.2, 0.5, 1.0][person];
+        gradient[0] = if point[0] > -1.0 { -16.0 * gap } else { 0.0 };
         -8.0 * gap * gap
     };
-    let hierarchy = hierarchy(5, 30.0, Windows { axes: Vec::new(), centres: vec![Vec::new()] });
+    let hierarchy = Hierarchy {
+        plateaus: vec![[-1.0, f64::MAX]],
+        ..hierarchy(5, 30.0, Windows { axes: Vec::new(), centres: vec![Vec::new()] })
+    };
     let deviations = Vec::from_iter((1..35).map(|at| f64::from(at) / 5.0));
     assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
+}
+
+/// The slope is one between people, so that a person's own intercept can make up for it.
+#[test]
+fn a_slope_between_people_gets_its_exact_posterior() {
+    let (data, ages) = ([0.3, -2.0, 2.5, 0.9], [-0.5, -1.0, 1.5, 0.5]);
+    let likelihood = |person: usize, _, point: &[f64], gradient: &mut [f64]| {
+        gradient[0] = 4.0 * (data[person] - point[0]);
+        -gradient[0].powi(2) / 8.0
+    };
+    let hierarchy = Hierarchy {
+        rows: ages.iter().map(|&age| vec![vec![1.0, age]]).collect(),
+        stretch_sds: Vec::new(),
+        ..hierarchy(4, 1e6, Windows { axes: Vec::new(), centres: vec![Vec::new()] })
+    };
+    // People's variance is held at 2, and the likelihood adds a quarter.
+    let design = DMatrix::from_fn(4, 2, |person, column| [1.0, ages[person]][column]);
+    let covariance = (design.tr_mul(&design) / 2.25 + DMatrix::identity(2, 2)).try_inverse().unwrap();
+    let means = &covariance * design.tr_mul(&DVector::from_column_slice(&data)) / 2.25;
+    assert_matches(
+        &sample(&hierarchy, &likelihood),
+        &[0, 1].map(|at| [means[at], covariance[(at, at)].sqrt()]),
+    );
 }
 
 /// Thirty people with 16 axes and random slopes. On the first axis a third lie high, a third low, and a third have both
@@ -171,7 +195,7 @@ fn a_study_of_real_size_converges_in_the_default_number_of_draws() {
         stretch_sds: vec![STRETCH_SD; 2 * AXES],
         blocks: vec![(0..2 * AXES).collect()],
         spread: vec![1.0; AXES],
-        plateaus: (0..AXES).map(|axis| [if axis == 1 { 0.2 } else { f64::MIN }, f64::MAX]).collect(),
+        plateaus: (0..AXES).map(|axis| [if axis == 1 { 0.0 } else { f64::MIN }, f64::MAX]).collect(),
         ..hierarchy(30, 30.0, Windows { axes: vec![(0, 1.0)], centres: vec![vec![-2.0], vec![2.0]] })
     };
     let chain = |number| sample_for(&hierarchy, &likelihood, [80, 400], Seed::new(number));
