@@ -16,6 +16,7 @@ mod explain;
 mod fit;
 mod fitting;
 mod gaze;
+mod help;
 pub mod host;
 mod input;
 mod ladder;
@@ -53,22 +54,21 @@ macro_rules! commands {
     ($($heading:literal: $($command:ident($module:ident, $keeping:ident)),+;)*) => {
         output::subcommands! { $($($command($module::Args, $keeping) => $module::run,)+)* }
 
-        const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($module)),+])),*];
+        const GROUPS: &[help::Group] = &[$(($heading, &[$(stringify!($module)),+])),*];
     };
 }
 
 commands! {
-    "Plan a study": Power(power, Jobs), Design(design, Jobs);
-    "Collect data": Task(task, Nothing);
-    "Prepare your data": Example(example, Nothing), Check(check, Nothing), Convert(convert, Nothing),
-        Gaze(gaze, Folder);
-    "Fit and compare models": Fit(fit, Jobs), Crossval(crossval, Jobs), Ceiling(ceiling, Jobs),
-        Loglik(loglik, Jobs), Recover(recover, Jobs), Models(models, Nothing), Emulate(emulate, Jobs);
-    "Study the results": Report(report, Nothing), Metrics(metrics, Jobs), Effects(effects, Jobs),
-        Trend(trend, Folder), Reliability(reliability, Folder), Simulate(simulate, Jobs), Stats(stats, Jobs),
-        Explain(explain, Nothing);
+    "A study, step by step": Power(power, Jobs), Task(task, Nothing), Check(check, Nothing), Fit(fit, Jobs),
+        Effects(effects, Jobs);
+    "Prepare a study or its data": Design(design, Jobs), Recover(recover, Jobs), Example(example, Nothing),
+        Convert(convert, Nothing);
+    "Compare models": Crossval(crossval, Jobs), Models(models, Nothing), Loglik(loglik, Jobs),
+        Ceiling(ceiling, Jobs), Emulate(emulate, Jobs);
+    "Study the fits": Trend(trend, Folder), Reliability(reliability, Folder), Metrics(metrics, Jobs),
+        Simulate(simulate, Jobs), Stats(stats, Jobs), Explain(explain, Nothing), Report(report, Nothing);
     "Play and rate games": Solve(solve, Jobs), Elo(elo, Folder), Selfplay(selfplay, Jobs),
         Ladder(ladder, Jobs), Play(play, Nothing);
-    "Analyse other tasks": Turing(turing, Nothing), Memory(memory, Nothing), Sandbox(sandbox, Nothing),
-        Tiling(tiling, Nothing);
+    "Other tasks of the papers": Gaze(gaze, Folder), Turing(turing, Nothing), Memory(memory, Nothing),
+        Sandbox(sandbox, Nothing), Tiling(tiling, Nothing);
 }

@@ -2,7 +2,7 @@
 
 use crate::common::Common;
 use crate::line::taking_inputs;
-use crate::{GROUPS, completions, merge, slurm, terminal};
+use crate::{GROUPS, completions, help, merge, slurm, terminal};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use run::Outcome;
 use std::ffi::OsString;
@@ -13,8 +13,8 @@ use std::process::ExitCode;
 #[command(name = "planfit", version, max_term_width = 100)]
 #[command(after_help = "Examples:
   planfit example > example.csv
-  planfit fit example.csv --effort quick
-  planfit fit --help")]
+  planfit fit example.csv --out fits
+  planfit fit -h")]
 struct Program {
     #[command(subcommand)]
     command: Command,
@@ -31,21 +31,10 @@ enum Command {
     Completions(completions::Args),
 }
 
-const OWN_GROUPS: &[(&str, &[&str])] =
-    &[("Spread a long run", &["slurm", "merge"]), ("Get help", &["help", "completions"])];
+const OWN_GROUPS: &[help::Group] = &[("Long runs and help", &["slurm", "merge", "help", "completions"])];
 
-fn parser() -> clap::Command {
-    let planfit = taking_inputs(Program::command(), &[]);
-    let line = |name: &&str| {
-        let about = planfit.find_subcommand(name).and_then(clap::Command::get_about);
-        format!("  {name:13}{}\n", about.map_or("Print the help of a command".into(), ToString::to_string))
-    };
-    let group = |(title, names): &(&str, &[&str])| {
-        format!("{title}:\n{}\n", String::from_iter(names.iter().map(line)))
-    };
-    let listing: String = GROUPS.iter().chain(OWN_GROUPS).map(group).collect();
-    let head = "{about}\n\n{usage-heading} {usage}\n\n";
-    planfit.help_template([head, &listing, "Options:\n{options}{after-help}"].concat())
+fn parser(is_brief: bool) -> clap::Command {
+    help::grouped(taking_inputs(Program::command(), &[]), &[GROUPS, OWN_GROUPS].concat(), is_brief)
 }
 
 /// Runs the `planfit` command on this process's arguments.
@@ -55,7 +44,8 @@ pub fn main() -> ExitCode {
 
 /// Gives the exit status. `program` is the file that starts planfit, unless that is this process's own.
 pub fn main_of(program: Option<std::path::PathBuf>, arguments: Vec<OsString>) -> u8 {
-    let matches = parser().get_matches_from(["planfit".into()].iter().chain(&arguments));
+    let is_brief = arguments.iter().any(|word| word == "-h");
+    let matches = parser(is_brief).get_matches_from(["planfit".into()].iter().chain(&arguments));
     let Program { command, mut common } =
         Program::from_arg_matches(&matches).unwrap_or_else(|usage| usage.exit());
     common.arguments = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -64,7 +54,7 @@ pub fn main_of(program: Option<std::path::PathBuf>, arguments: Vec<OsString>) ->
         Command::Work(command) => command.run(&common),
         Command::Merge(args) => merge::run(args, &common),
         Command::Slurm(args) => slurm::run(args, program, &common).map(Outcome::Done),
-        Command::Completions(args) => completions::run(args, parser(), &common).map(Outcome::Done),
+        Command::Completions(args) => completions::run(args, parser(false), &common).map(Outcome::Done),
     });
     match ending {
         Ok(Outcome::Done(())) => 0,

@@ -10,6 +10,7 @@ mod horizon;
 mod input;
 mod later;
 mod leaks;
+mod manual;
 mod metrics;
 mod models;
 mod networks;

@@ -35,7 +35,7 @@ fn opening(term: &str) -> String {
     match term.split_once('=') {
         _ if term.contains(SPAN) => format!("Over {term}"),
         _ if term.contains(':') => format!("For the interaction {term}"),
-        Some((predictor, level)) => format!("Where {predictor} is {level}, and not the reference"),
+        Some((predictor, level)) => format!("Where {predictor} is {level}, compared with the reference"),
         None => format!("For each unit of {term}"),
     }
 }

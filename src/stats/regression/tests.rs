@@ -64,7 +64,7 @@ fn when_slopes_differ_only_random_slopes_keep_that_rate() {
     assert!((0.025..0.085).contains(&false_positive_rate(400, RandomEffects::Slopes, &study)));
 }
 
-/// Prints the table of docs/validation.md.
+/// Prints the rates that docs/evidence.md sums up.
 #[test]
 #[ignore = "takes two minutes"]
 fn with_dropout_the_rate_holds_for_6_10_and_20_people() {

@@ -20,6 +20,28 @@ fn every_command_has_examples_and_completions() {
 }
 
 #[test]
+fn short_help_fits_on_a_screen_and_names_every_flag() {
+    fn check(command: &str) -> usize {
+        let [short, long] = ["-h", "--help"].map(|flag| stdout(&format!("{command} {flag}")));
+        assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 100), "{short}");
+        let listed = long.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+        for flag in listed.filter(|flag| !["seed", "threads"].contains(flag)) {
+            assert_says(&short, &format!("--{flag}"));
+        }
+        let listing = match command {
+            "" => long.split_once("Options:\n").unwrap().0,
+            _ => long.split_once("Commands:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap()),
+        };
+        let names = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        1 + names
+            .filter(|name| !["", "help"].contains(name))
+            .map(|name| check(&format!("{command} {name}")))
+            .sum::<usize>()
+    }
+    assert!(check("") > 50);
+}
+
+#[test]
 fn only_commands_with_jobs_take_shards() {
     let status = |command: &str| {
         planfit(Path::new("."), &format!("{command} --shard 1/2 --help")).output().unwrap().status.code()
