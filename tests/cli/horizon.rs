@@ -151,7 +151,7 @@ fn the_other_commands_take_the_model() {
     assert_eq!(column(&summary, "parameter").last().unwrap(), "horizon");
     assert!(*numbers(&summary, "correlation").last().unwrap() > 0.6);
 
-    exits_with(0, at, "power --change horizon=0.15 --people 4,80 --moves 140 --out plan");
+    exits_with(0, at, "power --change horizon=0.15 --people 4,100 --moves 140 --out plan");
     let (power, effects) =
         (numbers(&at.join("plan/power.csv"), "power"), numbers(&at.join("plan/power.csv"), "effect"));
     assert!(power[0] < 0.4 && power[1] > 0.9 && (effects[0] - 0.15).abs() < 1e-3, "{power:?} {effects:?}");

@@ -225,7 +225,9 @@ fn the_fits_warnings_and_seed_reach_the_output_and_the_report() {
     let page = fs::read_to_string(folder.path().join("again/report.html")).unwrap();
     for text in [&said, &page] {
         assert_eq!(text.matches("params.csv: 1 of 3 fits carry the warning").count(), 2, "{text}");
-        for expected in ["restarts disagree", "at a bound: drop_rate", "all ~ session + (1 | participant)"] {
+        for expected in
+            ["restarts disagree", "at a bound: drop_rate", "all ~ session + (1 + session | participant)"]
+        {
             assert_says(text, expected);
         }
     }

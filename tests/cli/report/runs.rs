@@ -60,9 +60,9 @@ fn kinds() -> Vec<(&'static str, String, &'static str)> {
         (
             "effects",
             "effects few.csv --formula all~session+(1|participant) --versus all~(1|participant) --effort quick".into(),
-            "checks-1 effects-1",
+            "answer checks-1 effects-1",
         ),
-        ("differs", "effects few.csv --differs-by session --set w_4=9 --effort quick".into(), "checks-1 effects-1"),
+        ("differs", "effects few.csv --differs-by session --set w_4=9 --effort quick".into(), "answer checks-1 effects-1"),
         ("elo", "elo log.csv".into(), "ratings"),
         ("solve", "solve log.csv --played-only --nodes 200".into(), "blunders positions"),
         (
