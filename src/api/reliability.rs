@@ -61,8 +61,8 @@ pub fn of_one_fit(
     let all = estimates(&sources, &metrics, &keys, &mut warnings)?;
     ensure!(
         !all.is_empty(),
-        "the input has no `session`, and no posteriors of four or more people; give the folder of `planfit fit` or a \
-         second run, or name a column with --across"
+        "the input has no `session`, and no posteriors of four or more people; give a second run, give the folder of \
+         `planfit fit`, or name a column with --across"
     );
     for name in covariates {
         let shared =

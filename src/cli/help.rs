@@ -51,9 +51,19 @@ fn brief(command: Command) -> Command {
             let is_hidden = !own.is_positional() && !is_explained;
             own.hide(is_hidden).hide_short_help(false).help_heading(None)
         };
-        let parts = if command.has_subcommands() { "{subcommands}\n\n{options}" } else { "{options}" };
+        let parts = match (command.has_subcommands(), count) {
+            (true, 0) => "{subcommands}",
+            (true, _) => "{subcommands}\n\n{options}",
+            _ => "{options}",
+        };
         let template = [HEAD, parts, "{after-help}"].concat();
-        command.clone().mut_args(show).after_help(foot).help_template(template).max_term_width(100)
+        command
+            .clone()
+            .mut_args(show)
+            .disable_help_subcommand(true)
+            .after_help(foot)
+            .help_template(template)
+            .max_term_width(100)
     };
     let fits = |own: &Command| own.clone().render_help().to_string().lines().count() <= SCREEN;
     (1..=flags.len()).map(explaining).take_while(fits).last().unwrap_or_else(|| explaining(0))

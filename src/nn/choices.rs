@@ -10,9 +10,9 @@ const LANES: usize = 8;
 /// Columns that are multiplied together.
 const STRIP: usize = 64;
 const PARTS: usize = STRIP / 16;
-/// In units: the largest number, and the longest row and list of weights. So a difference of two logits fits 31 bits.
+/// In units: the largest number, and the largest sum of the weights that meet in one lane. So the products fit 32 bits.
 const LARGEST: f32 = 32_500.0;
-const LONGEST: [f32; 2] = [100_000.0, 10_000.0];
+const LARGEST_SUM: f32 = 65_000.0;
 
 /// Each 16 bits stand for one number of the first half. Their lower byte, times 256, is also one of the second half.
 #[derive(Clone, Copy)]
@@ -27,8 +27,17 @@ impl Strip {
     }
 }
 
-fn length(numbers: &[f32]) -> f32 {
-    numbers.iter().map(|own| own * own).sum::<f32>().sqrt()
+/// By strip, in whole units; and the unit.
+fn rounded(weights: &[f32]) -> (Vec<[[i16; 16]; PARTS]>, f32) {
+    let mut sums = vec![[0.0; LANES]; weights.len().div_ceil(STRIP)];
+    weights.iter().enumerate().for_each(|(at, weight)| sums[at / STRIP][at % 16 / 2] += weight.abs());
+    let by_sum = sums.as_flattened().iter().map(|sum| sum / LARGEST_SUM);
+    let unit = by_sum.chain(weights.iter().map(|own| own.abs() / LARGEST)).fold(1e-10, f32::max);
+    let mut strips = vec![[[0; 16]; PARTS]; sums.len()];
+    for (own, weight) in strips.as_flattened_mut().as_flattened_mut().iter_mut().zip(weights) {
+        *own = (weight / unit).round() as i16;
+    }
+    (strips, unit)
 }
 
 /// What can be chosen: a row of numbers for each alternative.
@@ -47,9 +56,7 @@ impl Alternatives {
             let mean = rows[column..].iter().step_by(columns).sum::<f32>() / count as f32;
             rows[column..].iter_mut().step_by(columns).for_each(|number| *number -= mean);
         }
-        let by_number = rows.iter().map(|own| own.abs() / LARGEST);
-        let unit =
-            by_number.chain(rows.chunks(columns).map(|row| length(row) / LONGEST[0])).fold(1e-10, f32::max);
+        let unit = rows.iter().map(|own| own.abs() / LARGEST).fold(1e-10, f32::max);
         let mut strips = vec![Strip([[0; 16]; 2]); count * columns.div_ceil(STRIP)];
         for (row, numbers) in rows.chunks_exact(columns).enumerate() {
             for (at, numbers) in numbers.chunks(STRIP).enumerate() {
@@ -97,34 +104,30 @@ fn fetch(_simd: impl Simd, _strips: &[Strip]) {
 
 // Plain loops throughout, since a closure that is not inlined would lose the vector instructions.
 #[inline(always)]
-fn add_logits<S: Simd>(simd: S, strips: &[Strip], weights: &[[i16; 16]; PARTS], logits: &mut [i32]) {
+fn add_logits<S: Simd>(simd: S, strips: &[Strip], weights: &[[i16; 16]; PARTS], logits: &mut [f32]) {
     for (strip, logit) in strips.iter().zip(logits) {
         let (parts, mut sums) = (strip.parts(simd), i32x8::splat(simd, 0));
         for part in 0..PARTS {
             sums += parts[part].pairwise_dot_product(weights[part]);
         }
-        *logit += sums.reduce_sum();
+        *logit += sums.to_float::<f32x8<S>>().reduce_sum();
     }
 }
 
-/// Gives numbers in proportion to the probabilities, and their sum. Those past `count` are all but 0.
+/// Turns logits, in this `unit`, into numbers in proportion to the probabilities, and gives their sum. Those past
+/// `count` are all but 0.
 #[inline(always)]
-fn exponentiate<S: Simd>(
-    simd: S,
-    (logits, count): (&[[i32; LANES]], usize),
-    unit: f32,
-    odds: &mut [[f32; LANES]],
-) -> f32 {
-    let (lanes, mut tops) = (i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]), i32x8::splat(simd, 0));
+fn exponentiate<S: Simd>(simd: S, odds: &mut [[f32; LANES]], count: usize, unit: f32) -> f32 {
+    let (lanes, mut tops) = (i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]), f32x8::splat(simd, 0.0));
     // The mean logit is 0, so the padding never lies above the highest.
-    for &own in logits {
+    for &own in &*odds {
         tops = tops.max(own);
     }
     let (highest, mut sums) = (tops.reduce_max(), [0.0; LANES]);
-    for (panel, (&own, odds)) in logits.iter().zip(&mut *odds).enumerate() {
-        let gaps: f32x8<S> = (i32x8::simd_from(simd, own) - highest).to_float();
-        let is_real = lanes.simd_lt((count - panel * LANES) as i32);
-        *odds = is_real.select(gaps * unit, f32x8::splat(simd, f32::MIN)).into();
+    for (panel, own) in odds.iter_mut().enumerate() {
+        let (gaps, is_real) =
+            (f32x8::simd_from(simd, *own) - highest, lanes.simd_lt((count - panel * LANES) as i32));
+        *own = is_real.select(gaps * unit, f32x8::splat(simd, f32::MIN)).into();
     }
     for value in odds.as_flattened_mut() {
         *value = exp(*value);
@@ -168,25 +171,21 @@ pub fn weighted_gradient(
     weights: &[f32],
     mut weigh: impl FnMut(f32, usize) -> f32,
 ) -> Vec<f32> {
-    let (mut rounded, weights_unit) =
-        (vec![[[0; 16]; PARTS]; weights.len().div_ceil(STRIP)], length(weights).max(1e-6) / LONGEST[1]);
-    for (own, weight) in rounded.as_flattened_mut().as_flattened_mut().iter_mut().zip(weights) {
-        *own = (weight / weights_unit).round() as i16;
-    }
+    let (rounded, weights_unit) = rounded(weights);
     let mut by_weight = vec![[[0.0; LANES]; 2 * PARTS]; rounded.len()];
     let most = choices.iter().map(|(own, _)| own.count.div_ceil(LANES)).max().unwrap_or(0);
-    let (mut logits, mut odds) = (vec![[0; LANES]; most], vec![[0.0; LANES]; most]);
+    let (mut slopes, mut odds) = (vec![[0; LANES]; most], vec![[0.0; LANES]; most]);
     let mut listed = vec![(0, 0); most * LANES + 1];
     simd::on_path!(simd::VectorPath::fastest(), false, |simd| {
         for (at, &(Alternatives { count, strips, unit }, chosen)) in choices.iter().enumerate() {
             let (count, panels) = (*count, count.div_ceil(LANES));
-            let (logits, odds) = (&mut logits[..panels], &mut odds[..panels]);
+            let (slopes, odds) = (&mut slopes[..panels], &mut odds[..panels]);
             fetch(simd, choices.get(at + 2).map_or(&[], |(next, _)| &next.strips));
-            logits.fill([0; LANES]);
+            odds.fill([0.0; LANES]);
             for (at, weights) in rounded.iter().enumerate() {
-                add_logits(simd, &strips[at * count..][..count], weights, logits.as_flattened_mut());
+                add_logits(simd, &strips[at * count..][..count], weights, odds.as_flattened_mut());
             }
-            let sum = exponentiate(simd, (logits, count), unit * weights_unit, odds);
+            let sum = exponentiate(simd, odds, count, unit * weights_unit);
             let played = std::mem::take(&mut odds.as_flattened_mut()[chosen]);
             let (share, others) = (weigh(played / sum, count), sum - played);
             if share * others < 1e-9 * sum {
@@ -194,11 +193,11 @@ pub fn weighted_gradient(
             }
             // The slopes of the others add up to that of the chosen one. Those that round to 0 are left out.
             let scale = LARGEST / (others + 1e-6 * sum);
-            for (&odds, slopes) in odds.iter().zip(&mut *logits) {
+            for (&odds, slopes) in odds.iter().zip(&mut *slopes) {
                 *slopes = (f32x8::simd_from(simd, odds) * scale + 0.5).to_int::<i32x8<_>>().into();
             }
             let (mut kept, mut total) = (0, 0);
-            for (row, &slope) in logits.as_flattened()[..count].iter().enumerate() {
+            for (row, &slope) in slopes.as_flattened()[..count].iter().enumerate() {
                 listed[kept] = (row as u16, slope as i16);
                 (kept, total) = (kept + usize::from(slope != 0), total + slope);
             }

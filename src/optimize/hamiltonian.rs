@@ -15,8 +15,6 @@ pub struct Paths {
 }
 
 pub const SHORT: Paths = Paths { lengths: 1.2..2.4, careful_share: 0.12 };
-/// For a mass that may be far too large in some direction.
-pub const LONG: Paths = Paths { lengths: 1.5..3.5, ..SHORT };
 
 const MOST_STEPS: usize = 24;
 const WANTED_ACCEPTANCE: f64 = 0.75;

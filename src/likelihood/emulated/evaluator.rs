@@ -31,6 +31,7 @@ pub struct Board {
     /// As it is read, and how the squares of the original lie in that.
     image: (Position, Option<Canonical>),
     features: Arc<[i8]>,
+    /// For the likelihood of moves, which is worked out again and again.
     packed: OnceLock<Alternatives>,
 }
 
@@ -99,7 +100,7 @@ impl Chooser for Emulated {
     }
 
     fn shares(&self, board: &Board, players: &Vec<f32>) -> Vec<f32> {
-        self.towers.shares(&self.rows([board]), players)
+        self.towers.shares(&self.towers.of_board(&self.weights, &board.features), players)
     }
 
     fn played_shares(&self, moves: &[Move<Self>], players: &Vec<f32>) -> Vec<f32> {

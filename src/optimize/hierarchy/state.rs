@@ -5,7 +5,7 @@ use super::person::{Person, Setting};
 use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
 use super::saved;
 use super::scatter::Scatter;
-use crate::hamiltonian::{Hamiltonian, LONG, SHORT, normals};
+use crate::hamiltonian::{Hamiltonian, SHORT, normals};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -147,7 +147,7 @@ impl State {
         };
         let here = total(prior(&start), &terms);
         if let Some((fixed, places)) =
-            self.hamiltonian.transition((&factored(precision), LONG), here, gain, random, visit)
+            self.hamiltonian.transition((&factored(precision), SHORT), here, gain, random, visit)
         {
             self.fixed = fixed.data.into();
             self.place_people(places);
