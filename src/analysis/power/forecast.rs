@@ -50,10 +50,13 @@ impl Truth<'_> {
         let at = |fixed| {
             self.population.derive(&Draw { fixed, root: self.draw.root.clone() }, None).effects[effect]
         };
-        // The intercepts only scale an effect. Whether it is 0 hangs on the slopes.
+        // The intercepts only scale an effect. Whether it is 0 hangs on the slopes, and is decided between 0 and the
+        // truth. At the truth itself, a large effect may have levelled off.
+        let halfway =
+            Vec::from_iter(self.draw.fixed.iter().zip([1.0, 0.5].iter().cycle()).map(|(a, b)| a * b));
         let slope = |coefficient: usize| {
             let [above, below] = [NUDGE, -NUDGE].map(|nudge| {
-                let mut fixed = self.draw.fixed.clone();
+                let mut fixed = halfway.clone();
                 fixed[coefficient] += nudge;
                 if coefficient % 2 == 1 { at(fixed) } else { 0.0 }
             });
