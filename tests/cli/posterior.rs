@@ -94,7 +94,8 @@ fn a_folder_predicts_by_its_draws_and_its_file_by_its_rows() {
     let at = folder.path();
     exits_with(0, at, "fit small.csv --effort quick --out fit");
     let iterations = |params: &str, out: &str| {
-        let said = exits_with(0, at, &format!("simulate small.csv --params {params} --out {out}"));
+        let said =
+            exits_with(0, at, &format!("simulate small.csv --params {params} --samples 1600 --out {out}"));
         (
             said.contains("Averaging over 200 draws"),
             numbers(&at.join(out).join("trials.csv"), "mean_iterations")[0],

@@ -201,7 +201,10 @@ fn a_fit_ends_with_metrics_that_are_saved_with_its_job() {
     let [low, depth, high] =
         ["planning_depth_lo", "planning_depth", "planning_depth_hi"].map(|name| value("fits", name));
     assert!(low < depth && depth < high, "{low} {depth} {high}");
-    assert!((depth - value("again", "planning_depth")).abs() < 6.0 * value("fits", "planning_depth_se"));
+    // The fit averages over all its draws, and `metrics` over 200 of them. A 90% interval is 3.3 deviations wide.
+    let error =
+        (2.0 * value("fits", "planning_depth_se").powi(2) + ((high - low) / 3.3).powi(2) / 200.0).sqrt();
+    assert!((depth - value("again", "planning_depth")).abs() < 3.0 * error);
     assert_eq!(value("fits", "heuristic_quality"), value("again", "heuristic_quality"));
     assert_eq!(column(&at.join("fits/metrics.csv"), "prior"), ["weak"]);
 }
