@@ -17,9 +17,10 @@ fn a_table_comes_back_as_it_was_in_memory() {
     let (mut frame, nll) = (Frame::new(&["participant"]), Estimate { value: 1.0 / 3.0, se: f64::NAN });
     frame.push(&["=ann"], Row { r#move: "a1".into(), nll, share: Exact(0.1 + 0.2), ..Row::default() });
     frame.push(&["7"], Row { hit: Some(true), share: Exact(f64::INFINITY), ..Row::default() });
-    let file = tempfile::NamedTempFile::new().unwrap();
-    write_table(&frame, file.path()).unwrap();
-    let text = std::fs::read_to_string(file.path()).unwrap();
+    // Windows cannot replace a file that is open.
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    write_table(&frame, &file).unwrap();
+    let text = std::fs::read_to_string(&file).unwrap();
     let rows = "'=ann,a1,0.333333,,0.30000000000000004,,\n7,,0,0,inf,,true\n";
     assert_eq!(text, format!("participant,move,nll,nll_se,share,fold,hit\n{rows}"));
     assert_eq!(format!("{:?}", load(&text).unwrap()), format!("{frame:?}"));
