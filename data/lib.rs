@@ -13,11 +13,15 @@ pub const SANDBOX_STUDY: [(&str, &str); 3] = [
 ];
 
 macro_rules! emulators {
-    ($($model:literal),*) => { [$(($model, include_bytes!(concat!($model, "-4x9.emulator")))),*] };
+    ($folder:literal, $($model:literal),*) => { [$(($model, include_bytes!(concat!($folder, $model, "-4x9.emulator")))),*] };
 }
 
+/// Those of version 0.1.0 that have a successor, `main` first. Only the runs that began then use them.
+pub static RELEASED_EMULATORS: [(&str, &[u8]); 3] = emulators!["0.1.0/", "main", "no-noise", "no-drop"];
+
 /// Each with its model, `main` first.
-pub static EMULATORS: [(&str, &[u8]); 9] = emulators![
+pub static EMULATORS: [(&str, &[u8]); 20] = emulators![
+    "",
     "main",
     "extended",
     "no-tree",
@@ -26,5 +30,16 @@ pub static EMULATORS: [(&str, &[u8]); 9] = emulators![
     "no-drop",
     "no-2conn",
     "no-3",
-    "no-4"
+    "no-4",
+    "fixed-iterations",
+    "fixed-depth",
+    "fixed-branching",
+    "tile-drop",
+    "optimal-weights",
+    "mcts",
+    "orientation-weights",
+    "orientation-drop",
+    "type-drop",
+    "triangle",
+    "opponent-scale"
 ];

@@ -67,7 +67,7 @@ pub struct Tactics {
 
 /// The average of the `planners` predicts the moves. Without any, nothing is predicted.
 pub fn tactics(observations: &[Observation], planners: &[Planner], seed: Seed) -> Vec<Tactics> {
-    const SEARCHES: u64 = 32;
+    const SEARCHES: u64 = 20;
     const MOST_DRAWS: usize = 25;
     let some = Vec::from_iter(planners.iter().step_by(planners.len().div_ceil(MOST_DRAWS).max(1)).cloned());
     let judge = |(at, Observation { position, played, offered }): (usize, &Observation)| {

@@ -187,8 +187,13 @@ impl Likelihood {
         if self.emulated.get().is_none() {
             let is_one_game = self.observations.iter().all(|own| own.position.rules() == rules);
             ensure!(is_one_game, "the log holds several games, and an emulator knows one; split the log");
-            let space =
-                Space::with_likelihoods(std::slice::from_ref(model), rules, &self.emulators)?.remove(0);
+            let space = Space::with_likelihoods(
+                std::slice::from_ref(model),
+                rules,
+                &self.emulators,
+                (session, "loglik"),
+            )?
+            .remove(0);
             let moves = space.likelihood()?.moves(&self.observations, &|_| stop_if_cancelled(session));
             self.emulated.get_or_init(|| (space, moves));
         }

@@ -92,7 +92,9 @@ pub fn ceiling(
         Ok(())
     })?;
     let scores = unit_scores(&compared, &assignment)?;
-    let space = Space::with_likelihoods(std::slice::from_ref(model), rules, options.emulators)?.remove(0);
+    let space =
+        Space::with_likelihoods(std::slice::from_ref(model), rules, options.emulators, (session, "ceiling"))?
+            .remove(0);
     let untuned = space
         .emulated()
         .with_context(|| {

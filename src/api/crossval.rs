@@ -12,7 +12,7 @@ use infer::folds::{Copies, FoldRow, Folds};
 use infer::models::fingerprint_for;
 use infer::table::{FitRow, Learnt};
 use infer::{FitOptions, Space, Task, Warning, fit_all};
-use likelihood::{Habits, HeldOut as TestScores, Replay};
+use likelihood::{Habits, HeldOut as TestScores, Precision, Replay};
 use model::Model;
 use run::{Fingerprint, Finished, Outcome, Run, Session, proceed};
 use serde_json::json;
@@ -90,7 +90,7 @@ pub fn crossval(
     }
     let run = Run::open(session, "crossval", &settings)?;
 
-    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, _, planners| {
+    let fitted = proceed!(fit_all(&run, &tasks, &method, |at, fit, planners| {
         let ((unit, test), fold) = (&held_out[at], tasks[at].fold.unwrap_or_default());
         // All models share it, and with it their random draws.
         let seed = unit.seed(session.seed()).named("test").nth(fold.into());
@@ -101,13 +101,10 @@ pub fn crossval(
             } else {
                 Habits::default()
             };
-            let repeats = method.test_repeats(unit.trials.len());
-            Replay { observations: test, planners }.held_out(
-                &habits,
-                method.accuracy_searches(),
-                repeats,
-                seed,
-            )
+            let (repeats, guesses) = (method.test_repeats(unit.trials.len()), tasks[at].guesses(fit, test));
+            let precision =
+                Precision { repeats, fewest: method.accuracy_searches(), guesses: guesses.as_deref() };
+            Replay { observations: test, planners }.held_out(&habits, precision, seed)
         };
         if !(options.habits && has_several(unit)) {
             return score(&tasks[at].observations, &observations(test.iter().copied()), seed);

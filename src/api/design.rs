@@ -72,7 +72,7 @@ pub fn design(
             Ok(())
         })?;
     }
-    let models = Space::with_likelihoods(&options.models, rules, &options.emulators)?;
+    let models = Space::with_likelihoods(&options.models, rules, &options.emulators, (session, "design"))?;
     let target = Target::new(options.target.as_deref(), &options.models)?;
     let people = People::draw(&models, options.people, seed.named("people"))?;
     let newcomers = People::draw(&models, options.people / 2, seed.named("newcomers"))?;

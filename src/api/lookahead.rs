@@ -5,7 +5,6 @@ use analysis::metrics::standing::shrinkage;
 use anyhow::Result;
 use data::DataError;
 use data::frame::{Columns, Saved, Sink};
-use game::Rules;
 use infer::{Effort, Fit, Space, Task};
 use model::{Model, Planner};
 use serde::{Deserialize, Serialize};
@@ -97,7 +96,7 @@ pub(crate) struct Lookahead {
 
 /// That of the built-in model `horizon`, which measures the people of every other.
 pub(crate) fn yardstick() -> Result<Space> {
-    Ok(Space::with_likelihoods(&[Model::named("horizon")?], Rules::FOUR_IN_A_ROW, &[])?.remove(0))
+    Space::of(&Model::named("horizon")?)
 }
 
 impl Lookahead {

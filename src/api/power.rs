@@ -165,8 +165,13 @@ pub fn power(
             Ok(())
         })?;
     }
-    let space =
-        Space::with_likelihoods(std::slice::from_ref(&options.model), rules, &options.emulators)?.remove(0);
+    let space = Space::with_likelihoods(
+        std::slice::from_ref(&options.model),
+        rules,
+        &options.emulators,
+        (session, "power"),
+    )?
+    .remove(0);
     let (sizes, probes, seed) = (sizes(options)?, Probes::built_in(rules), session.seed());
     let is_of_version_1 = session.saved_settings("power").is_some_and(|saved| saved["effects"] == 1);
     let plan = Plan { predictor: options.predictor.clone(), is_between: options.is_between, is_of_version_1 };

@@ -25,7 +25,7 @@ pub struct Args {
     /// The model that the network starts from, if the folder holds several
     #[arg(long, value_name = "NAME", value_parser = ModelChoice::beside_params)]
     model: Option<ModelChoice>,
-    /// The emulator of that model, if none is built in
+    /// The emulator of that model, if it was fitted with one of your own
     #[arg(long, value_name = "FILE")]
     emulator: Option<Input>,
     /// How often the network sees each training move

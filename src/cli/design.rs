@@ -44,7 +44,7 @@ pub struct Args {
     /// Size of the board in simulated games
     #[arg(long, value_name = "ROWSxCOLS", default_value = "4x9", value_parser = parse_size, conflicts_with = "trials")]
     board: [usize; 2],
-    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
+    /// A file or folder from `planfit emulate`, in place of the built-in or tuned emulator; repeatable
     #[arg(long, value_name = "FILE")]
     emulator: Vec<Input>,
     #[command(flatten)]

@@ -59,7 +59,7 @@ pub struct Args {
     /// Move one parameter's bounds, such as stop_prob=0.0002:1; repeat for more
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range, help_heading = HEADING)]
     bound: Vec<(String, [f64; 2])>,
-    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeat for more
+    /// A file or folder from `planfit emulate`, in place of the built-in or tuned emulator; repeat for more
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     emulator: Vec<Input>,
     #[command(flatten)]

@@ -1,18 +1,18 @@
 use super::common::{Common, Ending, RulesArgs, count};
-use api::emulate::{Options, emulate};
+use api::emulate::{Options, Size, emulate};
 use data::text::fixed;
 use infer::models::ModelChoice;
 use run::proceed;
 
-/// Train an emulator, so that `fit` can sample the posterior of another model or board
+/// Train a closer emulator than the one that `fit` would tune by itself
 ///
 /// An emulator is a small network that gives a model's move probabilities without searching. It learns
-/// from the model's own searches, and needs no data. Those for `main`, its lesions and `extended` on 4 by 9 are built
+/// from the model's own searches, and needs no data. Those for the paper's models and `extended` on 4 by 9 are built
 /// in. Writes model.emulator, and summary.csv with its divergence from the true model in nats per move.
 /// The defaults take about 10 CPU-minutes for a model like `main`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  planfit emulate --model mine.model --out mine-emulator
+  planfit emulate --model mine.model --start --out mine-emulator
   planfit fit moves.csv --model mine.model --emulator mine-emulator
   planfit emulate --board 6x7 --k 5 --positions 64000 --out large")]
 pub struct Args {
@@ -27,6 +27,14 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 24_000, value_parser = count(256..=10_000_000))]
     positions: usize,
 
+    /// Go on from this emulator, or from the nearest built-in one, and keep its width
+    #[arg(long, value_name = "EMULATOR", conflicts_with = "width")]
+    start: Option<Option<data::Input>>,
+
+    /// Networks to train and average; their errors partly cancel
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(1..=16), hide_short_help = true)]
+    members: usize,
+
     /// Searches in each position
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = count(1..=4096), hide_short_help = true)]
     searches: usize,
@@ -40,8 +48,12 @@ pub struct Args {
     width: usize,
 }
 
-pub fn run(Args { model, game, positions, searches, epochs, width }: Args, common: &Common) -> Ending {
-    let (rules, options) = (game.rules()?, Options { positions, searches, epochs, width });
+pub fn run(
+    Args { model, game, positions, start, members, searches, epochs, width }: Args,
+    common: &Common,
+) -> Ending {
+    let (rules, options) =
+        (game.rules()?, Options { size: Size { positions, searches, epochs, width }, members, start });
     let emulation = proceed!(emulate(&model.one()?, rules, &options, &common.session()));
     common.print_columns(&emulation.summary, &[], |number| fixed(number, 4))?;
     common

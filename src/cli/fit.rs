@@ -17,8 +17,8 @@ use std::collections::BTreeSet;
 /// ahead forced wins and losses are seen), planning depth and heuristic quality. Writes tactics.csv, with how
 /// often the people and the model win or avoid a loss.
 ///
-/// For `horizon` on any board, and for `main`, `extended` and the lesions on 4 by 9, it samples the whole
-/// posterior, and also writes draws.csv. The rest get a point estimate, unless you give --emulator.
+/// It samples the whole posterior, and also writes draws.csv. For a model or board without a built-in emulator,
+/// it first tunes one, which takes a minute or more and is done once.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planfit fit moves.csv --out fits

@@ -27,11 +27,11 @@ pub struct FitArgs {
     #[arg(long, value_name = "NAME=LOW:HIGH", value_parser = parse_range)]
     bound: Vec<(String, [f64; 2])>,
 
-    /// How the parameters are found [default: posterior for `horizon` and where an emulator applies, else scoring]
+    /// How the parameters are found [default: posterior, unless no emulator is close enough]
     #[arg(long, value_parser = choice::<Optimizer>())]
     optimizer: Option<Optimizer>,
 
-    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator; repeatable
+    /// A file or folder from `planfit emulate`, in place of the built-in or tuned emulator; repeatable
     #[arg(long, value_name = "FILE")]
     emulator: Vec<Input>,
     /// A whole method, in place of --optimizer, --prior and --effort

@@ -64,7 +64,7 @@ pub struct Args {
     /// A name from `planfit models`, or a model file [default: the one that --params names, else main]
     #[arg(long, value_name = "NAME")]
     model: Option<ModelChoice>,
-    /// A file or folder from `planfit emulate`, for a model or board without a built-in emulator
+    /// A file or folder from `planfit emulate`, in place of the built-in or tuned emulator
     #[arg(long, value_name = "FILE")]
     emulator: Option<Input>,
 }

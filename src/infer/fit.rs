@@ -36,6 +36,15 @@ impl<'a> Task<'a> {
         }
     }
 
+    /// The emulator's probabilities of other moves under this task's `fit`, if it has one.
+    pub fn guesses(&self, fit: &Fit, observations: &[Observation]) -> Option<Vec<f64>> {
+        let (likelihood, posterior) =
+            self.space.emulated().and(self.space.likelihood.clone()).zip(fit.posterior.as_ref())?;
+        let draws =
+            Posterior::thinned(&posterior.draws).into_iter().map(|own| self.space.model.coordinates(&own));
+        Some(likelihood.moves(observations, &|_| ()).mean_probabilities(&Vec::from_iter(draws)))
+    }
+
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         fingerprint_for(&self.space.model, &self.observations)
     }

@@ -139,7 +139,7 @@ impl Setting {
 pub struct FitOptions {
     pub effort: Effort,
     pub prior: Prior,
-    /// By default the posterior, wherever an emulator applies.
+    /// By default the posterior, wherever an emulator is close enough.
     pub optimizer: Option<Optimizer>,
     /// The published method, in place of those three.
     pub as_published: bool,
@@ -201,16 +201,13 @@ impl FitOptions {
 }
 
 impl Method {
-    /// Of the repeats, for the in-sample score of a posterior.
-    pub const CHECK_SHARE: f64 = 0.5;
-
     /// How many equal draws a posterior's weighted ones are to be worth, and how many draws are kept.
     pub(crate) fn draws(self) -> [usize; 2] {
         let is_rough = self.repeats < self.effort.repeats();
         match self.effort {
             Effort::Quick => [800, 400],
-            Effort::Standard if is_rough => [1200, 400],
-            Effort::Standard => [4000, 1000],
+            Effort::Standard if is_rough => [800, 400],
+            Effort::Standard => [1600, 1000],
             Effort::Thorough => [16_000, 4000],
         }
     }
@@ -223,17 +220,17 @@ impl Method {
         }
     }
 
-    /// Of inverse binomial sampling, where the emulator tells how rare each move is.
-    pub(crate) fn check_repeats(self) -> f64 {
-        Self::CHECK_SHARE * self.repeats
+    /// For the in-sample score of a posterior, which is only a check. Many moves make it precise by themselves.
+    pub(crate) fn check_repeats(self, moves: usize) -> f64 {
+        self.repeats * (150.0 / moves as f64).clamp(0.1, 0.3)
     }
 
-    /// From which a held-out trial's most probable move is found.
+    /// The fewest from which a held-out trial's most probable move is found.
     pub fn accuracy_searches(self) -> u64 {
         match self.effort {
-            Effort::Quick => 100,
-            Effort::Standard => 250,
-            Effort::Thorough => 1000,
+            Effort::Quick => 60,
+            Effort::Standard => 120,
+            Effort::Thorough => 600,
         }
     }
 

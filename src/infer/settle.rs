@@ -1,6 +1,6 @@
 //! Which engine a run uses: the posterior where a model has a likelihood without noise, and otherwise an optimiser.
 
-use crate::emulators;
+use crate::emulators::Emulators;
 use crate::settings::{FitOptions, Method, Optimizer, Prior};
 use crate::space::Space;
 use anyhow::{Result, anyhow, bail, ensure};
@@ -8,7 +8,6 @@ use data::text::listed;
 use data::{Choice, TrialLog};
 use game::Rules;
 use likelihood::Likelihood;
-use likelihood::emulated::Sights;
 use model::{Group, Model};
 use run::{Role, Session};
 use std::sync::Arc;
@@ -21,22 +20,34 @@ fn has_posterior(space: &Space) -> bool {
     space.model.searches() || is_sampled
 }
 
-fn likelihood_of(space: &Space, games: &[Rules], emulators: &[Arc<Sights>]) -> Result<Arc<dyn Likelihood>> {
+fn likelihood_of(space: &Space, games: &[Rules], emulators: &mut Emulators) -> Result<Arc<dyn Likelihood>> {
     if !space.model.searches() {
         return Ok(likelihood::exactly(&space.model));
     }
-    Ok(likelihood::with_lapses(&space.model, emulators::find(space, games, emulators)?))
+    Ok(likelihood::with_lapses(&space.model, emulators.find(space, games)?))
 }
 
 impl Space {
-    /// Of each model, for work that cannot do without its likelihood. `paths` are the user's emulators.
-    pub fn with_likelihoods(models: &[Arc<Model>], rules: Rules, paths: &[data::Input]) -> Result<Vec<Self>> {
+    /// With its likelihood if that is exact.
+    pub fn of(model: &Arc<Model>) -> Result<Self> {
+        let mut space = Self::of_all(std::slice::from_ref(model), &FitOptions::default())?.remove(0);
+        space.likelihood = (!model.searches() && has_posterior(&space)).then(|| likelihood::exactly(model));
+        Ok(space)
+    }
+
+    /// Of each model, for a command of this name that cannot do without its likelihood. `paths` are the user's emulators.
+    pub fn with_likelihoods(
+        models: &[Arc<Model>],
+        rules: Rules,
+        paths: &[data::Input],
+        run: (&Session, &str),
+    ) -> Result<Vec<Self>> {
         models.iter().try_for_each(|model| model.check_board(rules))?;
-        let (emulators, mut spaces) =
-            (emulators::load(paths, models, rules)?, Self::of_all(models, &FitOptions::default())?);
+        let (mut emulators, mut spaces) =
+            (Emulators::new(paths, models, rules, run)?, Self::of_all(models, &FitOptions::default())?);
         for space in &mut spaces {
             space.likelihood =
-                has_posterior(space).then(|| likelihood_of(space, &[rules], &emulators)).transpose()?;
+                has_posterior(space).then(|| likelihood_of(space, &[rules], &mut emulators)).transpose()?;
             space.likelihood()?;
         }
         Ok(spaces)
@@ -66,7 +77,7 @@ impl Space {
     /// Roughly, as measured on 4 by 9.
     fn bytes_a_move(&self) -> usize {
         match (self.emulated(), self.model.searches()) {
-            (Some(_), _) => 20_000,
+            (Some(_), _) => 8_000,
             (None, true) => 6_000,
             (None, false) => 4_000,
         }
@@ -75,7 +86,7 @@ impl Space {
 
 impl FitOptions {
     /// The method, and a space for each model. Unless the user has chosen, a folder keeps the engine that it
-    /// began with, and all models of a new run get the same.
+    /// began with. A model without an emulator is fitted by scoring, whatever the others have.
     pub fn settle(
         &self,
         command: &str,
@@ -112,23 +123,23 @@ impl FitOptions {
             return Ok((self.method(optimizer)?, spaces));
         }
 
-        let emulators = emulators::load(&self.emulators, models, games[0])?;
-        let (mut sampled, mut others) = (Vec::new(), Vec::new());
+        let (mut emulators, mut others) =
+            (Emulators::new(&self.emulators, models, games[0], (session, command))?, Vec::new());
         for space in spaces.iter_mut().filter(|space| has_posterior(space)) {
-            match likelihood_of(space, &games, &emulators) {
-                Ok(likelihood) => sampled.push((space, likelihood)),
+            match likelihood_of(space, &games, &mut emulators) {
+                Ok(likelihood) => space.likelihood = Some(likelihood),
+                Err(cause) if cause.is::<run::Cancelled>() => return Err(cause),
                 Err(cause) => others.push((space.model.name.clone(), cause)),
             }
         }
-        let is_posterior = !sampled.is_empty() && (others.is_empty() || wanted.is_some());
         if let Some((_, cause)) = others.first() {
             let names = listed(&Vec::from_iter(others.iter().map(|(name, _)| name)));
-            match (is_posterior, asked) {
+            match (spaces.iter().any(|space| space.likelihood.is_some()), asked) {
+                (_, Some(_)) if command == "effects" => bail!("cannot sample a posterior: {cause}"),
                 (true, _) => session.warn(format_args!(
                     "the models do not share one engine: scoring fits {names}, and a point predicts worse than a posterior, \
                      so the comparison is unfair to it; use --optimizer scoring for all with a new --out, or note that {cause}"
                 )),
-                (false, Some(_)) if command == "effects" => bail!("cannot sample a posterior: {cause}"),
                 (false, Some(_)) => {
                     bail!("cannot sample a posterior: {cause}. Or fit by --optimizer scoring, without any --emulator")
                 }
@@ -137,11 +148,6 @@ impl FitOptions {
                 )),
             }
         }
-        sampled
-            .into_iter()
-            .filter(|_| is_posterior)
-            .for_each(|(space, likelihood)| space.likelihood = Some(likelihood));
-        let optimizer = if is_posterior { Optimizer::Posterior } else { Optimizer::Scoring };
-        Ok((self.method(optimizer)?, spaces))
+        Ok((self.method(Optimizer::Posterior)?, spaces))
     }
 }

@@ -122,7 +122,7 @@ impl Warning {
                 "the posterior may be wrong; see whether --optimizer scoring, with a new --out, gives a better nll, and do not rest a conclusion on this fit"
             }
             Self::PiledAtBound(_) => {
-                "the true value may lie beyond it; report it as a limit, or fit again with a wider --bound and a new --out (beyond what an emulator knows, with --optimizer scoring)"
+                "the true value may lie beyond it; report it as a limit, or fit again with a wider --bound and a new --out"
             }
             Self::AtBound(_) => "the best value may lie beyond the bound; report it as a limit",
             Self::NotConstrained(_) => {

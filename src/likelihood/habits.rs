@@ -148,10 +148,11 @@ mod tests {
         let (chance, searching) = ([Model::named("chance").unwrap().planner(&[])], [model::Planner::BARE]);
         let training = Replay { observations: &openings([3, 3, 3, 3, 7, 7, 20]), planners: &chance };
         let habits = Habits::learn(&training, Seed::new(1));
+        let precision = crate::Precision { repeats: 10.0, fewest: 50, guesses: None };
         for square in [3, 7, 11] {
             let observations = &openings([square; 100]);
             let [exact, sampled] = [&chance, &searching]
-                .map(|planners| Replay { observations, planners }.held_out(&habits, 50, 10.0, Seed::new(2)));
+                .map(|planners| Replay { observations, planners }.held_out(&habits, precision, Seed::new(2)));
             let [exact_nll, sampled_nll] = [&exact, &sampled].map(|own| Nll::mean(&own.scores).estimate());
             assert!((exact_nll.value - sampled_nll.value).abs() < 3.5 * sampled_nll.se, "{square}");
             assert_eq!(exact_nll.value < 36f64.ln(), square != 11);

@@ -1,10 +1,11 @@
 //! Scores of held-out moves, made so that models can be compared closely.
 //!
-//! Models that are given the same seed share their random draws, so much of their Monte Carlo error
-//! cancels in a difference. To tell how much, each score is the mean of two independent halves.
+//! Models that are given the same seed share their random draws, so some of their Monte Carlo error
+//! cancels in a difference.
 
+use crate::counted::{self, Draw};
 use crate::habits::Habits;
-use crate::ibs::{Allocation, Nll, Simulator};
+use crate::ibs::Nll;
 use crate::replay::{Replay, any_of};
 use game::Observation;
 use model::{Planner, Sampler};
@@ -18,83 +19,96 @@ pub struct HeldOut {
     pub scores: Vec<Nll>,
     /// Whether the most probable move is the one played. Moves that tie share the credit.
     pub accuracy: Vec<f64>,
-    /// Half the difference between the two halves, which is as large as the score's error and varies with
-    /// other models' as that does. Run folders of the first release have none.
+    /// Each is as large as its score's error, and varies with other models' as that does. Run folders of the first
+    /// release have none.
     #[serde(default)]
     pub deviations: Vec<f64>,
 }
 
-/// A replay in which habits make some of the moves.
-struct Habitual<'a>(&'a Replay<'a>, &'a Habits);
-
-impl Simulator for Habitual<'_> {
-    fn trials(&self) -> usize {
-        self.0.trials()
-    }
-
-    fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
-        let Observation { position, played, .. } = &self.0.observations[trial];
-        let habit = self.1.on(position);
-        self.0.with_trial(trial, |hits| {
-            work(&mut |seed| match habit.and_then(|habit| habit.repeated(seed.named("habit"))) {
-                Some(square) => square == *played,
-                None => hits(seed),
-            })
-        })
-    }
+/// How many searches the trials get.
+#[derive(Clone, Copy)]
+pub struct Precision<'a> {
+    /// The error is that of so many repeats of inverse binomial sampling.
+    pub repeats: f64,
+    /// For each trial, to find its most probable move.
+    pub fewest: u64,
+    /// By trial, roughly the model's probability of the move. They only say where searches are worth most.
+    pub guesses: Option<&'a [f64]>,
 }
 
 impl Replay<'_> {
-    /// The first `searches` find each trial's most probable move, and how rare the played one is. The
-    /// rest go where they lessen the error most, to the precision of `repeats`.
-    pub fn held_out(&self, habits: &Habits, searches: u64, repeats: f64, seed: Seed) -> HeldOut {
-        let survey = |(trial, observation)| {
-            self.survey(observation, habits, searches, seed.named("survey").nth(trial as u64))
-        };
-        let (accuracy, guesses): (Vec<f64>, Vec<f64>) =
-            self.observations.par_iter().enumerate().with_max_len(1).map(survey).unzip();
-        if !self.planners[0].searches() {
-            let mixed = |(score, own): (Nll, &Observation)| match habits.on(&own.position) {
-                Some(habit) => Nll { nll: -habit.mixed(own.played, (-score.nll).exp()).ln(), ..score },
-                None => score,
+    pub fn held_out(&self, habits: &Habits, precision: Precision, seed: Seed) -> HeldOut {
+        let judge =
+            |(trial, observation @ Observation { position, played, offered }): (usize, &Observation)| {
+                let exact = Planner::mean_probabilities(self.planners, position, *offered);
+                let (weights, estimate) = match exact {
+                    Some(weights) => (weights, None),
+                    None => {
+                        let guess = precision.guesses.map(|own| own[trial]);
+                        let (counts, estimate) =
+                            self.count(observation, habits, (guess, precision), seed.nth(trial as u64));
+                        (counts, Some(estimate))
+                    }
+                };
+                let (total, habit) = (weights.iter().sum::<f64>(), habits.on(position));
+                let share = |square: game::Square| {
+                    let own = weights[square.index()] / total;
+                    habit.map_or(own, |habit| habit.mixed(square, own))
+                };
+                let shares = Vec::from_iter(position.empty_squares().iter().map(share));
+                let highest = shares.iter().copied().fold(0.0, f64::max);
+                let favourites = shares.iter().filter(|&&own| own == highest).count().max(1);
+                let (score, deviation) =
+                    estimate.unwrap_or((Nll { nll: -share(*played).ln(), variance: 0.0 }, 0.0));
+                (score, f64::from(share(*played) == highest) / favourites as f64, deviation)
             };
-            let scores = self.score(repeats, seed).into_iter().zip(self.observations).map(mixed).collect();
-            return HeldOut { scores, deviations: vec![0.0; accuracy.len()], accuracy };
-        }
-        let allocation = Allocation::from_guesses(&guesses, repeats / 2.0);
-        let [first, second] = [0, 1].map(|half| allocation.estimate(&Habitual(self, habits), seed.nth(half)));
-        let joined = |(one, other): (Nll, Nll)| (Nll::mean(&[one, other]), (one.nll - other.nll) / 2.0);
-        let (scores, deviations) = first.into_iter().zip(second).map(joined).unzip();
+        let all: Vec<_> = self.observations.par_iter().enumerate().with_max_len(1).map(judge).collect();
+        let (scores, accuracy, deviations) = all.into_iter().collect();
         HeldOut { scores, accuracy, deviations }
     }
 
-    /// The credit for accuracy, and roughly the move's probability. Lapses favour no move, so none is sampled.
-    fn survey(
+    /// By square, how often a search chose it; and the estimate, with its deviation.
+    fn count(
         &self,
-        Observation { position, played, offered }: &Observation,
+        observation @ Observation { position, played, offered }: &Observation,
         habits: &Habits,
-        searches: u64,
+        (guess, Precision { repeats, fewest, .. }): (Option<f64>, Precision),
         seed: Seed,
-    ) -> (f64, f64) {
-        let mut weights =
-            Planner::mean_probabilities(self.planners, position, *offered).unwrap_or_else(|| {
-                let mut counts = vec![0.0; position.rules().square_count()];
-                Sampler::offering(position, *offered, |sampler| {
-                    for seed in (0..searches).map(|draw| seed.nth(draw)) {
-                        counts[sampler.search(any_of(self.planners, seed), seed).square().index()] += 1.0;
-                    }
-                });
-                counts
+    ) -> (Vec<f64>, (Nll, f64)) {
+        const PILOTS: u64 = 100;
+        let (habit, mut counts) = (habits.on(position), vec![0.0; position.rules().square_count()]);
+        let with_habit = |by_model: f64| habit.map_or(by_model, |habit| habit.mixed(*played, by_model));
+        let lapse_rate =
+            self.planners.iter().map(|own| own.lapse_rate).sum::<f64>() / self.planners.len() as f64;
+        let floor = with_habit(lapse_rate / observation.question().1.len() as f64) - with_habit(0.0);
+        let estimate = Sampler::offering(position, *offered, |sampler| {
+            let guess = guess.unwrap_or_else(|| {
+                let seeds = (0..PILOTS).map(|number| seed.named("pilot").nth(number));
+                let hits =
+                    seeds.filter(|&seed| sampler.choose(any_of(self.planners, seed), seed).0 == *played);
+                (hits.count() as f64 + 0.4) / (PILOTS + 1) as f64
             });
-        if let Some(habit) = habits.on(position) {
-            let total: f64 = weights.iter().sum();
-            for square in position.empty_squares().iter() {
-                weights[square.index()] = total * habit.mixed(square, weights[square.index()] / total);
-            }
-        }
-        let highest = weights.iter().copied().fold(0.0, f64::max);
-        let favourites = weights.iter().filter(|&&weight| weight == highest).count();
-        let own = weights[played.index()];
-        (f64::from(own == highest) / favourites as f64, (own + 0.4) / (searches as f64 + 1.0))
+            counted::estimate(
+                counted::draws(with_habit(guess), floor, repeats).max(fewest),
+                floor,
+                |number| {
+                    let seed = seed.nth(number);
+                    let (square, search) = sampler.choose(any_of(self.planners, seed), seed);
+                    counts[square.index()] += f64::from(search.is_some());
+                    match habit.and_then(|habit| habit.repeated(seed.named("habit"))) {
+                        Some(repeated) if repeated == *played => Draw::Hit,
+                        None if square == *played => {
+                            if search.is_some() {
+                                Draw::Hit
+                            } else {
+                                Draw::Luck
+                            }
+                        }
+                        _ => Draw::Miss,
+                    }
+                },
+            )
+        });
+        (counts, estimate)
     }
 }

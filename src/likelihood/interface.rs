@@ -42,6 +42,14 @@ pub trait Moves: Send + Sync {
     /// Those of one vector, and the gradient of their sum.
     fn with_gradient(&self, vector: &[f64]) -> (Vec<f32>, Vec<f64>);
 
+    /// By move, under the average of these vectors.
+    fn mean_probabilities(&self, vectors: &[Vec<f64>]) -> Vec<f64> {
+        let logs = self.log_probabilities(vectors);
+        let mean =
+            |at: usize| logs.iter().map(|own| f64::from(own[at].exp())).sum::<f64>() / logs.len() as f64;
+        (0..logs[0].len()).map(mean).collect()
+    }
+
     /// By vector.
     fn log_likelihoods(&self, vectors: &[Vec<f64>]) -> Vec<f64> {
         self.log_probabilities(vectors).iter().map(|logs| stats::total(logs)).collect()

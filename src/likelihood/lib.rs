@@ -1,6 +1,7 @@
 //! Estimators of how probable a model finds the moves that were played.
 
 mod chooser;
+mod counted;
 pub mod emulated;
 pub mod exact;
 mod family;
@@ -16,7 +17,7 @@ mod replay;
 
 pub use family::Family;
 pub use habits::Habits;
-pub use held_out::HeldOut;
+pub use held_out::{HeldOut, Precision};
 pub use interface::{Likelihood, Moves, Players, Question, Situations, with_lapses};
 pub use perturbation::Perturbation;
 pub use replay::{Replay, chance_nll};

@@ -59,7 +59,7 @@ impl Group {
 }
 
 /// How a parameter that is not free gets its value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hold {
     /// The same in every fit.
     Fixed(f64),
@@ -109,6 +109,33 @@ impl Model {
 
     pub fn typical_values(&self) -> Vec<f64> {
         self.parameters.iter().map(|parameter| parameter.prior_median).collect()
+    }
+
+    /// Values at which no two parameters are equal, and none is neutral.
+    fn telling_values(&self) -> Vec<f64> {
+        let each = (1..).zip(&self.parameters);
+        each.map(|(at, own)| own.scale.value(own.scale.coordinate(own.prior_median) + 0.013 * f64::from(at)))
+            .collect()
+    }
+
+    /// Whether it treats all mirror images of a position alike.
+    pub fn is_symmetric(&self, rules: Rules) -> bool {
+        self.planner(&self.telling_values()).is_symmetric(rules)
+    }
+
+    /// The `values` of the `other` model, as those of this one. What that neither fits nor fixes is typical.
+    pub fn values_of(&self, other: &Self, values: &[f64]) -> Vec<f64> {
+        let value = |own: &Parameter| match other.held.iter().find(|(held, _)| held.name == own.name) {
+            Some((_, Hold::Fixed(value))) => *value,
+            _ => other.index_of(&own.name).map_or(own.prior_median, |at| values[at]),
+        };
+        self.parameters.iter().map(value).collect()
+    }
+
+    /// Whether it plays as the `wider` model does, where some of that one's parameters are fixed.
+    pub fn is_within(&self, wider: &Self) -> bool {
+        let values = self.telling_values();
+        self.planner(&values) == wider.planner(&wider.values_of(self, &values))
     }
 
     /// False for a model that gives its probabilities outright.

@@ -2,7 +2,7 @@
 
 use crate::Name;
 use crate::bias::Cue;
-use game::{Position, Rules, Square, SquareSet};
+use game::{Position, Rules, Square, SquareSet, Symmetry};
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -165,6 +165,21 @@ impl Feature {
                 self.on(root.rules()).placements.iter().filter(is_made).count() as f64
             }
         }
+    }
+
+    /// Whether it counts alike in all mirror images of a position.
+    pub(super) fn is_symmetric(&self, rules: Rules) -> bool {
+        if let Shape::Cue(cue) = self.shape {
+            return !matches!(cue, Cue::Corner { .. });
+        }
+        let all = &self.on(rules).placements;
+        let image = |symmetry: Symmetry| {
+            let turned = |one: &Placement| {
+                (symmetry.squares(one.pieces).bits(), symmetry.squares(one.surround).bits(), one.room)
+            };
+            BTreeSet::from_iter(all.iter().map(turned))
+        };
+        Symmetry::all(rules).map(image).collect::<BTreeSet<_>>().len() == 1
     }
 
     pub fn reads_history(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::Name;
 use super::feature::Feature;
 use super::pattern::{Occupancy, Pattern, centrality, occupancy};
-use game::{Direction, Player, Position, SquareSet};
+use game::{Direction, Line, Player, Position, SquareSet};
 use std::sync::Arc;
 
 /// A number for each direction of line and each pattern.
@@ -22,6 +22,19 @@ impl PatternTable {
 
     pub fn set_pattern(&mut self, pattern: Pattern, value: f64) {
         self.0.iter_mut().for_each(|patterns| patterns[pattern as usize] = value);
+    }
+
+    /// Takes away the `lost` share of each number.
+    pub(super) fn keep_shares(&mut self, lost: &Self) {
+        self.0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(lost.0.as_flattened())
+            .for_each(|(own, lost)| *own *= 1.0 - lost);
+    }
+
+    pub(super) fn tells_rows_from_columns(&self) -> bool {
+        self.0[Direction::Horizontal as usize] != self.0[Direction::Vertical as usize]
     }
 
     pub fn update(&mut self, directions: &[Direction], change: impl Fn(f64) -> f64) {
@@ -74,6 +87,18 @@ pub struct Heuristic {
     pub opponent_scale: f64,
     /// With their weights.
     pub features: Vec<(Arc<Feature>, f64)>,
+}
+
+/// The lines in which a player holds a pattern, each after its index.
+fn patterns(position: &Position, player: Player) -> impl Iterator<Item = (usize, &Line, Occupancy, Pattern)> {
+    let (rules, own, other) = (position.rules(), position.pieces(player), position.pieces(player.opponent()));
+    let is_open = move |(_, line): &(usize, &Line)| {
+        (line.squares & other).is_empty() & ((line.squares & own).len() > 1)
+    };
+    rules.lines().iter().enumerate().filter(is_open).filter_map(move |(number, line)| {
+        let held = occupancy(line, own);
+        Some((number, line, held, Pattern::of(held, rules.k())?))
+    })
 }
 
 impl Heuristic {
@@ -137,25 +162,38 @@ impl Heuristic {
         self.center_weight * pieces.map(|square| centrality(position.rules(), square)).sum::<f64>()
     }
 
-    pub fn each_present(&self, position: &Position, player: Player, mut visit: impl FnMut(Present)) {
-        let (rules, empty) = (position.rules(), position.empty_squares());
-        let (own, other) = (position.pieces(player), position.pieces(player.opponent()));
-        for (number, line) in rules.lines().iter().enumerate() {
-            if (line.squares & other).is_empty() && !(line.squares & own).is_empty() {
-                let held = occupancy(line, own);
-                if let Some(pattern) = Pattern::of(held, rules.k()) {
-                    let [for_mover, for_other] = self.worth(line.direction, pattern);
-                    visit(Present {
-                        instance: Instance::InLine { line: number, held },
-                        name: pattern.weight_name(),
-                        for_mover,
-                        for_other,
-                        pieces: line.squares & own,
-                        room: line.squares - own,
-                        is_scaled: true,
-                    });
-                }
+    /// [`Self::value`] under each of several heuristics, which share the search for patterns.
+    pub fn values(all: &[&Self], position: &Position) -> Vec<f64> {
+        if all.iter().any(|own| !own.features.is_empty()) {
+            return all.iter().map(|own| own.value(position)).collect();
+        }
+        let mut values = vec![0.0; all.len()];
+        for (side, (player, sign)) in
+            [(position.mover(), 1.0), (position.mover().opponent(), -1.0)].into_iter().enumerate()
+        {
+            let central = Self { center_weight: sign, ..Self::BLANK }.central_value(position, player);
+            values.iter_mut().zip(all).for_each(|(value, own)| *value += own.center_weight * central);
+            for (_, line, _, pattern) in patterns(position, player) {
+                let each = values.iter_mut().zip(all);
+                each.for_each(|(value, own)| *value += sign * own.worth(line.direction, pattern)[side]);
             }
+        }
+        values
+    }
+
+    pub fn each_present(&self, position: &Position, player: Player, mut visit: impl FnMut(Present)) {
+        let (rules, empty, own) = (position.rules(), position.empty_squares(), position.pieces(player));
+        for (number, line, held, pattern) in patterns(position, player) {
+            let [for_mover, for_other] = self.worth(line.direction, pattern);
+            visit(Present {
+                instance: Instance::InLine { line: number, held },
+                name: pattern.weight_name(),
+                for_mover,
+                for_other,
+                pieces: line.squares & own,
+                room: line.squares - own,
+                is_scaled: true,
+            });
         }
         for (number, &(ref feature, weight)) in self.features.iter().enumerate() {
             for (index, placement) in feature.on(rules).placements.iter().enumerate() {
@@ -194,6 +232,11 @@ mod tests {
         let heuristic = Heuristic { weights, passive_scale: 0.5, ..Heuristic::BLANK };
         let position = Position::parse("...xx..../........./........./o..o.....", 4, None).unwrap();
         assert_eq!(heuristic.value(&position), 3.0 - 0.5 * 100.0);
+        let central = Heuristic { center_weight: 0.7, mover_extras: [0.2; _], ..heuristic.clone() };
+        let values = Heuristic::values(&[&heuristic, &central], &position);
+        assert!(
+            values[0] == heuristic.value(&position) && (values[1] - central.value(&position)).abs() < 1e-12
+        );
     }
 
     #[test]

@@ -27,7 +27,7 @@ mod tests;
 pub use bias::Cue;
 pub use catalogue::UnknownModel;
 pub use definition::{Group, Hold, Model};
-pub use heuristic::Present;
+pub use heuristic::{Heuristic, Present};
 pub use name::Name;
 pub use parameter::{Effect, Parameter, Scale};
 pub use pattern::{Pattern, centrality, occupancy};

@@ -4,7 +4,7 @@ use super::feature::Feature;
 use super::heuristic::{Heuristic, PatternTable};
 use super::horizon::{Horizon, Setting, SharedSituation};
 use super::policy::Policy;
-use game::{Position, Square, SquareSet};
+use game::{Position, Rules, Square, SquareSet};
 use nn::Network;
 use std::sync::Arc;
 
@@ -104,6 +104,24 @@ impl Planner {
             overlook_rate: 0.0,
             ..self
         }
+    }
+
+    /// As [`Self::without_chance`], but each weight is only as large as it is on average after the drops.
+    pub fn on_average(mut self) -> Self {
+        self.heuristic.weights.keep_shares(&self.drop_rates);
+        let dropped = self.heuristic.features.iter_mut().filter(|(feature, _)| feature.is_dropped());
+        dropped.for_each(|(_, weight)| *weight *= 1.0 - self.feature_drop_rate);
+        self.without_chance()
+    }
+
+    /// Whether it treats all mirror images of a position alike. Without noise, ties go to the first square.
+    pub(super) fn is_symmetric(&self, rules: Rules) -> bool {
+        let features = self.heuristic.features.iter().chain(&self.biases);
+        let is_upright =
+            [self.heuristic.weights, self.drop_rates].iter().any(PatternTable::tells_rows_from_columns);
+        self.noise > 0.0
+            && !(is_upright && rules.rows() == rules.cols())
+            && features.into_iter().all(|(feature, _)| feature.is_symmetric(rules))
     }
 
     /// The same player, but seeing no forcing line: the heuristic alone. Other kinds of planner stay as they are.

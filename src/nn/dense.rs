@@ -26,7 +26,7 @@ pub fn transposed(matrix: &[f32], columns: usize) -> Vec<f32> {
     turned
 }
 
-/// For arguments up to 0, to about a millionth. Unlike the system's, it vectorises and is the same everywhere.
+/// For arguments up to 80, to about a millionth. Unlike the system's, it vectorises and is the same everywhere.
 #[inline(always)]
 pub(crate) fn exp(argument: f32) -> f32 {
     /// Adding it rounds to a whole number, which then stands in the lowest bits.

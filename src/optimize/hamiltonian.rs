@@ -7,15 +7,10 @@ use serde::{Deserialize, Serialize};
 use stats::Stream;
 use std::ops::Range;
 
-pub struct Paths {
-    /// In standard deviations. A quarter of a period would make a normal's draws independent.
-    pub lengths: Range<f64>,
-    /// Of the kept draws, so many take far smaller steps. They free a chain from a narrow place that its warm-up missed.
-    pub careful_share: f64,
-}
-
-pub const SHORT: Paths = Paths { lengths: 1.2..2.4, careful_share: 0.12 };
-
+/// Of a path, in standard deviations. A quarter of a period would make a normal's draws independent.
+const LENGTHS: Range<f64> = 1.2..2.4;
+/// Of a wary chain's kept draws, so many take far smaller steps. They free it from a narrow place that its warm-up missed.
+const CAREFUL_SHARE: f64 = 0.12;
 const MOST_STEPS: usize = 24;
 const WANTED_ACCEPTANCE: f64 = 0.75;
 /// A path whose energy has risen so far will not be accepted.
@@ -44,15 +39,15 @@ impl Hamiltonian {
     /// that are kept. Gives what was kept of the new place, if it is accepted.
     pub fn transition<T>(
         &mut self,
-        (mass, paths): (&Cholesky<f64, Dyn>, Paths),
+        (mass, is_wary): (&Cholesky<f64, Dyn>, bool),
         start: (f64, DVector<f64>),
         gain: f64,
         random: &mut Stream,
         visit: impl Fn(&DVector<f64>) -> Place<T>,
     ) -> Option<T> {
         let step = self.step * random.random_range(0.6..1.3);
-        let steps = ((random.random_range(paths.lengths) / step).round() as usize).clamp(1, MOST_STEPS);
-        let is_careful = gain == 0.0 && paths.careful_share > 0.0 && random.random_bool(paths.careful_share);
+        let steps = ((random.random_range(LENGTHS) / step).round() as usize).clamp(1, MOST_STEPS);
+        let is_careful = gain == 0.0 && is_wary && random.random_bool(CAREFUL_SHARE);
         let step = if is_careful { step / 4.0 } else { step };
         let kinetic = |momentum: &DVector<f64>| momentum.dot(&mass.solve(momentum)) / 2.0;
         let mut momentum = mass.l() * normals(start.1.len(), random);

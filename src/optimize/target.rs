@@ -7,8 +7,8 @@ use stats::gaussian::Gaussian;
 use stats::total;
 use std::f64::consts::{SQRT_2, TAU};
 
-/// Points whose likelihoods are worked out together.
-const BATCH: usize = 128;
+/// Points whose likelihoods are worked out together. It fills the tiles of an emulator's product.
+const BATCH: usize = 120;
 
 /// By point, the log-likelihood of each observation.
 pub type Terms<'a> = &'a (dyn Fn(&[DVector<f64>]) -> Vec<Vec<f32>> + Sync);

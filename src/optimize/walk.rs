@@ -1,6 +1,6 @@
 //! Chains of Hamiltonian Monte Carlo through a posterior with one mode, whose likelihood has a gradient.
 
-use crate::hamiltonian::{Hamiltonian, Paths, SHORT, normals};
+use crate::hamiltonian::{Hamiltonian, normals};
 use crate::target::Target;
 use nalgebra::DVector;
 use rayon::prelude::*;
@@ -29,17 +29,12 @@ pub fn walk(
         let (mut density, mut hamiltonian) = (target.with_gradient(&here, slopes), Hamiltonian { step: 0.5 });
         let step = |done: usize| {
             let gain = if done < WARMUP { (4.0 / (done + 10) as f64).powf(0.7) } else { 0.0 };
-            let moved = hamiltonian.transition(
-                (&mass, Paths { careful_share: 0.0, ..SHORT }),
-                density.clone(),
-                gain,
-                &mut random,
-                |displacement| {
+            let moved =
+                hamiltonian.transition((&mass, false), density.clone(), gain, &mut random, |displacement| {
                     let there = &here + displacement;
                     let (value, gradient) = target.with_gradient(&there, slopes);
                     (value, gradient.clone(), (there, (value, gradient)))
-                },
-            );
+                });
             if let Some(moved) = moved {
                 (here, density) = moved;
             }

@@ -194,14 +194,14 @@ pub fn limits(page: &mut Page, fit: &Value) {
 }
 
 /// A likelihood without Monte Carlo error was not sampled.
-pub fn likelihood(page: &mut Page, repeats: &Value, errors: &[f64]) {
+pub fn likelihood(page: &mut Page, errors: &[f64]) {
     let sampled = errors.iter().filter(|&&error| error > 0.0).count();
     if sampled > 0 {
         let which = if sampled < errors.len() { ", where not exact," } else { "" };
         page.say(format!(
-            "Negative log-likelihoods{which} were estimated from fresh draws by inverse binomial \
-                 sampling (van Opheusden, Acerbi & Ma, 2020), with at least the precision of {}.",
-            counted(repeats.as_f64().unwrap_or(0.0) as usize, "repeat")
+            "Negative log-likelihoods{which} were estimated without bias from fresh draws, by a form of inverse binomial \
+             sampling (van Opheusden, Acerbi & Ma, 2020), with a Monte Carlo error of at most {:.3}.",
+            errors.iter().copied().fold(0.0, f64::max)
         ));
     }
 }

@@ -18,6 +18,9 @@ pub struct Manifest {
     format: u64,
     /// The version that made it.
     pub planfit: String,
+    /// The version that began it. Version 0.1.0 did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) began: Option<String>,
     pub command: String,
     pub seed: u64,
     pub settings: Value,
@@ -68,6 +71,7 @@ impl Manifest {
         Ok(Self {
             format: FORMAT,
             planfit: env!("CARGO_PKG_VERSION").to_owned(),
+            began: Some(env!("CARGO_PKG_VERSION").to_owned()),
             command: command.to_owned(),
             seed,
             settings: settings.into(),

@@ -41,6 +41,9 @@ impl Run {
         let mut manifest = Manifest::new(command, session.seed, settings)?;
         let Storage { role, invocation, .. } = session.storage.clone().unwrap_or_default();
         manifest.repeat = invocation;
+        if let Some(saved) = session.saved_manifest(command) {
+            manifest.began = saved.began;
+        }
         manifest.warnings = session.warnings.iter().flat_map(Warnings::all).collect();
         if let Role::Merge(sources) = &role {
             for source in sources {

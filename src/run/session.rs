@@ -65,7 +65,12 @@ impl Session {
         Some(self.saved_manifest(command).filter(|_| is_merge)?.planfit)
     }
 
-    fn saved_manifest(&self, command: &str) -> Option<Manifest> {
+    /// Whether the run that is resumed or merged was begun by version 0.1.0.
+    pub fn began_in_first_version(&self, command: &str) -> bool {
+        self.saved_manifest(command).is_some_and(|saved| saved.began.is_none())
+    }
+
+    pub(crate) fn saved_manifest(&self, command: &str) -> Option<Manifest> {
         let storage = self.storage.as_ref()?;
         let folder =
             if let Role::Merge(sources) = &storage.role { sources[0].clone() } else { storage.path(command) };

@@ -81,12 +81,14 @@ fn parameters(
     let given = match players {
         Players::Given(given) => given.without_folds().unwrap_or(*given),
         Players::FromPrior(model) => {
-            let spaces = Space::with_likelihoods(std::slice::from_ref(&model), Rules::FOUR_IN_A_ROW, &[])
-                .ok()
-                .with_context(|| {
-                    format!("people of the model {} cannot be drawn; give --params", model.name)
-                })?;
-            return Ok((model, draw_from_prior(&spaces[0], runs.len(), seed.named("people"))?));
+            model.check_board(Rules::FOUR_IN_A_ROW)?;
+            ensure!(
+                !model.parameters.is_empty(),
+                "people of the model {} cannot be drawn; give --params",
+                model.name
+            );
+            let people = draw_from_prior(&Space::of(&model)?, runs.len(), seed.named("people"))?;
+            return Ok((model, people));
         }
     };
     let column = given.labels.iter().position(|label| label.eq_ignore_ascii_case("condition"));

@@ -92,9 +92,7 @@ fn bad_requests_are_refused_before_any_work() {
         ("--model no-tree", "no planning depth to measure"),
         ("--model main,no-tree --target w_3", "leave out --target"),
         ("--model main,no-tree,no-center", "give one, or two"),
-        ("--model mcts", "planfit emulate"),
         ("--model convnet", "has no posterior to sample"),
-        ("--board 5x5", "planfit emulate"),
         ("--participant sim1", "give TRIALS"),
         ("game.csv --positions 2", "only 1 position unlike"),
     ] {

@@ -111,7 +111,6 @@ fn a_question_that_cannot_be_answered_is_refused_before_any_work() {
         ("effects log.csv --formula all~age --covariates blank.csv", "line 3: age is missing"),
         ("effects log.csv --formula all~age --covariates twice.csv", "has a row already"),
         ("effects log.csv --formula all~age+(age|participant) --covariates ages.csv", "never varies within"),
-        ("effects log.csv --formula all~session --model mcts", "planfit emulate"),
         ("effects log.csv --formula all~session --model convnet", "has no posterior to sample"),
         ("power --change elo=100", "cannot be changed"),
         ("power --change drop_rate=2", "at most"),

@@ -3,6 +3,7 @@
 mod design;
 mod effects;
 mod elo;
+mod emulators;
 mod experiments;
 mod explain;
 mod fitting;
@@ -34,6 +35,7 @@ use std::path::Path;
 /// The binary, started in `folder` with arguments that are split at spaces.
 fn planfit(folder: &Path, arguments: &str) -> assert_cmd::Command {
     let mut command = assert_cmd::Command::cargo_bin("planfit").expect("cargo has built it");
+    command.env("PLANFIT_CACHE", env!("CARGO_TARGET_TMPDIR"));
     command.current_dir(folder).args(arguments.split_whitespace());
     command
 }

@@ -28,7 +28,11 @@ fn every_model_is_listed_fitted_and_usable_afterwards() {
         lines.fold("participant,board,move".to_owned(), |log, line| log + "\n1," + &line),
     )
     .unwrap();
-    exits_with(0, path, "crossval late.csv --model all --folds 2 --effort quick --out cv");
+    exits_with(
+        0,
+        path,
+        "crossval late.csv --model all --optimizer scoring --folds 2 --effort quick --out cv",
+    );
     let (listing, names) = (exits_with(0, path, "models"), column(&path.join("cv/summary.csv"), "model"));
     assert_eq!(names.len(), 38);
     assert!(numbers(&path.join("cv/summary.csv"), "nll").iter().all(|nll| (0.0..8.0).contains(nll)));
@@ -128,7 +132,7 @@ fn a_model_file_finds_a_liking_for_corners_and_travels_with_its_run() {
         log += &format!("\nsim1,........./........./........./.........,{corner}{further_cells}");
     }
     fs::write(path.join("log.csv"), log).unwrap();
-    let fit = "fit log.csv --model mine.model --effort quick --out fits";
+    let fit = "fit log.csv --model mine.model --optimizer scoring --effort quick --out fits";
     exits_with(0, path, fit);
     let [biased, other] = numbers(&path.join("fits/params.csv"), "w_corner")[..] else {
         panic!("two people")

@@ -1,4 +1,4 @@
-//! Posteriors on the built-in emulator, and `emulate`.
+//! Posteriors on the built-in emulators.
 
 use crate::{assert_says, column, exits_with, numbers};
 use std::fs;
@@ -121,33 +121,28 @@ fn a_folder_predicts_by_its_draws_and_its_file_by_its_rows() {
 }
 
 #[test]
-fn a_run_has_one_engine_or_says_that_it_has_two() {
+fn a_models_score_is_the_same_beside_any_others() {
     let folder = folder();
     let at = folder.path();
-    let crossval = |flags: &str, out: &str| {
-        let said = exits_with(
-            0,
-            at,
-            &format!("crossval small.csv --participant sim1 --folds 2 --effort quick {flags} --out {out}"),
-        );
+    let crossval = |models: &str, out: &str| {
+        let flags = format!("--participant sim1 --folds 2 --effort quick --model {models} --out {out}");
+        exits_with(0, at, &format!("crossval small.csv {flags}"));
         let mut engines = column(&at.join(out).join("params.csv"), "optimizer");
         engines.dedup();
-        (said, engines)
+        (engines, numbers(&at.join(out).join("summary.csv"), "nll"))
     };
-    assert_eq!(crossval("--model main,no-scale,chance", "cv").1, ["posterior", "exact"]);
-    let (said, engines) = crossval("--model main,no-scale,chance,no-tree-opponent-scale", "cv");
-    assert_eq!(engines, ["posterior", "exact", "scoring"]);
-    assert_says(&said, "do not share one engine");
-    assert_says(&text(at, "cv/report.html"), "not fitted by one engine");
-    let (said, engines) = crossval("--model main,no-tree-opponent-scale --set stop_prob=0.5", "fresh");
-    assert_eq!(engines, ["scoring"]);
-    assert_says(&said, "`planfit emulate --model no-tree-opponent-scale --board 4x9 --k 4`");
+    let (engines, scores) = crossval("no-scale,main,triangle,chance", "all");
+    assert_eq!(engines, ["posterior", "exact"]);
+    assert_eq!(crossval("chance", "grown").1, scores[3..]);
+    assert_eq!(crossval("main,chance", "grown").1, [scores[1], scores[3]]);
+}
 
+#[test]
+fn flags_that_no_posterior_can_follow_are_refused() {
+    let folder = folder();
+    let at = folder.path();
     for (flags, cause) in [
-        ("--optimizer posterior --model triangle", "no emulator covers model triangle"),
         ("--optimizer posterior --prior none", "a posterior needs a prior"),
-        ("--optimizer posterior --bound w_3=0:80", "knows w_3 only from -30 to 30"),
-        ("--optimizer posterior --set stop_prob=0.0001", "knows stop_prob only from 0.0002 to 1"),
         ("--bound stop_prob=0:1", "out of range"),
         ("--bound w_5=0:1", "no parameter `w_5`"),
         ("--emulator small.csv", "small.csv: it is damaged, or is no emulator"),
@@ -185,49 +180,4 @@ fn the_ranks_of_truths_from_the_prior_are_uniform() {
     assert!(of("correlation")[5] > 0.5, "{:?}", of("correlation"));
     exits_with(0, at, "report sbc");
     assert!(at.join("sbc/figures/calibration.svg").exists());
-}
-
-#[test]
-fn an_emulator_of_ones_own_learns_resumes_and_serves_only_its_model_and_board() {
-    let folder = folder();
-    let at = folder.path();
-    let model = "format 1\nname mine\nbase main\nbound stop_prob = 0.05 to 1\nfix w_4 = 12\n";
-    fs::write(at.join("mine.model"), model).unwrap();
-    let emulate = "emulate --model mine.model --board 4x4 --k 3 --positions 1024 --searches 64 --width 32";
-    exits_with(0, at, &format!("{emulate} --epochs 20 --threads 3 --out good"));
-    exits_with(0, at, &format!("{emulate} --epochs 20 --threads 1 --shard 1/2 --pooled-only --out resumed"));
-    assert_says(
-        &exits_with(0, at, &format!("{emulate} --epochs 20 --threads 1 --out resumed")),
-        "1 already saved",
-    );
-    let bytes = fs::read(at.join("good/model.emulator")).unwrap();
-    assert!(bytes == fs::read(at.join("resumed/model.emulator")).unwrap());
-    assert_says(&exits_with(0, at, &format!("{emulate} --epochs 1 --out poor")), "raise --positions");
-    let [good, poor] =
-        ["good", "poor"].map(|run| numbers(&at.join(run).join("summary.csv"), "divergence")[0]);
-    assert!(good < 0.1 && poor > 2.0 * good, "{good} and {poor}");
-
-    let player = "prune_threshold=4 stop_prob=0.1 drop_rate=0.2 lapse_rate=0.03 passive_scale=0.7 w_center=1 w_2conn=1 w_2unconn=1 w_3=6";
-    let player = player.replace(' ', " --set ");
-    exits_with(
-        0,
-        at,
-        &format!("selfplay --model mine.model --set {player} --board 4x4 --k 3 --games 60 --out games"),
-    );
-    let fit = "fit games/trials.csv --model mine.model";
-    assert!(!exits_with(0, at, &format!("{fit} --emulator good --out fit")).contains("disagrees"));
-    assert_eq!(column(&at.join("fit/params.csv"), "optimizer"), ["posterior"]);
-    assert_says(
-        &exits_with(0, at, &format!("{fit} --emulator poor --out wrong")),
-        "the emulator disagrees with real searches",
-    );
-
-    let refusal = "emulates model mine, as its file was then, on a board of 4 by 4 with 3 in a row";
-    assert_says(&exits_with(1, at, "fit games/trials.csv --emulator good"), refusal);
-    assert_says(&exits_with(1, at, "fit small.csv --model mine.model --emulator good"), refusal);
-    fs::write(at.join("cut.emulator"), &bytes[..bytes.len() - 100]).unwrap();
-    assert_says(&exits_with(1, at, &format!("{fit} --emulator cut.emulator")), "it is damaged");
-    fs::write(at.join("mine.model"), model.replace("12", "13")).unwrap();
-    assert_says(&exits_with(1, at, &format!("{fit} --emulator good")), refusal);
-    assert_says(&exits_with(1, at, "emulate --model softmax"), "needs no emulator");
 }

@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
-const FIT: &str = "fit log.csv --model no-tree --effort quick";
-const POOLED_FIT: &str = "fit log.csv --model no-tree --effort quick --prior population";
-const CROSSVAL: &str = "crossval log.csv --model no-tree --effort quick --folds 2";
+const FIT: &str = "fit log.csv --model no-tree --optimizer scoring --effort quick";
+const POOLED_FIT: &str = "fit log.csv --model no-tree --optimizer scoring --effort quick --prior population";
+const CROSSVAL: &str = "crossval log.csv --model no-tree --optimizer scoring --effort quick --folds 2";
 
 /// A log of four moves a participant, on a small board that makes fits cheap.
 fn log(participants: usize) -> String {
@@ -30,7 +30,7 @@ fn log(participants: usize) -> String {
     rows.fold("participant,board,move,k\n".to_owned(), |text, row| text + &row)
 }
 
-/// On the standard board, for which there are emulators.
+/// On the standard board, for which emulators are built in.
 fn few_real_moves() -> String {
     let lines = include_str!("../../data/example.csv").lines().step_by(20);
     Vec::from_iter(lines).join("\n")

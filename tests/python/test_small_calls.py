@@ -78,8 +78,8 @@ def test_a_bad_vector_is_refused(trials: pandas.DataFrame) -> None:
         for call in (likelihood.sampled, likelihood.emulated, MAIN.planning_depth):
             with pytest.raises(InputError, match=cause):
                 call(vector)
-    with pytest.raises(InputError, match="planfit emulate"):
-        Likelihood(trials, "mcts").emulated(Model("mcts").typical)
+    with pytest.raises(InputError, match="knows w_3 only from"):
+        Likelihood(trials, "mcts").emulated({**dict(zip(Model("mcts").parameters, Model("mcts").typical)), "w_3": 99})
 
 
 def test_a_frame_of_positions_has_its_last_moves_as_in_simulate() -> None:

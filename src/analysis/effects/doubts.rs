@@ -118,7 +118,8 @@ pub fn of_whole(posterior: &Posterior, checked: &Checked) -> Vec<Doubt> {
     let doubts = [
         (design.people.len() > 1 && !(0..links.len()).all(has_intercept), Doubt::PeopleIgnored),
         (
-            divergence > MOST_NLL_ERROR || (real.value - emulated).abs() > MOST_NLL_ERROR + CLEAR * real.se,
+            divergence > infer::emulators::WORST_DIVERGENCE
+                || (real.value - emulated).abs() > MOST_NLL_ERROR + CLEAR * real.se,
             Doubt::EmulatorIsOff,
         ),
         (are_many(&points(posterior), is_outside), Doubt::OutsideTraining),
@@ -135,9 +136,11 @@ pub fn findings(posterior: &Posterior, checked: &Checked, convergence: Convergen
     const ERROR_OF_END: f64 = 2.67;
     let (population, points) = (&posterior.population, points(posterior));
     let Regression { design, links, space, .. } = population.regression;
-    let piles_up =
-        |axis: usize| (0..2).any(|end| are_many(&points, |point| links[axis].is_at(end, point[axis])));
-    let (piled, names) = (Vec::from_iter((0..links.len()).map(piles_up)), population.names());
+    let piles_up = |(axis, (_, parameter)): (usize, (usize, &model::Parameter))| {
+        let ends = if parameter.levels_off_at(*parameter.bounds.end()) { 0..1 } else { 0..2 };
+        ends.into_iter().any(|end| are_many(&points, |point| links[axis].is_at(end, point[axis])))
+    };
+    let (piled, names) = (Vec::from_iter(space.free().enumerate().map(piles_up)), population.names());
     let is_forcing = |own: &&Observation| Tactic::of(&own.position, own.offered).is_some();
     let forcing = checked.observed.observations.iter().filter(is_forcing).take(LEAST_FORCING).count();
     let (of_people, of_replicates) = (posterior.scores(), checked.pulls());

@@ -21,7 +21,7 @@ impl Budget {
     pub fn new(effort: Effort, probes: &Probes) -> Self {
         let (trees, entropies, interval) = match effort {
             Effort::Quick => (360e3, 160e3, 400e3),
-            Effort::Standard => (900e3, 500e3, 1000e3),
+            Effort::Standard => (900e3, 300e3, 700e3),
             Effort::Thorough => (3600e3, 2000e3, 4000e3),
         };
         let positions = probes.positions();

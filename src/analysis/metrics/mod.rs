@@ -53,7 +53,6 @@ impl Metrics {
 
     /// Of one planner, or the means over a posterior's, whose depth also gets an interval.
     pub fn measure(probes: &Probes, planners: &[Planner], effort: Effort, seed: Seed) -> Self {
-        /// A heuristic takes milliseconds to judge.
         const MOST_HEURISTICS: usize = 25;
         let (budget, positions) = (Budget::new(effort, probes), probes.positions());
         let shapes =
@@ -69,9 +68,9 @@ impl Metrics {
             sampler.planning_depth() as f64 - 1.0
         });
         let published =
-            depth::sample(positions, &fixed, budget.trees(planners), seed.named("published"), less_one);
+            depth::sample(positions, &fixed, budget.trees(planners) / 2, seed.named("published"), less_one);
         let judged = planners.iter().step_by(planners.len().div_ceil(MOST_HEURISTICS));
-        let qualities: Option<Vec<f64>> = judged.map(|planner| probes.heuristic_quality(planner)).collect();
+        let qualities = probes.heuristic_qualities(judged);
         let metrics = Self {
             depth_as_published: Estimate::of_strata(published),
             planning_depth: mean(|shape| shape.planning_depth),

@@ -4,7 +4,7 @@ use crate::selfplay::play;
 use anyhow::Result;
 use data::{DataError, Trial, TrialLog};
 use game::{Canonical, GameValue, Position, Rules, Solver};
-use model::{Model, Planner};
+use model::{Heuristic, Model, Planner};
 use rayon::prelude::*;
 use run::{Fingerprint, Job, Outcome, Run, proceed};
 use stats::{Seed, correlation, group_by};
@@ -132,19 +132,30 @@ impl Probes {
 
     /// `None` if the known values do not vary. A heuristic that does not vary tells nothing, and gets 0.
     pub fn heuristic_quality(&self, planner: &Planner) -> Option<f64> {
+        Some(self.heuristic_qualities([planner])?[0])
+    }
+
+    /// That of each planner.
+    pub fn heuristic_qualities<'a>(
+        &self,
+        planners: impl IntoIterator<Item = &'a Planner>,
+    ) -> Option<Vec<f64>> {
         const SQUASH: f64 = 20.0;
-        let pair = |(position, value): (&Position, &Option<GameValue>)| {
-            let truth = match (*value)? {
-                GameValue::Loss => -1.0,
-                GameValue::Draw => 0.0,
-                GameValue::Win => 1.0,
-            };
-            Some(((planner.heuristic.value(position) / SQUASH).tanh(), truth))
-        };
-        let (guesses, truths): (Vec<f64>, Vec<f64>) =
-            self.positions.iter().zip(&self.values).filter_map(pair).unzip();
+        let heuristics = Vec::from_iter(planners.into_iter().map(|own| &own.heuristic));
+        let (mut guesses, mut truths) = (vec![Vec::new(); heuristics.len()], Vec::new());
+        for (position, value) in self.positions.iter().zip(&self.values) {
+            truths.push(match value {
+                Some(GameValue::Loss) => -1.0,
+                Some(GameValue::Draw) => 0.0,
+                Some(GameValue::Win) => 1.0,
+                None => continue,
+            });
+            let each = guesses.iter_mut().zip(Heuristic::values(&heuristics, position));
+            each.for_each(|(own, value)| own.push((value / SQUASH).tanh()));
+        }
         let varies = |values: &[f64]| values.windows(2).any(|pair| pair[0] != pair[1]);
-        varies(&truths).then(|| if varies(&guesses) { correlation(&guesses, &truths) } else { 0.0 })
+        let quality = |own: &Vec<f64>| if varies(own) { correlation(own, &truths) } else { 0.0 };
+        varies(&truths).then(|| guesses.iter().map(quality).collect())
     }
 }
 

@@ -64,8 +64,7 @@ impl UnderPrior {
             |own| budget.each_draw(own),
             Seed::new(0),
         );
-        let qualities: Option<Vec<f64>> =
-            planners[..HEURISTICS].iter().map(|own| probes.heuristic_quality(own)).collect();
+        let qualities = probes.heuristic_qualities(&planners[..HEURISTICS]);
         let quality = qualities.map(|own| Interval::around(mean(&own), Z_90 * standard_deviation(&own)));
         Some(Self { depth: Interval::new(mean(&depths.0), depths.interval()), quality })
     }

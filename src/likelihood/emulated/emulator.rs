@@ -1,18 +1,24 @@
-//! A trained emulator, and its file: one line of JSON, then the weights as little-endian 32-bit floats.
+//! A trained emulator, and its file: one line of JSON, the weights, and a checksum of all before it.
+//!
+//! Format 1 has the weights as little-endian 32-bit floats. Format 2 has them as 16-bit multiples of [`STEP`]: all
+//! lower bytes and then all upper ones, deflated.
 
 use super::features::{Pilot, Pilots};
 use super::lesson::Teacher;
 use super::network::Towers;
 use super::region::Region;
+use flate2::read::{DeflateDecoder, DeflateEncoder};
 use game::Rules;
-use model::{Hold, Model};
+use model::Model;
 use nn::Grid;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use stats::Estimate;
+use std::io::Read;
 use std::sync::Arc;
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+const STEP: f32 = 1.0 / 2048.0;
 
 /// A model that an emulator serves, and its divergence from that model in nats per move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +37,9 @@ struct Header {
     region: Region,
     pilots: Pilots,
     towers: Towers,
+    /// In place of the file's digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    identity: Option<String>,
 }
 
 pub struct Emulator {
@@ -40,7 +49,9 @@ pub struct Emulator {
     pub model: Arc<Model>,
     pub(super) pilot: Pilot,
     pub(super) reads_history: bool,
-    /// Of its whole file.
+    /// Then one image of a position stands for all its mirror images.
+    pub(super) is_symmetric: bool,
+    /// Runs know it by this.
     pub digest: String,
 }
 
@@ -48,23 +59,54 @@ fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+fn packed(weights: &[f32]) -> Vec<u8> {
+    let plane =
+        |at: usize| weights.iter().map(move |weight| ((weight / STEP).round() as i16).to_le_bytes()[at]);
+    let (planes, mut bytes) = (Vec::from_iter(plane(0).chain(plane(1))), Vec::new());
+    DeflateEncoder::new(&planes[..], flate2::Compression::best())
+        .read_to_end(&mut bytes)
+        .expect("it is in memory");
+    bytes
+}
+
+fn unpacked(bytes: &[u8], count: usize) -> Option<Vec<f32>> {
+    let mut planes = Vec::new();
+    DeflateDecoder::new(bytes).take(2 * count as u64).read_to_end(&mut planes).ok()?;
+    let (lower, upper) = planes.split_at_checked(count)?;
+    Some(
+        lower
+            .iter()
+            .zip(upper)
+            .map(|(&low, &high)| f32::from(i16::from_le_bytes([low, high])) * STEP)
+            .collect(),
+    )
+}
+
 impl Emulator {
-    /// The file ends with a checksum of all before it.
-    pub fn file(teacher: &Teacher, towers: Towers, weights: &[f32], covers: Vec<Coverage>) -> Vec<u8> {
+    pub fn file(
+        teacher: &Teacher,
+        (towers, weights): (Towers, &[f32]),
+        covers: Vec<Coverage>,
+        identity: Option<String>,
+    ) -> Vec<u8> {
         let (region, pilots, model_file) =
             (teacher.region.clone(), teacher.pilots.clone(), teacher.model.text.clone());
         let header = Header {
-            planfit_emulator: FORMAT,
+            planfit_emulator: if teacher.pilots.extras.is_some() { FORMAT } else { 1 },
             covers,
             model_file,
             board: teacher.rules.into(),
             region,
             pilots,
             towers,
+            identity,
         };
         let mut bytes = serde_json::to_vec(&header).expect("plain data serialises");
         bytes.push(b'\n');
-        bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        match header.planfit_emulator {
+            1 => bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes())),
+            _ => bytes.extend(packed(weights)),
+        }
         [&bytes[..], sha256(&bytes).as_bytes()].concat()
     }
 
@@ -73,9 +115,9 @@ impl Emulator {
         let end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(foreign)? + 1;
         let json: serde_json::Value = serde_json::from_slice(&bytes[..end]).map_err(|_| foreign())?;
         let format = json["planfit_emulator"].as_u64().ok_or_else(foreign)?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             return Err(format!(
-                "it has format {format}, and this planfit reads format {FORMAT}; upgrade planfit"
+                "it has format {format}, and this planfit reads formats up to {FORMAT}; upgrade planfit"
             ));
         }
         let (content, digest) = bytes.split_at(bytes.len().saturating_sub(64).max(end));
@@ -92,20 +134,41 @@ impl Emulator {
             None => Model::named(&header.covers.first().ok_or_else(foreign)?.model)
                 .map_err(|error| error.to_string())?,
         };
-        let weights: Vec<f32> =
-            content[end..].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        let weights: Vec<f32> = match format {
+            1 => content[end..].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+            _ => unpacked(&content[end..], header.towers.weight_count()).ok_or_else(foreign)?,
+        };
+        let Grid { rows, cols, k } = header.board;
+        let rules = k.and_then(|k| Rules::new(rows, cols, k).ok()).ok_or_else(foreign)?;
         let pilot = header.pilots.of(&model);
-        if header.towers.board.inputs != pilot.width() || weights.len() != header.towers.weight_count() {
+        if header.covers.is_empty()
+            || header.towers.board.inputs != pilot.width()
+            || weights.len() != header.towers.weight_count()
+        {
             return Err(foreign());
         }
         Ok(Self {
             pilot,
             reads_history: model.reads_history(),
+            is_symmetric: model.is_symmetric(rules),
+            digest: header.identity.clone().unwrap_or_else(|| sha256(content)),
             header,
             weights,
             model,
-            digest: sha256(content),
         })
+    }
+
+    pub fn members(&self) -> usize {
+        self.header.towers.members
+    }
+
+    pub fn format(&self) -> u64 {
+        self.header.planfit_emulator
+    }
+
+    /// From the model that it was trained on, in nats per move.
+    pub fn divergence(&self) -> Estimate {
+        self.header.covers[0].divergence
     }
 
     pub fn board(&self) -> Grid {
@@ -116,6 +179,10 @@ impl Emulator {
         &self.header.region
     }
 
+    pub(super) fn pilots(&self) -> &Pilots {
+        &self.header.pilots
+    }
+
     pub(super) fn towers(&self) -> &Towers {
         &self.header.towers
     }
@@ -124,21 +191,5 @@ impl Emulator {
     pub fn coverage(&self, model: &Model, rules: Rules) -> Option<&Coverage> {
         let is_same = self.header.board == rules.into() && model.statements() == self.model.statements();
         self.header.covers.iter().find(|coverage| is_same && coverage.model == model.name)
-    }
-
-    /// The `values` of a model that it serves, as those of the model that it was trained on.
-    pub fn own_values(&self, model: &Model, values: &[f64]) -> Vec<f64> {
-        if model.held.len() == self.model.held.len() {
-            return values.to_vec();
-        }
-        let value = |parameter: &model::Parameter| match model
-            .held
-            .iter()
-            .find(|(held, _)| held.name == parameter.name)
-        {
-            Some((_, Hold::Fixed(value))) => *value,
-            _ => values[model.index_of(&parameter.name).expect("a lesion holds or keeps each parameter")],
-        };
-        self.model.parameters.iter().map(value).collect()
     }
 }

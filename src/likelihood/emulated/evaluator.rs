@@ -8,7 +8,7 @@ use crate::chooser::{Chooser, Move};
 use crate::lapses::Tally;
 use game::{Canonical, Position, Square, SquareSet};
 use model::Model;
-use nn::choices::{Alternatives, weighted_gradient};
+use nn::choices::{Alternatives, chosen_shares, weighted_gradient};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub struct Board {
 impl Emulated {
     pub fn new(sights: Arc<Sights>, model: Arc<Model>, divergence: f64) -> Self {
         let (emulator, turned) = (sights.emulator.clone(), OnceLock::new());
-        let usual = emulator.model.coordinates(&emulator.own_values(&model, &model.typical_values()));
+        let usual = emulator.model.coordinates(&emulator.model.values_of(&model, &model.typical_values()));
         let sources =
             emulator.region().0.iter().map(|axis| model.index_of(&axis.name).ok_or(usual[axis.index]));
         let (sources, towers, weights) = (sources.collect(), *emulator.towers(), emulator.weights.clone());
@@ -52,7 +52,11 @@ impl Emulated {
     /// Whether the model's `values` lie where the emulator has seen few examples.
     pub fn is_outside(&self, values: &[f64]) -> bool {
         let emulator = self.emulator();
-        !emulator.region().holds(&emulator.model, &emulator.own_values(&self.model, values), &self.model.held)
+        !emulator.region().holds(
+            &emulator.model,
+            &emulator.model.values_of(&self.model, values),
+            &self.model.held,
+        )
     }
 
     /// What the player's tower reads.
@@ -71,11 +75,8 @@ impl Emulated {
         board.packed.get_or_init(|| Alternatives::new(&rows(), self.towers.rank()))
     }
 
-    /// For a batch of vectors, whose logits are one matrix product.
-    fn rows<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) -> Vec<f32> {
-        let mut rows = Vec::new();
-        boards.into_iter().for_each(|board| self.packed(board).unpack(self.towers.rank(), &mut rows));
-        rows
+    fn choices<'a>(&self, moves: &'a [Move<Self>]) -> Vec<(&'a Alternatives, usize)> {
+        moves.iter().map(|own| (self.packed(&own.situation), own.row)).collect()
     }
 }
 
@@ -86,8 +87,7 @@ impl Chooser for Emulated {
 
     fn situation(&self, position: &Position, choices: SquareSet) -> Board {
         assert!(choices == position.empty_squares(), "an emulator knows only free moves");
-        let (view, canonical) =
-            (self.sights.view(position), (!self.sights.is_whole).then(|| Canonical::of(position)));
+        let (view, canonical) = (self.sights.view(position), self.sights.canonical(position));
         Board { image: (view.0, canonical), features: self.sights.features(&view), packed: OnceLock::new() }
     }
 
@@ -104,23 +104,12 @@ impl Chooser for Emulated {
     }
 
     fn played_shares(&self, moves: &[Move<Self>], players: &Vec<f32>) -> Vec<f32> {
-        /// Positions whose logits are made together, and stay in the cache.
-        const CHUNK: usize = 8;
-        let (count, mut played) = (players.len() / self.towers.rank(), Vec::new());
-        for chunk in moves.chunks(CHUNK) {
-            let boards = self.rows(chunk.iter().map(|own| &*own.situation));
-            let sets = super::network::sets(chunk.iter().map(|own| own.choices));
-            let shares = self.towers.probabilities(&boards, &sets, players);
-            for (own, set) in chunk.iter().zip(sets) {
-                played.extend(&shares[(set.start + own.row) * count..][..count]);
-            }
-        }
-        played
+        chosen_shares(&self.choices(moves), players, self.towers.rank())
     }
 
     fn gradient(&self, moves: &[Move<Self>], vector: &[f64], tally: &mut Tally) -> Vec<f64> {
         let (towers, weights) = (&self.towers, &self.weights[self.towers.board.weight_count()..]);
-        let choices = Vec::from_iter(moves.iter().map(|own| (self.packed(&own.situation), own.row)));
+        let choices = self.choices(moves);
         let inputs = self.inputs(&[vector]);
         let player = towers.player.forward(weights, &inputs, &[]);
         let by_output = weighted_gradient(&choices, &player.outputs, |share, count| tally.add(share, count));

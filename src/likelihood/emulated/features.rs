@@ -3,13 +3,15 @@
 //! Patterns tell what one look would play. What a deep search finds is told by pilot searches, whose vectors
 //! and seeds belong to the emulator. So the same position always gives the same numbers, under any model.
 
+use super::emulator::Emulator;
+use super::extras::{Extras, Reader, is_open_weight};
 use super::region::Region;
-use game::{Position, Square};
-use model::{Cue, Limit, Model, Pattern, Planner, Sampler, Search, WIN, centrality, occupancy};
+use game::{Position, Rules, Square};
+use model::{Algorithm, Cue, Limit, Model, Pattern, Planner, Sampler, Search, WIN, centrality, occupancy};
 use serde::{Deserialize, Serialize};
 use stats::Seed;
 
-/// Each bias of the model adds one more.
+/// Those that every model has.
 const FEATURES: usize = 36;
 /// Numbers are kept as whole multiples of this, in a byte each.
 const STEP: f64 = 1.0 / 24.0;
@@ -33,6 +35,9 @@ pub struct Pilots {
     /// Values of the model's parameters, which take turns. The first is the region's centre.
     pub vectors: Vec<Vec<f64>>,
     seed: u64,
+    /// Format 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) extras: Option<Extras>,
 }
 
 /// [`Pilots`] ready to search.
@@ -40,6 +45,9 @@ pub struct Pilot {
     from_root: Vec<Planner>,
     replies: [Planner; REPLIES.len()],
     seed: Seed,
+    extras: Reader,
+    /// One for each number that it gives a square.
+    pub(super) names: Vec<String>,
 }
 
 impl Pilots {
@@ -50,22 +58,49 @@ impl Pilots {
         Self {
             vectors: spreads.map(|spread| brief(region.draw(model, spread, &mut random))).collect(),
             seed: seed.bits(),
+            extras: None,
         }
+    }
+
+    /// Takes the values of the pilots of `start`. A new weight stays at 0, so that they play as before.
+    pub fn follow(&mut self, model: &Model, start: &Emulator) {
+        for (own, theirs) in self.vectors.iter_mut().zip(&start.pilots().vectors) {
+            for (at, parameter) in model.parameters.iter().enumerate() {
+                match start.model.index_of(&parameter.name) {
+                    Some(index) => own[at] = theirs[index],
+                    None if is_open_weight(parameter) => own[at] = 0.0,
+                    None => (),
+                }
+            }
+        }
+    }
+
+    pub fn with_extras(self, model: &Model, rules: Rules, region: &Region) -> Self {
+        Self { extras: Some(Extras::of(model, rules, region, &self.vectors[0])), ..self }
     }
 
     pub fn of(&self, model: &Model) -> Pilot {
         let planner = |number: usize, iterations| {
-            model.planner(&self.vectors[number % self.vectors.len()]).with_limit(Limit::Fixed(iterations))
+            let mut planner = model.planner(&self.vectors[number % self.vectors.len()]);
+            // Minimax has no iterations to count through.
+            if self.extras.is_some() && matches!(planner.algorithm, Algorithm::FixedDepth(_)) {
+                planner.algorithm = Algorithm::BestFirst;
+            }
+            planner.with_limit(Limit::Fixed(iterations))
         };
         let longest = |number| {
             SPANS.iter().filter(|(count, _)| number < *count).fold(1, |most, span| most.max(span.1[1] - 1))
         };
+        let extras = self.extras.clone().unwrap_or_default();
+        let biases = planner(0, 1).biases.into_iter().map(|(bias, _)| bias.name.to_string());
         Pilot {
             from_root: (0..SPANS[0].0).map(|number| planner(number, longest(number))).collect(),
             // A search does not expect its opponent to be biased.
             replies: REPLIES
                 .map(|iterations| Planner { biases: Vec::new(), ..planner(0, iterations).without_chance() }),
             seed: Seed::new(self.seed),
+            extras: extras.reader(model, &self.vectors[0]),
+            names: (0..FEATURES).map(|at| at.to_string()).chain(biases).chain(extras.names()).collect(),
         }
     }
 }
@@ -79,7 +114,7 @@ pub fn as_inputs(features: &[i8]) -> Vec<f32> {
 }
 
 /// Whether the search sees a win for its mover, whether it sees a loss, and otherwise its value.
-fn verdict(search: &Search) -> [f64; 3] {
+pub(super) fn verdict(search: &Search) -> [f64; 3] {
     let is_decided = search.value.abs() > WIN / 2.0;
     let value = if is_decided { 0.0 } else { (search.value / 8.0).asinh() };
     [f64::from(is_decided && search.value > 0.0), f64::from(is_decided && search.value < 0.0), value]
@@ -88,7 +123,7 @@ fn verdict(search: &Search) -> [f64; 3] {
 impl Pilot {
     /// The numbers that it gives a square.
     pub fn width(&self) -> usize {
-        FEATURES + self.from_root[0].biases.len()
+        self.names.len()
     }
 
     /// [`Self::width`] numbers for each empty square, in reading order.
@@ -99,7 +134,8 @@ impl Pilot {
         let (value, pieces) =
             (heuristic.value(position), position.rules().squares() - position.empty_squares());
         let mut numbers = Vec::with_capacity(position.empty_squares().len() * self.width());
-        for square in position.empty_squares().iter() {
+        let extras = self.extras.columns(position);
+        for (place, square) in position.empty_squares().iter().enumerate() {
             let gain = -heuristic.value(&position.after(square)) - value;
             numbers.extend(patterns(position, square));
             numbers.extend([2.0 * centrality(position.rules(), square), (gain / 3.0).asinh()]);
@@ -109,6 +145,7 @@ impl Pilot {
             self.search_replies(&position.after(square), seed.named("replies"), &mut numbers);
             numbers
                 .extend(self.from_root[0].biases.iter().map(|(bias, _)| 2.0 * bias.pull(position, square)));
+            numbers.extend(extras.iter().map(|column| column[place]));
         }
         assert_eq!(numbers.len(), position.empty_squares().len() * self.width());
         numbers.into_iter().map(as_steps).collect()

@@ -1,8 +1,9 @@
 //! What an emulator learns from: the model's own searches, in positions from its own games.
 
+use super::emulator::Emulator;
 use super::features::{Pilot, Pilots};
 use super::network::{Lesson, Towers};
-use super::region::Region;
+use super::region::{Region, WIDENING};
 use game::{Position, Rules};
 use model::{Group, Hold, Limit, Model, Sampler};
 use rand::RngExt;
@@ -34,14 +35,37 @@ impl Teacher {
         Towers::new(self.pilot.width(), self.region.0.len(), width)
     }
 
-    pub fn new(model: Arc<Model>, rules: Rules, seed: Seed) -> Self {
-        let region = Region::of(&model);
+    /// With a `start`, the pilots keep as close to that emulator's as they can.
+    pub fn new(model: Arc<Model>, rules: Rules, start: Option<&Emulator>, seed: Seed) -> Self {
+        let is_main = model.group == Group::Main;
+        let region = Region::of(&model, if is_main { WIDENING } else { 0.0 });
+        let mut pilots = Pilots::draw(&model, &region, seed);
+        start.into_iter().for_each(|start| pilots.follow(&model, start));
+        let pilots = pilots.with_extras(&model, rules, &region);
+        Self::with(model, rules, region, pilots)
+    }
+
+    /// As version 0.1.0 had it, for the trainings that began then.
+    pub fn of_format_1(model: Arc<Model>, rules: Rules, seed: Seed) -> Self {
+        let region = Region::of(&model, 0.0);
         let pilots = Pilots::draw(&model, &region, seed);
+        Self::with(model, rules, region, pilots)
+    }
+
+    fn with(model: Arc<Model>, rules: Rules, region: Region, pilots: Pilots) -> Self {
         let is_lesion = |other: &&Arc<Model>| {
             model.group == Group::Main && other.group == Group::Lesions && !other.held.is_empty()
         };
         let lesions = Model::all().iter().filter(is_lesion).cloned().collect();
         Self { pilot: pilots.of(&model), model, rules, region, pilots, lesions }
+    }
+
+    /// Roughly what one search of a lesson costs.
+    pub fn mean_work(&self) -> f64 {
+        let mut random = Seed::new(0).stream();
+        stats::mean(&Vec::from_iter(
+            (0..1000).map(|_| self.model.planner(&self.vector(None, &mut random)).mean_work()),
+        ))
     }
 
     /// Values of the model, or of one of its lesions.

@@ -10,20 +10,23 @@
 
 mod emulator;
 mod evaluator;
+mod extras;
 mod features;
 mod learner;
 mod lesson;
 mod network;
 mod region;
 mod sights;
+mod start;
 mod tuning;
 mod validation;
 
 pub use emulator::{Coverage, Emulator};
 pub use evaluator::Emulated;
-pub use learner::Learner;
+pub use learner::{Course, Learner};
 pub use lesson::Teacher;
 pub use network::Lesson;
 pub use sights::Sights;
+pub use start::stand_in;
 pub use tuning::Person;
 pub use validation::{Exam, divergence};

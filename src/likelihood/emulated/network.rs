@@ -20,15 +20,26 @@ pub struct Lesson {
     pub choices: Vec<Vec<u8>>,
 }
 
-/// The weights of the board's tower come first.
+/// The weights are those of the board's tower, those of the player's, and then a board's for each further member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Towers {
     pub board: Tower,
     pub player: Tower,
+    /// The board's side is the mean of so many towers, since their errors partly cancel.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub members: usize,
+}
+
+fn one() -> usize {
+    1
+}
+
+fn is_one(count: &usize) -> bool {
+    *count == 1
 }
 
 /// The rows of each position among those of all, from how many each has.
-pub fn sets(counts: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+fn sets(counts: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
     counts.scan(0, |end, count| Some(std::mem::replace(end, *end + count)..*end)).collect()
 }
 
@@ -39,10 +50,16 @@ impl Towers {
         Self {
             board: Tower { inputs: features, width, blocks: 3, outputs, has_sets: true },
             player: Tower { inputs: axes, width: width / 4 * 3, blocks: 3, outputs, has_sets: false },
+            members: 1,
         }
     }
 
     pub fn weight_count(&self) -> usize {
+        self.members * self.board.weight_count() + self.player.weight_count()
+    }
+
+    /// How many weights the first member has, with the player's tower.
+    pub fn first_member(&self) -> usize {
         self.board.weight_count() + self.player.weight_count()
     }
 
@@ -53,13 +70,15 @@ impl Towers {
 
     /// A row for each empty square.
     pub fn of_board(&self, weights: &[f32], features: &[i8]) -> Vec<f32> {
-        self.board
-            .forward(
-                weights,
-                &as_inputs(features),
-                std::slice::from_ref(&(0..features.len() / self.board.inputs)),
-            )
-            .outputs
+        let (inputs, set) = (as_inputs(features), 0..features.len() / self.board.inputs);
+        let mut means = vec![0.0; set.len() * self.rank()];
+        for own in
+            std::iter::once(weights).chain(weights[self.first_member()..].chunks(self.board.weight_count()))
+        {
+            let outputs = self.board.forward(own, &inputs, std::slice::from_ref(&set)).outputs;
+            means.iter_mut().zip(outputs).for_each(|(mean, output)| *mean += output / self.members as f32);
+        }
+        means
     }
 
     /// A column for each vector.
@@ -71,7 +90,7 @@ impl Towers {
     }
 
     /// A row for each row of `boards`, and a column for each of `players`. `sets` are the positions' rows.
-    pub fn probabilities(&self, boards: &[f32], sets: &[Range<usize>], players: &[f32]) -> Vec<f32> {
+    fn probabilities(&self, boards: &[f32], sets: &[Range<usize>], players: &[f32]) -> Vec<f32> {
         let count = players.len() / self.rank();
         let mut logits = vec![0.0; boards.len() / self.rank() * count];
         add_product(boards, self.rank(), players, &mut logits);
@@ -84,8 +103,8 @@ impl Towers {
         self.probabilities(board, &sets([board.len() / self.rank()].into_iter()), players)
     }
 
-    /// The mean cross-entropy, and its derivatives by the weights.
-    pub fn gradient(&self, weights: &[f32], lesson: &Lesson) -> (f64, Vec<f32>) {
+    /// Of one member: the mean cross-entropy, and its derivatives by the board's weights and perhaps the player's.
+    pub fn gradient(&self, weights: &[f32], lesson: &Lesson, with_player: bool) -> (f64, Vec<f32>) {
         let (of_board, of_player) = weights.split_at(self.board.weight_count());
         let (turned, players) =
             (self.board.turned(of_board), self.player.forward(of_player, &lesson.vectors, &[]));
@@ -117,7 +136,9 @@ impl Towers {
             }
             let (mut by_board, mut by_player) = (vec![0.0; boards.outputs.len()], vec![0.0; columns.len()]);
             add_product(&slopes, count, &players.outputs, &mut by_board);
-            add_transposed_product(&slopes, count, &boards.outputs, &mut by_player);
+            if with_player {
+                add_transposed_product(&slopes, count, &boards.outputs, &mut by_player);
+            }
             (loss, [self.board.backward(&turned, &boards, &by_board), by_player])
         };
         let shards = lesson.features.par_chunks(SHARD).zip(lesson.choices.par_chunks(SHARD));
@@ -129,7 +150,9 @@ impl Towers {
                 (loss + more, sums)
             });
         let (loss, [mut gradient, by_player]) = summed.expect("a lesson has positions");
-        gradient.extend(self.player.backward(&self.player.turned(of_player), &players, &by_player));
+        if with_player {
+            gradient.extend(self.player.backward(&self.player.turned(of_player), &players, &by_player));
+        }
         (loss * f64::from(scale), gradient)
     }
 }

@@ -1,7 +1,7 @@
 //! The parameter vectors on which an emulator is trained.
 
 use crate::lapses::LAPSE_RATE;
-use model::{Hold, Model, Parameter};
+use model::{Hold, Model, Parameter, Scale};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,9 @@ const SPREAD: f64 = 1.3;
 const WIDE: [f64; 2] = [0.15, 1.6];
 /// This share has a `stop_prob` between these two, below where fits go unless their bound is moved.
 const DEEPEST: (f64, [f64; 2]) = (0.12, [0.0002, 0.01]);
+/// Real people pile up at the bounds of thresholds and scales. For `main`, those reach this
+/// much further, in the prior's standard deviations.
+pub(super) const WIDENING: f64 = 2.6;
 /// A vector lies in the region if its squared distance from the centre, for each axis, is less on average.
 const FURTHEST: f64 = 4.0;
 
@@ -34,6 +37,10 @@ impl Axis {
     pub(super) fn input(&self, coordinate: f64) -> f32 {
         ((coordinate - self.centre) / self.spread) as f32
     }
+
+    pub(super) fn coordinate(&self, input: f64) -> f64 {
+        self.centre + input * self.spread
+    }
 }
 
 /// All parameters but the lapse rate.
@@ -45,7 +52,7 @@ fn is_limit(parameter: &Parameter) -> bool {
 }
 
 impl Region {
-    pub fn of(model: &Model) -> Self {
+    pub(super) fn of(model: &Model, widening: f64) -> Self {
         let axis = |(index, parameter): (usize, &Parameter)| {
             let (mut bounds, name) =
                 ([*parameter.bounds.start(), *parameter.bounds.end()], parameter.name.to_string());
@@ -57,6 +64,14 @@ impl Region {
                 if is_limit(parameter) { (low.midpoint(high), (high - low) / 3.0) } else { usual };
             if name == "stop_prob" && bounds[1] >= DEEPEST.1[1] {
                 bounds[0] = bounds[0].min(DEEPEST.1[0]);
+            }
+            if parameter.scale == Scale::Log && !is_limit(parameter) {
+                let (factor, valid) = ((widening * parameter.prior_sd).exp(), &parameter.valid);
+                bounds = [(bounds[0] / factor).max(*valid.start()), (bounds[1] * factor).min(*valid.end())];
+                // As a user would type them.
+                bounds = bounds.map(|end| {
+                    if widening > 0.0 { format!("{end:.1e}").parse().unwrap_or(end) } else { end }
+                });
             }
             Axis { name, index, centre, spread, bounds }
         };
@@ -80,6 +95,11 @@ impl Region {
             <= FURTHEST * self.0.len() as f64
     }
 
+    /// Whether each of the model's `values` is a usual one here.
+    pub fn is_near(&self, model: &Model, values: &[f64]) -> bool {
+        self.inputs(model, values).all(|distance| f64::from(distance).powi(2) <= FURTHEST)
+    }
+
     /// The model's values, with its usual lapse rate. `narrowing` multiplies the spread.
     pub fn draw(&self, model: &Model, narrowing: f64, random: &mut Stream) -> Vec<f64> {
         let width = narrowing * if random.random_bool(WIDE[0]) { WIDE[1] } else { 1.0 };
@@ -88,8 +108,9 @@ impl Region {
         for axis in &self.0 {
             let parameter = &model.parameters[axis.index];
             let coordinates = |ends: [f64; 2]| ends.map(|value| parameter.scale.coordinate(value));
-            let [mut low, mut high] = coordinates([*parameter.bounds.start(), *parameter.bounds.end()]);
-            if axis.bounds[0] < *parameter.bounds.start() && random.random_bool(DEEPEST.0) {
+            let own = [*parameter.bounds.start(), *parameter.bounds.end()];
+            let [mut low, mut high] = coordinates(if is_limit(parameter) { own } else { axis.bounds });
+            if is_limit(parameter) && axis.bounds[0] < own[0] && random.random_bool(DEEPEST.0) {
                 [low, high] = coordinates(DEEPEST.1);
             }
             let anywhere = random.random_range(low..=high);

@@ -14,7 +14,7 @@ type ByView = HashMap<View, Arc<[i8]>>;
 pub struct Sights {
     pub emulator: Arc<Emulator>,
     /// Then a position is read as it stands, with [`with_further_inputs`], and not as its canonical image.
-    pub(super) is_whole: bool,
+    is_whole: bool,
     /// With how many a run has saved, for which there is room besides.
     remembered: Mutex<(ByView, usize)>,
 }
@@ -28,12 +28,16 @@ impl Sights {
         Self { is_whole: true, ..Self::new(self.emulator.clone()) }
     }
 
+    /// `None` where a position is read as it stands.
+    pub(super) fn canonical(&self, position: &Position) -> Option<Canonical> {
+        (self.emulator.is_symmetric && !self.is_whole).then(|| Canonical::of(position))
+    }
+
     /// Positions with the same view are read alike.
     pub fn view(&self, position: &Position) -> View {
-        match self.is_whole {
-            true => (*position, position.last_moves()),
-            false => Canonical::of(position).view(self.emulator.reads_history),
-        }
+        let with_history = self.is_whole || self.emulator.reads_history;
+        let as_it_stands = || (*position, position.last_moves().map(|last| last.filter(|_| with_history)));
+        self.canonical(position).map_or_else(as_it_stands, |own| own.view(with_history))
     }
 
     pub fn features(&self, view: &View) -> Arc<[i8]> {

@@ -23,9 +23,11 @@ pub struct Person {
 }
 
 impl Emulated {
-    /// It reads more of a position, and gives the same probabilities, since its further inputs have no weight yet.
+    /// Its first member, which reads more of a position. The further inputs have no weight yet.
     pub fn widened(&self) -> Self {
         let (mut wide, end) = (self.clone(), self.towers.board.inputs * self.towers.board.width);
+        wide.weights.truncate(self.towers.first_member());
+        wide.towers.members = 1;
         wide.weights.splice(end..end, vec![0.0; FURTHER_INPUTS * self.towers.board.width]);
         wide.towers.board.inputs += FURTHER_INPUTS;
         wide.sights = self.sights.whole().into();
@@ -59,8 +61,10 @@ impl Emulated {
             let steps = lessons.chunks(LESSONS_A_STEP);
             let count = steps.len() as f64;
             for (step, batch) in steps.enumerate() {
-                let parts: Vec<_> =
-                    batch.par_iter().map(|lesson| self.towers.gradient(&self.weights, lesson).1).collect();
+                let parts: Vec<_> = batch
+                    .par_iter()
+                    .map(|lesson| self.towers.gradient(&self.weights, lesson, true).1)
+                    .collect();
                 let mut gradient = vec![0.0; self.weights.len()];
                 for (part, lesson) in parts.into_iter().zip(batch) {
                     let moves = lesson.choices.len() as f32;

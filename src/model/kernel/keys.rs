@@ -77,10 +77,11 @@ pub fn best_where<S: Simd, const LANES: usize>(
 /// The largest key below `key`, or [`NO_CHILD`].
 #[inline(always)]
 pub fn next_below<S: Simd, const LANES: usize>(simd: S, keys: &[Key; LANES], key: Key) -> Key {
-    let mut next = i32x16::splat(simd, NO_CHILD);
-    for number in 0..LANES / WIDTH {
-        let block = block(simd, keys, number);
-        next = next.max(block.simd_lt(key).select(block, i32x16::splat(simd, NO_CHILD)));
+    // Counted from `key` and wrapped round, the keys below it are the largest.
+    let mut gaps = (block(simd, keys, 0) - key).cast_unsigned();
+    for number in 1..LANES / WIDTH {
+        gaps = gaps.max((block(simd, keys, number) - key).cast_unsigned());
     }
-    next.reduce_max()
+    let next = key.wrapping_add(gaps.reduce_max() as Key);
+    std::hint::select_unpredictable(next < key, next, NO_CHILD)
 }

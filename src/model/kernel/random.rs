@@ -121,7 +121,7 @@ impl Noise {
     }
 
     /// Draws for at most this many expansions.
-    #[inline(always)]
+    #[inline(never)]
     pub fn refill<S: Simd>(
         &mut self,
         simd: S,
@@ -129,6 +129,15 @@ impl Noise {
         stream: &mut WideStream,
         expansions: usize,
     ) {
+        // Inlined, its constants and its stream would crowd the search's registers.
+        simd.vectorize(
+            #[inline(always)]
+            || self.draw(simd, request, stream, expansions),
+        );
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd>(&mut self, simd: S, request: &Request, stream: &mut WideStream, expansions: usize) {
         let ticks = (request.planner.noise * request.fixed.ticks) as f32;
         let used_lanes = request.site.squares.len();
         // Adding this leaves a small number's nearest integer in the low bits of the mantissa.

@@ -208,6 +208,12 @@ impl Parameter {
         }
     }
 
+    /// Whether larger values than this `bound` would change next to nothing: then nothing is pruned, or a win is
+    /// always seen.
+    pub fn levels_off_at(&self, bound: f64) -> bool {
+        [PRUNE_THRESHOLD, W_4].iter().any(|own| own.name == self.name && bound >= *own.bounds.end())
+    }
+
     pub fn check(&self, value: f64) -> Result<f64> {
         let (name, lowest, highest) = (self.name, self.valid.start(), self.valid.end());
         let is_valid = self.valid.contains(&value);
@@ -218,6 +224,15 @@ impl Parameter {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_the_usual_upper_bounds_of_pruning_and_wins_level_off() {
+        use super::{PRUNE_THRESHOLD, W_3, W_4};
+        assert!(PRUNE_THRESHOLD.levels_off_at(10.0) && W_4.levels_off_at(100.0));
+        assert!(
+            !PRUNE_THRESHOLD.levels_off_at(5.0) && !W_4.levels_off_at(-100.0) && !W_3.levels_off_at(30.0)
+        );
+    }
+
     #[test]
     fn every_bound_has_a_finite_coordinate_that_maps_back_and_holds_the_starts() {
         for parameter in super::Parameter::built_in() {

@@ -6,7 +6,7 @@
 use super::approximation::{Approximation, Conditional};
 use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
 use super::scatter::Newcomer;
-use crate::hamiltonian::{Hamiltonian, SHORT};
+use crate::hamiltonian::Hamiltonian;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -245,7 +245,7 @@ impl Person {
             (value, DVector::from_column_slice(&gradient.as_slice()[setting.fixed.len()..]))
         };
         let (mut hamiltonian, start) = (self.hamiltonian.clone(), own_part(&self.random, &self.likelihood));
-        let moved = hamiltonian.transition((&mass, SHORT), start, gain, random, |displacement| {
+        let moved = hamiltonian.transition((&mass, true), start, gain, random, |displacement| {
             let place = Vec::from_iter(self.random.iter().zip(displacement).map(|(from, by)| from + by));
             let there = self.evaluate(setting, &place);
             let (value, gradient) = own_part(&place, &there);

@@ -5,7 +5,7 @@ use super::person::{Person, Setting};
 use super::problem::{Coefficient, Evaluation, Hierarchy, Likelihood};
 use super::saved;
 use super::scatter::Scatter;
-use crate::hamiltonian::{Hamiltonian, SHORT, normals};
+use crate::hamiltonian::{Hamiltonian, normals};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -147,7 +147,7 @@ impl State {
         };
         let here = total(prior(&start), &terms);
         if let Some((fixed, places)) =
-            self.hamiltonian.transition((&factored(precision), SHORT), here, gain, random, visit)
+            self.hamiltonian.transition((&factored(precision), true), here, gain, random, visit)
         {
             self.fixed = fixed.data.into();
             self.place_people(places);
@@ -199,7 +199,7 @@ impl State {
         let held = self.people.iter().map(|own| freedom(own).map(|free| (1.0 - free) * (2.0 - free)));
         let mass = factored(DMatrix::from_diagonal(&held.fold(precisions.clone(), |sum, own| sum + own)));
         if let Some((stretches, population, places)) =
-            self.stretching.transition((&mass, SHORT), here, gain, random, visit)
+            self.stretching.transition((&mass, true), here, gain, random, visit)
         {
             (self.stretches, self.population) = (stretches.data.into(), population);
             self.place_people(places);

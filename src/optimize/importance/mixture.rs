@@ -24,6 +24,7 @@ struct Component {
     mean: DVector<f64>,
     /// Of its scale matrix, lower triangular.
     root: DMatrix<f64>,
+    /// The transpose of its inverse.
     whitening: DMatrix<f64>,
     log_height: f64,
 }
@@ -32,14 +33,18 @@ impl Component {
     fn new(share: f64, mean: DVector<f64>, scale: DMatrix<f64>) -> Self {
         let identity = DMatrix::identity(mean.len(), mean.len());
         let root = (scale + &identity * 1e-12).cholesky().map_or(identity.clone(), |factor| factor.l());
-        let whitening = root.solve_lower_triangular(&identity).unwrap_or(identity);
+        let whitening = root.solve_lower_triangular(&identity).unwrap_or(identity).transpose();
         Self { share, mean, log_height: share.ln() - root.diagonal().map(f64::ln).sum(), root, whitening }
     }
 
     fn log_density(&self, point: &DVector<f64>) -> f64 {
-        let distance = (&self.whitening * (point - &self.mean)).norm_squared();
+        let (point, mean, mut distance) = (point.as_slice(), self.mean.as_slice(), 0.0);
+        for (axis, weights) in self.whitening.as_slice().chunks_exact(point.len()).enumerate() {
+            let terms = weights[..=axis].iter().zip(point).zip(mean);
+            distance += terms.map(|((weight, own), mean)| weight * (own - mean)).sum::<f64>().powi(2);
+        }
         let freedom = FREEDOM * growth(point.len());
-        self.log_height - (freedom + point.len() as f64) / 2.0 * (distance / freedom).ln_1p()
+        self.log_height - (freedom + point.len() as f64) / 2.0 * (1.0 + distance / freedom).ln()
     }
 }
 
@@ -85,15 +90,16 @@ impl Mixture {
 
     /// One step of expectation-maximisation (Cappé, Douc, Guillin, Marin and Robert, 2008).
     pub fn learn(&mut self, points: &[DVector<f64>], weights: &[f64]) {
-        let whole: Vec<f64> = points.iter().map(|point| self.log_density(point)).collect();
-        let claim = |component: &Component| -> Vec<f64> {
-            let each = points.iter().zip(weights).zip(&whole);
-            each.map(|((point, weight), whole)| {
-                weight * (component.log_density(point) - whole).exp() + 1e-100
-            })
-            .collect()
-        };
-        let (claims, total) = (Vec::from_iter(self.0.iter().map(claim)), weights.iter().sum::<f64>());
+        let (mut claims, mut odds) = (vec![Vec::new(); self.0.len()], Vec::new());
+        for (point, weight) in points.iter().zip(weights) {
+            odds.clear();
+            odds.extend(self.0.iter().map(|component| component.log_density(point)));
+            let highest = odds.iter().copied().fold(f64::MIN, f64::max);
+            odds.iter_mut().for_each(|own| *own = (*own - highest).exp());
+            let factor = weight / odds.iter().sum::<f64>();
+            claims.iter_mut().zip(&odds).for_each(|(claim, own)| claim.push(factor * own + 1e-100));
+        }
+        let total = weights.iter().sum::<f64>();
         let floor = LEAST_SHARE * self.0.len() as f64;
         for (component, claim) in self.0.iter_mut().zip(claims) {
             let (sum, count) = (claim.iter().sum::<f64>(), effective_count(&claim));
@@ -105,9 +111,10 @@ impl Mixture {
                 .zip(&claim)
                 .for_each(|(point, weight)| mean.axpy(moving * weight / sum, point, 1.0));
             let mut scale = &component.root * component.root.transpose() * (1.0 - reshaping);
-            for (point, weight) in points.iter().zip(&claim) {
+            // Most points have all but no weight in a component.
+            for (point, weight) in points.iter().zip(&claim).filter(|(_, weight)| **weight > 1e-6 * sum) {
                 let gap = point - &mean;
-                scale.ger(reshaping * weight / sum, &gap, &gap, 1.0);
+                scale.syger(reshaping * weight / sum, &gap, &gap, 1.0);
             }
             *component = Component::new(LEAST_SHARE + (1.0 - floor) * sum / total, mean, scale);
         }

@@ -174,7 +174,7 @@ def _rows(vectors: Array) -> list[list[float]]:
 class Likelihood:
     """The log-likelihood of all the moves in `trials`, in nats, as a function of one vector for them all.
 
-    `emulator` is a file or a result of `planfit.emulate`, for a model without a built-in one.
+    `emulator` is a file or a result of `planfit.emulate`, in place of the built-in or tuned one.
     """
 
     model: Model

@@ -212,7 +212,7 @@ pub fn of_crossval(page: &mut Page, run: &Finished<CrossValidation>) -> Result<(
              person’s earlier moves there, by a Dirichlet process.",
         );
     }
-    methods::likelihood(page, &settings["test_repeats"], &comparison.errors());
+    methods::likelihood(page, &comparison.errors());
     warnings::of_fits(page, params);
     comparison.show(page, "Held-out moves")?;
     fits::of_folds(page, params, &run.learnt, comparison.reference);
@@ -223,6 +223,6 @@ pub fn of_loglik(page: &mut Page, run: &Finished<Likelihoods>) -> Result<()> {
     let comparison = Comparison::new(run)?;
     let models = methods::models(&comparison.names());
     page.say(format!("We scored {} under {models}, with given parameters.", comparison.sample));
-    methods::likelihood(page, &run.record.settings()["repeats"], &comparison.errors());
+    methods::likelihood(page, &comparison.errors());
     comparison.show(page, "Scored moves")
 }

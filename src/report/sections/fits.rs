@@ -193,10 +193,7 @@ pub fn of_fit(page: &mut Page, run: &Finished<Fits>) -> Result<()> {
         });
     }
     let errors: Vec<f64> = params.iter().map(|row| row.account.nll.se).collect();
-    let repeats = settings["fit"]["repeats"].as_f64().unwrap_or(0.0);
-    let repeats =
-        if account.optimizer == "posterior" { infer::Method::CHECK_SHARE * repeats } else { repeats };
-    methods::likelihood(page, &repeats.into(), &errors);
+    methods::likelihood(page, &errors);
     run.metrics.iter().for_each(|metrics| show_metrics(page, metrics));
     if has_horizon(run.metrics.as_ref()) {
         page.say(lookahead::DEFINITION);

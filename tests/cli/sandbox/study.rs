@@ -122,7 +122,7 @@ fn crossval_takes_the_exported_moves_and_folds() {
     let log = format!("{LOG} --participant sim1");
     let export = planfit(study.0.path(), &format!("sandbox export {log} --folds 2")).assert().success();
     study.write("trials.csv", &export.get_output().stdout);
-    study.says("crossval trials.csv --model no-tree --effort quick --out cv", 0);
+    study.says("crossval trials.csv --model no-tree --optimizer scoring --effort quick --out cv", 0);
     let fits = study.run(&format!("fit {log} --skip-after-win --folds 2"));
     let moves = numbers(&study.path("cv/summary.csv"), "n_trials")[0];
     assert_eq!(numbers(&fits.join("summary.csv"), "n_placements")[0], moves);

@@ -125,7 +125,9 @@ fn warnings(
     let weak_posterior = invert(mode.score.information(1.0) + space.weak_prior().precision);
     let (mut at_bound, mut unconstrained) = (Vec::new(), Vec::new());
     for (axis, (index, parameter)) in space.free().enumerate() {
-        if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index]) {
+        if [parameter.bounds.start(), parameter.bounds.end()].contains(&&values[index])
+            && !parameter.levels_off_at(values[index])
+        {
             at_bound.push(parameter.name.to_string());
         }
         if weak_posterior[(axis, axis)].sqrt() > Warning::UNCONSTRAINED_WIDTH * parameter.prior_sd {

@@ -6,8 +6,8 @@
 
 use super::sides::{Correction, Modes};
 use crate::Task;
-use likelihood::ibs::{Allocation, Nll};
-use likelihood::{Moves, Replay};
+use likelihood::ibs::Nll;
+use likelihood::{Habits, Moves, Precision, Replay};
 use stats::{Estimate, Seed};
 
 /// So many standard errors are no accident.
@@ -19,18 +19,15 @@ fn coordinates(task: &Task, vectors: &[Vec<f64>]) -> Vec<Vec<f64>> {
 
 /// The mean NLL under the average of these vectors: by real searches, and by the emulator.
 pub fn scores(task: &Task, moves: &dyn Moves, vectors: &[Vec<f64>], repeats: f64, seed: Seed) -> (Nll, f64) {
-    let logs = moves.log_probabilities(&coordinates(task, vectors));
-    let average =
-        |at: usize| logs.iter().map(|own| f64::from(own[at]).exp()).sum::<f64>() / logs.len() as f64;
-    let guesses: Vec<f64> = (0..task.observations.len()).map(average).collect();
+    let guesses = moves.mean_probabilities(&coordinates(task, vectors));
     let nll = -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64;
     if task.space.emulated().is_none() {
         return (Nll { nll, variance: 0.0 }, nll);
     }
     let planners: Vec<_> = vectors.iter().map(|values| task.space.model.planner(values)).collect();
     let replay = Replay { observations: &task.observations, planners: &planners };
-    let real = Nll::mean(&Allocation::from_guesses(&guesses, repeats).estimate(&replay, seed));
-    (real, nll)
+    let precision = Precision { repeats, fewest: 0, guesses: Some(&guesses) };
+    (Nll::mean(&replay.held_out(&Habits::default(), precision, seed).scores), nll)
 }
 
 pub struct Comparison {
@@ -60,6 +57,8 @@ pub fn compare(task: &Task, moves: &dyn Moves, modes: &Modes, divergence: f64, r
     let is_measured = 2.0 * count / repeats < expected;
     if is_measured {
         let of = |side: usize| {
+            // Shallow searches are cheap. Together these have the noise of `repeats` on each side.
+            let repeats = repeats * [0.6, 3.0][side];
             scores(task, moves, &vectors[side..=side], repeats, task.seed.named("check").nth(side as u64))
         };
         let [(deep, deep_emulated), (shallow, shallow_emulated)] = [0, 1].map(of);

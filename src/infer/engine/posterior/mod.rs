@@ -28,7 +28,7 @@ const MOST_R_HAT: f64 = 1.05;
 const LEAST_ESS: f64 = 100.0;
 const MOST_SHARE_OUTSIDE: f64 = 0.25;
 const MOST_SHARE_OF_OTHER_MODE: f64 = 0.1;
-/// Per move: in the emulator's validation, or in these moves beyond the noise of the real searches.
+/// Per move, beyond the noise of the real searches.
 const MOST_NLL_ERROR: f64 = 0.05;
 
 pub struct Sampling;
@@ -154,8 +154,13 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
     };
     let draws: Vec<Vec<f64>> = chains.concat().into_iter().map(|at| written(&sample.points[at])).collect();
     let predicting = Posterior::thinned(&draws);
-    let (score, emulator_nll) =
-        check::scores(task, moves, &predicting, method.check_repeats(), seed.named("score"));
+    let (score, emulator_nll) = check::scores(
+        task,
+        moves,
+        &predicting,
+        method.check_repeats(observations.len()),
+        seed.named("score"),
+    );
     let covariance = sample.moments().1;
     let summary::Marginals { intervals, shrinkage, at_bound } =
         summary::marginals(space, &sample, &covariance);
@@ -179,7 +184,7 @@ fn fit(task: &Task, prior: &Gaussian, method: &Method, report: &dyn Fn(f64)) -> 
 
     let (count, free) = (observations.len(), prior.mean.len());
     let is_outside = |values: &&Vec<f64>| space.emulated().is_some_and(|own| own.is_outside(values));
-    let is_off = divergence.is_some_and(|own| own > MOST_NLL_ERROR)
+    let is_off = divergence.is_some_and(|own| own > crate::emulators::WORST_DIVERGENCE)
         || (score.nll - emulator_nll).abs() > MOST_NLL_ERROR + check::CLEAR * score.estimate().se;
     let is_mixed = posterior.r_hat <= MOST_R_HAT && posterior.ess >= LEAST_ESS;
     let warnings = [

@@ -9,7 +9,7 @@ use stats::gaussian::Gaussian;
 use stats::{Seed, effective_count, shares_of_logs, weighted_quantiles};
 
 /// Draws in a round of adaptation, and the least that a side gets afterwards.
-const ROUND: usize = 640;
+const ROUND: usize = 600;
 /// The draws that stand for one depth lie about so near it, in standard deviations of the weak prior.
 const NEARNESS: f64 = 0.45;
 

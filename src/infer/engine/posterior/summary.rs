@@ -55,6 +55,7 @@ pub fn marginals(space: &Space, sample: &Weighted, covariance: &DMatrix<f64>) ->
                 .filter(|(at, _)| (*at - parameter.scale.coordinate(end)).abs() < reach);
             // Nothing lies beyond a rate of 0 or 1.
             ![parameter.valid.start(), parameter.valid.end()].contains(&&end)
+                && !parameter.levels_off_at(end)
                 && near.map(|(_, weight)| weight).sum::<f64>() > PILED_SHARE
         };
         piled.extend(ends(parameter).into_iter().any(is_piled).then(|| parameter.name.to_string()));

@@ -50,8 +50,13 @@ fn the_likelihood_of_one_vector_is_that_of_a_batch_and_has_the_right_gradient() 
     for name in ["main", "no-scale", "softmax"] {
         let model = Model::named(name).unwrap();
         let likelihood = match model.searches() {
-            true => Space::with_likelihoods(std::slice::from_ref(&model), game::Rules::FOUR_IN_A_ROW, &[])
-                .unwrap()[0]
+            true => Space::with_likelihoods(
+                std::slice::from_ref(&model),
+                game::Rules::FOUR_IN_A_ROW,
+                &[],
+                (&run::Session::new(1), "fit"),
+            )
+            .unwrap()[0]
                 .likelihood()
                 .unwrap(),
             false => likelihood::exactly(&model),

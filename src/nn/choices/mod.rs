@@ -1,7 +1,11 @@
-//! The gradient of choices by a softmax, whose logits are linear in one list of weights.
+//! Choices by a softmax, whose logits are linear in one list of weights.
 //!
-//! It waits mostly for memory, so each number is kept in one byte. The products are of whole numbers, since one
+//! The gradient waits mostly for memory, so each number is kept in one byte. The products are of whole numbers, since one
 //! instruction multiplies 16 of those.
+
+mod batch;
+
+pub use batch::chosen_shares;
 
 use crate::dense::exp;
 use simd::vectors::{f32x8, i16x16, i32x8, prelude::*};
@@ -70,13 +74,20 @@ impl Alternatives {
         Self { count, strips: strips.into(), unit }
     }
 
-    /// Adds the rows, as they are kept, to `rows`.
-    pub fn unpack(&self, columns: usize, rows: &mut Vec<f32>) {
-        for row in 0..self.count {
+    /// Sets `rows` to those of the others, each less that of the `chosen` one.
+    #[inline(always)]
+    fn rivals(&self, chosen: usize, columns: usize, rows: &mut Vec<f32>) {
+        rows.clear();
+        for row in (0..self.count).filter(|&row| row != chosen) {
             let end = rows.len() + columns;
-            for strip in self.strips[row..].iter().step_by(self.count) {
-                rows.extend(strip.0.as_flattened().iter().map(|&both| f32::from(both) * self.unit));
-                rows.extend(strip.0.as_flattened().iter().map(|&both| f32::from(both << 8) * self.unit));
+            for strips in self.strips.chunks_exact(self.count) {
+                let (own, base, mut gaps) =
+                    (strips[row].0.as_flattened(), strips[chosen].0.as_flattened(), [0.0; STRIP]);
+                for at in 0..STRIP / 2 {
+                    gaps[at] = (f32::from(own[at]) - f32::from(base[at])) * self.unit;
+                    gaps[STRIP / 2 + at] = (f32::from(own[at] << 8) - f32::from(base[at] << 8)) * self.unit;
+                }
+                rows.extend_from_slice(&gaps);
             }
             rows.truncate(end);
         }
@@ -226,10 +237,33 @@ mod tests {
         Vec::from_iter((0..count as u64).map(|at| 2.0 * Seed::new(seed).nth(at).uniform() as f32 - 1.0))
     }
 
+    /// Each less the first.
     fn unpacked(alternatives: &Alternatives, columns: usize) -> Vec<f32> {
         let mut rows = Vec::new();
-        alternatives.unpack(columns, &mut rows);
-        rows
+        alternatives.rivals(0, columns, &mut rows);
+        [vec![0.0; columns], rows].concat()
+    }
+
+    #[test]
+    fn the_shares_of_a_batch_equal_their_plain_twin() {
+        for (columns, lists, size) in [(6, 1, 1.0), (64, 50, 0.3), (100, 24, 0.3), (6, 5, 100.0)] {
+            let cases = [(1, 0), (5, 4), (14, 2), (36, 35)].map(|(count, chosen)| {
+                (Alternatives::new(&noise(count * columns, count as u64), columns), chosen)
+            });
+            let weights = Vec::from_iter(noise(columns * lists, 99).iter().map(|own| own * size));
+            let shares =
+                chosen_shares(&cases.each_ref().map(|(own, chosen)| (own, *chosen)), &weights, columns);
+            assert_eq!(shares.len(), cases.len() * lists);
+            for (at, share) in shares.into_iter().enumerate() {
+                let ((alternatives, chosen), own) =
+                    (&cases[at / lists], weights[at % lists..].iter().step_by(lists));
+                let logit =
+                    |row: &[f32]| row.iter().zip(own.clone()).map(|(a, b)| f64::from(a * b)).sum::<f64>();
+                let logits = Vec::from_iter(unpacked(alternatives, columns).chunks(columns).map(logit));
+                let plain = logits.iter().map(|own| (own - logits[*chosen]).exp()).sum::<f64>().recip();
+                assert!((f64::from(share) - plain).abs() < 1e-4 * plain + 1e-20, "{share} against {plain}");
+            }
+        }
     }
 
     #[test]
