@@ -55,7 +55,7 @@ fn a_new_feature_is_tuned_once_and_then_serves_fit_and_effects() {
     let effects =
         "effects log.csv --model corner.model --formula all~(1|participant) --effort quick --out effects";
     assert!(!with_own_cache(at, effects).contains("Tuning"));
-    assert!(column(&at.join("effects/effects.csv"), "quantity").contains(&"w_corner".into()));
+    assert!(column(&at.join("effects/effects.csv"), "parameter").contains(&"w_corner".into()));
 }
 
 #[test]
