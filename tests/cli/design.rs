@@ -44,14 +44,14 @@ fn a_design_is_a_log_and_the_same_at_any_thread_count() {
 fn positions_from_a_log_tell_more_about_their_target_than_ordinary_ones() {
     let folder = folder();
     let at = folder.path();
-    exits_with(
-        0,
-        at,
-        "design example.csv --positions 6 --target drop_rate --candidates 200 --people 600 --out run",
-    );
-    let [designed, ordinary] = scores(&at.join("run"));
-    assert!(designed > ordinary + 0.1, "{designed} {ordinary}");
-    let (own, boards) = (at.join("run/positions.csv"), column(&at.join("example.csv"), "board"));
+    let design = "design example.csv --positions 6 --target drop_rate --candidates 200 --people 600";
+    let gains = [1, 2, 3, 4].map(|seed| {
+        exits_with(0, at, &format!("{design} --seed {seed} --out {seed}"));
+        let [designed, ordinary] = scores(&at.join(seed.to_string()));
+        designed - ordinary
+    });
+    assert!(gains.iter().all(|&gain| gain > 0.0) && stats::mean(&gains) > 0.1, "{gains:?}");
+    let (own, boards) = (at.join("1/positions.csv"), column(&at.join("example.csv"), "board"));
     for (row, board) in numbers(&own, "source_row").into_iter().zip(column(&own, "board")) {
         assert_eq!(boards[row as usize - 1], board);
     }
