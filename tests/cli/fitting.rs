@@ -235,7 +235,7 @@ fn the_published_parameters_score_as_published() {
 #[test]
 fn a_fit_that_the_memory_cannot_hold_is_refused_before_any_work() {
     let folder = folder();
-    let rows = (0..100_000).map(|at| format!("ann,........./........./........./.........,e2,{}\n", at % 2));
+    let rows = (0..300_000).map(|at| format!("ann,........./........./........./.........,e2,{}\n", at % 2));
     std::fs::write(
         folder.path().join("long.csv"),
         format!("participant,board,move,day\n{}", String::from_iter(rows)),
