@@ -68,9 +68,15 @@ fn the_likelihood_of_one_vector_is_that_of_a_batch_and_has_the_right_gradient() 
         assert!((stats::total(&logs) - at(vector.clone())).abs() < 1e-3, "{name}");
         for (axis, slope) in gradient.into_iter().enumerate() {
             let nudge = DVector::from_fn(vector.len(), |own, _| f64::from(own == axis) * 0.002);
-            let expected = (at(&vector + &nudge) - at(&vector - &nudge)) / 0.004;
-            let is_close = (slope - expected).abs() < 0.05 + 0.03 * expected.abs();
-            assert!(is_close, "{name}, axis {axis}: {slope} against {expected}");
+            // A rectified unit may put a kink on one side.
+            let sides =
+                [1.0, -1.0].map(|side| side * (at(&vector + &nudge * side) - at(vector.clone())) / 0.002);
+            let is_close = |expected: &f64| (slope - expected).abs() < 0.05 + 0.03 * expected.abs();
+            let central = sides[0].midpoint(sides[1]);
+            assert!(
+                is_close(&central) || sides.iter().any(is_close),
+                "{name}, axis {axis}: {slope} against {sides:?}"
+            );
         }
     }
 }
