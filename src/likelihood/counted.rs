@@ -49,7 +49,9 @@ pub fn estimate(draws: u64, floor: f64, mut simulate: impl FnMut(u64) -> Draw) -
                 let (kept, survival) =
                     (series(draws + further - 1, |_| 1.0 - floor), (1.0 - floor).powf(further as f64));
                 lead = if number % 2 == 0 { 1.0 } else { -1.0 };
-                [0, 1].map(|at| whole[at] - (whole[at] - kept[at]) / survival)
+                [0, 1].map(
+                    |at| if floor > 0.0 { whole[at] - (whole[at] - kept[at]) / survival } else { kept[at] },
+                )
             }
             _ => whole,
         }
@@ -89,6 +91,7 @@ mod tests {
     #[test]
     fn the_mean_and_the_variance_are_right_however_few_the_draws() {
         for (floor, chance, draws) in [
+            (0.0, 0.05, 10),
             (0.001, 0.3, 2),
             (0.001, 0.9, 40),
             (0.01, 0.01, 10),

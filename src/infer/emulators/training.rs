@@ -1,6 +1,7 @@
 //! The stages that make an emulator: searches, the network, its further members, and the validation.
 
 use anyhow::Result;
+use data::frame::Columns;
 use likelihood::emulated::{Course, Coverage, Emulator, Exam, Learner, Lesson, Teacher, stand_in};
 use rayon::prelude::*;
 use run::{Fingerprint, FollowedBy, Job, JobProgress, Outcome, Run, all_of};
@@ -130,7 +131,9 @@ impl Training<'_> {
 
         let by_exam = Vec::from_iter(exams.iter().map(|exam| exam.divergences(towers, &weights)));
         let mark = |(at, model): (usize, &std::sync::Arc<model::Model>)| {
-            let divergence = Estimate::mean(by_exam.iter().map(|own| own[at]));
+            let mut divergence = Estimate::mean(by_exam.iter().map(|own| own[at]));
+            // The file says what the table does.
+            divergence.round();
             let is_served = at == 0 || divergence.value + divergence.se < MOST_DIVERGENCE;
             (Coverage { model: model.name.clone(), divergence }, is_served)
         };

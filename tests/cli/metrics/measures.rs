@@ -216,7 +216,11 @@ fn a_fit_of_another_game_gets_probes_of_that_game() {
     planfit(at, "selfplay --params params.csv --participant sim2 --games 2 --board 4x5 --out games")
         .assert()
         .success();
-    let told = messages(at, &format!("fit games/trials.csv {ONLY_STOP_PROB} --effort quick --out fits"), 0);
+    let told = messages(
+        at,
+        &format!("fit games/trials.csv {ONLY_STOP_PROB} --optimizer scoring --effort quick --out fits"),
+        0,
+    );
     assert!(told.contains("heuristic_quality is blank"), "{told}");
     assert_eq!(column(&at.join("fits/metrics.csv"), "probes"), ["simulated-1-4x5-k4"]);
     assert_eq!(column(&at.join("fits/metrics.csv"), "heuristic_quality"), [""]);

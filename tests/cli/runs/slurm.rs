@@ -179,7 +179,7 @@ fn what_cannot_work_on_a_cluster_is_refused_at_once() {
         ("slurm --sbatch account fit log.csv", 2, "write the whole option"),
         ("slurm --sbatch=--array=1-5 fit log.csv", 2, "--throttle"),
         ("slurm --sbatch=-a1-5 fit log.csv", 2, "--throttle"),
-        ("slurm --submit fit log.csv", 1, "sbatch failed"),
+        ("slurm --submit fit log.csv --optimizer scoring", 1, "sbatch failed"),
     ] {
         assert_says(&stderr(without_slurm(folder.path(), arguments).assert().code(status)), problem);
     }
