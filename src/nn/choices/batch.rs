@@ -13,6 +13,7 @@ const PANEL: usize = 24;
 struct Panel([f32; PANEL]);
 
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "plain loops keep the sums in registers")]
 fn logits(rows: &[f32], panels: &[Panel]) -> [[f32; PANEL]; ROWS] {
     let (columns, mut sums) = (panels.len(), [[0.0; PANEL]; ROWS]);
     let rows: [&[f32]; ROWS] = std::array::from_fn(|row| &rows[row * columns..][..columns]);
