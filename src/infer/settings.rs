@@ -237,8 +237,8 @@ impl Method {
     /// For the held-out moves of a unit with so many in all. Units count alike in a mean, so the moves of a
     /// small one weigh more and get more.
     pub fn test_repeats(self, moves: usize) -> f64 {
-        const MOVES: f64 = 250.0;
-        self.effort.repeats() * (MOVES / moves as f64).clamp(1.0, 3.0)
+        const MOVES: f64 = 300.0;
+        self.effort.repeats() * (MOVES / moves as f64).clamp(1.0, 4.0)
     }
 
     /// For a fit that is judged on other moves, where its in-sample score is only a check.
