@@ -28,8 +28,8 @@ impl Length {
         // Work is counted in draws times moves. A posterior without a search settles sooner.
         let (warmups, draws, effective_draws, most_draws, most_work) = match effort {
             Effort::Quick => ([50, 30], 100, 40, 400, 8_000_000),
-            Effort::Standard => ([80, 50], 200, 130, 4_000, 60_000_000),
-            Effort::Thorough => ([300, 200], 800, 600, 16_000, 200_000_000),
+            Effort::Standard => ([80, 50], 200, 130, 4_000, 120_000_000),
+            Effort::Thorough => ([300, 200], 800, 600, 16_000, 480_000_000),
         };
         let most_draws = (most_work / design.moves()).clamp(2 * draws, most_draws);
         let warmup = warmups[usize::from(!space.model.searches())];

@@ -9,6 +9,7 @@ use super::scatter::Newcomer;
 use crate::hamiltonian::Hamiltonian;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
+use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 use stats::{Stream, shares_of_logs};
 
@@ -18,7 +19,8 @@ const JUMPS: [f64; 2] = [0.25, 8.0];
 /// A coefficient is redrawn once in an iteration if that moves it so far, in squared standard deviations of the
 /// approximation; and in proportion otherwise, up to the second number of times.
 const WORTHY_REDRAW: (f64, f64) = (20.0, 4.0);
-/// The correlation between the places before and after a jump, each measured by its own approximation.
+/// On the axes of the windows, the correlation between the places before and after a jump, each measured by its own
+/// approximation. On the others it is 1, since both approximations err alike there.
 const LIKENESS: f64 = 0.5;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,6 +62,18 @@ fn chosen(windows: impl Iterator<Item = (usize, f64)>, random: &mut Stream) -> u
         }
     }
     last
+}
+
+/// Standard normal numbers for the random coefficients, which have a [`LIKENESS`] to these.
+fn shaken(standard: &DVector<f64>, hierarchy: &Hierarchy, random: &mut Stream) -> DVector<f64> {
+    standard.map_with_location(|at, _, own| {
+        match hierarchy.windows.axes.iter().any(|&(axis, _)| axis == hierarchy.random[at].axis) {
+            true => {
+                own * LIKENESS + random.sample::<f64, _>(StandardNormal) * (1.0 - LIKENESS.powi(2)).sqrt()
+            }
+            false => own,
+        }
+    })
 }
 
 impl Person {
@@ -206,8 +220,7 @@ impl Person {
             let window = chosen(others.map(|other| (other, aims[other] / (1.0 - aims[self.window]))), random);
             let (from, to) = (&normals[self.window], &normals[window]);
             let here = from.precision.l().tr_mul(&(DVector::from_column_slice(&self.random) - &from.mean));
-            let standard = &here * LIKENESS
-                + crate::hamiltonian::normals(here.len(), random) * (1.0 - LIKENESS.powi(2)).sqrt();
+            let standard = shaken(&here, hierarchy, random);
             let place =
                 &to.mean + to.precision.l().tr_solve_lower_triangular(&standard).expect("it is regular");
             let there = self.evaluate(setting, place.as_slice());
