@@ -47,7 +47,7 @@ fn with_bounds(model: &Model, models: &[Arc<Model>], bounds: &[(String, [f64; 2]
 
 impl Space {
     /// Each setting must belong to one of the models.
-    pub(crate) fn of_all(models: &[Arc<Model>], options: &FitOptions) -> Result<Vec<Self>> {
+    pub fn of_all(models: &[Arc<Model>], options: &FitOptions) -> Result<Vec<Self>> {
         models
             .iter()
             .map(|model| Self::new(with_bounds(model, models, &options.bounds)?, models, options))

@@ -22,6 +22,7 @@ use game::Observation;
 use infer::engine::hierarchy::{Prepared, Sampled, Study, run_chains};
 use infer::engine::length::{Convergence, Length};
 use infer::models::identity;
+use infer::population::formula::Formulas;
 use infer::population::predictors::Order;
 use infer::population::regression::Regression;
 use infer::{CHAINS, FitOptions, Optimizer, Space};
@@ -48,30 +49,37 @@ pub fn effects(
     session: &Session,
 ) -> Result<Outcome<Finished<Effects>>> {
     let fit = FitOptions { optimizer: Some(Optimizer::Posterior), ..options.fit.clone() };
-    let (method, mut spaces) = fit.settle("effects", models, log, session)?;
-    spaces.iter().try_for_each(|space| space.likelihood().map(drop))?;
-    Space::require_memory(&spaces, [log.trials().len()], session)?;
     // A run of an earlier release keeps its prior, its lengths and its order of categories, so that it resumes.
     let is_earlier = options.references.is_empty()
         && session.saved_settings("effects").is_some_and(|saved| saved["effects"] == 1);
     let lacks_chains = session.merged_version("effects").is_some_and(|version| version == "0.1.0");
-    if !models.iter().any(|model| model.has_horizon()) && !lacks_chains {
-        spaces.push(yardstick()?);
-    }
+    let has_yardstick = !models.iter().any(|model| model.has_horizon()) && !lacks_chains;
+    let yardstick = has_yardstick.then(yardstick).transpose()?;
 
+    // A mistake in the question shows before any emulator is tuned.
+    let mut spaces = Space::of_all(models, &fit)?;
+    spaces.extend(yardstick);
     let order = if is_earlier { Order::CapitalsFirst } else { Order::Alphabetical(&options.references) };
     let (asked, versus) = options.formulas(log, &spaces, models.len())?;
-    let roles =
-        (0..spaces.len()).map(|at| (if at < models.len() { Role::Asked } else { Role::Yardstick }, at));
-    let mut parts = Vec::new();
-    for ((role, space), formulas) in
-        roles.zip(&asked).chain(versus.iter().map(|own| ((Role::Versus, 0), own)))
-    {
-        let regression = Regression::new(&spaces[space], options.design(formulas, log, order)?);
+    let designs = asked.iter().chain(&versus).map(|formulas| options.design(formulas, log, order));
+    let designs = designs.collect::<Result<Vec<_>>>()?;
+    options.check(log, &designs, session)?;
+
+    let (method, settled) = fit.settle("effects", models, log, session)?;
+    settled.iter().try_for_each(|space| space.likelihood().map(drop))?;
+    Space::require_memory(&settled, [log.trials().len()], session)?;
+    spaces.splice(..models.len(), settled);
+    let part = |(at, (formulas, design)): (usize, (&Formulas, _))| {
+        let (role, space) = match at {
+            _ if at < models.len() => (Role::Asked, at),
+            _ if at < spaces.len() => (Role::Yardstick, at),
+            _ => (Role::Versus, 0),
+        };
+        let regression = Regression::new(&spaces[space], design);
         let regression = if is_earlier && space == 0 { regression.of_version_1() } else { regression };
-        parts.push(Part { role, space, formula: formulas.text.clone(), regression });
-    }
-    options.check(log, &Vec::from_iter(parts.iter().map(|own| &own.regression.design)), session)?;
+        Part { role, space, formula: formulas.text.clone(), regression }
+    };
+    let parts = Vec::from_iter(asked.iter().chain(&versus).zip(designs).enumerate().map(part));
     let length = |part: &Part| match is_earlier && part.space == 0 {
         true => Length::of_version_1(method.effort),
         false => Length::of(method.effort, &part.regression),

@@ -77,7 +77,7 @@ impl Options {
     }
 
     /// Refuses references that no design uses, and tells of what is odd.
-    pub(super) fn check(&self, log: &TrialLog, designs: &[&Design], session: &Session) -> Result<()> {
+    pub(super) fn check(&self, log: &TrialLog, designs: &[Design], session: &Session) -> Result<()> {
         /// With fewer moves for each set of values, most of the time goes into the sets.
         const FEW_MOVES: usize = 5;
         for (at, (column, _)) in self.references.iter().enumerate() {
