@@ -40,9 +40,12 @@ impl<'a> Task<'a> {
     pub fn guesses(&self, fit: &Fit, observations: &[Observation]) -> Option<Vec<f64>> {
         let (likelihood, posterior) =
             self.space.emulated().and(self.space.likelihood.clone()).zip(fit.posterior.as_ref())?;
-        let draws =
-            Posterior::thinned(&posterior.draws).into_iter().map(|own| self.space.model.coordinates(&own));
-        Some(likelihood.moves(observations, &|_| ()).mean_probabilities(&Vec::from_iter(draws)))
+        let draws = self.coordinates(&Posterior::thinned(&posterior.draws));
+        Some(likelihood.moves(observations, &|_| ()).mean_probabilities(&draws))
+    }
+
+    pub(crate) fn coordinates(&self, vectors: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        vectors.iter().map(|values| self.space.model.coordinates(values)).collect()
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {

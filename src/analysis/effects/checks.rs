@@ -5,9 +5,8 @@ use game::{Observation, Square};
 use infer::CHAINS;
 use infer::engine::hierarchy::{Prepared, Study, played};
 use infer::population::design::Cell;
-use likelihood::Replay;
-use likelihood::ibs::{Allocation, Nll, Simulator};
-use model::Planner;
+use likelihood::ibs::Nll;
+use likelihood::{Habits, Precision, Replay};
 use optimize::hierarchy::{Chain, Snapshot};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -51,21 +50,8 @@ pub struct Checked<'a> {
     pub checks: Vec<&'a Checks>,
 }
 
-/// Trials with planners of their own.
-struct Mixed(Vec<([Observation; 1], Vec<Planner>)>);
-
-impl Simulator for Mixed {
-    fn trials(&self) -> usize {
-        self.0.len()
-    }
-
-    fn with_trial<T>(&self, trial: usize, work: impl FnOnce(&mut dyn FnMut(Seed) -> bool) -> T) -> T {
-        Replay { observations: &self.0[trial].0, planners: &self.0[trial].1 }.with_trial(0, work)
-    }
-}
-
-/// Of inverse binomial sampling.
-pub const REPEATS: f64 = 2.0;
+/// The precision of the real score, in repeats of inverse binomial sampling.
+const REPEATS: f64 = 2.0;
 
 impl Observed<'_> {
     fn replicates(&self, chain: &Chain, seed: Seed) -> Vec<Replicate> {
@@ -97,27 +83,22 @@ impl Observed<'_> {
             .cells
             .iter()
             .flat_map(|cell| cell.trials.iter().map(move |&trial| (cell, trial)));
-        let of_trial = |(cell, trial): (&Cell, usize)| {
+        let trials = Vec::from_iter(
+            all.cycle().skip(chain).step_by(stride).take(self.observations.len().div_ceil(stride)),
+        );
+        let of_trial = |&(cell, trial): &(&Cell, usize)| {
+            let guess = emulated.iter().map(|own| own[trial]).sum::<f64>() / emulated.len() as f64;
+            if regression.space.emulated().is_none() {
+                return (Nll { nll: -guess.ln(), variance: 0.0 }, -guess.ln());
+            }
             let planners =
-                snapshots.iter().map(|at| regression.planner(regression.point(cell, at))).collect();
-            (
-                ([self.observations[trial]], planners),
-                emulated.iter().map(|own| own[trial]).sum::<f64>() / emulated.len() as f64,
-            )
+                Vec::from_iter(snapshots.iter().map(|at| regression.planner(regression.point(cell, at))));
+            let replay = Replay { observations: &self.observations[trial..=trial], planners: &planners };
+            let precision = Precision { repeats: REPEATS, fewest: 0, guesses: Some(&[guess]) };
+            (replay.held_out(&Habits::default(), precision, seed.nth(trial as u64)).scores[0], -guess.ln())
         };
-        let (trials, guesses): (Vec<_>, Vec<f64>) = all
-            .cycle()
-            .skip(chain)
-            .step_by(stride)
-            .take(self.observations.len().div_ceil(stride))
-            .map(of_trial)
-            .unzip();
-        let emulated = -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64;
-        let real = match regression.space.emulated() {
-            Some(_) => Nll::mean(&Allocation::from_guesses(&guesses, REPEATS).estimate(&Mixed(trials), seed)),
-            None => Nll { nll: emulated, variance: 0.0 },
-        };
-        Scores { real, emulated }
+        let (real, emulated): (Vec<_>, Vec<_>) = trials.par_iter().map(of_trial).unzip();
+        Scores { real: Nll::mean(&real), emulated: stats::mean(&emulated) }
     }
 
     /// By trial, the mean of 1 / probability over the draws. That is 1 / its probability under the posterior of

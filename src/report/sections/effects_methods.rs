@@ -1,7 +1,6 @@
 //! The methods paragraph of a hierarchical fit.
 
 use crate::methods;
-use analysis::effects::checks::REPEATS;
 use analysis::lookahead::HORIZON;
 use api::effects::{Comparison, Effects};
 use draw::numbers::{counted, listed, shown};
@@ -101,9 +100,9 @@ pub fn say(page: &mut Page, run: &Finished<Effects>, first: &Comparison, sample:
         true => format!("{whose} was exact. On a sample of the moves its negative logarithm was {:.3} per move.", first.nll.value),
         false => format!(
             "{whose} was that of a neural emulator, trained on simulations of the model alone. On a sample of the \
-             moves its negative log-likelihood was {:.3} per move, and that of the model’s own searches {:.3} ± {:.3}, by \
-             inverse binomial sampling (van Opheusden, Acerbi & Ma, 2020) with {}.",
-            first.emulator_nll, first.nll.value, first.nll.se, counted(REPEATS as usize, "repeat")
+             moves its negative log-likelihood was {:.3} per move, and that of the model’s own searches {:.3} ± {:.3}, by an \
+             unbiased estimate based on inverse binomial sampling (van Opheusden, Acerbi & Ma, 2020).",
+            first.emulator_nll, first.nll.value, first.nll.se
         ),
     });
     page.say("Effects are linear summaries of the population’s mean in natural units, with central 95% intervals and no correction for multiple tests.");

@@ -13,13 +13,9 @@ use stats::{Estimate, Seed};
 /// So many standard errors are no accident.
 pub const CLEAR: f64 = 3.0;
 
-fn coordinates(task: &Task, vectors: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    vectors.iter().map(|values| task.space.model.coordinates(values)).collect()
-}
-
 /// The mean NLL under the average of these vectors: by real searches, and by the emulator.
 pub fn scores(task: &Task, moves: &dyn Moves, vectors: &[Vec<f64>], repeats: f64, seed: Seed) -> (Nll, f64) {
-    let guesses = moves.mean_probabilities(&coordinates(task, vectors));
+    let guesses = moves.mean_probabilities(&task.coordinates(vectors));
     let nll = -guesses.iter().map(|guess| guess.ln()).sum::<f64>() / guesses.len() as f64;
     if task.space.emulated().is_none() {
         return (Nll { nll, variance: 0.0 }, nll);
@@ -51,7 +47,7 @@ pub fn compare(task: &Task, moves: &dyn Moves, modes: &Modes, divergence: f64, r
     );
     let [scattered, systematic] =
         [4.0 * divergence * count, (divergence * count).powi(2)].map(|part| part * modes.separation.powi(2));
-    let (emulated, expected) = (moves.log_likelihoods(&coordinates(task, &vectors)), scattered + systematic);
+    let (emulated, expected) = (moves.log_likelihoods(&task.coordinates(&vectors)), scattered + systematic);
     let (mut error, mut noise) = (0.0, f64::INFINITY);
     // A measurement that is noisier than the error that it looks for would gain little, and tie the result to the seed.
     let is_measured = 2.0 * count / repeats < expected;
