@@ -106,19 +106,12 @@ impl Summary {
     }
 }
 
-/// One chain after another, each thinned to the length of the shortest. A chain ran longer only if its draws were
-/// more alike.
-fn evenly<'a, T>(chains: &[&'a [T]]) -> Vec<&'a T> {
-    let length = chains.iter().map(|own| own.len()).min().unwrap_or(0);
-    chains.iter().flat_map(|&own| (0..length).map(move |at| &own[at * own.len() / length])).collect()
-}
-
 impl<'a> Posterior<'a> {
     pub fn new(regression: &'a Regression, probes: &Probes, samples: Vec<&'a Sample>, seed: Seed) -> Self {
         let labels = Vec::from_iter(samples.iter().flat_map(|own| own.labels.iter().cloned()));
         let population = Population::new(regression, Surface::all(regression.space, probes, &labels));
-        let draws = evenly(&Vec::from_iter(samples.iter().map(|own| &own.draws[..])));
-        let snapshots = evenly(&Vec::from_iter(samples.iter().map(|own| &own.snapshots[..])));
+        let draws = Vec::from_iter(samples.iter().flat_map(|own| &own.draws));
+        let snapshots = Vec::from_iter(samples.iter().flat_map(|own| &own.snapshots));
         Self {
             derived: population.derive_all(&draws, seed.named("surfaces")),
             population,

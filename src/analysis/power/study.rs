@@ -7,7 +7,7 @@ use crate::effects::sampling::Summary;
 use crate::metrics::Probes;
 use game::Square;
 use infer::engine::hierarchy::{Prepared, Study, played};
-use infer::engine::length::{Length, Watch};
+use infer::engine::length::Length;
 use infer::population::design::Cell;
 use infer::population::regression::Regression;
 use likelihood::Question;
@@ -58,10 +58,11 @@ impl Truth<'_> {
         let moves = self.play(regression, setting, seed);
         let (study, seed) =
             (Study::new(regression, setting.prepared, |trial| moves[trial]), seed.named("chain"));
-        let length = Length { draws, run_on: None, ..Length::of(infer::Effort::Quick, regression) };
-        let (mut chain, mut watch) =
-            (Chain::new(&regression.hierarchy, seed), Watch::new(length, &|_| Vec::new()));
-        while study.advance(&mut chain, &mut watch, seed) < 1.0 {}
+        let (mut chain, length) =
+            (Chain::new(&regression.hierarchy, seed), Length::of(infer::Effort::Quick, regression));
+        while chain.draws.len() < draws {
+            study.advance(&mut chain, length, seed);
+        }
         (moves, chain.draws)
     }
 

@@ -80,7 +80,7 @@ pub fn effects(
         Part { role, space, formula: formulas.text.clone(), regression }
     };
     let parts = Vec::from_iter(asked.iter().chain(&versus).zip(designs).enumerate().map(part));
-    let length = |part: &Part| match is_earlier && part.space == 0 {
+    let length = |part: &Part| match is_earlier {
         true => Length::of_version_1(method.effort),
         false => Length::of(method.effort, &part.regression),
     };
@@ -107,8 +107,9 @@ pub fn effects(
 
     let questions = Vec::from_iter(observations.iter().map(Observation::question));
     let prepared = Prepared::all(&run, &Vec::from_iter(&spaces), &questions);
+    let jobs = parts.len() * if is_earlier { CHAINS } else { 1 };
     let (prepared, probes) =
-        (proceed!(prepared.followed_by(&[parts.len() * CHAINS])), Probes::built_in(questions[0].0.rules()));
+        (proceed!(prepared.followed_by(&[jobs])), Probes::built_in(questions[0].0.rules()));
     let sampled = |(at, part): (usize, &'_ Part<'_>)| {
         let (Part { role, space, regression, .. }, model) = (&parts[at], &spaces[part.space].model.name);
         let number = 1 + at.checked_sub(spaces.len()).map_or(0, |versus| versus + 1);

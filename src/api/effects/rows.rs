@@ -27,7 +27,7 @@ data::columns! {
     pub struct Comparison {
         formula: String, n_trials: usize, gain: Estimate, nll: Estimate, emulator_nll: f64, r_hat: f64, ess: f64,
     }
-    /// Per left-out move. `nll_diff` is minus that of the first model. `draws` are those of the longest chain.
+    /// Per left-out move. `nll_diff` is minus that of the first model. `draws` are those of one chain.
     pub struct Score { model: String, held_out_nll: Estimate, nll_diff: Estimate, draws: usize }
     pub struct Warning { warning: String, concerns: String, advice: String }
 }

@@ -180,7 +180,7 @@ fn score(fitted: &Fitted, first: &Fitted) -> Score {
         model: fitted.regression().space.model.name.clone(),
         held_out_nll: per_move(own.iter().map(|&(_, sum)| sum).collect(), noise),
         nll_diff: per_move(own.iter().zip(&of_first).map(|(own, other)| own.1 - other.1).collect(), noises),
-        draws: fitted.posterior.samples.iter().map(|own| own.draws.len()).max().unwrap_or(0),
+        draws: fitted.posterior.samples[0].draws.len(),
     }
 }
 

@@ -153,10 +153,9 @@ impl<'a> Study<'a> {
         all
     }
 
-    /// Does one iteration, and gives the share of all that is done.
-    pub fn advance(&self, chain: &mut Chain, watch: &mut Watch, seed: Seed) -> f64 {
-        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), watch.length.warmup, seed);
-        watch.progress(chain)
+    /// Does one iteration.
+    pub fn advance(&self, chain: &mut Chain, length: Length, seed: Seed) {
+        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), length.warmup, seed);
     }
 }
 
@@ -173,28 +172,52 @@ pub struct Sampled<'a> {
 
 /// Runs [`CHAINS`] for each study of these moves. Within the same job, `then` gets the study's index, the chain's
 /// number, the chain and its seed. `sequel` is of what that reads.
-pub fn run_chains<R: Serialize + DeserializeOwned>(
+///
+/// Chains that run on until they agree share a job. Those of a set length have one each.
+pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
     run: &Run,
     (studies, observations): (&[Sampled], &[Observation]),
     sequel: &Fingerprint,
     then: impl Fn(usize, usize, Chain, Seed) -> R + Sync,
 ) -> Result<Outcome<Vec<R>>> {
     let [plain, whole] = [fingerprint, fingerprint_with_history].map(|of| of(observations));
-    let job = |at: usize| {
-        let Sampled { name, study: Study { regression, .. }, .. } = &studies[at / CHAINS];
+    let job = |name: String, study: usize, task: usize| {
+        let regression = studies[study].study.regression;
         let cells = regression.design.cells.iter().map(|cell| (cell.person, &cell.trials, &cell.raw));
         // The jobs of an emulator's positions answer for their last moves.
         let (moves, cost) = if regression.space.emulated().is_some() { (&plain, 4) } else { (&whole, 1) };
-        let inputs = Fingerprint::of(&(moves, Vec::from_iter(cells), sequel));
-        Job { name: format!("{name}, chain {}", at % CHAINS + 1), inputs, cost, task: at }
+        Job { name, inputs: Fingerprint::of(&(moves, Vec::from_iter(cells), sequel)), cost, task }
     };
-    let jobs = Vec::from_iter((0..studies.len() * CHAINS).map(job));
-    Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&at, progress| {
-        let Sampled { study, length, effects, seed, .. } = &studies[at / CHAINS];
-        let (seed, mut watch) = (seed.nth((at % CHAINS) as u64), Watch::new(*length, effects));
-        let begin = || Chain::new(&study.regression.hierarchy, seed);
-        let chain =
-            run.in_rounds(&jobs[at], progress, begin, |chain| study.advance(chain, &mut watch, seed))?;
-        Ok(then(at / CHAINS, at % CHAINS, chain, seed))
-    }))))
+    let seed = |study: usize, chain: usize| studies[study].seed.nth(chain as u64);
+    let begin =
+        |study: usize, chain| Chain::new(&studies[study].study.regression.hierarchy, seed(study, chain));
+
+    if studies.iter().all(|own| own.length.run_on.is_none()) {
+        let name = |at: usize| format!("{}, chain {}", studies[at / CHAINS].name, at % CHAINS + 1);
+        let jobs = Vec::from_iter((0..studies.len() * CHAINS).map(|at| job(name(at), at / CHAINS, at)));
+        return Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&task, progress| {
+            let (at, number) = (task / CHAINS, task % CHAINS);
+            let Sampled { study, length, .. } = &studies[at];
+            let advance = |chain: &mut Chain| {
+                study.advance(chain, *length, seed(at, number));
+                length.share_done(chain)
+            };
+            let chain = run.in_rounds(&jobs[task], progress, || begin(at, number), advance)?;
+            Ok(then(at, number, chain, seed(at, number)))
+        }))));
+    }
+    let jobs = Vec::from_iter(studies.iter().enumerate().map(|(at, own)| job(own.name.clone(), at, at)));
+    let results = all_of!(run.stage("chains", &jobs, |&at, progress| {
+        let Sampled { study, length, effects, .. } = &studies[at];
+        let mut watch = Watch::new(*length, effects);
+        let advance = |chains: &mut Vec<Chain>| {
+            let each = chains.par_iter_mut().enumerate();
+            each.for_each(|(number, chain)| study.advance(chain, *length, seed(at, number)));
+            watch.progress(chains)
+        };
+        let begin = || (0..CHAINS).map(|number| begin(at, number)).collect();
+        let chains = run.in_rounds(&jobs[at], progress, begin, advance)?.into_par_iter().enumerate();
+        Ok(chains.map(|(number, chain)| then(at, number, chain, seed(at, number))).collect::<Vec<_>>())
+    }));
+    Ok(Outcome::Done(results.into_iter().flatten().collect()))
 }

@@ -1,12 +1,13 @@
-//! How long a chain of a hierarchical fit runs.
+//! How long the chains of a hierarchical fit run.
 
 use crate::population::regression::Regression;
 use crate::settings::Effort;
 use optimize::hierarchy::{Chain, Draw};
+use rayon::prelude::*;
 use serde::Serialize;
-use stats::effective_sample_size;
+use stats::{effective_sample_size, r_hat};
 
-/// In iterations.
+/// In iterations of one chain.
 #[derive(Clone, Copy, Serialize)]
 pub struct Length {
     pub warmup: usize,
@@ -16,24 +17,31 @@ pub struct Length {
     pub run_on: Option<RunOn>,
 }
 
-/// A chain runs on until each effect has so many `effective_draws` in it, or it has the most that it may.
+/// The chains run on until every effect has converged, or each has the most draws that it may.
 #[derive(Clone, Copy, Serialize)]
 pub struct RunOn {
-    pub effective_draws: usize,
+    #[serde(flatten)]
+    pub until: Convergence,
     pub most_draws: usize,
 }
 
 impl Length {
     pub fn of(effort: Effort, Regression { space, design, .. }: &Regression) -> Self {
         // Work is counted in draws times moves. A posterior without a search settles sooner.
-        let (warmups, draws, effective_draws, most_draws, most_work) = match effort {
-            Effort::Quick => ([50, 30], 100, 40, 400, 8_000_000),
-            Effort::Standard => ([80, 50], 200, 130, 4_000, 120_000_000),
-            Effort::Thorough => ([300, 200], 800, 600, 16_000, 480_000_000),
+        let (warmups, draws, most_draws, most_work) = match effort {
+            Effort::Quick => ([50, 30], 100, 400, 8_000_000),
+            Effort::Standard => ([80, 50], 200, 4_000, 120_000_000),
+            Effort::Thorough => ([300, 200], 800, 16_000, 480_000_000),
+        };
+        // Stricter than what is asked of a result, since metrics only follow the effects that are watched.
+        let (r_hat, ess) = match effort {
+            Effort::Quick => (1.04, 130.0),
+            Effort::Standard => (1.018, 450.0),
+            Effort::Thorough => (1.01, 2000.0),
         };
         let most_draws = (most_work / design.moves()).clamp(2 * draws, most_draws);
         let warmup = warmups[usize::from(!space.model.searches())];
-        Self { warmup, draws, run_on: Some(RunOn { effective_draws, most_draws }) }
+        Self { warmup, draws, run_on: Some(RunOn { until: Convergence { r_hat, ess }, most_draws }) }
     }
 
     /// That of a run which an earlier release began.
@@ -45,10 +53,18 @@ impl Length {
         };
         Self { warmup, draws, run_on: None }
     }
+
+    /// The share of the fewest iterations that a chain has done.
+    pub fn share_done(self, chain: &Chain) -> f64 {
+        match chain.draws.len() < self.draws {
+            true => (chain.iterations() as f64 / (self.warmup + self.draws) as f64).min(0.99),
+            false => 1.0,
+        }
+    }
 }
 
 /// What all chains together must reach.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Convergence {
     pub r_hat: f64,
     pub ess: f64,
@@ -66,17 +82,22 @@ impl Convergence {
     pub fn holds(self, r_hat: f64, ess: f64) -> bool {
         r_hat <= self.r_hat && ess >= self.ess
     }
+
+    /// Roughly, of the draws that it takes. R-hat nears 1 as the inverse of their number.
+    fn share_in(self, chains: &[Vec<f64>]) -> f64 {
+        (effective_sample_size(chains) / self.ess).min((self.r_hat - 1.0) / (r_hat(chains) - 1.0).abs())
+    }
 }
 
 pub type Effects<'a> = dyn Fn(&Draw) -> Vec<f64> + Sync + 'a;
 
-/// Tells when one chain is long enough. That hangs on its own draws alone, so chains can run apart.
+/// Tells when chains that advance in step are long enough.
 pub struct Watch<'a> {
-    pub length: Length,
+    length: Length,
     effects: &'a Effects<'a>,
-    /// By draw, then by effect.
-    seen: Vec<Vec<f64>>,
-    /// Of the effective draws that are wanted.
+    /// By chain, draw and effect.
+    seen: Vec<Vec<Vec<f64>>>,
+    /// Of the draws that are needed.
     share: f64,
 }
 
@@ -85,19 +106,43 @@ impl<'a> Watch<'a> {
         Self { length, effects, seen: Vec::new(), share: 0.0 }
     }
 
-    /// The share of its work that is done, which is 1 once it may stop.
-    pub fn progress(&mut self, chain: &Chain) -> f64 {
+    /// The share of the work that is done, which is 1 once they may stop.
+    pub fn progress(&mut self, chains: &[Chain]) -> f64 {
         const DRAWS_A_LOOK: usize = 25;
-        let (Length { warmup, draws, run_on }, kept) = (self.length, chain.draws.len());
-        let least =
-            if kept < draws { (chain.iterations() as f64 / (warmup + draws) as f64).min(0.99) } else { 1.0 };
-        let Some(RunOn { effective_draws, most_draws }) = run_on else { return least };
-        if kept >= draws && kept.is_multiple_of(DRAWS_A_LOOK) {
-            self.seen.extend(chain.draws[self.seen.len()..].iter().map(self.effects));
-            let worth = |at: usize| effective_sample_size(&[self.seen.iter().map(|own| own[at]).collect()]);
-            let fewest = (0..self.seen[0].len()).map(worth).fold(f64::INFINITY, f64::min);
-            self.share = self.share.max(fewest / effective_draws as f64);
+        let (least, kept) = (self.length.share_done(&chains[0]), chains[0].draws.len());
+        let Some(RunOn { until, most_draws }) = self.length.run_on else { return least };
+        if least == 1.0 && kept.is_multiple_of(DRAWS_A_LOOK) {
+            self.seen.resize(chains.len(), Vec::new());
+            for (seen, chain) in self.seen.iter_mut().zip(chains) {
+                seen.par_extend(chain.draws[seen.len()..].par_iter().map(self.effects));
+            }
+            let share = |effect: usize| {
+                let trace = |chain: &Vec<Vec<f64>>| chain.iter().map(|draw| draw[effect]).collect();
+                until.share_in(&Vec::from_iter(self.seen.iter().map(trace)))
+            };
+            let slowest = (0..self.seen[0][0].len()).into_par_iter().map(share).reduce(|| 1.0, f64::min);
+            self.share = self.share.max(slowest);
         }
-        least.midpoint(self.share.max(kept as f64 / most_draws as f64).min(1.0))
+        0.2 * least + 0.8 * self.share.max(kept as f64 / most_draws as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use stats::Seed;
+
+    #[test]
+    fn chains_that_disagree_are_not_done_however_well_each_mixes() {
+        let chains = |shift: f64, draws: u64| {
+            let chain = |number: u64| {
+                (0..draws).map(|at| Seed::new(number).nth(at).uniform() + shift * number as f64).collect()
+            };
+            Vec::from_iter((0..4).map(chain))
+        };
+        let until = Convergence::of(Effort::Standard);
+        assert!(until.share_in(&chains(0.0, 200)) >= 1.0);
+        assert!((0.3..0.8).contains(&until.share_in(&chains(0.0, 50))));
+        assert!(Convergence { ess: 1.0, ..until }.share_in(&chains(0.1, 200)) < 0.5);
     }
 }

@@ -18,8 +18,9 @@ fn sampling(page: &mut Page, run: &Effects, length: &Value, is_exact: bool) {
     let draws = match &length["most_draws"] {
         Value::Null => format!("{} draws", shown(&length["draws"])),
         most => format!(
-            "then drew until every effect had {} effective draws in it, or up to {} draws",
-            shown(&length["effective_draws"]),
+            "then drew until every effect had an R-hat of at most {} and {} effective draws in all, or up to {} draws",
+            shown(&length["r_hat"]),
+            shown(&length["ess"]),
             shown(most)
         ),
     };

@@ -80,7 +80,7 @@ fn a_shard_opens_only_its_own_jobs() {
 }
 
 #[test]
-fn chains_spread_over_shards() {
+fn the_models_of_effects_spread_over_shards() {
     const EFFECTS: &str = "effects games.csv --formula all~(1|participant) --model no-tree --effort quick";
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();

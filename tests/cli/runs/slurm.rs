@@ -46,12 +46,12 @@ const POWER: &str = "power --model no-tree --change drop_rate=0.1 --positions ga
 
 #[test]
 #[ignore = "needs root and Slurm"]
-fn chains_and_simulated_studies_get_tasks_of_their_own_on_a_real_slurm() {
+fn models_and_simulated_studies_get_tasks_of_their_own_on_a_real_slurm() {
     let (cluster, folder) = (Cluster::start(), tempfile::tempdir().unwrap());
     let folder = folder.path();
     fs::write(folder.join("games.csv"), few_real_moves()).unwrap();
     let power = format!("{POWER} --simulate 2");
-    for (command, run, share) in [(EFFECTS, "effects", "chains: 4 jobs"), (&power, "power", "studies: 1 job")]
+    for (command, run, share) in [(EFFECTS, "effects", "chains: 1 job"), (&power, "power", "studies: 1 job")]
     {
         let mut submit = planfit(folder, &format!("slurm --submit {command} --out {run}"));
         submit.env("SLURM_CONF", cluster.configuration()).assert().success();
@@ -69,8 +69,8 @@ fn each_stage_gets_an_array_of_its_own_size() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("games.csv"), few_real_moves()).unwrap();
     for (at, (command, expected)) in [
-        (EFFECTS.to_owned(), &["1-1", "1-8"][..]),
-        (format!("--tasks 3 {EFFECTS}"), &["1-1", "1-3"]),
+        (EFFECTS.to_owned(), &["1-1", "1-2"][..]),
+        (format!("--tasks 3 {POWER} --simulate 50"), &["1-1", "1-1", "1-3"]),
         (format!("{POWER} --simulate 50"), &["1-1", "1-1", "1-50"]),
         ("crossval games.csv --model convnet,chance --folds 2".into(), &["1-2", "1-16"]),
     ]
