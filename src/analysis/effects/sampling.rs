@@ -50,13 +50,27 @@ pub fn label(
     surface::labels(regression.space, probes, (0..count).map(vector).collect(), seed)
 }
 
+/// With metrics that are good enough to tell whether their effects have converged.
+pub fn rough_population<'a>(
+    regression: &'a Regression,
+    probes: &Probes,
+    draws: &[Draw],
+    seed: Seed,
+) -> Population<'a> {
+    let labels = label(regression, probes, draws, &[], labels_a_chain(regression), seed);
+    Population::new(regression, Surface::all(regression.space, probes, &labels))
+}
+
+/// A larger study has narrower intervals, and so gets more searches.
+fn labels_a_chain(regression: &Regression) -> usize {
+    (regression.design.moves() / 8).clamp(400, 2000)
+}
+
 impl Sample {
-    /// A larger study has narrower intervals, and so gets more searches.
     pub fn of(chain: Chain, regression: &Regression, probes: &Probes, seed: Seed) -> Self {
-        let moves = regression.design.moves();
         let Chain { draws, snapshots, scores, .. } = chain;
         let labels =
-            label(regression, probes, &draws, &snapshots, (moves / 8).clamp(400, 2000), seed.named("labels"));
+            label(regression, probes, &draws, &snapshots, labels_a_chain(regression), seed.named("labels"));
         Self { draws, snapshots, scores, labels }
     }
 }

@@ -61,7 +61,7 @@ impl Truth<'_> {
         let (mut chain, length) =
             (Chain::new(&regression.hierarchy, seed), Length::of(infer::Effort::Quick, regression));
         while chain.draws.len() < draws {
-            study.advance(&mut chain, length, seed);
+            chain.advance(&regression.hierarchy, &study.log_likelihood(), length.warmup, seed);
         }
         (moves, chain.draws)
     }

@@ -11,8 +11,7 @@ pub use rows::{Check, Coefficient, Comparison, Effect, Effects, Level, Mean, Sco
 use crate::lookahead::yardstick;
 use analysis::effects::EFFECTS_VERSION;
 use analysis::effects::checks::{Checked, Checks, Observed};
-use analysis::effects::population::Population;
-use analysis::effects::sampling::{Posterior, Sample};
+use analysis::effects::sampling::{Posterior, Sample, rough_population};
 use analysis::lookahead::is_of_horizon;
 use analysis::metrics::Probes;
 use anyhow::{Result, ensure};
@@ -113,16 +112,18 @@ pub fn effects(
     let sampled = |(at, part): (usize, &'_ Part<'_>)| {
         let (Part { role, space, regression, .. }, model) = (&parts[at], &spaces[part.space].model.name);
         let number = 1 + at.checked_sub(spaces.len()).map_or(0, |versus| versus + 1);
-        // Metrics follow from the parameters, so they converge when those do.
-        let population = Population::new(regression, Vec::new());
+        let (seed, probes) = (session.seed().named(model).nth(number as u64), &probes);
         Sampled {
             name: if *space == 0 { format!("formula {number}") } else { model.clone() },
             study: Study::new(regression, &prepared[*space], |trial| (trial, observations[trial].played)),
             length: length(part),
-            effects: Box::new(move |draw| {
-                population.effects_on(draw, |name| *role != Role::Yardstick || is_of_horizon(name))
+            watched: Box::new(move |draws| {
+                let population = rough_population(regression, probes, draws, seed.named("watch"));
+                Box::new(move |draw| {
+                    population.effects_on(draw, |name| *role != Role::Yardstick || is_of_horizon(name))
+                })
             }),
-            seed: session.seed().named(model).nth(number as u64),
+            seed,
         }
     };
     let studies = Vec::from_iter(parts.iter().enumerate().map(sampled));

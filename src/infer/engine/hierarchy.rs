@@ -1,6 +1,6 @@
 //! The engine that fits everybody at once: Markov chains for a [`Regression`], on any likelihood with a gradient.
 
-use super::length::{Effects, Length, Watch};
+use super::length::{Length, Watch, Watched};
 use crate::fit::CHAINS;
 use crate::population::design::Cell;
 use crate::population::regression::Regression;
@@ -152,11 +152,6 @@ impl<'a> Study<'a> {
         }
         all
     }
-
-    /// Does one iteration.
-    pub fn advance(&self, chain: &mut Chain, length: Length, seed: Seed) {
-        chain.advance(&self.regression.hierarchy, &self.log_likelihood(), length.warmup, seed);
-    }
 }
 
 /// A study, and how it is sampled.
@@ -165,8 +160,7 @@ pub struct Sampled<'a> {
     pub name: String,
     pub study: Study<'a>,
     pub length: Length,
-    /// Those that must converge.
-    pub effects: Box<Effects<'a>>,
+    pub watched: Box<Watched<'a>>,
     pub seed: Seed,
 }
 
@@ -199,8 +193,13 @@ pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
             let (at, number) = (task / CHAINS, task % CHAINS);
             let Sampled { study, length, .. } = &studies[at];
             let advance = |chain: &mut Chain| {
-                study.advance(chain, *length, seed(at, number));
-                length.share_done(chain)
+                chain.advance(
+                    &study.regression.hierarchy,
+                    &study.log_likelihood(),
+                    length.warmup,
+                    seed(at, number),
+                );
+                chain.share_done(length.warmup, length.draws)
             };
             let chain = run.in_rounds(&jobs[task], progress, || begin(at, number), advance)?;
             Ok(then(at, number, chain, seed(at, number)))
@@ -208,11 +207,11 @@ pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
     }
     let jobs = Vec::from_iter(studies.iter().enumerate().map(|(at, own)| job(own.name.clone(), at, at)));
     let results = all_of!(run.stage("chains", &jobs, |&at, progress| {
-        let Sampled { study, length, effects, .. } = &studies[at];
-        let mut watch = Watch::new(*length, effects);
+        let Sampled { study, length, watched, .. } = &studies[at];
+        let mut watch = Watch::new(*length, watched);
         let advance = |chains: &mut Vec<Chain>| {
-            let each = chains.par_iter_mut().enumerate();
-            each.for_each(|(number, chain)| study.advance(chain, *length, seed(at, number)));
+            let (hierarchy, likelihood) = (&study.regression.hierarchy, study.log_likelihood());
+            Chain::advance_all(chains, hierarchy, &likelihood, length.warmup, studies[at].seed);
             watch.progress(chains)
         };
         let begin = || (0..CHAINS).map(|number| begin(at, number)).collect();

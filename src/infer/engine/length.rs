@@ -33,7 +33,7 @@ impl Length {
             Effort::Standard => ([80, 50], 200, 4_000, 120_000_000),
             Effort::Thorough => ([300, 200], 800, 16_000, 480_000_000),
         };
-        // Stricter than what is asked of a result, since metrics only follow the effects that are watched.
+        // Stricter than what is asked of a result, since the metrics that are watched are only rough.
         let (r_hat, ess) = match effort {
             Effort::Quick => (1.04, 130.0),
             Effort::Standard => (1.018, 450.0),
@@ -52,14 +52,6 @@ impl Length {
             Effort::Thorough => [400, 2400],
         };
         Self { warmup, draws, run_on: None }
-    }
-
-    /// The share of the fewest iterations that a chain has done.
-    pub fn share_done(self, chain: &Chain) -> f64 {
-        match chain.draws.len() < self.draws {
-            true => (chain.iterations() as f64 / (self.warmup + self.draws) as f64).min(0.99),
-            false => 1.0,
-        }
     }
 }
 
@@ -89,32 +81,37 @@ impl Convergence {
     }
 }
 
-pub type Effects<'a> = dyn Fn(&Draw) -> Vec<f64> + Sync + 'a;
+pub type Effects<'a> = Box<dyn Fn(&Draw) -> Vec<f64> + Sync + 'a>;
+/// From some first draws, the effects that must converge.
+pub type Watched<'a> = dyn Fn(&[Draw]) -> Effects<'a> + Sync + 'a;
 
 /// Tells when chains that advance in step are long enough.
-pub struct Watch<'a> {
+pub struct Watch<'a, 'b> {
     length: Length,
-    effects: &'a Effects<'a>,
+    watched: &'b Watched<'a>,
+    effects: Option<Effects<'a>>,
     /// By chain, draw and effect.
     seen: Vec<Vec<Vec<f64>>>,
     /// Of the draws that are needed.
     share: f64,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(length: Length, effects: &'a Effects<'a>) -> Self {
-        Self { length, effects, seen: Vec::new(), share: 0.0 }
+impl<'a, 'b> Watch<'a, 'b> {
+    pub fn new(length: Length, watched: &'b Watched<'a>) -> Self {
+        Self { length, watched, effects: None, seen: Vec::new(), share: 0.0 }
     }
 
     /// The share of the work that is done, which is 1 once they may stop.
     pub fn progress(&mut self, chains: &[Chain]) -> f64 {
         const DRAWS_A_LOOK: usize = 25;
-        let (least, kept) = (self.length.share_done(&chains[0]), chains[0].draws.len());
-        let Some(RunOn { until, most_draws }) = self.length.run_on else { return least };
+        let Length { warmup, draws, run_on } = self.length;
+        let (least, kept) = (chains[0].share_done(warmup, draws), chains[0].draws.len());
+        let Some(RunOn { until, most_draws }) = run_on else { return least };
         if least == 1.0 && kept.is_multiple_of(DRAWS_A_LOOK) {
+            let effects = &*self.effects.get_or_insert_with(|| (self.watched)(&chains[0].draws[..draws]));
             self.seen.resize(chains.len(), Vec::new());
             for (seen, chain) in self.seen.iter_mut().zip(chains) {
-                seen.par_extend(chain.draws[seen.len()..].par_iter().map(self.effects));
+                seen.par_extend(chain.draws[seen.len()..].par_iter().map(effects));
             }
             let share = |effect: usize| {
                 let trace = |chain: &Vec<Vec<f64>>| chain.iter().map(|draw| draw[effect]).collect();
@@ -123,7 +120,7 @@ impl<'a> Watch<'a> {
             let slowest = (0..self.seen[0][0].len()).into_par_iter().map(share).reduce(|| 1.0, f64::min);
             self.share = self.share.max(slowest);
         }
-        0.2 * least + 0.8 * self.share.max(kept as f64 / most_draws as f64)
+        0.25 * least + 0.75 * self.share.max(kept as f64 / most_draws as f64)
     }
 }
 

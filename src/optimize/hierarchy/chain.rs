@@ -7,11 +7,15 @@ use super::saved;
 use super::state::{State, along};
 use super::warm_up::{FIRST_LOOKS, LATER_LOOKS};
 use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use stats::Seed;
 
 /// A chain that has kept so many keeps every other one.
 const MOST_SNAPSHOTS: usize = 160;
+/// The approximations are reviewed at so many draws, and whenever those have doubled. Changes that grow ever rarer leave the
+/// chain's limit as it is (Chimisov, Łatuszyński and Roberts, 2018).
+const FIRST_REVIEW: usize = 32;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Draw {
@@ -27,7 +31,7 @@ pub struct Snapshot {
     pub fixed: Vec<f64>,
     /// By person.
     pub random: Vec<Vec<f64>>,
-    windows: Vec<usize>,
+    pub(super) windows: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,8 +75,32 @@ impl Chain {
         }
     }
 
-    pub fn iterations(&self) -> usize {
-        self.iteration
+    /// Does one iteration of each, with a seed of its own. Now and then they learn from each other where people have been.
+    pub fn advance_all(
+        chains: &mut [Self],
+        hierarchy: &Hierarchy,
+        likelihood: Likelihood,
+        warmup: usize,
+        seed: Seed,
+    ) {
+        let kept = chains[0].draws.len();
+        let is_review = kept >= FIRST_REVIEW && kept.is_power_of_two();
+        let seen = is_review.then(|| Vec::from_iter(chains.iter().flat_map(|own| own.snapshots.clone())));
+        chains.par_iter_mut().enumerate().for_each(|(number, chain)| {
+            let seed = seed.nth(number as u64);
+            if let Some(seen) = &seen {
+                chain.state.review(hierarchy, likelihood, seen, seed.named("review").nth(kept as u64));
+            }
+            chain.advance(hierarchy, likelihood, warmup, seed);
+        });
+    }
+
+    /// The share of the work for a warm-up and so many draws that is done. It is 1 once they are there.
+    pub fn share_done(&self, warmup: usize, draws: usize) -> f64 {
+        const ITERATIONS_A_LOOK: usize = 15;
+        let work =
+            |iterations: usize| (iterations + (ITERATIONS_A_LOOK - 1) * iterations.min(FIRST_LOOKS)) as f64;
+        (work(self.iteration) / work(FIRST_LOOKS + warmup + draws)).min(1.0)
     }
 
     fn keep(&mut self, scores: Vec<DVector<f64>>) {

@@ -5,7 +5,7 @@
 //! is a linear function of that row, with fixed coefficients and the person's random ones. An iteration moves
 //! each person by fresh draws from the population and by jumps between modes, and draws the covariance. Hamiltonian
 //! Monte Carlo then moves each person, the people's spreads, and the fixed coefficients. Normal approximations, learnt
-//! in the warm-up, shape these moves. After the warm-up, every move is accepted or refused by the exact posterior.
+//! in the warm-up and reviewed now and then, shape these moves. After the warm-up, every move is accepted or refused by the exact posterior.
 
 mod approximation;
 mod chain;

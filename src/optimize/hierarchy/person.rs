@@ -242,6 +242,11 @@ impl Person {
         shares_of_logs(&Vec::from_iter(self.promise.iter().map(|own| own.max(LEAST) / divisor)))
     }
 
+    /// Takes in the `share` of the time that the chains have spent in a window.
+    pub fn expect_in(&mut self, window: usize, share: f64) {
+        self.promise[window] = share.midpoint(self.promise[window].exp()).ln();
+    }
+
     /// Whether a window is so unlikely that its approximation needs no more work.
     pub fn is_hopeless(&self, window: usize) -> bool {
         window != self.window && self.promise[window] < -25.0

@@ -1,6 +1,5 @@
 use super::*;
 use nalgebra::{DMatrix, DVector};
-use rayon::prelude::*;
 use stats::gaussian::Gaussian;
 use stats::{Seed, effective_sample_size, mean, r_hat, standard_deviation};
 
@@ -27,18 +26,19 @@ fn hierarchy(people: usize, prior_people: f64, windows: Windows) -> Hierarchy {
 fn sample_for(
     hierarchy: &Hierarchy,
     likelihood: Likelihood,
+    count: u64,
     [warmup, draws]: [usize; 2],
-    seed: Seed,
-) -> Chain {
-    let mut chain = Chain::new(hierarchy, seed);
-    while chain.draws.len() < draws {
-        chain.advance(hierarchy, likelihood, warmup, seed);
+) -> Vec<Chain> {
+    let seed = Seed::new(1);
+    let mut chains = Vec::from_iter((0..count).map(|number| Chain::new(hierarchy, seed.nth(number))));
+    while chains[0].share_done(warmup, draws) < 1.0 {
+        Chain::advance_all(&mut chains, hierarchy, likelihood, warmup, seed);
     }
-    chain
+    chains
 }
 
 fn sample(hierarchy: &Hierarchy, likelihood: Likelihood) -> Chain {
-    sample_for(hierarchy, likelihood, [100, 24_000], Seed::new(1))
+    sample_for(hierarchy, likelihood, 1, [100, 24_000]).remove(0)
 }
 
 /// The means and deviations of the intercept, the slope and the people's deviation, by sums over a grid.
@@ -198,8 +198,7 @@ fn a_study_of_real_size_converges_in_the_default_number_of_draws() {
         plateaus: (0..AXES).map(|axis| [if axis == 1 { 0.0 } else { f64::MIN }, f64::MAX]).collect(),
         ..hierarchy(30, 30.0, Windows { axes: vec![(0, 1.0)], centres: vec![vec![-2.0], vec![2.0]] })
     };
-    let chain = |number| sample_for(&hierarchy, &likelihood, [80, 400], Seed::new(number));
-    let chains: Vec<Chain> = (0..4).into_par_iter().map(chain).collect();
+    let chains = sample_for(&hierarchy, &likelihood, 4, [80, 400]);
     for at in 0..2 * AXES {
         let traces = Vec::from_iter(
             chains.iter().map(|own| Vec::from_iter(own.draws.iter().map(|draw| draw.fixed[at]))),

@@ -1,6 +1,7 @@
 //! How the approximations find their modes, and a chain its start.
 
 use super::approximation::factored;
+use super::chain::Snapshot;
 use super::person::Setting;
 use super::problem::{Hierarchy, Likelihood};
 use super::state::State;
@@ -52,6 +53,40 @@ impl State {
                     &mut random,
                 );
                 person.approximations[window] = own;
+            }
+        });
+    }
+
+    /// Moves each approximation to where the chains have been in its window. One that the warm-up left at the end of a ridge
+    /// would keep the person from jumping.
+    pub fn review(
+        &mut self,
+        hierarchy: &Hierarchy,
+        likelihood: Likelihood,
+        snapshots: &[Snapshot],
+        seed: Seed,
+    ) {
+        const FEWEST_VISITS: usize = 3;
+        const WEIGHT: f64 = 0.6;
+        self.people.par_iter_mut().for_each(|person| {
+            let (index, mut random) = (person.index, seed.nth(person.index as u64).stream());
+            for window in 0..hierarchy.windows() {
+                let visits = snapshots.iter().filter(|own| own.windows[index] == window);
+                let places = Vec::from_iter(
+                    visits.map(|own| DVector::from_vec([&own.fixed[..], &own.random[index]].concat())),
+                );
+                person.expect_in(window, places.len() as f64 / snapshots.len() as f64);
+                if places.len() >= FEWEST_VISITS {
+                    let own = &mut person.approximations[window];
+                    own.centre = (places.iter().sum::<DVector<f64>>() / places.len() as f64).data.into();
+                    own.learn(
+                        (hierarchy, likelihood),
+                        [index, window],
+                        &self.population,
+                        WEIGHT,
+                        &mut random,
+                    );
+                }
             }
         });
     }
