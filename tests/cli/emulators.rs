@@ -46,6 +46,8 @@ fn a_new_feature_is_tuned_once_and_then_serves_fit_and_effects() {
     }
     fs::write(at.join("log.csv"), log).unwrap();
 
+    let refused = exits_with(1, at, "effects log.csv --model corner.model --formula all~age --out refused");
+    assert!(refused.contains("age") && !refused.contains("Tuning"), "{refused}");
     let said = with_own_cache(at, "fit log.csv --model corner.model --effort quick --out fit");
     assert_says(&said, "Tuning an emulator for model corner from that of");
     assert!(!said.contains("disagrees"), "{said}");
