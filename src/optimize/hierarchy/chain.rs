@@ -100,7 +100,8 @@ impl Chain {
         const ITERATIONS_A_LOOK: usize = 15;
         let work =
             |iterations: usize| (iterations + (ITERATIONS_A_LOOK - 1) * iterations.min(FIRST_LOOKS)) as f64;
-        (work(self.iteration) / work(FIRST_LOOKS + warmup + draws)).min(1.0)
+        let share = work(self.iteration) / work(FIRST_LOOKS + warmup + draws);
+        if self.draws.len() < draws { share.min(0.99) } else { 1.0 }
     }
 
     fn keep(&mut self, scores: Vec<DVector<f64>>) {
