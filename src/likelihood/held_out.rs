@@ -67,6 +67,12 @@ impl Replay<'_> {
         HeldOut { scores, accuracy, deviations }
     }
 
+    /// The mean score alone, without habits. The arguments are those of [`Precision`].
+    pub fn mean_score(&self, repeats: f64, guesses: &[f64], seed: Seed) -> Nll {
+        let precision = Precision { repeats, fewest: 0, guesses: Some(guesses) };
+        Nll::mean(&self.held_out(&Habits::default(), precision, seed).scores)
+    }
+
     /// By square, how often a search chose it; and the estimate, with its deviation.
     fn count(
         &self,

@@ -5,8 +5,8 @@ use game::{Observation, Square};
 use infer::CHAINS;
 use infer::engine::hierarchy::{Prepared, Study, played};
 use infer::population::design::Cell;
+use likelihood::Replay;
 use likelihood::ibs::Nll;
-use likelihood::{Habits, Precision, Replay};
 use optimize::hierarchy::{Chain, Snapshot};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -94,8 +94,7 @@ impl Observed<'_> {
             let planners =
                 Vec::from_iter(snapshots.iter().map(|at| regression.planner(regression.point(cell, at))));
             let replay = Replay { observations: &self.observations[trial..=trial], planners: &planners };
-            let precision = Precision { repeats: REPEATS, fewest: 0, guesses: Some(&[guess]) };
-            (replay.held_out(&Habits::default(), precision, seed.nth(trial as u64)).scores[0], -guess.ln())
+            (replay.mean_score(REPEATS, &[guess], seed.nth(trial as u64)), -guess.ln())
         };
         let (real, emulated): (Vec<_>, Vec<_>) = trials.par_iter().map(of_trial).unzip();
         Scores { real: Nll::mean(&real), emulated: stats::mean(&emulated) }

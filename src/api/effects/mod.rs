@@ -106,7 +106,7 @@ pub fn effects(
 
     let questions = Vec::from_iter(observations.iter().map(Observation::question));
     let prepared = Prepared::all(&run, &Vec::from_iter(&spaces), &questions);
-    let jobs = parts.len() * if is_earlier { CHAINS } else { 1 };
+    let jobs = parts.iter().map(|part| length(part).jobs()).sum();
     let (prepared, probes) =
         (proceed!(prepared.followed_by(&[jobs])), Probes::built_in(questions[0].0.rules()));
     let sampled = |(at, part): (usize, &'_ Part<'_>)| {

@@ -166,8 +166,6 @@ pub struct Sampled<'a> {
 
 /// Runs [`CHAINS`] for each study of these moves. Within the same job, `then` gets the study's index, the chain's
 /// number, the chain and its seed. `sequel` is of what that reads.
-///
-/// Chains that run on until they agree share a job. Those of a set length have one each.
 pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
     run: &Run,
     (studies, observations): (&[Sampled], &[Observation]),
@@ -186,7 +184,7 @@ pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
     let begin =
         |study: usize, chain| Chain::new(&studies[study].study.regression.hierarchy, seed(study, chain));
 
-    if studies.iter().all(|own| own.length.run_on.is_none()) {
+    if studies.iter().any(|own| own.length.jobs() == CHAINS) {
         let name = |at: usize| format!("{}, chain {}", studies[at / CHAINS].name, at % CHAINS + 1);
         let jobs = Vec::from_iter((0..studies.len() * CHAINS).map(|at| job(name(at), at / CHAINS, at)));
         return Ok(Outcome::Done(all_of!(run.stage("chains", &jobs, |&task, progress| {
@@ -208,7 +206,7 @@ pub fn run_chains<R: Serialize + DeserializeOwned + Send>(
     let jobs = Vec::from_iter(studies.iter().enumerate().map(|(at, own)| job(own.name.clone(), at, at)));
     let results = all_of!(run.stage("chains", &jobs, |&at, progress| {
         let Sampled { study, length, watched, .. } = &studies[at];
-        let mut watch = Watch::new(*length, watched);
+        let mut watch = Watch::new(*length, watched).expect("these chains run on");
         let advance = |chains: &mut Vec<Chain>| {
             let (hierarchy, likelihood) = (&study.regression.hierarchy, study.log_likelihood());
             Chain::advance_all(chains, hierarchy, &likelihood, length.warmup, studies[at].seed);

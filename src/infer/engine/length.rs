@@ -1,5 +1,6 @@
 //! How long the chains of a hierarchical fit run.
 
+use crate::fit::CHAINS;
 use crate::population::regression::Regression;
 use crate::settings::Effort;
 use optimize::hierarchy::{Chain, Draw};
@@ -28,16 +29,11 @@ pub struct RunOn {
 impl Length {
     pub fn of(effort: Effort, Regression { space, design, .. }: &Regression) -> Self {
         // Work is counted in draws times moves. A posterior without a search settles sooner.
-        let (warmups, draws, most_draws, most_work) = match effort {
-            Effort::Quick => ([50, 30], 100, 400, 8_000_000),
-            Effort::Standard => ([80, 50], 200, 4_000, 120_000_000),
-            Effort::Thorough => ([300, 200], 800, 16_000, 480_000_000),
-        };
-        // Stricter than what is asked of a result, since the metrics that are watched are only rough.
-        let (r_hat, ess) = match effort {
-            Effort::Quick => (1.04, 130.0),
-            Effort::Standard => (1.018, 450.0),
-            Effort::Thorough => (1.01, 2000.0),
+        // The aim is stricter than what is asked of a result, since the metrics that are watched are only rough.
+        let (warmups, draws, most_draws, most_work, [r_hat, ess]) = match effort {
+            Effort::Quick => ([50, 30], 100, 400, 8_000_000, [1.04, 130.0]),
+            Effort::Standard => ([80, 50], 200, 4_000, 120_000_000, [1.018, 450.0]),
+            Effort::Thorough => ([300, 200], 800, 16_000, 480_000_000, [1.01, 2000.0]),
         };
         let most_draws = (most_work / design.moves()).clamp(2 * draws, most_draws);
         let warmup = warmups[usize::from(!space.model.searches())];
@@ -52,6 +48,11 @@ impl Length {
             Effort::Thorough => [400, 2400],
         };
         Self { warmup, draws, run_on: None }
+    }
+
+    /// Chains that run on until they agree share a job. Those of a set length have one each.
+    pub fn jobs(self) -> usize {
+        if self.run_on.is_some() { 1 } else { CHAINS }
     }
 }
 
@@ -88,6 +89,7 @@ pub type Watched<'a> = dyn Fn(&[Draw]) -> Effects<'a> + Sync + 'a;
 /// Tells when chains that advance in step are long enough.
 pub struct Watch<'a, 'b> {
     length: Length,
+    run_on: RunOn,
     watched: &'b Watched<'a>,
     effects: Option<Effects<'a>>,
     /// By chain, draw and effect.
@@ -97,16 +99,16 @@ pub struct Watch<'a, 'b> {
 }
 
 impl<'a, 'b> Watch<'a, 'b> {
-    pub fn new(length: Length, watched: &'b Watched<'a>) -> Self {
-        Self { length, watched, effects: None, seen: Vec::new(), share: 0.0 }
+    /// Chains of a set length need none.
+    pub fn new(length: Length, watched: &'b Watched<'a>) -> Option<Self> {
+        Some(Self { length, run_on: length.run_on?, watched, effects: None, seen: Vec::new(), share: 0.0 })
     }
 
     /// The share of the work that is done, which is 1 once they may stop.
     pub fn progress(&mut self, chains: &[Chain]) -> f64 {
         const DRAWS_A_LOOK: usize = 25;
-        let Length { warmup, draws, run_on } = self.length;
+        let (Length { warmup, draws, .. }, RunOn { until, most_draws }) = (self.length, self.run_on);
         let (least, kept) = (chains[0].share_done(warmup, draws), chains[0].draws.len());
-        let Some(RunOn { until, most_draws }) = run_on else { return least };
         if least == 1.0 && kept.is_multiple_of(DRAWS_A_LOOK) {
             let effects = &*self.effects.get_or_insert_with(|| (self.watched)(&chains[0].draws[..draws]));
             self.seen.resize(chains.len(), Vec::new());

@@ -4,6 +4,7 @@ mod curve;
 pub mod design;
 pub mod formula;
 pub mod levels;
+mod modes;
 pub mod people;
 pub(crate) mod pooling;
 pub mod predictors;

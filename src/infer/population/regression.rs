@@ -1,11 +1,12 @@
 //! The hierarchical model of a design: its priors, and its link to the parameters.
 
 use super::design::{Cell, Design};
+use super::modes::windows;
 use crate::space::Space;
 use likelihood::Moves;
 use model::{Model, Planner};
 use nalgebra::{DMatrix, DVector};
-use optimize::hierarchy::{Coefficient, Hierarchy, Snapshot, Windows};
+use optimize::hierarchy::{Coefficient, Hierarchy, Snapshot};
 use stats::gaussian::{Gaussian, invert};
 use stats::group_by;
 
@@ -57,33 +58,6 @@ impl Link {
         });
         (self.bounds[0] + self.softness * (below.0 - above.0), below.1 - above.1)
     }
-}
-
-/// Where people have their modes: for a search, a deep one of few, some or many lines, and a shallow one. `bounds` gives those
-/// of an axis, if people differ along it.
-fn windows(space: &Space, bounds: impl Fn(usize) -> Option<[f64; 2]>) -> Windows {
-    /// As shares of the way from the deepest search to the shallowest, and from the most pruning to the least.
-    const CENTRES: [[f64; 2]; 4] = [[0.2, 0.17], [0.2, 0.61], [0.2, 0.95], [0.83, 0.93]];
-    const WIDTHS: [f64; 2] = [0.19, 0.12];
-    // A person who passes up wins either dawdles or does not see them. These are log odds.
-    let dawdling = space.free().position(|(_, own)| own.name == "dawdle_odds");
-    if let Some(axis) = dawdling.filter(|&axis| bounds(axis).is_some()) {
-        return Windows { axes: vec![(axis, 2.5)], centres: vec![vec![-4.0], vec![3.0]] };
-    }
-    let limit = space.limit().and_then(|(axis, own)| {
-        let [low, high] = bounds(axis)?;
-        Some((axis, if own.mode_starts[0] < own.mode_starts[1] { [low, high] } else { [high, low] }))
-    });
-    let pruning = space.pruning().and_then(|axis| Some((axis, bounds(axis)?)));
-    let axes =
-        Vec::from_iter([limit, pruning].into_iter().enumerate().filter_map(|(at, own)| Some((at, own?))));
-    let mut centres = Vec::from(CENTRES.map(|shares| {
-        Vec::from_iter(axes.iter().map(|&(at, (_, [from, to]))| from + shares[at] * (to - from)))
-    }));
-    centres.dedup();
-    let axes =
-        Vec::from_iter(axes.iter().map(|&(at, (axis, [from, to]))| (axis, WIDTHS[at] * (to - from).abs())));
-    Windows { axes, centres }
 }
 
 /// The axis of `w_4`, unless the user has moved its bounds. It is kept above 0: far below, a person who likes to put
@@ -161,7 +135,7 @@ impl<'a> Regression<'a> {
             stretch_sds: vec![STRETCH_SD; if is_first { 0 } else { design.random.len() }],
             blocks: blocks.into_iter().map(|(_, members)| members).collect(),
             spread: problem.spread.as_slice().to_vec(),
-            windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis))),
+            windows: windows(space, |axis| intercept(axis).map(|_| bounds(axis)), is_first),
         };
         Self { space, design, links, hierarchy }
     }

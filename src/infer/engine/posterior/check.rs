@@ -7,7 +7,7 @@
 use super::sides::{Correction, Modes};
 use crate::Task;
 use likelihood::ibs::Nll;
-use likelihood::{Habits, Moves, Precision, Replay};
+use likelihood::{Moves, Replay};
 use stats::{Estimate, Seed};
 
 /// So many standard errors are no accident.
@@ -22,8 +22,7 @@ pub fn scores(task: &Task, moves: &dyn Moves, vectors: &[Vec<f64>], repeats: f64
     }
     let planners: Vec<_> = vectors.iter().map(|values| task.space.model.planner(values)).collect();
     let replay = Replay { observations: &task.observations, planners: &planners };
-    let precision = Precision { repeats, fewest: 0, guesses: Some(&guesses) };
-    (Nll::mean(&replay.held_out(&Habits::default(), precision, seed).scores), nll)
+    (replay.mean_score(repeats, &guesses, seed), nll)
 }
 
 pub struct Comparison {
