@@ -77,17 +77,15 @@ impl Truth<'_> {
     /// share is that which gives the precision of some whole studies.
     fn calibrate(&self, forecast: &mut Forecast, setting: Setting, seed: Seed) {
         const STUDIES: u64 = 2;
-        const DRAWS: usize = 200;
         let cells = self.plan.cells_a_person();
         let size = Size { people: 48_usize.div_ceil(cells).max(24), moves: 280 / cells.max(2) };
         let regression = self.plan.regression(size, self.population.regression.space);
         let unit = regression.design.columns[1].unit / self.population.regression.design.columns[1].unit;
-        let along =
-            |draw: &Draw| unit * draw.fixed.iter().zip(&forecast.gradient).map(|(a, b)| a * b).sum::<f64>();
-        let deviation = |study: u64| {
-            let (_, draws) = self.sample(&regression, setting, DRAWS, seed.nth(study));
-            standard_deviation(&Vec::from_iter(draws.iter().map(along)))
+        let along = |draw: &Draw, _| {
+            unit * draw.fixed.iter().zip(&forecast.gradient).map(|(a, b)| a * b).sum::<f64>()
         };
+        let deviation =
+            |study: u64| standard_deviation(&self.sample(&regression, setting, along, seed.nth(study)).1);
         let width =
             2.0 * Z_95 * stats::mean(&(0..STUDIES).into_par_iter().map(deviation).collect::<Vec<_>>());
         forecast.usable = root(|usable| self.power_with(forecast, usable, size)[1] - width, 0.05, 1.0);

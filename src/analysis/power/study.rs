@@ -47,34 +47,41 @@ impl Truth<'_> {
         asked.into_iter().zip(played).collect()
     }
 
-    /// Plays a study, and gives so many draws of one chain.
+    /// Plays a study, and gives the draws of an `effect` from one chain. Too few of them would make its interval too narrow.
     pub(super) fn sample(
         &self,
         regression: &Regression,
         setting: Setting,
-        draws: usize,
+        effect: impl Fn(&Draw, Seed) -> f64,
         seed: Seed,
-    ) -> (Played, Vec<Draw>) {
+    ) -> (Played, Vec<f64>) {
+        const EFFECTIVE_DRAWS: f64 = 100.0;
         let moves = self.play(regression, setting, seed);
         let (study, seed) =
             (Study::new(regression, setting.prepared, |trial| moves[trial]), seed.named("chain"));
-        let (mut chain, length) =
-            (Chain::new(&regression.hierarchy, seed), Length::of(infer::Effort::Quick, regression));
-        while chain.draws.len() < draws {
-            chain.advance(&regression.hierarchy, &study.log_likelihood(), length.warmup, seed);
+        let (hierarchy, warmup) =
+            (&regression.hierarchy, Length::of(infer::Effort::Quick, regression).warmup);
+        let (mut chain, mut values) = (Chain::new(hierarchy, seed), Vec::new());
+        for length in (160..=1200).step_by(80) {
+            while chain.draws.len() < length {
+                chain.advance(hierarchy, &study.log_likelihood(), warmup, seed);
+            }
+            let new = chain.draws.iter().enumerate().skip(values.len());
+            values.extend(new.map(|(at, draw)| effect(draw, seed.named("effect").nth(at as u64))));
+            if Summary::of(&values, 1).ess >= EFFECTIVE_DRAWS {
+                break;
+            }
         }
-        (moves, chain.draws)
+        (moves, values)
     }
 
     /// Analyses a whole study as `effects` would, but with one chain, and with the surfaces of the truth.
     pub fn simulate(&self, size: Size, tested: &str, setting: Setting, seed: Seed) -> (Played, Summary) {
-        const DRAWS: usize = 160;
         let regression = self.plan.regression(size, self.population.regression.space);
-        let (moves, draws) = self.sample(&regression, setting, DRAWS, seed);
         let population = Population::new(&regression, self.population.surfaces.clone());
-        let effect = effect_on(&population, tested).expect("the truth has it");
-        let derived = population.derive_all(&Vec::from_iter(&draws), seed.named("surfaces"));
-        let values = Vec::from_iter(derived.iter().map(|own| own.effects[effect]));
+        let at = effect_on(&population, tested).expect("the truth has it");
+        let effect = |draw: &Draw, seed| population.derive(draw, Some(seed)).effects[at];
+        let (moves, values) = self.sample(&regression, setting, effect, seed);
         (moves, Summary::of(&values, 1))
     }
 }

@@ -41,3 +41,23 @@ pub fn windows(space: &Space, bounds: impl Fn(usize) -> Option<[f64; 2]>, is_fir
     }
     windows
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use model::Model;
+
+    #[test]
+    fn a_wary_search_has_a_window_if_people_may_differ_in_passive_scale() {
+        let space = Space::of_all(&[Model::named("main").unwrap()], &Default::default()).unwrap().remove(0);
+        let passive = space.free().position(|(_, own)| own.name == "passive_scale").unwrap();
+        let Windows { axes, centres } = windows(&space, |_| Some([-2.0, 2.0]), false);
+        assert_eq!((axes[2].0, centres.len()), (passive, 5));
+        assert!(centres[4][..2] == centres[2][..2] && centres[4][2] > centres[2][2]);
+
+        let alike = windows(&space, |axis| (axis != passive).then_some([-2.0, 2.0]), false);
+        for Windows { axes, centres } in [alike, windows(&space, |_| Some([-2.0, 2.0]), true)] {
+            assert_eq!((axes.len(), centres.len()), (2, 4));
+        }
+    }
+}

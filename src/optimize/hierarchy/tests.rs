@@ -124,6 +124,42 @@ fn people_jump_between_their_modes_in_the_right_proportion() {
     assert_matches(&sample(&hierarchy, &likelihood), &exact(&hierarchy, &likelihood, &deviations));
 }
 
+/// The first looks are shown the upper mode in a wrong place, so far off that no jump to there succeeds.
+#[test]
+fn chains_learn_a_jump_that_the_warm_up_got_wrong() {
+    let with_upper_mode_at = |place: f64| {
+        move |_, _, point: &[f64], gradient: &mut [f64]| {
+            let mode = if point[0] < 0.0 { [-2.0, -2.0] } else { [2.0, place] };
+            let gaps = [0, 1].map(|axis| (point[axis] - mode[axis]) / 0.2);
+            (gradient[0], gradient[1]) = (-gaps[0] / 0.2, -gaps[1] / 0.2);
+            -(gaps[0].powi(2) + gaps[1].powi(2)) / 2.0
+        }
+    };
+    let intercepts = vec![INTERCEPT, Coefficient { axis: 1, column: 0 }];
+    let hierarchy = Hierarchy {
+        fixed: intercepts.clone(),
+        random: intercepts,
+        expected_covariance: DMatrix::identity(2, 2) * 16.0,
+        stretch_sds: Vec::new(),
+        blocks: vec![vec![0, 1]],
+        spread: vec![1.5; 2],
+        plateaus: vec![[f64::MIN, f64::MAX]; 2],
+        ..hierarchy(3, 1e6, Windows { axes: vec![(0, 0.8)], centres: vec![vec![-2.0], vec![2.0]] })
+    };
+    let seed = Seed::new(1);
+    let mut chains = Vec::from_iter((0..4).map(|number| Chain::new(&hierarchy, seed.nth(number))));
+    for iteration in 0..600 {
+        let place = if iteration < warm_up::FIRST_LOOKS { 0.5 } else { 2.0 };
+        Chain::advance_all(&mut chains, &hierarchy, &with_upper_mode_at(place), 0, seed);
+    }
+    for (chain, person) in chains.iter().flat_map(|chain| (0..3).map(move |person| (chain, person))) {
+        let jumps =
+            chain.snapshots.windows(2).filter(|pair| pair[0].windows[person] != pair[1].windows[person]);
+        let jumps = jumps.count();
+        assert!(jumps > 20, "person {person} jumped {jumps} times");
+    }
+}
+
 /// The likelihood is flat below -1, as beyond a bound, and three people lie near there.
 #[test]
 fn people_cross_a_plateau_in_the_right_proportion() {
