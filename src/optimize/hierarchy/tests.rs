@@ -147,7 +147,8 @@ fn chains_learn_a_jump_that_the_warm_up_got_wrong() {
         ..hierarchy(3, 1e6, Windows { axes: vec![(0, 0.8)], centres: vec![vec![-2.0], vec![2.0]] })
     };
     let seed = Seed::new(1);
-    let mut chains = Vec::from_iter((0..4).map(|number| Chain::new(&hierarchy, seed.nth(number))));
+    // Enough of them that everybody starts in each mode at least once.
+    let mut chains = Vec::from_iter((0..8).map(|number| Chain::new(&hierarchy, seed.nth(number))));
     for iteration in 0..600 {
         let place = if iteration < warm_up::FIRST_LOOKS { 0.5 } else { 2.0 };
         Chain::advance_all(&mut chains, &hierarchy, &with_upper_mode_at(place), 0, seed);
