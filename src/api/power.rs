@@ -69,7 +69,9 @@ data::columns! {
     pub struct Point { size: Counts, effect: f64, power: f64, width: f64, simulated: Option<Simulated> }
     /// The fewest people for [`WANTED_POWER`]; blank if no likely number gives that.
     pub struct Needed { moves: usize, people: OrBlank<usize> }
-    pub struct Method { formula: String, information_share: f64 }
+    /// `width_error` is the standard error of the widths, as a share of them.
+    pub struct Calibrated { studies: usize, width_error: f64 }
+    pub struct Method { formula: String, information_share: f64, calibrated: Option<Calibrated> }
     pub struct Study { size: Counts, study: usize, estimate: Interval, r_hat: f64, ess: f64 }
     pub struct Move { size: Counts, study: usize, participant: usize, condition: String, board: Board, option_1: Option<SquareName>, option_2: Option<SquareName>, r#move: SquareName }
 }
@@ -82,6 +84,11 @@ data::tables! {
 }
 
 impl Power {
+    /// If the forecast was set by whole studies.
+    pub fn calibrated(&self) -> Option<&Calibrated> {
+        self.method.as_ref()?.first()?.calibrated.as_ref()
+    }
+
     /// How many people are needed, in a sentence.
     pub fn answer(&self) -> Option<String> {
         let each = self.needed.as_ref()?.iter().map(|row| {
@@ -89,8 +96,15 @@ impl Power {
             format!("{people} people with {} each", data::text::counted(row.moves, "move"))
         });
         let (percent, sizes) = (100.0 * WANTED_POWER, Vec::from_iter(each).join(", or "));
+        // The number of people goes with the square of the width.
+        let doubt = self.calibrated().map_or(String::new(), |own| {
+            format!(
+                " Another --seed may change the number of people by about {:.0}%.",
+                200.0 * own.width_error
+            )
+        });
         Some(format!(
-            "For {percent}% power you need {sizes}. Moves are those of one person under one value of the predictor."
+            "For {percent}% power you need {sizes}. Moves are those of one person under one value of the predictor.{doubt}"
         ))
     }
 }
@@ -195,7 +209,7 @@ pub fn power(
     let truth = Truth::new((&plan, &regression), &probes, &people, (name, *change), seed.named("truth"))
         .context(flag)?;
     let tested = options.test.as_ref().unwrap_or(name);
-    let effect = truth.effect(tested).context("--test")?;
+    truth.effect(tested).context("--test")?;
 
     let mut settings = json!({
         "effects": if is_of_version_1 { 1 } else { EFFECTS_VERSION }, "model": identity(&options.model),
@@ -226,7 +240,7 @@ pub fn power(
         run.pooled_stage("forecast", &[job("forecast".into(), 1, (0, 0))], |_, _| {
             Ok((
                 truth.size(tested, &probes, seed.named("size"))?,
-                truth.forecast(effect, setting, seed.named("forecast")),
+                truth.forecast(tested, setting, seed.named("forecast")),
             ))
         })
         .followed_by(&[studies])
@@ -299,7 +313,9 @@ pub fn power(
         moves,
         people: OrBlank(truth.people_needed(&forecast, moves, WANTED_POWER)),
     });
-    let method = Method { formula: plan.formula().into(), information_share: forecast.usable };
+    let calibrated =
+        forecast.calibration.as_ref().map(|own| Calibrated { studies: own.studies, width_error: own.error });
+    let method = Method { formula: plan.formula().into(), information_share: forecast.usable, calibrated };
     run.finish(Power {
         needed: (by != 0.0).then(|| needed.collect()),
         method: Some(Frame::from_iter([method])),

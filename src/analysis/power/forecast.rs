@@ -1,8 +1,9 @@
 //! What `effects` would find in a planned study if each person's likelihood were normal.
 
 use super::plan::Size;
-use super::study::Setting;
-use super::truth::Truth;
+use super::study::{FEWEST_DRAWS, Setting};
+use super::truth::{DEPTH, Truth, effect_on};
+use crate::effects::sampling::Summary;
 use infer::population::design::Cell;
 use infer::population::regression::SPREADS_WORTH;
 use nalgebra::{DMatrix, DVector};
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
 use stats::gaussian::invert;
-use stats::{Seed, Z_95, root, standard_deviation};
+use stats::{Seed, Z_95, mean, root, standard_deviation};
 
 #[derive(Serialize, Deserialize)]
 pub struct Forecast {
@@ -22,6 +23,18 @@ pub struct Forecast {
     /// The share of that information which counts.
     #[serde(default = "share_of_version_1")]
     pub usable: f64,
+    #[serde(default)]
+    pub calibration: Option<Calibration>,
+}
+
+/// What else whole studies have shown.
+#[derive(Serialize, Deserialize)]
+pub struct Calibration {
+    pub studies: usize,
+    /// The standard error of their mean width, as a share of it.
+    pub error: f64,
+    /// The size of an effect is less certain than the slopes alone make it, since it hangs on where people stand.
+    widening: f64,
 }
 
 fn share_of_version_1() -> f64 {
@@ -29,8 +42,7 @@ fn share_of_version_1() -> f64 {
 }
 
 impl Truth<'_> {
-    /// `effect` is the one that is tested.
-    pub fn forecast(&self, effect: usize, setting: Setting, seed: Seed) -> Forecast {
+    pub fn forecast(&self, tested: &str, setting: Setting, seed: Seed) -> Forecast {
         const MOVES: usize = 300;
         const NUDGE: f64 = 0.02;
         let (space, people) =
@@ -47,6 +59,7 @@ impl Truth<'_> {
             }
             sum.data.into()
         };
+        let effect = effect_on(&self.population, tested).expect("the truth has it");
         let at = |fixed| {
             self.population.derive(&Draw { fixed, root: self.draw.root.clone() }, None).effects[effect]
         };
@@ -66,34 +79,47 @@ impl Truth<'_> {
             informations: regression.design.cells.par_iter().map(information).collect(),
             gradient: (0..2 * axes).map(slope).collect(),
             usable: 1.0,
+            calibration: None,
         };
         if space.model.searches() {
-            self.calibrate(&mut forecast, setting, seed.named("calibration"));
+            self.calibrate(&mut forecast, tested, setting, seed.named("calibration"));
         }
         forecast
     }
 
     /// A person's own search is too uncertain for their likelihood to be normal, so less of the information counts. The
     /// share is that which gives the precision of some whole studies.
-    fn calibrate(&self, forecast: &mut Forecast, setting: Setting, seed: Seed) {
-        const STUDIES: u64 = 2;
-        let cells = self.plan.cells_a_person();
-        let size = Size { people: 48_usize.div_ceil(cells).max(24), moves: 280 / cells.max(2) };
-        let regression = self.plan.regression(size, self.population.regression.space);
+    fn calibrate(&self, forecast: &mut Forecast, tested: &str, setting: Setting, seed: Seed) {
+        let (space, cells) = (self.population.regression.space, self.plan.cells_a_person());
+        let of_search = [space.limit().map(|(axis, _)| axis), space.pruning()];
+        let axis = self.population.regression.names().iter().position(|&own| own == tested);
+        // Only a few people of a study stand where a change in their search shows, so its precision is a matter of luck.
+        let studies = if tested == DEPTH || axis.is_some() && of_search.contains(&axis) { 24 } else { 4 };
+        let size = Size { people: 32_usize.div_ceil(cells).max(16), moves: 280 / cells.max(2) };
+        let regression = self.plan.regression(size, space);
         let unit = regression.design.columns[1].unit / self.population.regression.design.columns[1].unit;
-        let along = |draw: &Draw, _| {
-            unit * draw.fixed.iter().zip(&forecast.gradient).map(|(a, b)| a * b).sum::<f64>()
+        let along =
+            |draw: &Draw| unit * draw.fixed.iter().zip(&forecast.gradient).map(|(a, b)| a * b).sum::<f64>();
+        let widths = |study: usize| {
+            let (_, draws, Summary { interval, .. }) =
+                self.analyse(&regression, (tested, FEWEST_DRAWS), setting, seed.nth(study as u64));
+            (
+                2.0 * Z_95 * standard_deviation(&Vec::from_iter(draws.iter().map(along))),
+                interval.high - interval.low,
+            )
         };
-        let deviation =
-            |study: u64| standard_deviation(&self.sample(&regression, setting, along, seed.nth(study)).1);
-        let width =
-            2.0 * Z_95 * stats::mean(&(0..STUDIES).into_par_iter().map(deviation).collect::<Vec<_>>());
+        let (by_slopes, whole): (Vec<_>, Vec<_>) =
+            (0..studies).into_par_iter().with_max_len(1).map(widths).unzip();
+        let width = mean(&by_slopes);
+        let error = standard_deviation(&by_slopes) / (studies as f64).sqrt() / width;
         forecast.usable = root(|usable| self.power_with(forecast, usable, size)[1] - width, 0.05, 1.0);
+        forecast.calibration = Some(Calibration { studies, error, widening: mean(&whole) / width });
     }
 
     /// How often the 95% interval would exclude 0, and how wide it would be.
     pub fn power(&self, forecast: &Forecast, size: Size) -> [f64; 2] {
-        self.power_with(forecast, forecast.usable, size)
+        let [power, width] = self.power_with(forecast, forecast.usable, size);
+        [power, width * forecast.calibration.as_ref().map_or(1.0, |own| own.widening)]
     }
 
     fn power_with(&self, forecast: &Forecast, usable: f64, Size { people, moves }: Size) -> [f64; 2] {

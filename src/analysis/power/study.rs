@@ -14,6 +14,8 @@ use likelihood::Question;
 use optimize::hierarchy::{Chain, Draw};
 use stats::Seed;
 
+pub(super) const FEWEST_DRAWS: usize = 160;
+
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     /// Where people move.
@@ -47,41 +49,43 @@ impl Truth<'_> {
         asked.into_iter().zip(played).collect()
     }
 
-    /// Plays a study, and gives the draws of an `effect` from one chain. Too few of them would make its interval too narrow.
-    pub(super) fn sample(
+    /// Analyses a whole study as `effects` would, but with one chain, and with the surfaces of the truth. The chain runs on
+    /// up to the `most_draws`, since too few effective ones would make the interval too narrow.
+    pub(super) fn analyse(
         &self,
         regression: &Regression,
+        (tested, most_draws): (&str, usize),
         setting: Setting,
-        effect: impl Fn(&Draw, Seed) -> f64,
         seed: Seed,
-    ) -> (Played, Vec<f64>) {
+    ) -> (Played, Vec<Draw>, Summary) {
         const EFFECTIVE_DRAWS: f64 = 100.0;
         let moves = self.play(regression, setting, seed);
         let (study, seed) =
             (Study::new(regression, setting.prepared, |trial| moves[trial]), seed.named("chain"));
+        let population = Population::new(regression, self.population.surfaces.clone());
+        let effect = effect_on(&population, tested).expect("the truth has it");
         let (hierarchy, warmup) =
             (&regression.hierarchy, Length::of(infer::Effort::Quick, regression).warmup);
         let (mut chain, mut values) = (Chain::new(hierarchy, seed), Vec::new());
-        for length in (160..=1200).step_by(80) {
+        for length in (FEWEST_DRAWS..=most_draws).step_by(FEWEST_DRAWS / 2) {
             while chain.draws.len() < length {
                 chain.advance(hierarchy, &study.log_likelihood(), warmup, seed);
             }
             let new = chain.draws.iter().enumerate().skip(values.len());
-            values.extend(new.map(|(at, draw)| effect(draw, seed.named("effect").nth(at as u64))));
+            values.extend(new.map(|(at, draw)| {
+                population.derive(draw, Some(seed.named("effect").nth(at as u64))).effects[effect]
+            }));
             if Summary::of(&values, 1).ess >= EFFECTIVE_DRAWS {
                 break;
             }
         }
-        (moves, values)
+        (moves, chain.draws, Summary::of(&values, 1))
     }
 
-    /// Analyses a whole study as `effects` would, but with one chain, and with the surfaces of the truth.
     pub fn simulate(&self, size: Size, tested: &str, setting: Setting, seed: Seed) -> (Played, Summary) {
+        const MOST_DRAWS: usize = 1200;
         let regression = self.plan.regression(size, self.population.regression.space);
-        let population = Population::new(&regression, self.population.surfaces.clone());
-        let at = effect_on(&population, tested).expect("the truth has it");
-        let effect = |draw: &Draw, seed| population.derive(draw, Some(seed)).effects[at];
-        let (moves, values) = self.sample(&regression, setting, effect, seed);
-        (moves, Summary::of(&values, 1))
+        let (moves, _, summary) = self.analyse(&regression, (tested, MOST_DRAWS), setting, seed);
+        (moves, summary)
     }
 }

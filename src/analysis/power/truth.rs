@@ -17,7 +17,7 @@ use rand_distr::StandardNormal;
 use rayon::prelude::*;
 use stats::{Seed, covariance, mean, root, standard_deviation};
 
-const DEPTH: &str = "planning_depth";
+pub(super) const DEPTH: &str = "planning_depth";
 const QUALITY: &str = "heuristic_quality";
 
 /// What a measure does along the predictor.

@@ -73,14 +73,14 @@ pub fn fill(page: &mut Page, run: &Finished<Power>) -> Result<()> {
     let boards =
         if settings["from_log"] == true { "given positions" } else { "positions from simulated games" };
     let method = run.method.as_ref().and_then(|own| own.first());
-    let discount = match method.map(|own| 100.0 * own.information_share) {
+    let discount = match method.zip(run.calibrated()) {
         _ if settings["emulator"].is_null() => String::new(),
-        Some(percent) if settings["effects"] != 1 => {
-            format!(
-                ", of which {percent:.0}% was counted, so that the precision equalled that of two whole simulated studies"
-            )
-        }
-        _ => ", of which only 55% was counted".into(),
+        Some((method, calibrated)) => format!(
+            ", of which {:.0}% was counted, so that the precision equalled that of {} whole simulated studies",
+            100.0 * method.information_share,
+            calibrated.studies
+        ),
+        None => ", of which only 55% was counted".into(),
     };
     page.say(format!(
         "We simulated {} in {people}, moving in {boards}, with {truth}. The true effect on {test} was {}. Power is the \
@@ -92,7 +92,7 @@ pub fn fill(page: &mut Page, run: &Finished<Power>) -> Result<()> {
     ));
     if let Some(own) = &first.simulated {
         page.say(format!(
-            "At each size we also simulated {}, and analysed each by a short run of the sampler.",
+            "At each size we also simulated {}, and analysed each by one chain of the sampler.",
             counted(own.studies, "whole dataset")
         ));
     }
