@@ -3,6 +3,7 @@
 
 use super::scale::TestScale;
 use super::sources::{Series, Sources};
+use super::testing::Effect;
 use stats::{mean, root};
 use std::collections::BTreeSet;
 
@@ -59,9 +60,40 @@ impl Shrinkage {
     }
 }
 
+/// Fits show less of a difference in depth than they state where people stand at a bound, or differ in one parameter alone.
+/// In simulated studies it was about half. So the interval allows for the share to be off by this much of itself.
+const DOUBT_OF_DEPTHS_SHARE: f64 = 2.0 / 3.0;
+
+pub(super) fn has_doubtful_share(metric: &str, share: Option<f64>) -> bool {
+    share.is_some() && TestScale::metric_in(metric) == "planning_depth"
+}
+
+/// Fieller's interval for an effect that was divided by a doubtful share. It holds 0 just when the given one does.
+pub(super) fn with_doubtful_share(effect: Effect) -> Effect {
+    let (estimate, reach, doubt) = (effect.estimate, effect.high - effect.estimate, DOUBT_OF_DEPTHS_SHARE);
+    let rest = 1.0 - doubt * doubt;
+    let root = (doubt * estimate).hypot(rest.sqrt() * reach);
+    Effect { low: (estimate - root) / rest, high: (estimate + root) / rest, ..effect }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_doubtful_share_changes_the_size_of_an_effect_but_not_its_test() {
+        let ends = |estimate: f64, reach: f64| {
+            let own = with_doubtful_share(Effect {
+                estimate,
+                se: 1.0,
+                low: estimate - reach,
+                high: estimate + reach,
+            });
+            [own.low, own.high].map(|end| (end * 1e6).round() / 1e6)
+        };
+        assert_eq!(ends(1.0, 0.0), [0.6, 3.0]);
+        assert_eq!(ends(-1.0, 1.0), [-3.6, 0.0]);
+    }
 
     #[test]
     fn equal_people_with_unequal_logs_come_out_equal() {

@@ -3,6 +3,7 @@
 use super::coding::Coding;
 use super::provenance::{Provenance, is_fitted};
 use super::scale::TestScale;
+use super::shrinkage::{has_doubtful_share, with_doubtful_share};
 use super::sources::{Series, Sources};
 use anyhow::Result;
 use data::frame::Exact;
@@ -67,6 +68,12 @@ impl BetterTest {
                                themselves; put your log in place of moves.csv:";
 }
 
+impl Test {
+    pub fn has_doubtful_share(&self) -> bool {
+        has_doubtful_share(&self.metric, self.shrinkage)
+    }
+}
+
 impl Effect {
     pub fn of(&Coefficient { estimate, degrees_of_freedom, .. }: &Coefficient) -> Self {
         let interval = estimate.t_interval(degrees_of_freedom);
@@ -128,13 +135,16 @@ impl Trends {
         }
         let terms = ["intercept".to_owned()].into_iter().chain(terms.concat());
         for (at, (term, coefficient)) in terms.zip(&fit.coefficients).enumerate() {
-            let (effect, df) = (Effect::of(coefficient), coefficient.degrees_of_freedom);
+            let is_doubtful = at > 0 && has_doubtful_share(metric, shrinkage);
+            let effect_of =
+                |own| if is_doubtful { with_doubtful_share(Effect::of(own)) } else { Effect::of(own) };
+            let (effect, df) = (effect_of(coefficient), coefficient.degrees_of_freedom);
             let participant_sd = coefficient.person_sd.unwrap_or(f64::NAN);
             let test = Some(TTest { t: effect.estimate / effect.se, p_value: coefficient.p_value() });
             let wide = with_slopes
                 .as_ref()
                 .filter(|_| tested.contains(&at))
-                .map(|own| Effect::of(&own.coefficients[at]));
+                .map(|own| effect_of(&own.coefficients[at]));
             let widened = wide
                 .filter(|own| own.se > WIDER * effect.se)
                 .map(|own| Widened { wide_low: own.low, wide_high: own.high });

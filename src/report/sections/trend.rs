@@ -134,6 +134,9 @@ pub fn of_trends(page: &mut Page, run: &Finished<Trends>) -> Result<()> {
              variance that the moves had removed ({}).",
             listed(shares)
         ));
+        if run.tests.iter().any(|test| test.has_doubtful_share()) {
+            page.say("For planning depth, the interval allows for that share to be off by two thirds (Fieller’s method).");
+        }
         page.note("The values are corrected for their shrinkage. Single ones scatter widely, and may be impossible; read only their means.");
     }
     for (effects, rows) in run.tests.groups(|test| test.random_effects.as_str()) {
