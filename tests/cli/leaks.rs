@@ -92,7 +92,7 @@ fn the_folds_of_a_fit_are_one_person() {
     );
     let page = fs::read_to_string(at.join("power-folds/report.html")).unwrap();
     assert_says(&page, "the 4 participants of a pilot study");
-    assert_says(&page, "equalled that of two whole simulated studies");
+    assert_says(&page, "equalled that of 4 whole simulated studies");
 
     let pooled = folds.lines().take(6).map(|line| format!("{}\n", line.split_once(',').unwrap().1));
     fs::write(at.join("pooled.csv"), String::from_iter(pooled)).unwrap();
